@@ -1,0 +1,22 @@
+package reconnect
+
+import "strconv"
+
+// Attributes are a sender's own facts about a player or a drop, such as
+// platform or ping. Each value is a string, a float64 or a bool. A map is never
+// changed once it is in an event, so holders may share it.
+type Attributes map[string]any
+
+// Text is the attribute as people type it in a filter, or "" if it is absent.
+func (a Attributes) Text(name string) string {
+	switch value := a[name].(type) {
+	case string:
+		return value
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case bool:
+		return strconv.FormatBool(value)
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,82 @@
+package reconnect
+
+import (
+	"cmp"
+	"strings"
+)
+
+// WhileAway says whether an absent player can be hurt.
+type WhileAway string
+
+// The while-away rules.
+const (
+	Shielded   WhileAway = "shielded"
+	Vulnerable WhileAway = "vulnerable"
+)
+
+// Terms are the values that govern one player's reconnect. A zero field is
+// unknown in a report, and inherited in an override.
+type Terms struct {
+	Grace            Millis    `json:"grace_ms,omitempty" doc:"How long a slot is held, from when the server notices the drop."`
+	TokenLifetime    Millis    `json:"token_lifetime_ms,omitempty" doc:"How long a token is good, from when it was issued."`
+	TokenRenew       Millis    `json:"token_renew_ms,omitempty" doc:"How often a connected player gets a new token."`
+	HeartbeatTimeout Millis    `json:"heartbeat_timeout_ms,omitempty" doc:"The silence after which the server counts a link as lost."`
+	WhileAway        WhileAway `json:"while_away,omitempty" enum:"shielded,vulnerable"`
+}
+
+// Or fills the zero fields of t from fallback.
+func (t Terms) Or(fallback Terms) Terms {
+	return Terms{
+		Grace:            cmp.Or(t.Grace, fallback.Grace),
+		TokenLifetime:    cmp.Or(t.TokenLifetime, fallback.TokenLifetime),
+		TokenRenew:       cmp.Or(t.TokenRenew, fallback.TokenRenew),
+		HeartbeatTimeout: cmp.Or(t.HeartbeatTimeout, fallback.HeartbeatTimeout),
+		WhileAway:        cmp.Or(t.WhileAway, fallback.WhileAway),
+	}
+}
+
+// Override gives other terms to the players whose attributes match.
+type Override struct {
+	When map[string]string `json:"when" doc:"Attributes that must all match, in any letter case."`
+	Terms
+}
+
+// Matches reports whether the override applies to a player.
+func (o Override) Matches(player Attributes) bool {
+	for name, want := range o.When {
+		if !strings.EqualFold(player.Text(name), want) {
+			return false
+		}
+	}
+	return true
+}
+
+// Policy is a source's terms, with the exceptions to them.
+type Policy struct {
+	Terms
+	Overrides []Override `json:"overrides" doc:"The first override that matches a player applies."`
+}
+
+// DefaultPolicy is the policy of a source that nobody has tuned.
+func DefaultPolicy() Policy {
+	return Policy{
+		Terms: Terms{
+			Grace:            30_000,
+			TokenLifetime:    300_000,
+			TokenRenew:       60_000,
+			HeartbeatTimeout: 8_000,
+			WhileAway:        Shielded,
+		},
+		Overrides: []Override{},
+	}
+}
+
+// For gives the terms that apply to a player.
+func (p Policy) For(player Attributes) Terms {
+	for _, override := range p.Overrides {
+		if override.Matches(player) {
+			return override.Or(p.Terms)
+		}
+	}
+	return p.Terms
+}

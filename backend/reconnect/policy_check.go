@@ -1,0 +1,116 @@
+package reconnect
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+const (
+	shortestTerm Millis = 100
+	longestTerm  Millis = 30 * 24 * 3_600_000
+	maxOverrides        = 100
+)
+
+// Validate names the first value that no server could obey.
+func (p Policy) Validate() error {
+	if err := p.validate(); err != nil {
+		return Errorf(ErrInvalid, "%w", err)
+	}
+	if len(p.Overrides) > maxOverrides {
+		return Errorf(ErrInvalid, "a policy holds at most %d overrides, not %d", maxOverrides, len(p.Overrides))
+	}
+	for i, override := range p.Overrides {
+		if err := override.validateOver(p.Terms); err != nil {
+			return Errorf(ErrInvalid, "override %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func (o Override) validateOver(base Terms) error {
+	if len(o.When) == 0 {
+		return fmt.Errorf("%q must name an attribute", "when")
+	}
+	for name, value := range o.When {
+		if name == "" || value == "" {
+			return fmt.Errorf("%q needs both a name and a value for each attribute", "when")
+		}
+	}
+	if o.Terms == (Terms{}) {
+		return fmt.Errorf("it changes nothing for %s", o.audience())
+	}
+	return o.Or(base).validate()
+}
+
+func (t Terms) validate() error {
+	for _, term := range []struct {
+		name  string
+		value Millis
+	}{
+		{"grace_ms", t.Grace},
+		{"token_lifetime_ms", t.TokenLifetime},
+		{"token_renew_ms", t.TokenRenew},
+		{"heartbeat_timeout_ms", t.HeartbeatTimeout},
+	} {
+		if term.value < shortestTerm || term.value > longestTerm {
+			return fmt.Errorf("%s must be from %s to 30 days, not %s", term.name, shortestTerm, term.value)
+		}
+	}
+	if t.WhileAway != Shielded && t.WhileAway != Vulnerable {
+		return fmt.Errorf("while_away must be %s or %s, not %q", Shielded, Vulnerable, t.WhileAway)
+	}
+	return nil
+}
+
+// Warnings names, a sentence each, the values that defeat each other. Such a
+// policy is still valid: a tester may want exactly that.
+func (p Policy) Warnings() []string {
+	general := p.warnings()
+	all := slices.Clone(general)
+	for _, override := range p.Overrides {
+		for _, warning := range override.Or(p.Terms).warnings() {
+			if !slices.Contains(general, warning) {
+				all = append(all, fmt.Sprintf("For %s: %s", override.audience(), warning))
+			}
+		}
+	}
+	return all
+}
+
+// LifetimeNeeded is the shortest token lifetime that outlasts the grace period
+// in the worst case: a drop just before a renewal, noticed only by timeout.
+func (t Terms) LifetimeNeeded() Millis {
+	return t.TokenRenew + t.HeartbeatTimeout + t.Grace
+}
+
+func (t Terms) warnings() []string {
+	const ordinaryStall Millis = 5_000
+	warnings := []string{}
+	switch needed := t.LifetimeNeeded(); {
+	case t.TokenLifetime <= t.TokenRenew:
+		warnings = append(warnings, fmt.Sprintf(
+			"A token lasts %s but is renewed every %s, so it expires during play and a drop then cannot resume. Raise the lifetime to %s.",
+			t.TokenLifetime, t.TokenRenew, needed))
+	case t.TokenLifetime < needed:
+		warnings = append(warnings, fmt.Sprintf(
+			"A token can expire inside the grace period: it may be %s old at the drop, the server may take %s to notice, and the slot is then held %s. Raise the lifetime from %s to %s.",
+			t.TokenRenew, t.HeartbeatTimeout, t.Grace, t.TokenLifetime, needed))
+	}
+	if t.HeartbeatTimeout < ordinaryStall {
+		warnings = append(warnings, fmt.Sprintf(
+			"A heartbeat timeout of %s drops players during stalls that would heal. Keep it at %s or more.",
+			t.HeartbeatTimeout, ordinaryStall))
+	}
+	return warnings
+}
+
+// audience spells who the override is for, as in "connection cellular".
+func (o Override) audience() string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(o.When)) {
+		parts = append(parts, name+" "+o.When[name])
+	}
+	return strings.Join(parts, " and ")
+}

@@ -1,0 +1,41 @@
+package reconnect
+
+// Reason says why a session ended or a resume was refused. A word that is not
+// listed here is kept as the sender gave it.
+type Reason string
+
+// Reasons to end a session or give up a slot.
+const (
+	ConnectionLost Reason = "connection_lost"
+	Timeout        Reason = "timeout"
+	Replaced       Reason = "replaced"
+	Left           Reason = "left"
+	ServerError    Reason = "server_error"
+)
+
+// Reasons to refuse a resume.
+const (
+	BadSignature     Reason = "bad_signature"
+	TokenExpired     Reason = "token_expired"
+	TokenUsed        Reason = "token_used"
+	AlreadyConnected Reason = "already_connected"
+	ServerRestarted  Reason = "server_restarted"
+)
+
+// Reasons that both end a slot and refuse a later resume.
+const (
+	Kicked       Reason = "kicked"
+	GraceExpired Reason = "grace_expired"
+	MatchEnded   Reason = "match_ended"
+)
+
+// GoodCause reports whether r explains an end without any reconnect bug: a
+// leave, a kick, a takeover, the end of the match or a server failure.
+func (r Reason) GoodCause() bool {
+	return r == Left || r == Kicked || r == Replaced || r == MatchEnded || r.ServerFailure()
+}
+
+// ServerFailure reports whether r blames the server process.
+func (r Reason) ServerFailure() bool {
+	return r == ServerError || r == ServerRestarted
+}
