@@ -1,0 +1,27 @@
+// A Colyseus room that allows reconnection the way its manual shows.
+// Usage: node colyseus/server.js VERSION GRACE_MS. Prints its address.
+import { load } from "./version.js";
+
+const { Room, Server } = await load("core");
+const { schema } = await load("schema");
+const { WebSocketTransport } = await load("ws-transport");
+
+const graceSeconds = Number(process.argv[3]) / 1000;
+const State = schema({ tick: "number" });
+
+class Arena extends Room {
+  onCreate() {
+    this.state = new State({ tick: 0 });
+    this.clock.setInterval(() => this.state.tick++, 250);
+  }
+
+  onDrop(client) {
+    this.allowReconnection(client, graceSeconds).catch(() => {});
+  }
+}
+
+const transport = new WebSocketTransport();
+const server = new Server({ transport, greet: false });
+server.define("arena", Arena);
+await server.listen(0, "127.0.0.1");
+console.log(`http://127.0.0.1:${transport.server.address().port}`);
