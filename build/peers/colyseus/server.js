@@ -3,11 +3,11 @@
 import { load } from "./version.js";
 
 const { Room, Server } = await load("core");
-const { schema } = await load("schema");
+const { schema, t } = await load("schema");
 const { WebSocketTransport } = await load("ws-transport");
 
 const graceSeconds = Number(process.argv[3]) / 1000;
-const State = schema({ tick: "number" });
+const State = schema({ tick: t?.number?.() ?? "number" }); // 0.18 has builders, 0.17 names
 
 class Arena extends Room {
   onCreate() {
