@@ -1,0 +1,161 @@
+package inbox
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// A batch takes no new job after this long, which bounds how long its first job
+// waits and how long other processes are locked out.
+const batchWindow = 100 * time.Millisecond
+
+var errClosed = errors.New("the inbox is closed")
+
+// writer commits the changes of many callers together, so that they share one
+// sync to disk. Its queue is the callers themselves, blocked in submit.
+type writer struct {
+	db      *sql.DB
+	jobs    chan *job
+	stop    func()
+	closing <-chan struct{}
+	running sync.WaitGroup
+
+	statements map[string]*sql.Stmt // compiled in the open transaction
+}
+
+type job struct {
+	change func(*sql.Tx) error
+	err    error
+	done   chan struct{}
+}
+
+func startWriter(db *sql.DB) *writer {
+	open, stop := context.WithCancel(context.Background())
+	w := &writer{db: db, jobs: make(chan *job), stop: stop, closing: open.Done(), statements: map[string]*sql.Stmt{}}
+	w.running.Go(w.run)
+	return w
+}
+
+func (w *writer) close() error {
+	w.stop()
+	w.running.Wait()
+	return w.db.Close()
+}
+
+// submit gives up only while the job is still waiting. Once it has begun, the
+// caller is told how it ended.
+func (w *writer) submit(ctx context.Context, change func(*sql.Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	j := &job{change: change, done: make(chan struct{})}
+	select {
+	case w.jobs <- j:
+		<-j.done
+		return j.err
+	case <-w.closing:
+		return errClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (w *writer) run() {
+	for {
+		select {
+		case first := <-w.jobs:
+			batch, err := w.commit(first)
+			for _, j := range batch {
+				if err != nil {
+					j.err = err
+				}
+				close(j.done)
+			}
+		case <-w.closing:
+			return
+		}
+	}
+}
+
+// commit runs first, and the jobs that are waiting behind it, in one transaction.
+func (w *writer) commit(first *job) ([]*job, error) {
+	batch := []*job{first}
+	tx, err := w.db.BeginTx(context.Background(), nil)
+	if err != nil {
+		return batch, err
+	}
+	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
+	defer clear(w.statements)
+
+	for deadline := time.Now().Add(batchWindow); ; {
+		if err := w.isolate(tx, batch[len(batch)-1]); err != nil {
+			return batch, err
+		}
+		next := w.waiting(deadline)
+		if next == nil {
+			return batch, tx.Commit()
+		}
+		batch = append(batch, next)
+	}
+}
+
+func (w *writer) waiting(deadline time.Time) *job {
+	if time.Now().After(deadline) {
+		return nil
+	}
+	select {
+	case j := <-w.jobs:
+		return j
+	default:
+		return nil
+	}
+}
+
+// isolate undoes a failed job without harming its batch. It returns an error
+// only if the whole transaction is lost, as it is when the disk fills.
+func (w *writer) isolate(tx *sql.Tx, j *job) error {
+	if _, err := w.exec(tx, "SAVEPOINT job"); err != nil {
+		return err
+	}
+	if j.err = j.apply(tx); j.err != nil {
+		if _, err := w.exec(tx, "ROLLBACK TO job"); err != nil {
+			return j.err // SQLite has rolled everything back, and this is why
+		}
+	}
+	_, err := w.exec(tx, "RELEASE job")
+	return err
+}
+
+// apply keeps a panic with the caller whose change it was, as net/http would have.
+func (j *job) apply(tx *sql.Tx) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a write panicked: %v", cause)
+		}
+	}()
+	return j.change(tx)
+}
+
+// prepared compiles a statement once for a whole batch. Only a running job may call it.
+func (w *writer) prepared(tx *sql.Tx, query string) (*sql.Stmt, error) {
+	if statement, ok := w.statements[query]; ok {
+		return statement, nil
+	}
+	statement, err := tx.PrepareContext(context.Background(), query)
+	if err == nil {
+		w.statements[query] = statement
+	}
+	return statement, err
+}
+
+func (w *writer) exec(tx *sql.Tx, query string, args ...any) (sql.Result, error) {
+	statement, err := w.prepared(tx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.ExecContext(context.Background(), args...)
+}
