@@ -1,0 +1,76 @@
+package tune
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+)
+
+// The windows that alert rules look at.
+const (
+	// Recent is the stretch before now that a rule judges.
+	Recent = 15 * time.Minute
+	// Baseline is the stretch before now that says what is usual.
+	Baseline = 24 * time.Hour
+)
+
+// Rule names a condition worth an alert.
+type Rule string
+
+// The rules. The last two are raised by the inbox's issues, not by figures.
+const (
+	SuccessFalling Rule = "success_falling"
+	GraceCluster   Rule = "grace_cluster"
+	MatchDropped   Rule = "match_dropped"
+	NewIssue       Rule = "new_issue"
+	IssueRegressed Rule = "issue_regressed"
+)
+
+// Alarm is a condition that holds now.
+type Alarm struct {
+	Rule Rule
+	Text string
+}
+
+// Alarms judges a source's captures of the last Baseline. Grace stands in for
+// the grace period of a drop that did not give its own.
+func Alarms(population Population, grace Millis, now time.Time) []Alarm {
+	var usual, recent tally
+	var late lateness
+	recentFrom, usualFrom := now.Add(-Recent), now.Add(-Baseline)
+	for drop := range population.Drops {
+		switch {
+		case drop.Filed || drop.At.Before(usualFrom) || drop.At.After(now.Add(Recent)):
+		case drop.At.Before(recentFrom):
+			usual.add(drop)
+		default:
+			recent.add(drop)
+			if drop.exclusion() == "" && drop.returned() {
+				late.add(drop.graceNeeded(), cmp.Or(drop.Grace, grace))
+			}
+		}
+	}
+
+	var alarms []Alarm
+	raise := func(rule Rule, format string, args ...any) {
+		alarms = append(alarms, Alarm{rule, fmt.Sprintf("In the last %.0f minutes, ", Recent.Minutes()) + fmt.Sprintf(format, args...)})
+	}
+	if was, is := RateOf(usual.resumed, usual.tried), RateOf(recent.resumed, recent.tried); fell(was, is) {
+		raise(SuccessFalling, "%s of %s returning players resumed, down from %s over the day before.",
+			percent(is.Value), count(is.Of), percent(was.Value))
+	}
+	if late.returns >= smallestSample && late.clustered() {
+		raise(GraceCluster, "%s of %s returning players came back just after their grace period had ended.",
+			count(late.narrowly), count(late.returns))
+	}
+	if failed := recent.ends.ServerFailure; failed >= 3 {
+		raise(MatchDropped, "%s players were dropped by a server failure or along with most of their match.", count(failed))
+	}
+	return alarms
+}
+
+// fell reports a fall that is both beyond chance and large enough to act on.
+func fell(was, is Rate) bool {
+	const worthActingOn = 0.05
+	return min(was.Of, is.Of) >= smallestSample && !was.Agrees(is) && was.Value-is.Value >= worthActingOn
+}

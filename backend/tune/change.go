@@ -1,0 +1,132 @@
+package tune
+
+import (
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// Change is a step from one policy to the next.
+type Change struct {
+	At            time.Time
+	Before, After reconnect.Policy
+}
+
+// reach is the limits of each cohort on both sides of a change.
+type reach []struct{ before, after Limits }
+
+func reachOf(change Change, cohorts []reconnect.Attributes) reach {
+	r := make(reach, len(cohorts))
+	for i, cohort := range cohorts {
+		r[i].before, r[i].after = LimitsOf(change.Before.For(cohort)), LimitsOf(change.After.For(cohort))
+	}
+	return r
+}
+
+func (r reach) affects(drop *Drop) bool { return r[drop.Cohort].before != r[drop.Cohort].after }
+
+// Impact is what a change would do, with every override taken into account.
+type Impact struct {
+	Affected Rate `json:"affected" doc:"The drops whose limits it changes, of all that a policy can change."`
+	Comparison
+	Split *Split `json:"split,omitempty" doc:"Who the affected are."`
+}
+
+// Preview finds everyone whom a change affects, and splits them by an attribute
+// unless that is "".
+func Preview(population Population, change Change, split string) Impact {
+	drops, _ := population.measured()
+	reach := reachOf(change, population.Cohorts)
+	byCohort := make([]Comparison, len(population.Cohorts))
+	counted := 0
+	for drop := range drops {
+		if drop.exclusion() != "" {
+			continue
+		}
+		counted++
+		if limits := reach[drop.Cohort]; reach.affects(drop) {
+			byCohort[drop.Cohort].add(drop, limits.before, limits.after)
+		}
+	}
+	impact := Impact{Comparison: sum(byCohort)}
+	impact.Affected = RateOf(impact.Now.Drops, counted)
+	if split != "" {
+		impact.Split = splitOf(split, population.Cohorts, byCohort)
+	}
+	return impact
+}
+
+// Verdict says whether a change did what the what-if said it would.
+type Verdict string
+
+// The verdicts.
+const (
+	Waiting      Verdict = "waiting"       // too few returns since
+	NoPrediction Verdict = "no_prediction" // too few returns before
+	AsPredicted  Verdict = "as_predicted"  // the intervals overlap
+	Better       Verdict = "better"
+	Worse        Verdict = "worse"
+)
+
+// Result sets a change's prediction against what followed. Each rate is of the
+// returning players whose limits it changed.
+type Result struct {
+	Before    Rate    `json:"before" doc:"The earlier drops under the old policy."`
+	Predicted Rate    `json:"predicted" doc:"The earlier drops under the new policy."`
+	Actual    Rate    `json:"actual" doc:"Those who did resume, until the next change."`
+	Verdict   Verdict `json:"verdict" enum:"waiting,no_prediction,as_predicted,better,worse"`
+}
+
+// Verify gives a result for each change. They must be in order of time.
+func Verify(population Population, changes []Change) []Result {
+	type trial struct {
+		reach
+		earlier        Comparison
+		resumed, since int
+	}
+	trials := make([]trial, len(changes))
+	for i, change := range changes {
+		trials[i].reach = reachOf(change, population.Cohorts)
+	}
+	drops, _ := population.measured()
+	for drop := range drops {
+		if drop.exclusion() != "" || !drop.returned() {
+			continue
+		}
+		// The drop predicts every later change, and tests the last one before it.
+		i := len(changes) - 1
+		for ; i >= 0 && drop.At.Before(changes[i].At); i-- {
+			if t := &trials[i]; t.affects(drop) {
+				t.earlier.add(drop, t.reach[drop.Cohort].before, t.reach[drop.Cohort].after)
+			}
+		}
+		if i >= 0 && trials[i].affects(drop) {
+			trials[i].since++
+			if drop.resumed() {
+				trials[i].resumed++
+			}
+		}
+	}
+	results := make([]Result, len(changes))
+	for i, t := range trials {
+		earlier := t.earlier.rated()
+		actual := RateOf(t.resumed, t.since)
+		results[i] = Result{earlier.Now.Share, earlier.Proposed.Share, actual, verdictOn(earlier.Proposed.Share, actual)}
+	}
+	return results
+}
+
+func verdictOn(predicted, actual Rate) Verdict {
+	switch {
+	case predicted.Of < smallestSample:
+		return NoPrediction
+	case actual.Of < smallestSample:
+		return Waiting
+	case predicted.Agrees(actual):
+		return AsPredicted
+	case actual.Value > predicted.Value:
+		return Better
+	default:
+		return Worse
+	}
+}

@@ -1,0 +1,120 @@
+package tune
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// aMoment is how soon after a heartbeat timeout a return counts as a near miss.
+const aMoment = 2 * second
+
+// evidence is what the returns say about the present terms. Advice and caveats
+// are read from it.
+type evidence struct {
+	survey
+	target float64
+	now    Projection
+
+	needs        ladder // returns by the grace they need, with the lifetime they need
+	underLongest ladder // the same, of those made under the longest grace period
+	late         lateness
+	agesKnown    int
+	lostToToken  int // in time for the slot, too late for the token
+	timeouts     int
+	nearMisses   int // timed out, and back within aMoment
+}
+
+func (e *evidence) add(drop *Drop) {
+	need := drop.graceNeeded()
+	e.needs.add(need, drop.lifetimeNeeded())
+	if drop.Grace == e.longestGrace {
+		e.underLongest.add(need, drop.lifetimeNeeded())
+	}
+	e.late.add(need, e.current.Grace)
+	if drop.TokenAge != Unknown {
+		e.agesKnown++
+		if need <= e.current.Grace && drop.lifetimeNeeded() > e.current.TokenLifetime {
+			e.lostToToken++
+		}
+	}
+	if drop.Cause == reconnect.Timeout && drop.Noticed != Unknown {
+		e.timeouts++
+		if need <= aMoment {
+			e.nearMisses++
+		}
+	}
+}
+
+// sampleNeeded is the fewest returns that can support the target: by the rule
+// of three, n returns all saved still leave room for a loss of 3/n.
+func (e *evidence) sampleNeeded() int {
+	return max(smallestSample, int(math.Round(3/(1-e.target))))
+}
+
+func (e *evidence) enough() bool { return e.needs.total >= e.sampleNeeded() }
+
+func (e *evidence) knowsAges() bool { return e.agesKnown >= e.sampleNeeded() }
+
+// Caveat is a limit on what the drops can show.
+type Caveat struct {
+	Kind string `json:"kind" enum:"too_few,filed_only,blind,beyond_evidence,token_age_unknown,overrides"`
+	Text string `json:"text"`
+}
+
+func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
+	caveats, returns := []Caveat{}, e.needs.total
+	say := func(kind, format string, args ...any) {
+		caveats = append(caveats, Caveat{kind, fmt.Sprintf(format, args...)})
+	}
+	if !e.enough() {
+		say("too_few", "Too few drops to advise on: a target of %s takes %s returning players, and there are %s.",
+			percent(e.target), count(e.sampleNeeded()), count(returns))
+	}
+	if basis == FromFiled {
+		say("filed_only", "These figures have only filed reports behind them. Those come from unhappy players, so the true success rate is likely higher.")
+	}
+	if returns == 0 {
+		return caveats
+	}
+	if !e.seesLate {
+		say("blind", "No player was seen to return after the grace period. This source may be blind to late returns, so these figures do not show that %s is long enough.",
+			e.current.Grace)
+	}
+	if proposed.Grace > max(e.current.Grace, roundUp(e.needs.longest)) {
+		say("beyond_evidence", "A grace period of %s is beyond the longest return seen, which needed %s. The drops say nothing about what the extra time would save.",
+			proposed.Grace, e.needs.longest)
+	}
+	if unknown := RateOf(returns-e.agesKnown, returns); unknown.Count > 0 {
+		consequence := "The figures may overstate what a token lifetime saves."
+		if !e.knowsAges() {
+			consequence = "There is no advice on token lifetime without it."
+		}
+		say("token_age_unknown", "The token's age is unknown for %s of returns, and is taken as zero. %s", percent(unknown.Value), consequence)
+	}
+	return caveats
+}
+
+// lateness counts the returns that came after the grace period, and those of
+// them that missed it narrowly.
+type lateness struct{ returns, late, narrowly int }
+
+// narrowMiss is how far past a grace period still counts as just past it.
+func narrowMiss(grace Millis) Millis { return roundUp(grace+grace/5) - grace }
+
+func (l *lateness) add(need, grace Millis) {
+	l.returns++
+	if need > grace {
+		l.late++
+		if need <= grace+narrowMiss(grace) {
+			l.narrowly++
+		}
+	}
+}
+
+// clustered reports whether narrow misses are many, by themselves and among
+// all late returns: a long even tail is no cluster.
+func (l lateness) clustered() bool {
+	return l.narrowly >= 5 && 50*l.narrowly >= l.returns && 3*l.narrowly >= l.late
+}

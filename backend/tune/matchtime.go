@@ -1,0 +1,54 @@
+package tune
+
+import "fmt"
+
+const maxMatchBins = 90
+
+// MatchTimes says where in their matches drops fall.
+type MatchTimes struct {
+	Step   Millis `json:"step_ms" doc:"The width of each bin."`
+	Counts []int  `json:"counts" doc:"Drops in each bin from the start of the match. The latest 1% may lie past the end."`
+	Spike  *Spike `json:"spike,omitempty"`
+}
+
+// Spike is a moment of the match with far more drops than those around it.
+type Spike struct {
+	Bin  int    `json:"bin"`
+	Text string `json:"text"`
+}
+
+func newMatchTimes(seen *ladder) MatchTimes {
+	span := seen.quantile(0.99)
+	times := MatchTimes{Step: binWidth(span, maxMatchBins), Counts: []int{}}
+	if seen.total > 0 {
+		times.Counts = make([]int, span/times.Step+1)
+	}
+	return times
+}
+
+func (m *MatchTimes) add(drop *Drop) {
+	if bin := drop.MatchTime / m.Step; drop.MatchTime != Unknown && bin < Millis(len(m.Counts)) {
+		m.Counts[bin]++
+	}
+}
+
+// findSpike picks the tallest bin that has three times the drops of any near it.
+// Its direct neighbours are left out, as a moment may straddle two bins.
+func (m *MatchTimes) findSpike() {
+	tallest := 9 // fewer than ten drops prove nothing
+	for bin, drops := range m.Counts {
+		around := -1
+		for _, near := range [...]int{bin - 4, bin - 3, bin - 2, bin + 2, bin + 3, bin + 4} {
+			if near >= 0 && near < len(m.Counts) {
+				around = max(around, m.Counts[near])
+			}
+		}
+		if around < 0 || drops < 3*around || drops <= tallest {
+			continue
+		}
+		tallest = drops
+		m.Spike = &Spike{Bin: bin, Text: fmt.Sprintf(
+			"%s drops fall between %s and %s into the match, against at most %s at the moments around it. Networks fail at any time, so look at what the game does then.",
+			count(drops), Millis(bin)*m.Step, Millis(bin+1)*m.Step, count(around))}
+	}
+}

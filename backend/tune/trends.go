@@ -1,0 +1,130 @@
+package tune
+
+import (
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+const maxPeriods = 60
+
+// Trends says how drops went over time, and why they happened.
+type Trends struct {
+	Basis     Basis      `json:"basis" enum:"captures,filed"`
+	Step      Millis     `json:"step_ms" doc:"The length of each period."`
+	Periods   []Period   `json:"periods"`
+	Overall   Period     `json:"overall"`
+	MatchTime MatchTimes `json:"match_time"`
+}
+
+// Period sums up the drops of a stretch of time.
+type Period struct {
+	From         time.Time `json:"from"`
+	Success      Rate      `json:"success" doc:"Resumed, of the players who came back to a match that still wanted them."`
+	CleanRestore Rate      `json:"clean_restore" doc:"Resumes with no finding of wrong state, of all resumes."`
+	GapP50       Millis    `json:"gap_p50_ms" doc:"Gap percentiles are rounded up, to a second at the usual sizes."`
+	GapP90       Millis    `json:"gap_p90_ms"`
+	GapP99       Millis    `json:"gap_p99_ms"`
+	Ends         Ends      `json:"ends"`
+}
+
+// Ends counts session ends by cause.
+type Ends struct {
+	Recovered     int `json:"network_recovered" doc:"The player's own network failed, and they resumed."`
+	Lost          int `json:"network_lost" doc:"The player's own network failed, and they did not."`
+	Timeout       int `json:"timeout" doc:"The server gave up on a silent link."`
+	ServerFailure int `json:"server_failure"`
+	Removed       int `json:"removed_by_logic"`
+	Other         int `json:"other" doc:"The match ended, or the evidence stops short."`
+}
+
+func (e *Ends) add(drop *Drop) {
+	switch {
+	case drop.Outage || drop.Cause.ServerFailure() || drop.Reason.ServerFailure():
+		e.ServerFailure++
+	case drop.Cause == reconnect.Kicked || drop.Reason == reconnect.Kicked:
+		e.Removed++
+	case drop.Cause == reconnect.Timeout:
+		e.Timeout++
+	case drop.resumed():
+		e.Recovered++
+	case drop.triedToResume() || !drop.returned():
+		e.Lost++
+	default:
+		e.Other++
+	}
+}
+
+// tally accumulates a Period.
+type tally struct {
+	tried, resumed, clean int
+	gaps                  ladder
+	ends                  Ends
+}
+
+func (t *tally) add(drop *Drop) {
+	t.ends.add(drop)
+	if !drop.triedToResume() {
+		return
+	}
+	t.tried++
+	if drop.Gap != Unknown {
+		t.gaps.add(drop.Gap, 0)
+	}
+	if drop.resumed() {
+		t.resumed++
+		if !drop.BadRestore {
+			t.clean++
+		}
+	}
+}
+
+func (t *tally) period(from time.Time) Period {
+	return Period{
+		From: from, Success: RateOf(t.resumed, t.tried), CleanRestore: RateOf(t.clean, t.resumed),
+		GapP50: t.gaps.quantile(0.5), GapP90: t.gaps.quantile(0.9), GapP99: t.gaps.quantile(0.99),
+		Ends: t.ends,
+	}
+}
+
+// TrendsOf divides the time that the drops span into even periods.
+func TrendsOf(population Population) Trends {
+	measured, basis := population.measured()
+	drops := func(yield func(*Drop) bool) {
+		measured(func(drop *Drop) bool { return drop.Outcome == reconnect.OutcomeNoDrop || yield(drop) })
+	}
+	var first, last Millis // since the Unix epoch
+	var matchTimes ladder
+	seen := false
+	for drop := range drops {
+		at := Millis(drop.At.UnixMilli())
+		if !seen {
+			first, last, seen = at, at, true
+		}
+		first, last = min(first, at), max(last, at)
+		if drop.MatchTime != Unknown {
+			matchTimes.add(drop.MatchTime, 0)
+		}
+	}
+	step := binWidth(max(last-first, 10*minute), maxPeriods)
+	first -= (first%step + step) % step
+	trends := Trends{Basis: basis, Step: step, Periods: []Period{}, MatchTime: newMatchTimes(&matchTimes)}
+
+	var overall tally
+	var tallies []tally
+	if seen {
+		tallies = make([]tally, (last-first)/step+1)
+	}
+	for drop := range drops {
+		overall.add(drop)
+		tallies[(Millis(drop.At.UnixMilli())-first)/step].add(drop)
+		trends.MatchTime.add(drop)
+	}
+	startOf := func(period int) time.Time { return time.UnixMilli(int64(first + Millis(period)*step)).UTC() }
+	for i := range tallies {
+		trends.Periods = append(trends.Periods, tallies[i].period(startOf(i)))
+	}
+	trends.Overall = overall.period(startOf(0))
+	trends.MatchTime.findSpike()
+	return trends
+}
