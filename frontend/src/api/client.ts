@@ -1,0 +1,64 @@
+import createClient from 'openapi-fetch';
+import { access } from './access.svelte';
+import type { components, paths } from './schema';
+
+export type Schemas = components['schemas'];
+
+/** A refusal by the API, with its own explanation as the message. Status 0 means no answer. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+interface Problem {
+  detail?: string;
+  errors?: { message?: string; location?: string }[];
+}
+
+async function refusal(response: Response): Promise<ApiError> {
+  // A proxy on the way may answer with something other than a problem document.
+  const problem = (await response.json().catch(() => ({}))) as Problem;
+  const causes = (problem.errors ?? []).map((cause) =>
+    [cause.location, cause.message].filter(Boolean).join(': '),
+  );
+  const detail = problem.detail ?? `Rejoin answered ${response.status} ${response.statusText}`;
+  return new ApiError(
+    response.status,
+    [detail.charAt(0).toUpperCase() + detail.slice(1), ...causes].join('. '),
+  );
+}
+
+/** Sends a request as the holder of a key. Any answer but success is thrown as an ApiError. */
+export async function send(request: Request, key = access.key): Promise<Response> {
+  request.headers.set('Authorization', `Bearer ${key}`);
+  const response = await fetch(request).catch((error: unknown) => {
+    throw request.signal.aborted ? error : new ApiError(0, 'Rejoin does not answer. Is it still running?');
+  });
+  if (response.status === 401 && key === access.key) access.signOut();
+  if (!response.ok) throw await refusal(response);
+  return response;
+}
+
+/** The typed API. Its calls throw an ApiError on failure. */
+export const api = createClient<paths>({
+  Request: class extends Request {
+    constructor(path: RequestInfo | URL, init?: RequestInit) {
+      super(typeof path === 'string' ? access.url(path) : path, init);
+    }
+  },
+  fetch: (request) => send(request),
+});
+
+/** The body of a call's answer: `await body(api.GET('/api/v1/me'))`. */
+export async function body<Data>(call: Promise<{ data?: Data }>): Promise<Data> {
+  return (await call).data as Data;
+}
+
+/** Opens a WebSocket on the API. The key rides as a subprotocol, since a browser cannot set headers. */
+export function openSocket(path: string): WebSocket {
+  return new WebSocket(access.url(path).replace(/^http/, 'ws'), ['rejoin', `key.${access.key}`]);
+}

@@ -1,0 +1,11 @@
+import { mount } from 'svelte';
+import App from './shell/App.svelte';
+import './ui/tokens.css';
+import './ui/base.css';
+import './ui/table.css';
+
+// The console speaks English. Saying so also matters: under LANG=C.UTF-8 WebKit gives the
+// language as "C", on which uPlot throws as it loads.
+Object.defineProperty(navigator, 'language', { value: 'en-US' });
+
+mount(App, { target: document.body });

@@ -1,0 +1,5 @@
+<script lang="ts">
+  import PageHeader from '../../ui/PageHeader.svelte';
+</script>
+
+<PageHeader title="Live" />

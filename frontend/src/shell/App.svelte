@@ -1,0 +1,33 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { access } from '../api/access.svelte';
+  import { load } from '../api/load.svelte';
+  import Loading from '../ui/Loading.svelte';
+  import { theme } from '../ui/theme.svelte';
+  import Toasts from '../ui/Toasts.svelte';
+  import Shell from './Shell.svelte';
+  import { boot, isSignInLink } from './signin';
+  import SignInForm from './SignInForm.svelte';
+
+  const booted = load(() => untrack(boot));
+
+  // Before other effects, so that a canvas which redraws reads the new theme's tokens.
+  $effect.pre(() => {
+    document.documentElement.dataset.theme = theme.current;
+  });
+</script>
+
+<svelte:window
+  onhashchange={() => {
+    if (isSignInLink()) booted.reload();
+  }}
+/>
+
+{#if booted.loading}
+  <Loading />
+{:else if access.me}
+  <Shell />
+{:else}
+  <SignInForm bootError={booted.error} />
+{/if}
+<Toasts />

@@ -1,0 +1,66 @@
+<script lang="ts">
+  import Compass from '@lucide/svelte/icons/compass';
+  import { load } from '../api/load.svelte';
+  import Button from '../ui/Button.svelte';
+  import EmptyState from '../ui/EmptyState.svelte';
+  import ErrorState from '../ui/ErrorState.svelte';
+  import Loading from '../ui/Loading.svelte';
+  import { route } from './route.svelte';
+  import { screens } from './screens';
+  import Sidebar from './Sidebar.svelte';
+  import { sources } from './sources.svelte';
+
+  const path = $derived(route.segments[0]);
+  const screen = $derived(path ? screens.find((screen) => screen.path === path) : screens[0]);
+
+  const listed = load(() => sources.refresh().then(() => true));
+  const view = load(async () => ({ screen, module: await screen?.load() }));
+  const error = $derived(listed.error ?? view.error);
+</script>
+
+{#snippet failure(error: unknown)}
+  <div class="page"><ErrorState error={error as Error} retry={() => location.reload()} /></div>
+{/snippet}
+
+<div class="shell">
+  <Sidebar current={screen?.under ?? screen?.path} />
+  <main>
+    {#if error}
+      {@render failure(error)}
+    {:else if !screen}
+      <EmptyState icon={Compass} title="There is no such page">
+        {#snippet actions()}<Button href={route.href('/')}>Go to Live</Button>{/snippet}
+      </EmptyState>
+    {:else if listed.data && view.data?.screen === screen && view.data.module}
+      <!-- Sources never mix, so a screen starts afresh on each. -->
+      {#key `${screen.path} ${sources.name}`}
+        <svelte:boundary failed={failure} onerror={(error) => reportError(error)}>
+          <view.data.module.default />
+        </svelte:boundary>
+      {/key}
+    {:else}
+      <Loading />
+    {/if}
+  </main>
+</div>
+
+<style>
+  .shell {
+    display: grid;
+    grid-template: minmax(0, 1fr) / 184px minmax(0, 1fr);
+    height: 100dvh;
+  }
+
+  main {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    overflow-y: auto;
+  }
+
+  @media (max-width: 760px) {
+    .shell {
+      grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    }
+  }
+</style>

@@ -1,0 +1,57 @@
+<!-- @component A uPlot chart that fills its width and follows the theme. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import uPlot from 'uplot';
+  import 'uplot/dist/uPlot.min.css';
+  import { theme, token } from './theme.svelte';
+
+  interface Props {
+    /** What the chart shows, in a sentence, for those who cannot see it. */
+    label: string;
+    data: uPlot.AlignedData;
+    /** Called again when the theme, or any state that it reads, changes. Take colours from token(). */
+    options: () => Omit<uPlot.Options, 'width' | 'height'>;
+    height?: number;
+    plot?: uPlot;
+  }
+
+  let { label, data, options, height = 220, plot = $bindable() }: Props = $props();
+
+  let width = $state(0);
+
+  function themed(axis: uPlot.Axis): uPlot.Axis {
+    return {
+      stroke: token('--text-muted'),
+      font: `11px ${token('--font')}`,
+      labelFont: `500 11px ${token('--font')}`,
+      grid: { stroke: token('--border'), width: 1 },
+      ticks: { show: false },
+      ...axis,
+    };
+  }
+
+  function draw(element: HTMLElement) {
+    const { axes = [{}, {}], ...given } = options();
+    const all = { legend: { show: false }, ...given, axes: axes.map(themed) };
+    const drawn = untrack(() => new uPlot({ ...all, width, height }, data, element));
+    plot = drawn;
+    return () => drawn.destroy();
+  }
+
+  $effect(() => plot?.setData(data));
+  $effect(() => plot?.setSize({ width, height }));
+</script>
+
+<div class="chart" role="img" aria-label={label} style:min-height="{height}px" bind:clientWidth={width}>
+  {#key theme.current}<div {@attach draw}></div>{/key}
+</div>
+
+<style>
+  .chart {
+    contain: inline-size;
+  }
+
+  .chart :global(.uplot) {
+    font-family: inherit;
+  }
+</style>

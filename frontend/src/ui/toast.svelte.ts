@@ -1,0 +1,35 @@
+import type { Tone } from './tone';
+
+interface Toast {
+  message: string;
+  tone: Tone;
+  link?: { label: string; href: string };
+}
+
+const mostShown = 4;
+const shownForMs = 6000;
+
+class Toasts {
+  shown = $state.raw<Toast[]>([]);
+
+  add(toast: Toast) {
+    this.shown = [...this.shown, toast].slice(-mostShown);
+    if (toast.tone !== 'bad') setTimeout(() => this.dismiss(toast), shownForMs);
+  }
+
+  dismiss(toast: Toast) {
+    this.shown = this.shown.filter((other) => other !== toast);
+  }
+}
+
+export const toasts = new Toasts();
+
+/** Confirms that something was done. */
+export function toast(message: string, link?: Toast['link']) {
+  toasts.add({ message, link, tone: 'good' });
+}
+
+/** Shows a failure until it is dismissed. */
+export function toastError(error: Error) {
+  toasts.add({ message: error.message, tone: 'bad' });
+}
