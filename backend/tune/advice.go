@@ -41,7 +41,11 @@ func (e *evidence) onGrace() []Advice {
 	}
 	grace := max(needs.quantile(e.target), heightOf(1))
 	if !e.seesLate && grace <= e.current.Grace {
-		return e.offerTrial()
+		if needs == &e.needs {
+			return e.offerTrial()
+		}
+		return append(advise("grace", reconnect.Terms{}, "Of the %s players %s, the present %s would have saved %s.",
+			count(needs.total), who, e.current.Grace, RateOf(needs.upTo(e.current.Grace).count, needs.total)), e.offerTrial()...)
 	}
 	saved := needs.upTo(grace)
 	terms := reconnect.Terms{Grace: grace}
@@ -63,15 +67,16 @@ func (e *evidence) onGrace() []Advice {
 }
 
 func (e *evidence) offerTrial() []Advice {
+	seenUpTo := max(e.current.Grace, e.longestGrace)
 	trial := e.current
-	trial.Grace = roundUp(2 * max(e.current.Grace, e.longestGrace))
+	trial.Grace = roundUp(2 * seenUpTo)
 	terms := reconnect.Terms{Grace: trial.Grace}
 	if e.knowsAges() && trial.LifetimeNeeded() > trial.TokenLifetime {
 		terms.TokenLifetime = roundUp(trial.LifetimeNeeded())
 	}
 	return advise("trial", terms,
 		"To learn whether players come back later than %s, run a timed trial of %s. It reverts by itself.",
-		e.current.Grace, trial.Grace)
+		seenUpTo, trial.Grace)
 }
 
 func (e *evidence) onTokenKicks() []Advice {

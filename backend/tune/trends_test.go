@@ -1,0 +1,80 @@
+package tune_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/tune"
+)
+
+func found(name reconnect.FindingName, class reconnect.Class) func(*report) {
+	return func(r *report) { r.Findings = []reconnect.Finding{{Name: name, Class: class}} }
+}
+
+var outage = found(reconnect.FoundServerFailure, reconnect.ClassOutage)
+
+func TestTrendsFollowRatesAndCausesOverTime(t *testing.T) {
+	later := at(noon.Add(59 * time.Minute))
+	trends := tune.TrendsOf(population(
+		times(6, back(2*second)),
+		times(2, back(20*second), found(reconnect.FoundStaleRestore, reconnect.ClassBug)),
+		times(2, back(50*second)),
+		times(1, gone(), later),
+		times(2, back(second), later, func(r *report) { r.Cause = reconnect.Timeout }),
+		times(3, gone(), later, outage),
+		times(4, back(50*second), later, func(r *report) { r.Reason = reconnect.Kicked }),
+		times(9, back(second), later, func(r *report) { r.Outcome = reconnect.OutcomeNoDrop }),
+	))
+	require.Len(t, trends.Periods, 60)
+	assert.Equal(t, tune.Period{
+		From: noon, Success: tune.RateOf(8, 10), CleanRestore: tune.RateOf(6, 8),
+		GapP50: 2 * second, GapP90: 50 * second, GapP99: 50 * second,
+		Ends: tune.Ends{Recovered: 8, Lost: 2},
+	}, trends.Periods[0])
+	assert.Equal(t, tune.Ends{Lost: 1, Timeout: 2, ServerFailure: 3, Removed: 4}, trends.Periods[59].Ends)
+	assert.Equal(t, tune.RateOf(10, 12), trends.Overall.Success)
+	assert.Empty(t, tune.TrendsOf(population()).Periods)
+}
+
+func TestASpikeInMatchTimeIsPointedOut(t *testing.T) {
+	into := func(match millis) func(*report) { return func(r *report) { r.MatchTime = &match } }
+	var thinning reports
+	for s := range millis(600) {
+		thinning = append(thinning, times(int(600-s)/100+1, back(second), into(s*second))...)
+	}
+	assert.Nil(t, tune.TrendsOf(population(thinning)).MatchTime.Spike)
+
+	matchTime := tune.TrendsOf(population(thinning, times(200, back(second), into(303*second)))).MatchTime
+	require.NotNil(t, matchTime.Spike)
+	assert.Contains(t, matchTime.Spike.Text, "between 5 min and 5 min 10 s into the match")
+}
+
+func TestAlarms(t *testing.T) {
+	earlier := at(noon.Add(-time.Hour))
+	usual := times(1000, back(second), earlier)
+	for name, test := range map[string]struct {
+		drops []reports
+		want  []tune.Rule
+	}{
+		"all is well":             {[]reports{usual, times(100, back(second))}, nil},
+		"success falls":           {[]reports{usual, times(70, back(second)), times(30, back(90*second))}, []tune.Rule{tune.SuccessFalling}},
+		"too few to tell":         {[]reports{usual, times(20, back(31*second))}, nil},
+		"a fall too small":        {[]reports{usual, times(980, back(second)), times(20, back(90*second))}, nil},
+		"a cluster past grace":    {[]reports{times(90, back(second)), times(10, back(31*second))}, []tune.Rule{tune.GraceCluster}},
+		"a match drops":           {[]reports{times(3, gone(), outage)}, []tune.Rule{tune.MatchDropped}},
+		"a match dropped earlier": {[]reports{times(3, gone(), outage, earlier)}, nil},
+		"filed reports raise none": {
+			[]reports{usual, times(100, back(31*second), outage, func(r *report) { r.Kind = reconnect.Filed })}, nil,
+		},
+	} {
+		var got []tune.Rule
+		for _, alarm := range tune.Alarms(population(test.drops...), 30*second, noon.Add(time.Minute)) {
+			got = append(got, alarm.Rule)
+		}
+		assert.Equal(t, test.want, got, name)
+	}
+}
