@@ -1,0 +1,90 @@
+package inbox
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/tune"
+)
+
+// maxAlerts is how many alerts are kept. The oldest go first.
+const maxAlerts = 500
+
+// Delivery says how far an alert has got towards the webhook.
+type Delivery string
+
+// The states of delivery.
+const (
+	DeliveryPending Delivery = "pending"
+	DeliveryDone    Delivery = "delivered"
+	DeliveryFailed  Delivery = "failed"
+	DeliveryNone    Delivery = "none" // no webhook wanted it
+)
+
+// Alert is one episode of a condition.
+type Alert struct {
+	ID        int64     `json:"id"`
+	Source    string    `json:"source"`
+	Rule      tune.Rule `json:"rule" enum:"success_falling,grace_cluster,match_dropped,new_issue,issue_regressed"`
+	Issue     string    `json:"issue,omitempty" doc:"The id of the issue that it is about."`
+	Text      string    `json:"text" doc:"It may quote a player."`
+	RaisedAt  time.Time `json:"raised_at"`
+	Dismissed bool      `json:"dismissed"`
+	Delivery  Delivery  `json:"delivery" enum:"pending,delivered,failed,none"`
+	Failure   string    `json:"failure,omitempty" doc:"Why the delivery failed."`
+}
+
+// Raise records that the conditions of some alerts hold at now. One that also
+// held within tune.Recent continues its episode; any other becomes a new alert.
+func (in *Inbox) Raise(ctx context.Context, holding []Alert, now time.Time) error {
+	if len(holding) == 0 {
+		return nil
+	}
+	return in.write(ctx, func(tx *sql.Tx) error {
+		for _, alert := range holding {
+			if err := raise(tx, alert, now); err != nil {
+				return err
+			}
+		}
+		_, err := tx.Exec("DELETE FROM alerts WHERE id <= (SELECT max(id) FROM alerts) - ?", maxAlerts)
+		return err
+	})
+}
+
+func raise(tx *sql.Tx, alert Alert, now time.Time) error {
+	result, err := tx.Exec("UPDATE alerts SET seen_at = ? WHERE source = ? AND rule = ? AND issue = ? AND seen_at >= ?",
+		now.UnixMilli(), alert.Source, alert.Rule, alert.Issue, now.Add(-tune.Recent).UnixMilli())
+	if err != nil {
+		return err
+	}
+	if continued, err := result.RowsAffected(); continued > 0 || err != nil {
+		return err
+	}
+	_, err = tx.Exec("INSERT INTO alerts (source, rule, issue, text, raised_at, seen_at, delivery) VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)",
+		alert.Source, alert.Rule, alert.Issue, alert.Text, now.UnixMilli(), DeliveryPending)
+	return err
+}
+
+// Alerts lists the alerts of every source, newest first.
+func (in *Inbox) Alerts(ctx context.Context) ([]Alert, error) {
+	return collect(ctx, in.readers, func(a *Alert) []any {
+		return []any{&a.ID, &a.Source, &a.Rule, &a.Issue, &a.Text, fromMillis{&a.RaisedAt}, &a.Dismissed, &a.Delivery, &a.Failure}
+	}, "SELECT id, source, rule, issue, text, raised_at, dismissed, delivery, failure FROM alerts ORDER BY id DESC")
+}
+
+// DismissAlerts marks as read the alerts with ids from first to last.
+func (in *Inbox) DismissAlerts(ctx context.Context, first, last int64) error {
+	return in.write(ctx, func(tx *sql.Tx) error {
+		_, err := tx.Exec("UPDATE alerts SET dismissed = 1 WHERE id BETWEEN ? AND ?", first, last)
+		return err
+	})
+}
+
+// SetDelivery records how the delivery of an alert ended.
+func (in *Inbox) SetDelivery(ctx context.Context, id int64, delivery Delivery, failure string) error {
+	return in.write(ctx, func(tx *sql.Tx) error {
+		_, err := tx.Exec("UPDATE alerts SET delivery = ?, failure = ? WHERE id = ?", delivery, failure, id)
+		return err
+	})
+}

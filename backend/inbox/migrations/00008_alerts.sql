@@ -1,0 +1,20 @@
+-- +goose Up
+CREATE TABLE alerts (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    source    TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
+    rule      TEXT NOT NULL,
+    issue     TEXT NOT NULL, -- empty unless the alert is about an issue
+    text      TEXT NOT NULL,
+    raised_at INTEGER NOT NULL,
+    seen_at   INTEGER NOT NULL, -- when its condition last held
+    dismissed INTEGER NOT NULL DEFAULT 0,
+    delivery  TEXT NOT NULL,
+    failure   TEXT NOT NULL DEFAULT ''
+) STRICT;
+
+CREATE TABLE webhook (
+    only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
+    url      TEXT NOT NULL,
+    format   TEXT NOT NULL,
+    sources  TEXT NOT NULL -- JSON
+) STRICT;
