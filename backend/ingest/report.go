@@ -17,11 +17,7 @@ import (
 // slot_held, findings) is never taken from the sender. Source is as the sender
 // gave it, for the caller to check.
 func Report(data []byte) (reconnect.Report, error) {
-	body, err := io.ReadAll(asText(bytes.NewReader(data)))
-	if err != nil {
-		return reconnect.Report{}, err
-	}
-	object, err := parseObject(string(body), MaxReportBytes)
+	object, err := parseBytes(data)
 	if err != nil {
 		return reconnect.Report{}, err
 	}
@@ -31,6 +27,14 @@ func Report(data []byte) (reconnect.Report, error) {
 		return reconnect.Report{}, err
 	}
 	return d.finish(report)
+}
+
+func parseBytes(data []byte) (gjson.Result, error) {
+	body, err := io.ReadAll(asText(bytes.NewReader(data)))
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	return parseObject(string(body), MaxReportBytes)
 }
 
 // asText reads UTF-8, or the encoding that a byte order mark names.
