@@ -1,0 +1,117 @@
+// Package edge puts each player's faulty network in front of the simulated
+// server. Faults act here, so they reach any client: a bot, a browser, another
+// process. Like the server it is pure, and both the live and the virtual runner
+// are thin shells around it.
+package edge
+
+import (
+	"maps"
+	"math/rand/v2"
+	"time"
+
+	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/server"
+)
+
+const sweepEvery = time.Minute
+
+// Edge is a server with its players' networks. It is not safe for concurrent
+// use. Every call acts at the time of the last Advance, and has delivered all
+// that is due when it returns.
+type Edge struct {
+	// Server is for matches and their bugs. Traffic and faults go through the Edge.
+	Server *server.Server
+
+	now      time.Time
+	random   *rand.Rand
+	networks map[string]*network
+	devices  []*Device
+	ready    []parcel // due now, in order
+	delayed  []parcel // by time, then in order
+	sweepAt  time.Time
+}
+
+// network is one player's way to the server.
+type network struct {
+	link  fault.Link[*Conn]
+	conns int // that their clients still hold
+	// injected says whether a tester caused the link's faults, or the player's
+	// own surroundings did.
+	injected bool
+	// afterAck is a fault that waits for the client to acknowledge a token.
+	afterAck  fault.Fault
+	ackSerial int
+}
+
+// New makes an edge and its server.
+func New(now time.Time, config server.Config) *Edge {
+	return &Edge{
+		Server:   server.New(now, config),
+		now:      now,
+		random:   rand.New(rand.NewPCG(config.Seed, 1)),
+		networks: map[string]*network{},
+		sweepAt:  now.Add(sweepEvery),
+	}
+}
+
+// Now is the time of the last Advance.
+func (e *Edge) Now() time.Time { return e.now }
+
+// Due is when something next happens by itself; zero if nothing will.
+func (e *Edge) Due() time.Time {
+	due := e.Server.NextTick()
+	if len(e.delayed) > 0 {
+		due = sooner(due, e.delayed[0].at)
+	}
+	for _, device := range e.devices {
+		due = sooner(due, device.due)
+	}
+	return due
+}
+
+// Advance runs, each at its own time, everything that is due up to now. A time
+// in the past does nothing.
+func (e *Edge) Advance(now time.Time) {
+	for due := e.Due(); !due.IsZero() && !due.After(now); due = e.Due() {
+		e.moveTo(due)
+		e.release()
+		e.wakeDevices()
+		if tick := e.Server.NextTick(); !tick.IsZero() && !tick.After(e.now) {
+			e.Server.Tick()
+			e.deliverReady()
+		}
+	}
+	e.moveTo(now)
+}
+
+func (e *Edge) moveTo(now time.Time) {
+	if now.After(e.now) {
+		e.now = now
+	}
+	if e.now.After(e.sweepAt) {
+		e.sweepAt = e.now.Add(sweepEvery)
+		maps.DeleteFunc(e.networks, e.unused)
+	}
+}
+
+func (e *Edge) unused(player string, n *network) bool {
+	_, _, seated := e.Server.Seat(player)
+	return !seated && n.conns == 0 && e.now.After(n.link.UpAt()) && !e.HasDevice(player)
+}
+
+func (e *Edge) network(player string) *network {
+	n := e.networks[player]
+	if n == nil {
+		n = &network{}
+		e.networks[player] = n
+	}
+	return n
+}
+
+// sooner treats the zero time as never.
+func sooner(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}

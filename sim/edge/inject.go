@@ -1,0 +1,144 @@
+package edge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/session"
+	"github.com/rejoin-console/rejoin/sim/wire"
+)
+
+// Inject starts a tester's fault on a player who has a slot.
+func (e *Edge) Inject(player string, f fault.Fault) error {
+	return e.start(player, f, true)
+}
+
+// Suffer starts a fault as the player's own network would: no event names it.
+func (e *Edge) Suffer(player string, f fault.Fault) error {
+	return e.start(player, f, false)
+}
+
+// Heal ends a player's network faults, and delivers what they were delaying.
+func (e *Edge) Heal(player string) {
+	n := e.network(player)
+	n.link.Heal()
+	for i := range e.delayed {
+		if e.delayed[i].conn.network == n {
+			e.delayed[i].at = e.now
+		}
+	}
+	slices.SortStableFunc(e.delayed, func(a, b parcel) int { return a.at.Compare(b.at) })
+	for _, device := range e.devices {
+		device.plan()
+	}
+	e.release()
+}
+
+// WakesAt is when a player's suspended client may run its timers again.
+func (e *Edge) WakesAt(player string) time.Time { return e.network(player).link.WakesAt() }
+
+func (e *Edge) start(player string, f fault.Fault, injected bool) error {
+	if err := f.Validate(fault.SimulatedKinds()); err != nil {
+		return err
+	}
+	seat, match, seated := e.Server.Seat(player)
+	if !seated {
+		return reconnect.Errorf(reconnect.ErrNotFound, "%q has no slot in a match", player)
+	}
+	defer e.deliverReady()
+	f = f.WithDefaults()
+	n := e.network(player)
+	n.injected = injected
+	switch f.Kind {
+	case fault.Kick:
+		seat.Kick(e.now)
+	case fault.Crash:
+		match.Crash(e.now, f.For)
+	case fault.SecondDevice:
+		return e.present(player, n, seat.Token(), f.Kind)
+	case fault.ForgedToken:
+		return e.present(player, &network{}, alter(seat.Token()), f.Kind)
+	case fault.StaleToken:
+		if spent := seat.SpentToken(); spent != "" {
+			return e.present(player, &network{}, spent, f.Kind)
+		}
+		return e.renewThen(player, seat, 0, f)
+	case fault.ExpiredToken:
+		return e.renewThen(player, seat, max(reconnect.MillisOf(f.For/2), 1), f)
+	default:
+		e.disturb(n, seat, f)
+	}
+	return nil
+}
+
+func (e *Edge) disturb(n *network, seat session.Seat, f fault.Fault) {
+	e.postCloses(n.link.Inject(e.now, f), f.Kind)
+	silentUntil := e.now.Add(f.For)
+	switch f.Kind {
+	case fault.Lag:
+		silentUntil = e.now // it is a drop only if the very next message comes too late
+	case fault.Blackhole, fault.Suspend:
+	default:
+		return
+	}
+	for _, s := range seat.Sessions() {
+		s.Stalled(e.now, silentUntil, n.label(f.Kind))
+	}
+}
+
+// renewThen gives the player a new token, and goes on with f once they have it.
+func (e *Edge) renewThen(player string, seat session.Seat, lifetime reconnect.Millis, f fault.Fault) error {
+	if !seat.Playing() {
+		return reconnect.Errorf(reconnect.ErrConflict, "%s needs %q to be connected", f.Kind, player)
+	}
+	n := e.network(player)
+	n.afterAck, n.ackSerial = f, seat.Renew(e.now, lifetime)
+	return nil
+}
+
+func (e *Edge) acknowledged(c *Conn, serial int) {
+	n := c.network
+	f := n.afterAck
+	if f.Kind == "" || serial < n.ackSerial {
+		return
+	}
+	n.afterAck = fault.Fault{}
+	seat, _, seated := e.Server.Seat(c.session.Player)
+	switch {
+	case !seated || serial != n.ackSerial: // a drop got in between
+	case f.Kind == fault.ExpiredToken:
+		e.postCloses(n.link.Inject(e.now, fault.Fault{Kind: fault.Cut, For: f.For}), f.Kind)
+	case seat.SpentToken() != "":
+		_ = e.present(c.session.Player, &network{}, seat.SpentToken(), f.Kind) // past the limit, nobody is left to tell
+	}
+}
+
+// present has another client resume with a token. It comes from elsewhere, so
+// its first attempt gets through even while n is down.
+func (e *Edge) present(player string, n *network, token string, cause fault.Kind) error {
+	if len(e.devices) >= maxDevices {
+		return reconnect.Errorf(reconnect.ErrNoRoom, "%d extra clients are running already", maxDevices)
+	}
+	seat, _, _ := e.Server.Seat(player)
+	device := e.newDevice(n, wire.Caller{Player: player, Attributes: seat.Attributes()}, token)
+	device.cause = cause
+	device.act(device.Bot.Advance(e.now))
+	return nil
+}
+
+func (n *network) label(cause fault.Kind) fault.Kind {
+	if n.injected {
+		return cause
+	}
+	return ""
+}
+
+// alter changes one character of a token.
+func alter(token string) string {
+	if token[0] == 'A' {
+		return "B" + token[1:]
+	}
+	return "A" + token[1:]
+}

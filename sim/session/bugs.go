@@ -1,0 +1,125 @@
+package session
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/arena"
+	"github.com/rejoin-console/rejoin/sim/fault"
+)
+
+// Bug names a mistake that can be planted in a match.
+type Bug string
+
+// The bugs.
+const (
+	KeepOldSession       Bug = "keep_old_session"
+	RefuseWhileConnected Bug = "refuse_while_connected"
+	CloseByPlayer        Bug = "close_by_player"
+	KeepGraceTimer       Bug = "keep_grace_timer"
+	BurnTokenEarly       Bug = "burn_token_early"
+	NoResume             Bug = "no_resume"
+	RestoreHeldState     Bug = "restore_held_state"
+	RestoreLastSave      Bug = "restore_last_save"
+	ReplayTwice          Bug = "replay_twice"
+)
+
+// Mistake describes a bug.
+type Mistake struct {
+	Bug         Bug
+	Description string // completes "the server ..."
+	ShownBy     fault.Fault
+	FoundAs     reconnect.FindingName
+
+	plant func(*rules)
+}
+
+// Mistakes lists every bug that can be planted.
+func Mistakes() []Mistake {
+	brief := func(kind fault.Kind) fault.Fault { return fault.Fault{Kind: kind}.WithDefaults() }
+	longCut := fault.Fault{Kind: fault.Cut, For: 10 * time.Second}
+	return []Mistake{
+		{
+			KeepOldSession, "keeps the old session until its timeout", brief(fault.HalfOpen), reconnect.FoundDuplicateSession,
+			func(r *rules) { r.takeOver = func(*Session, time.Time) {} },
+		},
+		{
+			RefuseWhileConnected, "refuses a resume while the old session looks alive", brief(fault.HalfOpen), reconnect.FoundRejoinBlocked,
+			func(r *rules) { r.objection = alreadyConnected },
+		},
+		{
+			CloseByPlayer, "looks the session up by player when a socket closes", brief(fault.LateClose), reconnect.FoundLiveSessionKilled,
+			func(r *rules) { r.sessionToClose = func(closed *Session) *Session { return closed.slot.latest } },
+		},
+		{
+			KeepGraceTimer, "leaves the grace timer running after a resume", brief(fault.Cut), reconnect.FoundSlotReleasedEarly,
+			func(r *rules) { r.stopGraceTimer = func(*slot) {} },
+		},
+		{
+			BurnTokenEarly, "retires the old token before the new one is acknowledged", brief(fault.LoseReply), reconnect.FoundTokenBurned,
+			func(r *rules) { r.afterRotation = (*slot).retireOldToken },
+		},
+		{
+			NoResume, "treats a returning player as a new one", brief(fault.Cut), reconnect.FoundNoRecovery,
+			func(r *rules) { r.welcomeBack = func(l *slot, now time.Time, s *Session) { l.table.Join(now, s) } },
+		},
+		{
+			RestoreHeldState, "skips the changes made while the player was away", longCut, reconnect.FoundStaleRestore,
+			func(r *rules) { r.stateToRestore = func(held, _ arena.State) arena.State { return held } },
+		},
+		{
+			RestoreLastSave, "holds a save that is at least 1 s old", brief(fault.Cut), reconnect.FoundStaleRestore,
+			func(r *rules) { r.stateToHold = func(l *slot) snapshot { return l.saves[0] } },
+		},
+		{
+			ReplayTwice, "applies the changes made while the player was away twice", longCut, reconnect.FoundStateMismatch,
+			func(r *rules) { r.stateToRestore = replayAgain },
+		},
+	}
+}
+
+func alreadyConnected(l *slot) reconnect.Reason {
+	if len(l.sessions) > 0 {
+		return reconnect.AlreadyConnected
+	}
+	return ""
+}
+
+func replayAgain(held, live arena.State) arena.State {
+	live.Score += live.Score - held.Score
+	live.Health += live.Health - held.Health
+	return live
+}
+
+// Bugs lists the name of every bug.
+func Bugs() []Bug {
+	var bugs []Bug
+	for _, mistake := range Mistakes() {
+		bugs = append(bugs, mistake.Bug)
+	}
+	return bugs
+}
+
+// Validate says so if there is no such bug.
+func (b Bug) Validate() error {
+	var names []string
+	for _, known := range Bugs() {
+		if b == known {
+			return nil
+		}
+		names = append(names, string(known))
+	}
+	return reconnect.Errorf(reconnect.ErrInvalid, "there is no bug %q; choose from %s", b, strings.Join(names, ", "))
+}
+
+// Plant makes these the table's only bugs.
+func (t *Table) Plant(bugs []Bug) {
+	t.rules = correctRules()
+	for _, mistake := range Mistakes() {
+		if slices.Contains(bugs, mistake.Bug) {
+			mistake.plant(&t.rules)
+		}
+	}
+}
