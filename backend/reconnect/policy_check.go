@@ -39,7 +39,7 @@ func (o Override) validateOver(base Terms) error {
 		}
 	}
 	if o.Terms == (Terms{}) {
-		return fmt.Errorf("it changes nothing for %s", o.audience())
+		return fmt.Errorf("it changes nothing for %s", o.Audience())
 	}
 	return o.Or(base).validate()
 }
@@ -72,7 +72,7 @@ func (p Policy) Warnings() []string {
 	for _, override := range p.Overrides {
 		for _, warning := range override.Or(p.Terms).warnings() {
 			if !slices.Contains(general, warning) {
-				all = append(all, fmt.Sprintf("For %s: %s", override.audience(), warning))
+				all = append(all, fmt.Sprintf("For %s: %s", override.Audience(), warning))
 			}
 		}
 	}
@@ -106,8 +106,8 @@ func (t Terms) warnings() []string {
 	return warnings
 }
 
-// audience spells who the override is for, as in "connection cellular".
-func (o Override) audience() string {
+// Audience spells who the override is for, as in "connection cellular".
+func (o Override) Audience() string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(o.When)) {
 		parts = append(parts, name+" "+o.When[name])

@@ -109,6 +109,12 @@ func TestAdviceAndCaveats(t *testing.T) {
 			advice:   advice{"grace": {Grace: 50 * second}, "token_lifetime": {}}, caveats: []string{"beyond_evidence"},
 		},
 		{
+			name:     "overrides among the drops",
+			question: tune.Question{Policy: longerOnCellular()},
+			drops:    []reports{quick, times(10, back(50*second), cellular)},
+			advice:   advice{"grace": {Grace: 50 * second}, "token_lifetime": {}}, caveats: []string{"overrides"},
+		},
+		{
 			name:   "filed reports alone are labelled",
 			drops:  []reports{times(100, back(50*second), filed)},
 			advice: advice{"grace": {Grace: 50 * second}, "token_lifetime": {}}, caveats: []string{"filed_only"},

@@ -1,6 +1,10 @@
 package tune
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -12,22 +16,57 @@ type Change struct {
 	Before, After reconnect.Policy
 }
 
+// Summary spells the change, as in "grace period 30 s to 45 s for platform ios".
+func (c Change) Summary() string {
+	parts := differences(c.Before.Terms, c.After.Terms, "")
+	for _, override := range slices.Concat(c.Before.Overrides, c.After.Overrides) {
+		if termsFor(c.Before, override.When) == termsFor(c.After, override.When) {
+			continue
+		}
+		player := PlayerWith(override.When)
+		for _, part := range differences(c.Before.For(player), c.After.For(player), " for "+override.Audience()) {
+			if !slices.Contains(parts, part) {
+				parts = append(parts, part)
+			}
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "no value changes")
+}
+
+func differences(before, after reconnect.Terms, audience string) (parts []string) {
+	note := func(term string, was, is any) {
+		if was != is {
+			parts = append(parts, fmt.Sprintf("%s %s to %s%s", term, was, is, audience))
+		}
+	}
+	note("grace period", before.Grace, after.Grace)
+	note("token lifetime", before.TokenLifetime, after.TokenLifetime)
+	note("token renewal", before.TokenRenew, after.TokenRenew)
+	note("heartbeat timeout", before.HeartbeatTimeout, after.HeartbeatTimeout)
+	note("while away", before.WhileAway, after.WhileAway)
+	return parts
+}
+
 // reach is the limits of each cohort on both sides of a change.
-type reach []struct{ before, after Limits }
+type reach []struct {
+	before, after Limits
+	changed       bool // in any term, not only a limit
+}
 
 func reachOf(change Change, cohorts []reconnect.Attributes) reach {
 	r := make(reach, len(cohorts))
 	for i, cohort := range cohorts {
-		r[i].before, r[i].after = LimitsOf(change.Before.For(cohort)), LimitsOf(change.After.For(cohort))
+		before, after := change.Before.For(cohort), change.After.For(cohort)
+		r[i].before, r[i].after, r[i].changed = LimitsOf(before), LimitsOf(after), before != after
 	}
 	return r
 }
 
-func (r reach) affects(drop *Drop) bool { return r[drop.Cohort].before != r[drop.Cohort].after }
+func (r reach) affects(drop *Drop) bool { return r[drop.Cohort].changed }
 
 // Impact is what a change would do, with every override taken into account.
 type Impact struct {
-	Affected Rate `json:"affected" doc:"The drops whose limits it changes, of all that a policy can change."`
+	Affected Rate `json:"affected" doc:"The drops whose terms it changes, of all that a policy can change."`
 	Comparison
 	Split *Split `json:"split,omitempty" doc:"Who the affected are."`
 }
@@ -69,7 +108,7 @@ const (
 )
 
 // Result sets a change's prediction against what followed. Each rate is of the
-// returning players whose limits it changed.
+// returning players whose terms it changed.
 type Result struct {
 	Before    Rate    `json:"before" doc:"The earlier drops under the old policy."`
 	Predicted Rate    `json:"predicted" doc:"The earlier drops under the new policy."`

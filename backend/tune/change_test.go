@@ -60,3 +60,11 @@ func TestVerifySetsPredictedAgainstActual(t *testing.T) {
 	}
 	assert.Equal(t, tune.NoPrediction, tune.Verify(population(bystanders), changes)[0].Verdict)
 }
+
+func TestSummarySpellsAChange(t *testing.T) {
+	after := longerOnCellular()
+	after.HeartbeatTimeout = 10 * second
+	assert.Equal(t, "grace period 60 s to 30 s for connection cellular",
+		tune.Change{Before: longerOnCellular(), After: reconnect.DefaultPolicy()}.Summary())
+	assert.Equal(t, "heartbeat timeout 8 s to 10 s", tune.Change{Before: longerOnCellular(), After: after}.Summary())
+}

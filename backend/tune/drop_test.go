@@ -53,6 +53,6 @@ func population(groups ...reports) tune.Population {
 }
 
 func ask(question tune.Question, groups ...reports) tune.Tuning {
-	question.Current = question.Current.Or(reconnect.DefaultPolicy().Terms)
+	question.Policy.Terms = question.Policy.Or(reconnect.DefaultPolicy().Terms)
 	return tune.Answer(population(groups...), question)
 }

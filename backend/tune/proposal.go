@@ -49,16 +49,18 @@ func indexOf(policy reconnect.Policy, when map[string]string) int {
 	})
 }
 
+// termsFor gives what the override for exactly these players sets, if there is one.
+func termsFor(policy reconnect.Policy, when map[string]string) reconnect.Terms {
+	if i := indexOf(policy, when); i >= 0 {
+		return policy.Overrides[i].Terms
+	}
+	return reconnect.Terms{}
+}
+
 // Undo takes a change of terms back out of the present policy. A value that
 // someone has edited since stays as they left it.
 func (c Change) Undo(present reconnect.Policy) reconnect.Policy {
 	undone := reconnect.Policy{Terms: undo(present.Terms, c.Before.Terms, c.After.Terms), Overrides: []reconnect.Override{}}
-	termsFor := func(policy reconnect.Policy, when map[string]string) reconnect.Terms {
-		if i := indexOf(policy, when); i >= 0 {
-			return policy.Overrides[i].Terms
-		}
-		return reconnect.Terms{}
-	}
 	for _, override := range present.Overrides {
 		override.Terms = undo(override.Terms, termsFor(c.Before, override.When), termsFor(c.After, override.When))
 		if override.Terms != (reconnect.Terms{}) {

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -12,11 +13,12 @@ const DefaultTarget = 0.95
 
 // Question asks what other limits would do.
 type Question struct {
-	Current  reconnect.Terms // the terms that the policy gives these players
-	Assumed  bool            // nobody set that policy, so the drops' own terms say more
-	Proposed Limits          // a zero field stays as it is now
-	Target   float64         // below 1; zero means DefaultTarget
-	Split    string          // an attribute, or "" for no split
+	Policy   reconnect.Policy
+	Audience map[string]string // the attributes that all these players share
+	Assumed  bool              // nobody set that policy, so the drops' own terms say more
+	Proposed Limits            // a zero field stays as it is now
+	Target   float64           // below 1; zero means DefaultTarget
+	Split    string            // an attribute, or "" for no split
 }
 
 // Tuning answers a Question. Its own point is the proposal's.
@@ -78,10 +80,26 @@ func Answer(population Population, question Question) Tuning {
 		Advice:        evidence.advice(),
 		Caveats:       evidence.caveats(basis, proposed),
 	}
+	if overridden := overriddenShare(question.Policy, population.Cohorts, byCohort, now); !question.Assumed && overridden.Count > 0 {
+		tuning.Caveats = append(tuning.Caveats, Caveat{"overrides", fmt.Sprintf(
+			"Overrides give %s of these drops other limits, but the figures put every drop under the same ones. Filter to an override's players to tune it.",
+			percent(overridden.Value))})
+	}
 	if question.Split != "" {
 		tuning.Split = splitOf(question.Split, population.Cohorts, byCohort)
 	}
 	return tuning
+}
+
+func overriddenShare(policy reconnect.Policy, cohorts []reconnect.Attributes, byCohort []Comparison, now Limits) Rate {
+	overridden, all := 0, 0
+	for i, cohort := range cohorts {
+		all += byCohort[i].Now.Drops
+		if LimitsOf(policy.For(cohort)) != now {
+			overridden += byCohort[i].Now.Drops
+		}
+	}
+	return RateOf(overridden, all)
 }
 
 // survey is what must be known of the drops before they can be binned and judged.
@@ -93,7 +111,7 @@ type survey struct {
 }
 
 func surveyOf(drops iter.Seq[*Drop], question Question) survey {
-	s := survey{current: question.Current}
+	s := survey{current: question.Policy.For(PlayerWith(question.Audience))}
 	var latest Drop
 	for drop := range drops {
 		if drop.exclusion() != "" || !drop.returned() {
@@ -101,7 +119,7 @@ func surveyOf(drops iter.Seq[*Drop], question Question) survey {
 		}
 		s.gaps.add(drop.Gap, 0)
 		s.longestGrace = max(s.longestGrace, drop.Grace)
-		s.seesLate = s.seesLate || drop.cameLate(cmp.Or(drop.Grace, question.Current.Grace))
+		s.seesLate = s.seesLate || drop.cameLate(cmp.Or(drop.Grace, s.current.Grace))
 		if drop.Grace != 0 && !drop.At.Before(latest.At) {
 			latest.At, latest.Grace, latest.TokenLifetime = drop.At, drop.Grace, drop.TokenLifetime
 		}
