@@ -21,6 +21,19 @@ type Question struct {
 	Split    string            // an attribute, or "" for no split
 }
 
+// Validate names the first figure that is out of range.
+func (q Question) Validate() error {
+	for _, limit := range []Millis{q.Proposed.Grace, q.Proposed.TokenLifetime} {
+		if limit < 0 || limit > 30*day {
+			return reconnect.Errorf(reconnect.ErrInvalid, "a grace period or token lifetime must be from 0 to 30 days, not %s", limit)
+		}
+	}
+	if inRange := q.Target >= 0.5 && q.Target <= 0.999; q.Target != 0 && !inRange {
+		return reconnect.Errorf(reconnect.ErrInvalid, "the target is a share from 0.5 to 0.999, not %v", q.Target)
+	}
+	return nil
+}
+
 // Tuning answers a Question. Its own point is the proposal's.
 type Tuning struct {
 	Point
