@@ -123,17 +123,3 @@ type Missing struct {
 	Send    string `json:"send" doc:"What to send, with field names in backticks."`
 	Settles []Rule `json:"settles" nullable:"false" doc:"The findings that cannot be judged without it."`
 }
-
-// Rule describes a finding without any report.
-type Rule struct {
-	Name  reconnect.FindingName `json:"name"`
-	Class reconnect.Class       `json:"class"`
-	Title string                `json:"title"`
-}
-
-// Coverage says whether the evidence seen so far can prove a finding.
-type Coverage struct {
-	Rule
-	Possible bool     `json:"possible"`
-	Send     []string `json:"send,omitempty" doc:"What to send next to make it possible, with field names in backticks."`
-}

@@ -1,0 +1,117 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
+)
+
+// axis spans the drop, with a lead-in that shows the old session arriving. The
+// join is left off it, as that may be an hour before.
+func (d *drop) axis() Span {
+	const shortest = 1000
+	end := max(orZero(d.Gap), shortest)
+	if n := len(d.Entries); n > 0 {
+		end = max(end, d.position(&d.Entries[n-1], 0))
+	}
+	return Span{From: -end / 10, To: end + end/20}
+}
+
+// position places a step on the axis, or gives a fallback if it was not seen.
+func (d *drop) position(entry *timeline.Entry, fallback reconnect.Millis) reconnect.Millis {
+	return *cmp.Or(since(d.At, entry.Time()), &fallback)
+}
+
+func (d *drop) sessionBars(axis Span) []SessionBar {
+	bars := []SessionBar{}
+	for _, s := range d.Sessions {
+		end := cmp.Or(s.Refused, s.Ended, s.Unlisted, s.Released)
+		bar := SessionBar{
+			ID: s.ID, Role: "new", Open: end == nil, Reason: end.Why(),
+			Span: Span{d.position(s.Arrival(), axis.From), d.position(end, axis.To)},
+		}
+		switch {
+		case s.Refused != nil:
+			bar.Role = "refused"
+		case s == d.old:
+			bar.Role = "old"
+		}
+		if s.Next != nil && (s.Listed != nil || s.Outlived()) {
+			bar.Overlap = &Span{d.position(s.Next.Opened, 0), bar.To}
+			bar.Ghost = bar.Overlap
+		}
+		if dead := d.position(s.Dropped, bar.To); dead < bar.To && (end != nil || bar.Overlap != nil) {
+			bar.Ghost = &Span{dead, bar.To}
+		}
+		if s.Held() != nil {
+			bar.Held = &Span{bar.To, max(bar.To, d.holdEnd(s, axis))}
+		}
+		bars = append(bars, bar)
+	}
+	return bars
+}
+
+func (d *drop) holdEnd(s *timeline.Session, axis Span) reconnect.Millis {
+	if s.Next != nil && s.Next.Slot == s.Slot {
+		return d.position(s.Next.Opened, axis.To)
+	}
+	return d.position(s.Released, *cmp.Or(since(d.At, d.deadline(s)), &axis.To))
+}
+
+func (d *drop) tokenBars() []TokenBar {
+	bars := []TokenBar{}
+	barOf := func(token reconnect.Token, session string) *TokenBar {
+		i := slices.IndexFunc(bars, func(bar TokenBar) bool { return bar.Fingerprint == token.Fingerprint })
+		if i < 0 {
+			i = len(bars)
+			bars = append(bars, TokenBar{
+				Fingerprint: token.Fingerprint, Session: session,
+				Issued: since(d.At, token.IssuedAt), Expires: since(d.At, token.ExpiresAt),
+			})
+		}
+		return &bars[i]
+	}
+	for _, grant := range d.Grants {
+		barOf(timeline.Granted(grant), grant.Owner.ID)
+	}
+	for _, s := range d.Sessions {
+		if token := s.Presented(); token != (reconnect.Token{}) {
+			bar := barOf(token, "")
+			bar.Presented = append(bar.Presented, d.position(s.Arrival(), 0))
+			bar.Refused = s.Refused.Why()
+		}
+	}
+	return bars
+}
+
+func (d *drop) gapBar() *GapBar {
+	grace := d.Policy.Grace
+	if d.Gap == nil && (grace == 0 || d.Outcome != reconnect.OutcomeNeverReturned) {
+		return nil
+	}
+	bar := &GapBar{Gap: d.Gap, TokenEnd: since(d.At, d.expiry(d.last))}
+	if bar.TokenEnd == nil && d.TokenAge != nil && d.Policy.TokenLifetime > 0 {
+		bar.TokenEnd = new(d.Policy.TokenLifetime - *d.TokenAge)
+	}
+	if grace == 0 {
+		bar.Summary = fmt.Sprintf("Back after %s. The report does not give the grace period.", *d.Gap)
+		return bar
+	}
+	noticed := orZero(d.Noticed)
+	bar.Grace = &Span{noticed, noticed + grace}
+	switch spare := bar.Grace.To - orZero(d.Gap); {
+	case d.Gap == nil:
+		bar.Summary = fmt.Sprintf("Not back within the %s grace period.", grace)
+	case spare < 0:
+		bar.Late = true
+		bar.Summary = fmt.Sprintf("Back after %s, which is %s too late for the %s grace period.", *d.Gap, -spare, grace)
+	case spare >= grace:
+		bar.Summary = fmt.Sprintf("Back after %s, before the %s grace period had begun.", *d.Gap, grace)
+	default:
+		bar.Summary = fmt.Sprintf("Back after %s, with %s of the %s grace period left.", *d.Gap, spare, grace)
+	}
+	return bar
+}

@@ -1,0 +1,117 @@
+package diagnose
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/wI2L/jsondiff"
+)
+
+const (
+	maxPaths  = 1000    // in one finding
+	maxCopied = 1 << 20 // bytes that a patch's copy operations may add to a state
+)
+
+// differingPaths lists where two states differ by value, as sorted JSON
+// Pointers. It reports false if either is missing.
+func differingPaths(want, got json.RawMessage, ignored []string) ([]string, bool) {
+	if want == nil || got == nil {
+		return nil, false
+	}
+	if bytes.Equal(want, got) {
+		return nil, true
+	}
+	patch, err := jsondiff.CompareJSON(want, got, jsondiff.UnmarshalFunc(decodeState), jsondiff.Ignores(ignored...))
+	if err != nil {
+		return nil, false
+	}
+	var paths []string
+	for _, operation := range patch {
+		// "/-" is a place past an array's end, so the array itself is what differs.
+		if path := strings.TrimSuffix(operation.Path, "/-"); !underAny(path, ignored) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	return paths[:min(len(paths), maxPaths)], true
+}
+
+// patched applies RFC 6902 patches in turn, and gives nil if any does not apply.
+func patched(state json.RawMessage, patches []json.RawMessage) json.RawMessage {
+	if state == nil || len(patches) == 0 {
+		return state
+	}
+	var all jsonpatch.Patch
+	for _, text := range patches {
+		patch, err := jsonpatch.DecodePatch(text)
+		if err != nil {
+			return nil
+		}
+		all = append(all, patch...)
+	}
+	result, err := all.ApplyWithOptions(state, &jsonpatch.ApplyOptions{AccumulatedCopySizeLimit: maxCopied})
+	if err != nil {
+		return nil
+	}
+	return result
+}
+
+// decodeState reads JSON into the *any at target, with one spelling for each number.
+func decodeState(state []byte, target any) error {
+	decoder := json.NewDecoder(bytes.NewReader(state))
+	decoder.UseNumber()
+	if err := decoder.Decode(target); err != nil {
+		return err
+	}
+	value := target.(*any)
+	*value = respell(*value)
+	return nil
+}
+
+func respell(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		for name, member := range value {
+			value[name] = respell(member)
+		}
+	case []any:
+		for i, element := range value {
+			value[i] = respell(element)
+		}
+	case json.Number:
+		return respellNumber(value)
+	}
+	return value
+}
+
+// respellNumber keeps every digit of an integer, which may be a 64-bit ID, and
+// reads any other number as the double it stands for.
+func respellNumber(number json.Number) json.Number {
+	double, err := number.Float64()
+	whole, fraction, _ := strings.Cut(string(number), ".")
+	switch {
+	case err != nil:
+		return number
+	case double == 0:
+		return "0"
+	case strings.Trim(fraction, "0") == "" && !strings.ContainsAny(whole, "eE"):
+		return json.Number(whole)
+	default:
+		return json.Number(strconv.FormatFloat(double, 'f', -1, 64))
+	}
+}
+
+// under reports whether a JSON Pointer is at or below another.
+func under(path, parent string) bool {
+	rest, found := strings.CutPrefix(path, parent)
+	return found && (rest == "" || rest[0] == '/')
+}
+
+func underAny(path string, parents []string) bool {
+	return slices.ContainsFunc(parents, func(parent string) bool { return under(path, parent) })
+}

@@ -1,0 +1,106 @@
+// Package timeline reads one player's ordered events as a chain of sessions.
+// Package watch cuts such a history into drops, and package diagnose judges one.
+package timeline
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+const (
+	// Handshake is the longest a resume is expected to take to reach synced.
+	Handshake = 30 * time.Second
+	// Linger is the longest a superseded session is believed in with no word of it.
+	Linger = 2 * time.Minute
+)
+
+// History is a player's events in one match, sorted into sessions.
+type History struct {
+	Entries  []Entry
+	Sessions []*Session // oldest first
+	Grants   []*Entry   // the steps that gave the player a token
+	Holder   *Session   // the newest session that the server counted
+
+	handshake time.Duration
+	latest    map[string]*Session // by ID
+}
+
+// Read sorts events, which must be in order, into sessions. A resume that is
+// lost within handshake of its acceptance, unsynced, counts as cut short.
+func Read(events []reconnect.Event, handshake time.Duration) *History {
+	h := &History{Entries: make([]Entry, len(events)), handshake: handshake, latest: map[string]*Session{}}
+	for i := range events {
+		entry := &h.Entries[i]
+		entry.Event, entry.Index = &events[i], i
+		entry.Owner = h.owner(entry)
+		h.apply(entry)
+	}
+	return h
+}
+
+// CutShort reports whether a resume was accepted and then lost, or tried again,
+// before the client had caught up.
+func (h *History) CutShort(s *Session, retry *Session) bool {
+	end := s.Loss()
+	if retry != nil {
+		end = Earliest(end, retry.Arrival())
+	}
+	return s.Opened.Is(reconnect.Accepted) && s.Synced == nil && end != nil && !Over(s.Opened, end, h.handshake)
+}
+
+func (h *History) apply(entry *Entry) {
+	s := entry.Owner
+	wasOpen := s.Opened != nil
+	s.note(entry)
+	if s.pending() && (entry.Is(reconnect.Restored) || entry.Is(reconnect.Synced)) {
+		s.Opened = entry // a client may report its catching up and not the reply before it
+	}
+	if !wasOpen && s.Opened != nil {
+		h.admit(s)
+	}
+	switch entry.Step {
+	case reconnect.Joined, reconnect.Accepted, reconnect.TokenIssued:
+		if entry.Token != (reconnect.Token{}) {
+			h.Grants = append(h.Grants, entry)
+		}
+	case reconnect.Refused:
+		s.Burned = h.burned(s)
+		s.Foreign = !s.Burned && h.foreign(s)
+	}
+	if len(entry.Active) > 0 {
+		h.checkRoll(entry)
+	}
+}
+
+// admit makes s the holder, of a new slot if it joined.
+func (h *History) admit(s *Session) {
+	if old := h.Holder; old != nil && old != s {
+		s.Previous, old.Next, s.Slot = old, s, old.Slot
+		if s.Opened.Is(reconnect.Joined) {
+			s.Slot++
+		}
+	}
+	h.Holder = s
+}
+
+// checkRoll holds the sessions up against the server's own list of them.
+func (h *History) checkRoll(entry *Entry) {
+	for _, id := range entry.Active {
+		if h.latest[id] == nil && len(entry.Active) > 1 && h.Holder != nil && h.Sessions[0].Previous == nil {
+			h.prepend(id, entry)
+		}
+	}
+	if h.Holder == nil {
+		return
+	}
+	for s := h.Holder.Previous; s != nil && s.Unlisted == nil; s = s.Previous {
+		switch {
+		case s.ID == h.Holder.ID || !slices.Contains(entry.Active, s.ID):
+			s.Unlisted = entry
+		case s.Listed == nil && len(entry.Active) > 1:
+			s.Listed = entry
+		}
+	}
+}

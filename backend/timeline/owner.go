@@ -1,0 +1,130 @@
+package timeline
+
+import (
+	"slices"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// owner finds the session that an entry is about, and adds it if it is new.
+func (h *History) owner(entry *Entry) *Session {
+	switch entry.Step {
+	case reconnect.Joined, reconnect.Attempted, reconnect.Accepted, reconnect.Refused:
+		if s := h.named(entry.Session); s != nil && continues(s, entry) {
+			return s
+		}
+		return h.add(entry)
+	case reconnect.Restored, reconnect.Synced:
+		if s := h.named(entry.Session); s != nil && s.Refused == nil {
+			return s
+		}
+	case reconnect.Released:
+		if h.Holder != nil {
+			return h.releasedHolder(entry)
+		}
+	}
+	if s := h.counted(entry); s != nil {
+		return s
+	}
+	return h.unannounced(entry)
+}
+
+// named is the latest session with an ID, or the latest of all if there is no ID.
+func (h *History) named(id string) *Session {
+	if id == "" && len(h.Sessions) > 0 {
+		return h.Sessions[len(h.Sessions)-1]
+	}
+	return h.latest[id]
+}
+
+// continues reports whether an opening step belongs to a session already seen.
+func continues(s *Session, entry *Entry) bool {
+	switch {
+	case s.pending():
+		return !entry.Is(reconnect.Attempted) || entry.Session != "" || entry.By != s.Attempted.By
+	case entry.Is(reconnect.Joined) && entry.Session != "" && s.Opened != nil && s.Loss() == nil:
+		return true // announced again, as by a sender that restarted
+	case !s.Resume():
+		return false
+	default:
+		answer := Earliest(s.Opened, s.Refused)
+		return entry.By != answer.By && !Over(answer, entry, Echo) && (s.Loss() == nil || !entry.Is(reconnect.Attempted))
+	}
+}
+
+// counted is the admitted session that a step of play or loss is about.
+func (h *History) counted(entry *Entry) *Session {
+	s := h.latest[entry.Session]
+	if entry.Session == "" {
+		s = h.Holder
+	}
+	if s == nil || s.Previous == nil {
+		return s
+	}
+	// Where IDs do not tell two sessions apart, the step itself has to.
+	old := s.Previous
+	ambiguous := entry.Session == "" || old.ID == s.ID
+	if ambiguous && (!s.Admitted() || (entry.Reason == reconnect.Replaced && old.Ended == nil)) {
+		return old
+	}
+	return s
+}
+
+// releasedHolder is the last session on the slot that a release gives up.
+func (h *History) releasedHolder(entry *Entry) *Session {
+	s := h.latest[entry.Session]
+	if s == nil || !s.Admitted() {
+		s = h.Holder
+		if old := s.Previous; old != nil && old.Slot != s.Slot && old.Held() != nil && old.Released == nil {
+			return old
+		}
+	}
+	for s.Next != nil && s.Next.Slot == s.Slot {
+		s = s.Next
+	}
+	return s
+}
+
+// unannounced adds a session whose opening was not seen.
+func (h *History) unannounced(entry *Entry) *Session {
+	if len(h.Sessions) > 0 {
+		first := h.Sessions[0]
+		if first.Resume() && first.Previous == nil && !Over(first.First, entry, Linger) {
+			return h.prepend(entry.Session, entry)
+		}
+	}
+	s := h.add(entry)
+	s.Previous = nil
+	if h.Holder == nil || h.Holder.Ended != nil {
+		h.Holder = s
+	}
+	return s
+}
+
+func (h *History) add(entry *Entry) *Session {
+	s := &Session{ID: entry.Session, First: entry, Previous: h.Holder}
+	if h.Holder != nil {
+		s.Slot = h.Holder.Slot
+	}
+	h.Sessions = append(h.Sessions, s)
+	h.latest[s.ID] = s
+	return s
+}
+
+// prepend adds the session that the oldest known ones set out to replace.
+func (h *History) prepend(id string, entry *Entry) *Session {
+	old := &Session{ID: id, First: entry}
+	for _, s := range h.Sessions {
+		s.Previous = old
+		if s.Opened != nil {
+			old.Next = s
+			break
+		}
+	}
+	if h.Holder == nil {
+		h.Holder = old
+	}
+	h.Sessions = slices.Insert(h.Sessions, 0, old)
+	h.latest[id] = old
+	return old
+}

@@ -1,0 +1,104 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// Granted is the token that a grant gave, dated by the step if by nothing else.
+func Granted(grant *Entry) reconnect.Token {
+	if grant == nil {
+		return reconnect.Token{}
+	}
+	token := grant.Token
+	token.IssuedAt = cmp.Or(token.IssuedAt, grant.At)
+	return token
+}
+
+// LastGrant is the last step that gave a session a token, up to a time if one is given.
+func (h *History) LastGrant(s *Session, until time.Time) *Entry {
+	for _, grant := range slices.Backward(h.Grants) {
+		if grant.Owner == s && (until.IsZero() || !grant.At.After(until)) {
+			return grant
+		}
+	}
+	return nil
+}
+
+// Describe completes a presented token from the step that granted it.
+func (h *History) Describe(token reconnect.Token) reconnect.Token {
+	granted := Granted(h.grantOf(token))
+	token.IssuedAt = cmp.Or(token.IssuedAt, granted.IssuedAt)
+	token.ExpiresAt = cmp.Or(token.ExpiresAt, granted.ExpiresAt)
+	return token
+}
+
+func (h *History) grantOf(token reconnect.Token) *Entry {
+	for _, grant := range slices.Backward(h.Grants) {
+		if token.Fingerprint != "" && grant.Token.Fingerprint == token.Fingerprint {
+			return grant
+		}
+	}
+	return nil
+}
+
+// spent reports whether the player is known to have moved on to a newer token.
+func (h *History) spent(token reconnect.Token) bool {
+	issued := h.Describe(token).IssuedAt
+	for _, grant := range slices.Backward(h.Grants) {
+		if issued.IsZero() || grant.Token.Fingerprint == token.Fingerprint || !Granted(grant).IssuedAt.After(issued) {
+			return false
+		}
+		if received(grant) {
+			return true
+		}
+	}
+	return false
+}
+
+// received reports whether a grant is known to have reached the client.
+func received(grant *Entry) bool {
+	if grant.Is(reconnect.Accepted) {
+		return grant.Owner.Synced != nil
+	}
+	loss := grant.Owner.Loss()
+	return loss == nil || Over(grant, loss, Echo)
+}
+
+// burned reports whether a refused token's successor never reached the client:
+// it came in the reply to a resume that was cut short, or went to a dead link.
+func (h *History) burned(s *Session) bool {
+	holder, presented := s.Previous, s.Presented()
+	if s.Refused.Reason != reconnect.TokenUsed || holder == nil || h.spent(presented) {
+		return false
+	}
+	successor := h.LastGrant(holder, time.Time{})
+	if presented.Fingerprint != "" && Granted(successor).Fingerprint == presented.Fingerprint {
+		return false
+	}
+	if successor.Is(reconnect.TokenIssued) {
+		return holder.Dropped.Before(successor) && h.grantOf(presented) != nil
+	}
+	earlier := holder.Presented().Fingerprint
+	sameToken := earlier == presented.Fingerprint || earlier == "" || presented.Fingerprint == ""
+	return sameToken && (holder.Previous != nil || holder.Attempted != nil) && h.CutShort(holder, s)
+}
+
+// foreign reports whether a refused attempt was not the player's own.
+func (h *History) foreign(s *Session) bool {
+	holder, presented := s.Previous, s.Presented()
+	if holder == nil {
+		return false
+	}
+	if reason := s.Refused.Reason; reason == reconnect.BadSignature || reason == reconnect.TokenUsed {
+		neverGranted := presented.Fingerprint != "" && h.grantOf(presented) == nil &&
+			Granted(h.LastGrant(holder, time.Time{})).Fingerprint != ""
+		if holder.Loss() == nil || neverGranted {
+			return true
+		}
+	}
+	return h.spent(presented)
+}
