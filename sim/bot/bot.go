@@ -18,10 +18,12 @@ const GaveUp reconnect.Reason = "gave_up"
 // Patience is how long a bot keeps trying to get back.
 const Patience = 10 * time.Minute
 
+// AttemptTimeout is how long a bot waits for the answer to one attempt.
+const AttemptTimeout = 5 * time.Second
+
 const (
-	attemptTimeout = 5 * time.Second
 	firstBackoff   = 100 * time.Millisecond
-	longestBackoff = attemptTimeout
+	longestBackoff = AttemptTimeout
 )
 
 // Verb is what an Action does.
@@ -46,7 +48,7 @@ type phase int
 
 const (
 	waiting phase = iota // left when the backoff has passed
-	dialing              // left by an answer, a close, or attemptTimeout
+	dialing              // left by an answer, a close, or AttemptTimeout
 	playing              // left by a close, silence, or the server's goodbye
 	stopped
 )
@@ -99,7 +101,7 @@ func (b *Bot) Due() time.Time {
 	case waiting:
 		return b.dialAt
 	case dialing:
-		return b.dialAt.Add(attemptTimeout)
+		return b.dialAt.Add(AttemptTimeout)
 	case playing:
 		if silentAt := b.heardAt.Add(b.timeout); silentAt.Before(b.pingAt) {
 			return silentAt

@@ -1,6 +1,8 @@
 package edge
 
 import (
+	"slices"
+
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/session"
 	"github.com/rejoin-console/rejoin/sim/wire"
@@ -89,8 +91,12 @@ func (c *Conn) send(message *wire.Message) {
 }
 
 func (c *Conn) hangup() {
-	if c.loseClient() && c.through {
+	switch {
+	case !c.loseClient():
+	case c.through:
 		c.transmit(fault.Server, nil)
+	default:
+		c.edge.delayed = slices.DeleteFunc(c.edge.delayed, func(p parcel) bool { return p.conn == c })
 	}
 }
 

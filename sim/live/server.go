@@ -1,0 +1,121 @@
+// Package live runs the simulated server and its bots on real WebSockets and the
+// real clock.
+package live
+
+import (
+	"crypto/rand"
+	mathrand "math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/edge"
+	"github.com/rejoin-console/rejoin/sim/server"
+	"github.com/rejoin-console/rejoin/sim/wire"
+)
+
+// Config sets a Server up. Policy and Observe run under the server's lock, so
+// they must be quick and must not call it.
+type Config struct {
+	// Policy is asked at each join, drop and token. Nil means the default policy.
+	Policy func() reconnect.Policy
+	// Observe receives every event, in order, and may keep the slice. With nil,
+	// no event is made.
+	Observe func(events ...reconnect.Event)
+	// MatchSize and MatchLength are zero for the defaults of server.Config.
+	MatchSize   int
+	MatchLength time.Duration
+}
+
+// Server is the simulated match server: an http.Handler and a fault.Target. It
+// is safe for concurrent use.
+type Server struct {
+	observe  func(events ...reconnect.Event)
+	upgrader websocket.Upgrader
+	readers  sync.WaitGroup
+
+	mu        sync.Mutex
+	edge      *edge.Edge
+	timer     *time.Timer
+	timerDue  time.Time
+	events    []reconnect.Event
+	sockets   map[*socket]struct{}
+	residents map[string]*resident
+	deferred  map[string]*resident // those with a fault that waits for their return
+	closed    bool
+	// The last message sent, so that a broadcast is encoded once.
+	lastMessage *wire.Message
+	lastBytes   []byte
+}
+
+// New starts a server with no players. Close stops it.
+func New(config Config) *Server {
+	s := &Server{
+		observe:   config.Observe,
+		upgrader:  newUpgrader(),
+		sockets:   map[*socket]struct{}{},
+		residents: map[string]*resident{},
+		deferred:  map[string]*resident{},
+	}
+	pure := server.Config{
+		Key: []byte(rand.Text()), Seed: mathrand.Uint64(),
+		Policy: config.Policy, MatchSize: config.MatchSize, MatchLength: config.MatchLength,
+	}
+	if config.Policy == nil {
+		pure.Policy = reconnect.DefaultPolicy
+	}
+	if config.Observe != nil {
+		pure.Observe = func(event reconnect.Event) { s.events = append(s.events, event) }
+	}
+	s.edge = edge.New(now(), pure)
+	s.timer = time.AfterFunc(time.Hour, s.wake)
+	return s
+}
+
+// Close drops every connection. No event follows: a shutdown is not a drop.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.closed = true
+	s.timer.Stop()
+	for socket := range s.sockets {
+		socket.ws.Close()
+	}
+	s.mu.Unlock()
+	s.readers.Wait()
+}
+
+// lock takes the lock, and brings the edge up to the present.
+func (s *Server) lock() {
+	s.mu.Lock()
+	if !s.closed {
+		s.edge.Advance(now())
+		s.injectDeferred()
+	}
+}
+
+// unlock hands over what happened, and sets the server's one timer.
+func (s *Server) unlock() {
+	defer s.mu.Unlock()
+	events := s.events
+	s.events = nil
+	if s.closed {
+		return
+	}
+	if len(events) > 0 {
+		s.observe(events...)
+	}
+	if due := s.edge.Due(); !due.IsZero() && !due.Equal(s.timerDue) {
+		s.timerDue = due
+		s.timer.Reset(time.Until(due))
+	}
+}
+
+func (s *Server) wake() {
+	s.lock()
+	defer s.unlock()
+	s.timerDue = time.Time{}
+}
+
+func now() time.Time { return time.Now().UTC() }
