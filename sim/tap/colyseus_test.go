@@ -1,0 +1,85 @@
+package tap
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/rejoin-console/rejoin/sim/fault"
+)
+
+const (
+	seat           = "/proc/room1?sessionId=ana"
+	seatExpired    = "\x0b\xcd\x0c\x02"
+	acknowledgment = "\x0a"
+)
+
+func (r *rig) enterRoom(target, token string) (client, server peer) {
+	client, server = r.dial(target)
+	server.tell(client, fmt.Sprintf("\x0a%c%s\x06schema", len(token), token))
+	client.tell(server, acknowledgment)
+	server.tell(client, "\x8estate") // the high bits are modifiers
+	return client, server
+}
+
+func TestColyseusResumeAndLeave(t *testing.T) {
+	r := newRig(t, Config{Protocol: Colyseus}, nil)
+	r.enterRoom(seat, "secret1")
+	r.inject("ana", fault.Cut, blink)
+	client, server := r.enterRoom(seat+"&reconnectionToken=secret1", "secret2")
+	client.tell(server, "\x0c")
+	r.await("attempted 2, accepted 2, restored 2, synced 2, closed 2 left, released 2 left")
+	assert.Equal(t, "room1", r.recorded()[0].Match)
+	r.requireNoSecret()
+}
+
+func TestColyseusRoomWithNoStateIsSyncedByTheAcknowledgment(t *testing.T) {
+	r := newRig(t, Config{Protocol: Colyseus}, nil)
+	client, server := r.dial(seat + "&reconnectionToken=secret1")
+	server.tell(client, "\x0a\x07secret2\x04none")
+	client.tell(server, acknowledgment)
+	r.await("attempted 1, accepted 1, synced 1")
+}
+
+func TestColyseusRefusalsAreToldApartByHistory(t *testing.T) {
+	for token, want := range map[string]string{
+		"secret1": "refused 3 token_used?",
+		"secret2": "released 2?, refused 3 grace_expired?",
+		"secret9": "refused 3 bad_signature?",
+	} {
+		t.Run(token, func(t *testing.T) {
+			r := newRig(t, Config{Protocol: Colyseus}, nil)
+			r.enterRoom(seat, "secret1")
+			r.inject("ana", fault.Cut, blink)
+			r.enterRoom(seat+"&reconnectionToken=secret1", "secret2")
+			r.inject("ana", fault.Cut, blink)
+			client, server := r.dial(seat + "&reconnectionToken=" + token)
+			server.tell(client, seatExpired)
+			r.await("attempted 3, " + want)
+		})
+	}
+}
+
+func TestColyseusManualResume(t *testing.T) {
+	statuses := make(chan int, 2)
+	statuses <- http.StatusOK
+	statuses <- 524
+	r := newRig(t, Config{Protocol: Colyseus}, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(<-statuses) })
+	r.enterRoom(seat, "secret1")
+	r.inject("ana", fault.Cut, blink)
+
+	r.request(http.MethodPost, "/matchmake/reconnect/room1", `{"reconnectionToken":"secret1"}`)
+	r.enterRoom(seat+"&reconnectionToken=secret1", "secret2")
+	r.request(http.MethodPost, "/matchmake/reconnect/room1", `{"reconnectionToken":"secret1"}`)
+	r.await("held 1 connection_lost?, attempted 2, accepted 2, restored 2, synced 2, attempted 3, refused 3 token_used?")
+}
+
+func TestColyseusClientIsNotSentAroundTheTap(t *testing.T) {
+	r := newRig(t, Config{Protocol: Colyseus}, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"sessionId":"ana","publicAddress":"eu.game.example/2567"}`)
+	})
+	_, body := r.request(http.MethodPost, "/matchmake/joinOrCreate/arena", "{}")
+	assert.JSONEq(t, fmt.Sprintf(`{"sessionId":"ana","publicAddress":"%s/2567"}`, r.Address()), body)
+}
