@@ -38,6 +38,16 @@ func (s *Server) Arena(match string) (*arena.View, error) {
 	return m.View(), nil
 }
 
+// Bugs lists what is planted in a match. One that has ended has none.
+func (s *Server) Bugs(match string) []session.Bug {
+	s.lock()
+	defer s.unlock()
+	if m, err := s.edge.Server.Match(match); err == nil {
+		return m.Bugs()
+	}
+	return nil
+}
+
 // Plant makes these a match's only bugs. session.Mistakes describes them.
 func (s *Server) Plant(match string, bugs []session.Bug) error {
 	s.lock()
@@ -60,33 +70,4 @@ func (s *Server) Inject(player string, f fault.Fault) error {
 	s.lock()
 	defer s.unlock()
 	return s.inject(player, f.WithDefaults())
-}
-
-// InjectMatch starts a fault on every player of a match, and lists them. It fails
-// only if the fault could start on none.
-func (s *Server) InjectMatch(match string, f fault.Fault) ([]string, error) {
-	if err := f.Validate(s.Faults()); err != nil {
-		return nil, err
-	}
-	f = f.WithDefaults()
-	s.lock()
-	defer s.unlock()
-	m, err := s.edge.Server.Match(match)
-	if err != nil {
-		return nil, err
-	}
-	players := m.Players()
-	if f.Kind == fault.Crash && len(players) > 0 {
-		return players, s.inject(players[0], f)
-	}
-	struck := []string{}
-	for _, player := range players {
-		if err = s.inject(player, f); err == nil {
-			struck = append(struck, player)
-		}
-	}
-	if len(struck) == 0 {
-		return struck, err
-	}
-	return struck, nil
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"sync"
@@ -32,22 +33,28 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	s.accept(s.upgrader, w, r, caller)
+	if k, conn := s.accept(s.upgrader, w, r, caller); k != nil {
+		go k.read(conn) // returning frees the HTTP server's buffers
+	}
 }
 
-// Accept takes a client whose key and origin the route has checked itself. The
-// headers already set on w, such as a subprotocol, go out with the upgrade.
-func (s *Server) Accept(w http.ResponseWriter, r *http.Request, caller wire.Caller) {
+// Serve takes a client whose key and origin the route has checked itself, and
+// returns when the socket or ctx ends. The headers already set on w, such as a
+// subprotocol, go out with the upgrade.
+func (s *Server) Serve(ctx context.Context, w http.ResponseWriter, r *http.Request, caller wire.Caller) {
 	upgrader := s.upgrader
 	upgrader.CheckOrigin = func(*http.Request) bool { return true }
-	s.accept(upgrader, w, r, caller)
+	if k, conn := s.accept(upgrader, w, r, caller); k != nil {
+		defer context.AfterFunc(ctx, func() { k.ws.Close() })()
+		k.read(conn)
+	}
 }
 
-// accept returns after the upgrade, which frees the HTTP server's buffers.
-func (s *Server) accept(upgrader websocket.Upgrader, w http.ResponseWriter, r *http.Request, caller wire.Caller) {
+// accept gives a socket that must then be read, or nil if it has turned the client away.
+func (s *Server) accept(upgrader websocket.Upgrader, w http.ResponseWriter, r *http.Request, caller wire.Caller) (*socket, *edge.Conn) {
 	ws, err := upgrader.Upgrade(w, r, w.Header())
 	if err != nil {
-		return // Upgrade has answered
+		return nil, nil // Upgrade has answered
 	}
 	ws.SetReadLimit(longestMessage)
 	_ = ws.SetReadDeadline(time.Now().Add(greetingTimeout)) // a dead socket fails its next read
@@ -60,11 +67,11 @@ func (s *Server) accept(upgrader websocket.Upgrader, w http.ResponseWriter, r *h
 			k.farewell(websocket.CloseTryAgainLater, "the server is full")
 			ws.Close()
 		}()
-		return
+		return nil, nil
 	}
 	s.sockets[k] = struct{}{}
-	conn := s.edge.Dial(caller, k)
-	s.readers.Go(func() { k.read(conn) })
+	s.readers.Add(1)
+	return k, s.edge.Dial(caller, k)
 }
 
 // socket is a client's WebSocket. It keeps one goroutine to read, and starts one
@@ -82,6 +89,7 @@ type socket struct {
 
 func (k *socket) read(conn *edge.Conn) {
 	s := k.server
+	defer s.readers.Done()
 	for greeted := false; ; greeted = true {
 		_, data, err := k.ws.ReadMessage()
 		if err != nil {
