@@ -1,0 +1,57 @@
+// Package api is the console's HTTP and WebSocket interface. Each topic has one
+// file, which declares its routes with route or rawRoute and holds their handlers.
+package api
+
+import (
+	"net/http"
+	"sync/atomic"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/sim/live"
+)
+
+// Config is what the routes work on. Declaring a route must not use it, so that
+// an empty Config is enough to describe the API.
+type Config struct {
+	Inbox *inbox.Inbox
+	Hub   *hub.Hub
+	Sim   *live.Server
+
+	OwnerKey      string   // the admin key of the sign-in link
+	Hosts         []string // names that the console answers to, besides localhost and addresses
+	WindowOrigins []string // origins of the desktop window, if there is one
+}
+
+// API is the set of routes.
+type API struct {
+	Config
+
+	mux        *http.ServeMux
+	huma       huma.API
+	needs      map[string]permission // by mux pattern
+	signInCode atomic.Pointer[string]
+}
+
+// New declares every route.
+func New(config Config) *API {
+	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}}
+	a.huma = newHuma(a)
+
+	a.signInRoutes()
+	a.keyRoutes()
+	a.playerRoutes()
+	a.feedRoutes()
+	a.faultRoutes()
+	a.simRoutes()
+	a.policyRoutes()
+	a.staticRoutes()
+	return a
+}
+
+// OpenAPI describes the routes.
+func (a *API) OpenAPI() *huma.OpenAPI {
+	return a.huma.OpenAPI()
+}

@@ -1,0 +1,148 @@
+package api
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/watch"
+	"github.com/rejoin-console/rejoin/sim/arena"
+)
+
+const (
+	maxRowsOnScreen   = 200
+	maxCapturesOnShow = 50
+)
+
+// liveView is what a viewer has on screen. Only that is sent to them.
+type liveView struct {
+	Text      string           `json:"q,omitempty"`
+	Match     string           `json:"match,omitempty" doc:"List only this match."`
+	Status    reconnect.Status `json:"status,omitempty" enum:"connected,away,gone"`
+	Duplicate bool             `json:"duplicate,omitempty"`
+	Offset    int              `json:"offset"`
+	Limit     int              `json:"limit" minimum:"1" maximum:"200"`
+
+	SelectedPlayer string `json:"selected_player,omitempty"`
+	SelectedMatch  string `json:"selected_match,omitempty" doc:"The selected player's match, if left out."`
+}
+
+func (v liveView) validate() error {
+	if v.Offset < 0 || v.Limit < 1 || v.Limit > maxRowsOnScreen {
+		return fmt.Errorf("offset must be 0 or more, and limit from 1 to %d", maxRowsOnScreen)
+	}
+	return nil
+}
+
+// liveFrame has the parts that changed since the last one.
+type liveFrame struct {
+	Now       time.Time      `json:"now" doc:"The server's clock."`
+	Rows      *liveRows      `json:"rows,omitempty"`
+	Selection *liveSelection `json:"selection,omitempty"`
+	Arena     *arena.View    `json:"arena,omitempty" doc:"The selected match, if it is simulated and still running."`
+}
+
+type liveRows struct {
+	Offset int `json:"offset"`
+	watch.Page
+	Matches []liveMatch `json:"matches" doc:"The matches of these rows."`
+}
+
+type liveSelection struct {
+	Player   *reconnect.Player `json:"player,omitempty"`
+	Match    *liveMatch        `json:"match,omitempty"`
+	Captures []liveCapture     `json:"captures" doc:"Recent captures of the player or, with none selected, of the match; newest first."`
+}
+
+type liveCapture struct {
+	Player string `json:"player"`
+	watch.CaptureLink
+}
+
+// viewer remembers what one socket shows and was last sent.
+type viewer struct {
+	api    *API
+	source *hub.Source
+	view   *liveView
+	sent   liveFrame
+}
+
+func (v *viewer) show(view liveView) {
+	v.view, v.sent = &view, liveFrame{}
+}
+
+func (v *viewer) nextFrame() (frame liveFrame, changed bool) {
+	if v.view != nil {
+		matches := v.source.Matches()
+		frame.Rows = ifChanged(&v.sent.Rows, v.rows(matches))
+		frame.Selection = ifChanged(&v.sent.Selection, v.selection(matches))
+		frame.Arena = ifChanged(&v.sent.Arena, v.arena())
+	}
+	changed = frame != liveFrame{}
+	frame.Now = time.Now().UTC()
+	return frame, changed
+}
+
+// ifChanged gives next, and remembers it, unless it is what was last sent.
+func ifChanged[T any](sent **T, next *T) *T {
+	if next == nil || reflect.DeepEqual(*sent, next) {
+		return nil
+	}
+	*sent = next
+	return next
+}
+
+func (v *viewer) rows(matches []watch.Match) *liveRows {
+	page := v.source.Players(watch.Query{
+		Text: v.view.Text, Match: v.view.Match, Status: v.view.Status, Duplicate: v.view.Duplicate,
+		Offset: v.view.Offset, Limit: v.view.Limit,
+	})
+	onScreen := map[string]bool{}
+	for _, player := range page.Items {
+		onScreen[player.Match] = true
+	}
+	matches = slices.DeleteFunc(slices.Clone(matches), func(m watch.Match) bool { return !onScreen[m.ID] })
+	return &liveRows{Offset: v.view.Offset, Page: page, Matches: v.api.describeMatches(v.source.Name, matches)}
+}
+
+func (v *viewer) arena() *arena.View {
+	if v.source.Name != hub.Sim || v.sent.Selection.Match == nil {
+		return nil
+	}
+	view, _ := v.api.Sim.Arena(v.sent.Selection.Match.ID) // a match that has ended has none
+	return view
+}
+
+// selection is nil while a capture in it is still being stored.
+func (v *viewer) selection(matches []watch.Match) *liveSelection {
+	selection := liveSelection{Captures: []liveCapture{}}
+	matchID := v.view.SelectedMatch
+	var players []reconnect.Player
+	if player, ok := v.source.Player(v.view.SelectedPlayer); ok {
+		selection.Player, players = &player, []reconnect.Player{player}
+		if matchID == "" {
+			matchID = player.Match
+		}
+	} else if matchID != "" {
+		players = v.source.Players(watch.Query{Match: matchID, Limit: maxRowsOnScreen}).Items
+	}
+	if i := slices.IndexFunc(matches, func(m watch.Match) bool { return m.ID == matchID }); i >= 0 && matchID != "" {
+		selection.Match = &v.api.describeMatches(v.source.Name, matches[i:i+1])[0]
+	}
+
+	for _, player := range players {
+		links, stored := v.source.Captures(player.ID)
+		if !stored && v.sent.Selection != nil {
+			return nil
+		}
+		for _, link := range links {
+			selection.Captures = append(selection.Captures, liveCapture{Player: player.ID, CaptureLink: link})
+		}
+	}
+	slices.SortStableFunc(selection.Captures, func(a, b liveCapture) int { return b.At.Compare(a.At) })
+	selection.Captures = selection.Captures[:min(len(selection.Captures), maxCapturesOnShow)]
+	return &selection
+}

@@ -1,0 +1,76 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/session"
+	"github.com/rejoin-console/rejoin/sim/wire"
+)
+
+func (a *API) simRoutes() {
+	route(a, "GET /sources/sim/bugs", look, "List the bugs that can be planted", listBugs)
+	route(a, "PUT /sources/sim/matches/{match}/bugs", test, "Plant bugs in a match", a.plantBugs)
+	rawRoute(a, "GET /sources/sim/play", test, "Join the simulated match over a WebSocket", a.play)
+}
+
+type plantableBug struct {
+	Name        session.Bug           `json:"name"`
+	Description string                `json:"description" doc:"Completes \"the server ...\"."`
+	ShownBy     fault.Kind            `json:"shown_by"`
+	For         reconnect.Millis      `json:"for_ms" doc:"How long that fault should last."`
+	FoundAs     reconnect.FindingName `json:"found_as"`
+}
+
+func listBugs(context.Context, *struct{}) (*reply[list[plantableBug]], error) {
+	var bugs []plantableBug
+	for _, mistake := range session.Mistakes() {
+		bugs = append(bugs, plantableBug{
+			Name: mistake.Bug, Description: mistake.Description, FoundAs: mistake.FoundAs,
+			ShownBy: mistake.ShownBy.Kind, For: reconnect.MillisOf(mistake.ShownBy.WithDefaults().For),
+		})
+	}
+	return wholeList(bugs, nil)
+}
+
+type plantedBugs struct {
+	Bugs []session.Bug `json:"bugs" doc:"Replaces the match's bugs; empty makes the server correct again."`
+}
+
+func (a *API) plantBugs(ctx context.Context, in *struct {
+	Match string `path:"match"`
+	Body  plantedBugs
+},
+) (*reply[plantedBugs], error) {
+	if err := a.Sim.Plant(in.Match, in.Body.Bugs); err != nil {
+		return nil, err
+	}
+	what := "removed the planted bugs"
+	if len(in.Body.Bugs) > 0 {
+		what = fmt.Sprint("planted ", in.Body.Bugs)
+	}
+	a.recordAction(ctx, hub.Sim, inbox.Action{Match: in.Match, What: what})
+	return replyWith(in.Body, nil)
+}
+
+func (a *API) play(w http.ResponseWriter, r *http.Request) error {
+	player, err := wire.ParseCaller(r.URL.Query())
+	if err != nil {
+		return err
+	}
+	if slices.Contains(websocket.Subprotocols(r), subprotocol) {
+		w.Header().Set("Sec-WebSocket-Protocol", subprotocol)
+	}
+	authorized, cancel := a.whileAuthorized(r.Context())
+	defer cancel()
+	a.Sim.Serve(authorized, w, r, player)
+	return nil
+}

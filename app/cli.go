@@ -1,0 +1,96 @@
+// Package app is the command line. Each command has one file.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/adrg/xdg"
+	"github.com/alecthomas/kong"
+
+	"github.com/rejoin-console/rejoin/app/window"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+)
+
+// version is set by the linker in a release build.
+var version = "development"
+
+const (
+	exitFine     = 0
+	exitFailed   = 1
+	exitBadInput = 2
+)
+
+// errFailed is what a command returns once it has printed that a scenario or check failed.
+var errFailed = errors.New("failed")
+
+type commands struct {
+	Data    string           `help:"The data folder." default:"${data}" env:"REJOIN_DATA" type:"path" placeholder:"DIR"`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Open openCommand `cmd:"" default:"withargs" help:"Open the console in a window or, without one, in the browser. This is the default."`
+
+	Serve serveCommand `cmd:"" help:"Serve the web console and print a sign-in link."`
+
+	Key keyCommand `cmd:"" help:"Make, list and revoke access keys."`
+
+	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the description of the API."`
+}
+
+// environment is what every command's Run is given, beside a context that ends on an interrupt.
+type environment struct {
+	Data           string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// withInbox opens the data folder for the length of a command.
+func (e environment) withInbox(ctx context.Context, use func(*inbox.Inbox) error) error {
+	in, err := inbox.Open(ctx, e.Data)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(in), in.Close())
+}
+
+// Main runs the command that args name and returns the exit status.
+func Main(args []string) int {
+	if window.GeneratingBindings {
+		return exitFine
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second interrupt ends the process at once
+
+	switch err := run(ctx, args); {
+	case err == nil:
+		return exitFine
+	case errors.Is(err, errFailed):
+		return exitFailed
+	default:
+		fmt.Fprintln(os.Stderr, "rejoin:", err)
+		return exitBadInput
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	var line commands
+	parser := kong.Must(&line,
+		kong.Name("rejoin"),
+		kong.Description("Watch, tune and reproduce player reconnects."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"data": filepath.Join(xdg.DataHome, "rejoin"), "version": version},
+		kong.BindFor(ctx),
+	)
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see rejoin --help)", err)
+	}
+	return command.Run(environment{Data: line.Data, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
+}

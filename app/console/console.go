@@ -1,0 +1,119 @@
+// Package console starts and stops everything that runs on one data folder.
+package console
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/rejoin-console/rejoin/app/api"
+	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/sim/live"
+)
+
+// Options say how a console runs.
+type Options struct {
+	Data   string // the data folder
+	Listen string // the console's address; port 0 picks a free one
+	Bots   int    // players of the simulated server
+
+	SimListen       string   // the match server's loopback address; empty picks a free port
+	PublicListen    string   // a second address with only the routes that games call; empty for none
+	TLSCert, TLSKey string   // files; with them both listeners speak HTTPS
+	Hosts           []string // names that the console is reached by
+	WindowOrigins   []string // set when a desktop window will call the API
+}
+
+// Console is a running console.
+type Console struct {
+	URL       string // where this machine reaches it
+	PublicURL string // empty unless Options.PublicListen was set
+	SimURL    string // the simulated match server
+	OwnerKey  string
+
+	Inbox *inbox.Inbox
+	Hub   *hub.Hub
+	Sim   *live.Server
+	API   *api.API
+
+	stops []func() error // run in reverse by Close
+}
+
+// Start returns once the console is listening. It runs until Close; ctx only
+// bounds the start.
+func Start(ctx context.Context, options Options) (*Console, error) {
+	c := &Console{}
+	if err := c.start(ctx, options); err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+func (c *Console) start(ctx context.Context, options Options) (err error) {
+	if c.Inbox, err = inbox.Open(ctx, options.Data); err != nil {
+		return err
+	}
+	c.onClose(c.Inbox.Close)
+	folder, err := claimFolder(options.Data)
+	if err != nil {
+		return err
+	}
+	c.onClose(folder.release)
+	if c.OwnerKey, err = folder.ownerKey(); err != nil {
+		return err
+	}
+
+	c.Hub = hub.New(c.Inbox)
+	c.onClose(func() error { return c.Hub.Flush(context.Background()) })
+	c.background(c.Hub.Run)
+	if err := c.startSimulation(ctx, options); err != nil {
+		return err
+	}
+
+	c.API = api.New(api.Config{
+		Inbox:         c.Inbox,
+		Hub:           c.Hub,
+		Sim:           c.Sim,
+		OwnerKey:      c.OwnerKey,
+		Hosts:         options.Hosts,
+		WindowOrigins: options.WindowOrigins,
+	})
+	if err := c.openListeners(options); err != nil {
+		return err
+	}
+	return folder.announce(c.URL)
+}
+
+// SignInLink opens the console as its owner. The key is in the fragment, which
+// a browser never sends.
+func (c *Console) SignInLink() string {
+	return c.URL + "/#key=" + c.OwnerKey
+}
+
+// Close stops taking input, stores what is in flight and frees the folder.
+func (c *Console) Close() error {
+	var failures []error
+	for _, stop := range slices.Backward(c.stops) {
+		failures = append(failures, stop())
+	}
+	c.stops = nil
+	return errors.Join(failures...)
+}
+
+func (c *Console) onClose(stop func() error) {
+	c.stops = append(c.stops, stop)
+}
+
+// background runs a job until Close, which waits for it.
+func (c *Console) background(job func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { job(ctx) })
+	c.onClose(func() error {
+		cancel()
+		running.Wait()
+		return nil
+	})
+}

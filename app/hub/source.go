@@ -1,0 +1,108 @@
+package hub
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/watch"
+	"github.com/rejoin-console/rejoin/sim/fault"
+)
+
+// Source is one origin of events while the console runs. It is safe for concurrent use.
+type Source struct {
+	Name string
+
+	inbox  *inbox.Inbox
+	policy policyState
+
+	flushing sync.Mutex // keeps revisions of a capture in order
+
+	mu       sync.Mutex
+	watcher  *watch.Watcher
+	unstored watch.Changes // drained from the watcher and not yet on disk
+	target   fault.Target
+}
+
+func loadSource(ctx context.Context, in *inbox.Inbox, name string) (*Source, error) {
+	if _, err := in.Source(ctx, name); err != nil {
+		return nil, err
+	}
+	history, err := in.PolicyHistory(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	source := &Source{Name: name, inbox: in, watcher: watch.New(watch.Options{Source: name, ChangesComplete: name == Sim})}
+	for _, version := range slices.Backward(history) {
+		source.adopt(version)
+	}
+	return source, nil
+}
+
+// Observe takes events. It never waits for the disk.
+func (s *Source) Observe(events ...reconnect.Event) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.watcher.Observe(events...)
+}
+
+// Players answers a query on the live view.
+func (s *Source) Players(query watch.Query) watch.Page {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.watcher.Players(query)
+}
+
+// Player gives the live view of one player.
+func (s *Source) Player(id string) (reconnect.Player, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.watcher.Player(id)
+}
+
+// Matches lists the matches that have players.
+func (s *Source) Matches() []watch.Match {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.watcher.Matches()
+}
+
+// Captures lists a player's recent captures, newest first. Until stored is true,
+// one of them is still on its way to the inbox, and a link to it would break.
+func (s *Source) Captures(player string) (links []watch.CaptureLink, stored bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	waiting := slices.ContainsFunc(s.unstored.Captures, func(r reconnect.Report) bool { return r.Player == player })
+	return s.watcher.Captures(player), !waiting
+}
+
+// flush stores what the watcher has made. What a full disk refuses is kept and
+// offered again before anything newer.
+func (s *Source) flush(ctx context.Context) error {
+	s.flushing.Lock()
+	defer s.flushing.Unlock()
+	if err := s.storeUnstored(ctx); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	s.watcher.Advance(time.Now().UTC())
+	s.unstored = s.watcher.Drain()
+	s.mu.Unlock()
+	return s.storeUnstored(ctx)
+}
+
+func (s *Source) storeUnstored(ctx context.Context) error {
+	if len(s.unstored.Captures)+len(s.unstored.Retracted) == 0 {
+		return nil
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unstored = watch.Changes{}
+	return nil
+}

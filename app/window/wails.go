@@ -1,0 +1,86 @@
+//go:build production || dev
+
+package window
+
+import (
+	"context"
+	"os"
+	goruntime "runtime"
+	"sync/atomic"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+	"github.com/wailsapp/wails/v2/pkg/options/linux"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/frontend"
+)
+
+// Available reports whether this build and this machine can show a window.
+// It must be asked first, because Wails panics where there is no display.
+func Available() bool {
+	return goruntime.GOOS != "linux" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
+// window is the state that Wails' callbacks share.
+type window struct {
+	Options
+	handle atomic.Value // the context that Wails' runtime calls need, set at start-up
+}
+
+// Run shows the window until it is closed or ctx ends. It must be called on the main goroutine.
+func Run(ctx context.Context, given Options) error {
+	w := &window{Options: given}
+	size := loadSize(w.Data)
+	return wails.Run(&options.App{
+		Title:     "Rejoin",
+		Width:     size.Width,
+		Height:    size.Height,
+		MinWidth:  minWidth,
+		MinHeight: minHeight,
+
+		StartHidden:              w.Failure != nil,
+		EnableDefaultContextMenu: true,
+		AssetServer:              &assetserver.Options{Assets: frontend.Files(), Middleware: w.routes},
+		Linux:                    &linux.Options{ProgramName: "rejoin", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		SingleInstanceLock: &options.SingleInstanceLock{
+			UniqueId:               "rejoin-" + reconnect.Fingerprint(w.Data),
+			OnSecondInstanceLaunch: func(options.SecondInstanceData) { w.raise() },
+		},
+
+		OnStartup: func(handle context.Context) {
+			w.handle.Store(handle)
+			context.AfterFunc(ctx, func() { runtime.Quit(handle) })
+		},
+		OnDomReady:    w.showFailure,
+		OnBeforeClose: w.rememberSize,
+	})
+}
+
+func (w *window) raise() {
+	if handle, started := w.handle.Load().(context.Context); started {
+		runtime.WindowUnminimise(handle)
+		runtime.WindowShow(handle)
+	}
+}
+
+func (w *window) showFailure(handle context.Context) {
+	if w.Failure == nil {
+		return
+	}
+	// The same text is on standard error, should the dialog fail too.
+	_, _ = runtime.MessageDialog(handle, runtime.MessageDialogOptions{
+		Type: runtime.ErrorDialog, Title: "Rejoin cannot start", Message: w.Failure.Error(),
+	})
+	runtime.Quit(handle)
+}
+
+func (w *window) rememberSize(handle context.Context) (keepOpen bool) {
+	if w.Failure == nil && runtime.WindowIsNormal(handle) {
+		width, height := runtime.WindowGetSize(handle)
+		saveSize(w.Data, size{Width: width, Height: height})
+	}
+	return false
+}
