@@ -36,15 +36,16 @@ type Server struct {
 	upgrader websocket.Upgrader
 	readers  sync.WaitGroup
 
-	mu        sync.Mutex
-	edge      *edge.Edge
-	timer     *time.Timer
-	timerDue  time.Time
-	events    []reconnect.Event
-	sockets   map[*socket]struct{}
-	residents map[string]*resident
-	deferred  map[string]*resident // those with a fault that waits for their return
-	closed    bool
+	mu           sync.Mutex
+	edge         *edge.Edge
+	timer        *time.Timer
+	timerDue     time.Time
+	events       []reconnect.Event
+	sockets      map[*socket]struct{}
+	residents    map[string]*resident
+	deferred     map[string]*resident // those with a fault that waits for their return
+	performances int
+	closed       bool
 	// The last message sent, so that a broadcast is encoded once.
 	lastMessage *wire.Message
 	lastBytes   []byte

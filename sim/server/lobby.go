@@ -43,7 +43,8 @@ func (s *Server) Seat(player string) (seat session.Seat, m *Match, found bool) {
 	return seat, m, found
 }
 
-// Reserve starts a match that only those who ask for it by name will join.
+// Reserve starts a match that only those who ask for it by name will join. It
+// runs its full length, even when empty.
 func (s *Server) Reserve(now time.Time, length time.Duration) (*Match, error) {
 	if len(s.running) >= maxRunning {
 		return nil, reconnect.Errorf(reconnect.ErrNoRoom, "the server already runs %d matches", maxRunning)

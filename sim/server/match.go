@@ -81,7 +81,7 @@ func (m *Match) hasRoom(player string, size int) bool {
 }
 
 func (m *Match) isOver(now time.Time) bool {
-	return !now.Before(m.EndsAt) || now.Sub(m.busyAt) > abandonedAfter
+	return !now.Before(m.EndsAt) || !m.reserved && now.Sub(m.busyAt) > abandonedAfter
 }
 
 func (m *Match) tick(now time.Time) {

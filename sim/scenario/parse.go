@@ -1,0 +1,167 @@
+package scenario
+
+import (
+	"bytes"
+	"errors"
+	"strconv"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+
+	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/session"
+)
+
+// MaxFileSize is the most YAML that Parse takes, in bytes.
+const MaxFileSize = 128 << 10
+
+// Parse reads a scenario from YAML. An error gives the line, and for a wrong
+// word the nearest right one.
+func Parse(source []byte) (Scenario, error) {
+	if len(source) > MaxFileSize {
+		return Scenario{}, reconnect.Errorf(reconnect.ErrTooLarge, "a scenario is at most %d KiB of YAML", MaxFileSize>>10)
+	}
+	file, err := parser.ParseBytes(bytes.TrimPrefix(source, []byte("\ufeff")), 0)
+	if syntax, ok := errors.AsType[yaml.Error](err); ok {
+		return Scenario{}, invalid("line %d: %s", syntax.GetToken().Position.Line, syntax.GetMessage())
+	}
+	switch {
+	case err != nil:
+		return Scenario{}, invalid("%w", err)
+	case len(file.Docs) > 1:
+		return Scenario{}, invalid("a file holds one scenario, not %d", len(file.Docs))
+	case len(file.Docs) == 0 || file.Docs[0].Body == nil:
+		return Scenario{}, Scenario{}.checkStepCount()
+	}
+	r := &reader{}
+	s := r.scenario(file.Docs[0].Body)
+	if r.err != nil {
+		return Scenario{}, r.err
+	}
+	return s, nil
+}
+
+func (r *reader) scenario(root ast.Node) Scenario {
+	var s Scenario
+	// These depend on fields that may come later in the file.
+	var checks []func()
+	later := func(node ast.Node, check func() error) { checks = append(checks, func() { r.fail(node, check()) }) }
+
+	r.fields(root, fields{
+		"name":        func(n ast.Node) { s.Name = r.text(n) },
+		"description": func(n ast.Node) { s.Description = r.text(n) },
+		"seed":        func(n ast.Node) { s.Seed = r.seed(n) },
+		"policy":      func(n ast.Node) { s.Policy = r.policy(n); r.fail(n, s.checkPolicy()) },
+		"match_length": func(n ast.Node) {
+			s.MatchLength = r.duration(n)
+			r.fail(n, s.checkLength())
+		},
+		"bugs": func(n ast.Node) {
+			r.list(n, func(n ast.Node) { s.Bugs = append(s.Bugs, word(r, n, "bug", session.Bugs())) })
+		},
+		"players": func(n ast.Node) {
+			r.list(n, func(n ast.Node) { s.Players = append(s.Players, r.text(n)) })
+			r.fail(n, s.checkCast())
+		},
+		"steps": func(n ast.Node) {
+			r.list(n, func(n ast.Node) {
+				step := r.step(n)
+				s.Steps = append(s.Steps, step)
+				later(n, func() error { return s.checkStep(step) })
+			})
+		},
+		"expect": func(n ast.Node) {
+			r.pairs(n, func(key, value ast.Node) {
+				if s.Expect == nil {
+					s.Expect = map[string]Expectation{}
+				}
+				player := r.text(key)
+				s.Expect[player] = r.expectation(value)
+				later(key, func() error { return s.checkPlayer(player) })
+			})
+		},
+	})
+	for _, check := range checks {
+		check()
+	}
+	r.fail(root, s.Validate())
+	return s
+}
+
+func (r *reader) seed(node ast.Node) uint64 {
+	seed, err := strconv.ParseUint(r.text(node), 10, 64)
+	if err != nil {
+		r.fail(node, invalid("a seed is a whole number from 0 up, not %q", r.text(node)))
+	}
+	return seed
+}
+
+func (r *reader) policy(node ast.Node) reconnect.Terms {
+	var terms reconnect.Terms
+	term := func(into *reconnect.Millis) func(ast.Node) {
+		return func(n ast.Node) {
+			if *into = reconnect.MillisOf(r.duration(n)); *into == 0 {
+				r.fail(n, invalid("a policy value cannot be zero; leave it out for the default"))
+			}
+		}
+	}
+	r.fields(node, fields{
+		"grace":             term(&terms.Grace),
+		"token_lifetime":    term(&terms.TokenLifetime),
+		"token_renew":       term(&terms.TokenRenew),
+		"heartbeat_timeout": term(&terms.HeartbeatTimeout),
+		"while_away": func(n ast.Node) {
+			terms.WhileAway = word(r, n, "while_away rule", []reconnect.WhileAway{reconnect.Shielded, reconnect.Vulnerable})
+		},
+	})
+	return terms
+}
+
+func (r *reader) step(node ast.Node) Step {
+	var step Step
+	r.fields(node, fields{
+		"at":     func(n ast.Node) { step.At = r.duration(n) },
+		"player": func(n ast.Node) { step.Player = r.text(n) },
+		"fault":  func(n ast.Node) { step.Kind = word(r, n, "fault", fault.SimulatedKinds()) },
+		"for":    func(n ast.Node) { step.For = r.duration(n) },
+		"delay":  func(n ast.Node) { step.Delay = r.duration(n) },
+		"jitter": func(n ast.Node) { step.Jitter = r.duration(n) },
+	})
+	if step.Kind == "" {
+		r.fail(node, invalid("a step needs a fault"))
+	}
+	return step
+}
+
+func (r *reader) expectation(node ast.Node) Expectation {
+	var expected Expectation
+	r.fields(node, fields{
+		"outcome": func(n ast.Node) { expected.Outcome = word(r, n, "outcome", reconnect.Outcomes) },
+		"reason":  func(n ast.Node) { expected.Reason = word(r, n, "reason", reasons()) },
+		"findings": func(n ast.Node) {
+			r.list(n, func(n ast.Node) {
+				expected.Findings = append(expected.Findings, word(r, n, "finding", findingNames()))
+			})
+		},
+	})
+	return expected
+}
+
+func reasons() []reconnect.Reason {
+	return []reconnect.Reason{
+		reconnect.ConnectionLost, reconnect.Timeout, reconnect.Replaced, reconnect.Left, reconnect.ServerError,
+		reconnect.BadSignature, reconnect.TokenExpired, reconnect.TokenUsed, reconnect.AlreadyConnected,
+		reconnect.ServerRestarted, reconnect.Kicked, reconnect.GraceExpired, reconnect.MatchEnded,
+	}
+}
+
+func findingNames() []reconnect.FindingName {
+	var names []reconnect.FindingName
+	for _, rule := range diagnose.Rules() {
+		names = append(names, rule.Name)
+	}
+	return names
+}

@@ -1,0 +1,105 @@
+package scenario
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/goccy/go-yaml/ast"
+)
+
+// reader takes values from a YAML tree. It keeps the first mistake, with its
+// line, so that its callers read as a description of the format.
+type reader struct{ err error }
+
+type fields map[string]func(ast.Node)
+
+func (r *reader) fail(node ast.Node, err error) {
+	if r.err == nil && err != nil {
+		r.err = invalid("line %d: %w", node.GetToken().Position.Line, err)
+	}
+}
+
+func (r *reader) pairs(node ast.Node, read func(key, value ast.Node)) {
+	switch node := node.(type) {
+	case *ast.NullNode:
+	case *ast.MappingNode:
+		for _, pair := range node.Values {
+			read(pair.Key, pair.Value)
+		}
+	default:
+		r.mismatch(node, "fields, as in {name: value}")
+	}
+}
+
+func (r *reader) fields(node ast.Node, known fields) {
+	r.pairs(node, func(key, value ast.Node) {
+		if read := known[word(r, key, "field", slices.Sorted(maps.Keys(known)))]; r.err == nil {
+			read(value)
+		}
+	})
+}
+
+func (r *reader) list(node ast.Node, read func(ast.Node)) {
+	switch node := node.(type) {
+	case *ast.NullNode:
+	case *ast.SequenceNode:
+		for _, item := range node.Values {
+			read(item)
+		}
+	default:
+		r.mismatch(node, "a list, as in [a, b]")
+	}
+}
+
+func (r *reader) text(node ast.Node) string {
+	switch node := node.(type) {
+	case *ast.StringNode:
+		return node.Value
+	case *ast.LiteralNode:
+		return node.Value.Value
+	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
+		return node.GetToken().Value
+	default:
+		r.mismatch(node, "a single value")
+		return ""
+	}
+}
+
+func (r *reader) duration(node ast.Node) time.Duration {
+	d, err := time.ParseDuration(r.text(node))
+	if err != nil || d < 0 {
+		r.fail(node, invalid("%q is not a duration such as 250ms, 30s or 2m", r.text(node)))
+	}
+	return d
+}
+
+func (r *reader) mismatch(node ast.Node, wanted string) {
+	switch node.(type) {
+	case *ast.AnchorNode, *ast.AliasNode, *ast.TagNode, *ast.MergeKeyNode:
+		r.fail(node, invalid("a scenario takes no YAML anchors, aliases or tags"))
+	default:
+		r.fail(node, invalid("expected %s", wanted))
+	}
+}
+
+func word[W ~string](r *reader, node ast.Node, what string, valid []W) W {
+	given := W(r.text(node))
+	r.fail(node, oneOf(what, given, valid))
+	return given
+}
+
+func oneOf[W ~string](what string, given W, valid []W) error {
+	if slices.Contains(valid, given) {
+		return nil
+	}
+	const compared = 64 // runes; the distance costs the product of the lengths
+	runes := []rune(given)
+	short := string(runes[:min(len(runes), compared)])
+	nearest := slices.MinFunc(valid, func(a, b W) int {
+		return cmp.Compare(levenshtein.ComputeDistance(short, string(a)), levenshtein.ComputeDistance(short, string(b)))
+	})
+	return invalid("there is no %s %q; did you mean %q?", what, short, nearest)
+}
