@@ -36,9 +36,10 @@ func (t *Tap) Align(events []reconnect.Event) []reconnect.Event {
 func (t *Tap) subject(event reconnect.Event) *player {
 	p := cmp.Or(t.byServerName[event.Player], t.players[event.Player], t.byToken[event.Token.Fingerprint])
 	address := event.Attributes.Text("address")
-	if p == nil && (address != "" || t.config.Solo && t.config.Protocol.Blind()) {
+	onlyOne := t.config.Solo && t.config.Protocol.Blind() && event.Step == reconnect.Joined
+	if p == nil && (address != "" || onlyOne) {
 		for s := range t.sessions {
-			if s.player != nil && s.player.serverName == "" && (s.relayed == address || address == "") {
+			if s.player != nil && s.player.serverName == "" && (onlyOne || s.relayed == address) {
 				p = s.player
 			}
 		}

@@ -60,8 +60,11 @@ func (t *Tap) delivered(s *session, from fault.End, signs []sign, now time.Time)
 			t.end(s, cmp.Or(found.reason, reconnect.ConnectionLost), found.reason == "")
 		case found.says == bye:
 			t.detect(s)
-		case found.says == s.syncedBy && s.welcomed && !s.underWay.Swap(true) && s.resumed:
+		case found.says != s.syncedBy || !s.welcomed || s.underWay.Swap(true):
+		case s.resumed:
 			t.emit(s, reconnect.Event{Step: reconnect.Synced, Inferred: t.config.Protocol.Blind()})
+		default:
+			s.player.joinedAt = now
 		}
 	}
 }
@@ -143,9 +146,7 @@ func (t *Tap) welcome(s *session, found sign) {
 	p.match = cmp.Or(clean(found.match), s.match, p.match)
 	t.remember(p, found.token)
 	t.emit(s, event)
-	if !s.resumed {
-		p.joinedAt = stamp()
-	} else if found.state != nil {
+	if s.resumed && found.state != nil {
 		t.emit(s, reconnect.Event{Step: reconnect.Restored, State: found.state, Tick: found.tick})
 	}
 }

@@ -1,6 +1,7 @@
 package tap
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -9,6 +10,7 @@ import (
 // Standing is how a player's link looks from the tap.
 type Standing struct {
 	Player   string
+	Address  string    // of their device
 	Playing  bool      // the latest session is past its handshake and has not dropped
 	Dropped  bool      // an end has given the latest session up
 	JoinedAt time.Time // when they last took a new slot
@@ -28,16 +30,18 @@ func (t *Tap) Standing(id string) (Standing, error) {
 	return p.standing(), nil
 }
 
-// First describes the earliest player to have joined, if there is one.
-func (t *Tap) First() (first Standing, ok bool) {
+// Standings describes every player who has joined, the earliest first.
+func (t *Tap) Standings() []Standing {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	var all []Standing
 	for _, p := range t.players {
-		if p.current != nil && (!ok || p.joinedAt.Before(first.JoinedAt)) {
-			first, ok = p.standing(), true
+		if p.current != nil {
+			all = append(all, p.standing())
 		}
 	}
-	return first, ok
+	slices.SortFunc(all, func(a, b Standing) int { return a.JoinedAt.Compare(b.JoinedAt) })
+	return all
 }
 
 func (t *Tap) player(id string) (*player, error) {
@@ -48,7 +52,7 @@ func (t *Tap) player(id string) (*player, error) {
 }
 
 func (p *player) standing() Standing {
-	standing := Standing{Player: p.id, JoinedAt: p.joinedAt, Attempts: p.attempts, Reported: p.reported()}
+	standing := Standing{Player: p.id, Address: p.address, JoinedAt: p.joinedAt, Attempts: p.attempts, Reported: p.reported()}
 	if s := p.current; s != nil {
 		standing.Dropped, standing.HeardAt = s.dropped || s.ended, s.heardAt
 		standing.Playing = s.underWay.Load() && !standing.Dropped
