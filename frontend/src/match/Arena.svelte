@@ -60,7 +60,13 @@
       />
     {/each}
     {#each avatars as { avatar, key } (key)}
-      <Avatar {avatar} {unit} focused={avatar.id === focus} across={avatar.x / width} down={avatar.y / height} />
+      <Avatar
+        {avatar}
+        {unit}
+        focused={avatar.id === focus}
+        across={avatar.x / width}
+        down={avatar.y / height}
+      />
     {/each}
   </svg>
 </div>

@@ -34,7 +34,11 @@
     <circle class={avatar.away ? 'absent away' : 'body'} r={radius} />
     <circle class="health" r={radius + 3} pathLength="100" stroke-dasharray="{avatar.health} 100" />
   {/if}
-  <text y={above ? -radius - 7 : radius + 15} text-anchor={anchor} font-weight={focused || absence ? 600 : 400}>
+  <text
+    y={above ? -radius - 7 : radius + 15}
+    text-anchor={anchor}
+    font-weight={focused || absence ? 600 : 400}
+  >
     {absence ? `${avatar.id} · ${absence}` : avatar.id}
   </text>
 </g>

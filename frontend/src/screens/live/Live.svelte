@@ -1,5 +1,152 @@
 <script lang="ts">
+  import ScrollText from '@lucide/svelte/icons/scroll-text';
+  import Search from '@lucide/svelte/icons/search';
+  import { MediaQuery } from 'svelte/reactivity';
+  import { route } from '../../shell/route.svelte';
+  import { sources } from '../../shell/sources.svelte';
+  import Button from '../../ui/Button.svelte';
+  import Dialog from '../../ui/Dialog.svelte';
+  import { formatClock, formatCount } from '../../ui/format';
+  import Notice from '../../ui/Notice.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
+  import Segmented from '../../ui/Segmented.svelte';
+  import StateBadge from '../../ui/StateBadge.svelte';
+  import TextField from '../../ui/TextField.svelte';
+  import Actions from './Actions.svelte';
+  import { Feed } from './feed.svelte';
+  import Inspector from './Inspector.svelte';
+  import PlayerList from './PlayerList.svelte';
+
+  const statuses = ['connected', 'away', 'gone'] as const;
+  const wide = new MediaQuery('min-width: 1100px');
+
+  const q = $derived(route.param('q'));
+  const show = $derived(route.param('show'));
+  const player = $derived(route.param('player'));
+  const match = $derived(route.param('match'));
+  const selected = $derived(Boolean(player || match));
+
+  let page = $state.raw({ offset: 0, limit: 40 });
+  let showingActions = $state(false);
+  let searchBox = $state<HTMLInputElement>();
+
+  const feed = new Feed(sources.name, () => ({
+    ...page,
+    q,
+    status: statuses.find((status) => status === show),
+    duplicate: show === 'duplicates',
+    selected_player: player,
+    selected_match: match,
+  }));
+
+  const counts = $derived(feed.rows?.counts);
+  const filters = $derived([
+    { value: '', label: 'All', count: counts && counts.connected + counts.away + counts.gone },
+    { value: 'connected', label: 'Connected', count: counts?.connected },
+    { value: 'away', label: 'Away', count: counts?.away },
+    { value: 'gone', label: 'Gone', count: counts?.gone },
+    { value: 'duplicates', label: 'Duplicates', count: counts?.duplicates },
+  ]);
+
+  // Where there is room for the inspector, it is never left empty.
+  $effect(() => {
+    const first = feed.rows?.items[0];
+    if (first && !selected && wide.current) route.set({ player: first.id });
+  });
+
+  function focusSearch(event: KeyboardEvent) {
+    if (event.key !== '/' || (event.target as Element).closest('input, textarea, select')) return;
+    event.preventDefault();
+    searchBox?.focus();
+  }
 </script>
 
-<PageHeader title="Live" />
+<svelte:window onkeydown={focusSearch} />
+
+<PageHeader title="Live" description="Every session of every player, as it happens">
+  <div class="row" role="status">
+    {#if counts?.duplicates}
+      <StateBadge state="duplicate" label={formatCount(counts.duplicates, 'duplicate')} />
+    {:else if counts && !feed.lost}
+      <StateBadge state="passed" label="No duplicates" />
+    {/if}
+  </div>
+  <Button icon={ScrollText} onclick={() => (showingActions = true)}>Activity</Button>
+</PageHeader>
+
+<Dialog title="Who did what" wide bind:open={showingActions}><Actions /></Dialog>
+
+{#if feed.lost}
+  <div class="banner">
+    <Notice tone="warn">
+      <strong>The console lost its connection to Rejoin.</strong>
+      It keeps trying. What you see is from {formatClock(feed.now)}.
+    </Notice>
+  </div>
+{/if}
+
+<div class={['live', { wide: wide.current }]}>
+  {#if wide.current || !selected}
+    <section class="players" aria-label="Players">
+      <div class="row toolbar">
+        <div class="search">
+          <TextField
+            type="search"
+            label="Search players"
+            hideLabel
+            placeholder="Player, match or attribute"
+            maxlength={200}
+            icon={Search}
+            bind:element={searchBox}
+            bind:value={() => q, (q) => route.set({ q })}
+          />
+        </div>
+        <Segmented label="Show" options={filters} bind:value={() => show, (show) => route.set({ show })} />
+      </div>
+      {#key `${show} ${q}`}
+        <PlayerList rows={feed.rows} now={feed.now} filtered={Boolean(q || show)} bind:page />
+      {/key}
+    </section>
+  {/if}
+  {#if selected}
+    <Inspector {feed} playerId={player} matchId={match} closable={!wide.current} />
+  {/if}
+</div>
+
+<style>
+  .live {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+    grid-auto-columns: clamp(380px, 30%, 520px);
+    grid-auto-flow: column;
+    min-height: 0;
+    background: var(--surface);
+  }
+
+  .players {
+    container-type: inline-size;
+    display: flex;
+    flex-direction: column;
+  }
+
+  .wide .players:not(:last-child) {
+    border-right: 1px solid var(--border);
+  }
+
+  .toolbar,
+  .banner {
+    padding: 10px var(--space-4) 10px var(--space-5);
+  }
+
+  .search {
+    flex: 1 1 180px;
+  }
+
+  @media (max-width: 760px) {
+    .toolbar,
+    .banner {
+      padding-inline: var(--space-3);
+    }
+  }
+</style>

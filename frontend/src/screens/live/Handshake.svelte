@@ -1,0 +1,66 @@
+<!-- @component The steps of a player's latest drop, each lit as it happens with its time from the first. -->
+<script lang="ts">
+  import type { Schemas } from '../../api/client';
+  import { formatDuration, formatName } from '../../ui/format';
+
+  let { steps }: { steps: Schemas['Mark'][] } = $props();
+
+  const latest = $derived.by(() => {
+    const drop = steps.findLastIndex(({ step }) => step === 'dropped');
+    return drop < 0 ? [] : steps.slice(drop);
+  });
+
+  // The first answer that ended the drop; a refusal that was retried with success does not count.
+  const refusal = $derived(!find('accepted') && find('refused'));
+  const order = $derived([
+    'dropped',
+    'held',
+    'attempted',
+    refusal ? 'refused' : 'accepted',
+    'restored',
+    'synced',
+  ]);
+
+  function find(name: string) {
+    return latest.find(({ step }) => step === name);
+  }
+
+  function sinceDrop(mark: Schemas['Mark']): string {
+    return formatDuration(Date.parse(mark.at) - Date.parse(latest[0]?.at ?? mark.at));
+  }
+</script>
+
+<ol aria-label="Handshake of the latest drop">
+  {#each order as name (name)}
+    {@const mark = find(name)}
+    <li class={{ reached: mark }} data-tone={!mark ? 'neutral' : name === 'refused' ? 'bad' : 'accent'}>
+      <span>{formatName(name)}</span>
+      <span class="muted numeric" title={mark?.reason && formatName(mark.reason)}>
+        {mark ? sinceDrop(mark) : '–'}
+      </span>
+    </li>
+  {/each}
+</ol>
+
+<style>
+  ol {
+    display: flex;
+    gap: 3px;
+    padding: 0;
+    font-size: var(--text-xs);
+  }
+
+  li {
+    display: grid;
+    flex: 1;
+    padding-top: var(--space-1);
+    border-top: 3px solid var(--border);
+    color: var(--tone);
+    line-height: 1.35;
+    white-space: nowrap;
+  }
+
+  .reached {
+    border-color: var(--tone-mark);
+  }
+</style>

@@ -1,0 +1,83 @@
+<script lang="ts">
+  import type { Schemas } from '../../api/client';
+  import { formatClock, formatDuration, formatName } from '../../ui/format';
+  import StateBadge from '../../ui/StateBadge.svelte';
+  import CaptureSummary from './CaptureSummary.svelte';
+  import TokenLine from './TokenLine.svelte';
+
+  interface Props {
+    player: Schemas['Player'] | undefined;
+    captures: Schemas['LiveCapture'][];
+    now: number;
+  }
+
+  let { player, captures, now }: Props = $props();
+
+  const mostDrops = 10;
+</script>
+
+<h3>Recent drops</h3>
+<ul>
+  {#each captures.slice(0, mostDrops) as capture (capture.id)}
+    <li>
+      <p class="small muted numeric">{formatClock(capture.at)}<br />{formatName(capture.fault ?? '')}</p>
+      <CaptureSummary {capture} named={!player} />
+    </li>
+  {:else}
+    <li class="small muted">None yet.</li>
+  {/each}
+</ul>
+
+{#if player}
+  <h3>Sessions</h3>
+  <ul>
+    {#each player.sessions.toReversed() as session (session)}
+      <li>
+        <p class="small muted numeric">{formatClock(session.opened_at)}</p>
+        <div>
+          <div class="row small">
+            <code class="truncate">{session.id}</code>
+            {session.ended_at ? formatName(session.reason ?? 'ended') : session.ghost ? 'Ghost' : 'Open'}
+            {#if session.overlap_ms}
+              <StateBadge state="duplicate" label="Overlap {formatDuration(session.overlap_ms)}" />
+            {/if}
+          </div>
+          <TokenLine token={session.token} {now} />
+        </div>
+      </li>
+    {/each}
+  </ul>
+
+  <h3>Steps</h3>
+  <ul>
+    {#each player.steps.toReversed() as mark (mark)}
+      <li class="small step">
+        <span class="muted numeric">{formatClock(mark.at)}</span>
+        <span>{formatName(mark.step)} <span class="muted">{mark.reason ?? mark.fault}</span></span>
+      </li>
+    {/each}
+  </ul>
+{/if}
+
+<style>
+  ul {
+    padding: 0;
+  }
+
+  li {
+    display: grid;
+    grid-template-columns: 64px minmax(0, 1fr);
+    gap: var(--space-2);
+    padding: var(--space-2) 0;
+    border-top: 1px solid var(--border);
+    overflow-wrap: anywhere;
+  }
+
+  .step {
+    padding: 3px 0;
+  }
+
+  h3 {
+    margin-bottom: -6px;
+  }
+</style>

@@ -1,0 +1,140 @@
+<!-- @component The selected player or match, and what can be done to it. -->
+<script lang="ts">
+  import ArrowLeft from '@lucide/svelte/icons/arrow-left';
+  import UserX from '@lucide/svelte/icons/user-x';
+  import { api, body } from '../../api/client';
+  import { load } from '../../api/load.svelte';
+  import Arena from '../../match/Arena.svelte';
+  import { route } from '../../shell/route.svelte';
+  import { sources } from '../../shell/sources.svelte';
+  import Button from '../../ui/Button.svelte';
+  import EmptyState from '../../ui/EmptyState.svelte';
+  import { formatCount } from '../../ui/format';
+  import Loaded from '../../ui/Loaded.svelte';
+  import Tabs from '../../ui/Tabs.svelte';
+  import Bugs from './Bugs.svelte';
+  import Faults from './Faults.svelte';
+  import type { Feed } from './feed.svelte';
+  import Handshake from './Handshake.svelte';
+  import History from './History.svelte';
+  import PlantedBugs from './PlantedBugs.svelte';
+  import PlayerStatus from './PlayerStatus.svelte';
+  import Recipes from './Recipes.svelte';
+  import { Trials } from './trials.svelte';
+
+  interface Props {
+    feed: Feed;
+    playerId: string;
+    matchId: string;
+    closable: boolean;
+  }
+
+  let { feed, playerId, matchId, closable }: Props = $props();
+
+  // The row stands in until the server answers a new selection.
+  const player = $derived(
+    [feed.selection?.player, ...(feed.rows?.items ?? [])].find((row) => row?.id === playerId),
+  );
+  const match = $derived(
+    [feed.selection?.match, ...(feed.rows?.matches ?? [])].find(
+      (row) => row?.id === (player?.match ?? matchId),
+    ),
+  );
+  const captures = $derived(
+    feed.selection?.captures.filter((link) => !playerId || link.player === playerId) ?? [],
+  );
+  const simulated = $derived(sources.current?.kind === 'sim');
+
+  const offered = load(async (signal) => {
+    const params = { path: { source: sources.name } };
+    return (await body(api.GET('/api/v1/sources/{source}/faults', { params, signal }))).items;
+  });
+  const trials = new Trials(() => ({ player, match, captures, now: feed.now }));
+
+  const tabs = $derived(
+    [
+      { value: 'faults', label: 'Faults', shown: offered.data?.length !== 0 },
+      { value: 'recipes', label: 'Recipes', shown: simulated },
+      { value: 'bugs', label: 'Bugs', shown: simulated },
+      { value: 'history', label: 'History', shown: true },
+    ].filter(({ shown }) => shown),
+  );
+  const tab = $derived((tabs.find(({ value }) => value === route.param('tab')) ?? tabs[0])?.value ?? '');
+</script>
+
+<section class="stack" aria-label="Selection">
+  <header>
+    <div class="title">
+      {#if closable}
+        <Button
+          variant="quiet"
+          icon={ArrowLeft}
+          label="All players"
+          href={route.with({ player: '', match: '' })}
+        />
+      {/if}
+      <h2 class="truncate">{playerId || `Match ${matchId}`}</h2>
+      {#if player}<PlayerStatus {player} now={feed.now} />{/if}
+    </div>
+    <p class="small muted facts">
+      {#if player}
+        {#if match}<a href={route.with({ player: '', match: match.id })}>Match {match.id}</a>{/if}
+        {#each Object.entries(player.attributes ?? {}) as [name, value] (name)}
+          <span title={name}>{typeof value === 'string' ? value : `${name} ${String(value)}`}</span>
+        {/each}
+      {:else if match}
+        <span>{formatCount(match.connected)} connected</span>
+        <span>{formatCount(match.away)} away</span>
+        <span>{formatCount(match.duplicates, 'duplicate')}</span>
+      {/if}
+    </p>
+  </header>
+
+  {#if player ?? match}
+    {#if match?.bugs?.length}<PlantedBugs match={match.id} bugs={match.bugs} />{/if}
+    {#if feed.arena}<Arena view={feed.arena} focus={playerId} />{/if}
+    {#if player}<Handshake steps={player.steps} />{/if}
+    <Tabs label="Actions" {tabs} bind:value={() => tab, (tab) => route.set({ tab })}>
+      {#if tab === 'faults'}
+        <Loaded from={offered}>
+          {#snippet children(faults)}<Faults {faults} {trials} />{/snippet}
+        </Loaded>
+      {:else if tab === 'recipes'}
+        <Recipes {trials} />
+      {:else if tab === 'bugs' && match}
+        <Bugs match={match.id} planted={match.bugs ?? []} />
+      {:else if tab === 'history'}
+        <History {player} {captures} now={feed.now} />
+      {/if}
+    </Tabs>
+  {:else if feed.selection}
+    <EmptyState icon={UserX} title="Not playing now">
+      Earlier drops are in the <a href={route.href('/inbox')}>Inbox</a>.
+    </EmptyState>
+  {/if}
+</section>
+
+<style>
+  section {
+    position: relative;
+    padding: var(--space-3) var(--space-4) var(--space-4);
+    overflow-y: auto;
+  }
+
+  .title {
+    display: flex;
+    align-items: center;
+    gap: var(--space-2);
+  }
+
+  .facts {
+    min-height: 18px;
+    margin-top: 2px;
+    overflow-wrap: anywhere;
+  }
+
+  .facts > :not(:first-child)::before {
+    margin: 0 5px 0 2px;
+    content: '·';
+  }
+</style>

@@ -1,0 +1,40 @@
+<!-- @component Files a capture's evidence again as a report of its own, with a tester's note. -->
+<script lang="ts">
+  import { access } from '../../api/access.svelte';
+  import { Action } from '../../api/action.svelte';
+  import { api, body } from '../../api/client';
+  import { reportHref } from '../../shell/route.svelte';
+  import Button from '../../ui/Button.svelte';
+  import Dialog from '../../ui/Dialog.svelte';
+  import ErrorState from '../../ui/ErrorState.svelte';
+  import TextArea from '../../ui/TextArea.svelte';
+  import { toast } from '../../ui/toast.svelte';
+
+  let { id, open = $bindable() }: { id: string; open: boolean } = $props();
+
+  let message = $state('');
+
+  const filing = new Action(async () => {
+    const capture = await body(api.GET('/api/v1/reports/{id}', { params: { path: { id } } }));
+    const attributes = { ...capture.attributes, reported_by: access.me?.name };
+    const report = { ...capture, id: undefined, kind: 'filed', client_id: id, message, attributes };
+    const filed = await body(api.POST('/api/v1/reports', { body: report }));
+    toast('The drop is reported.', { label: 'Open', href: reportHref(filed.id) });
+    open = false;
+    message = '';
+  });
+</script>
+
+<Dialog title="Report this drop" bind:open onsubmit={filing.run}>
+  <TextArea
+    label="What did you see?"
+    hint="The timeline, tokens and states go with your note."
+    required
+    bind:value={message}
+  />
+  {#if filing.error}<ErrorState error={filing.error} />{/if}
+  {#snippet actions()}
+    <Button onclick={() => (open = false)}>Cancel</Button>
+    <Button type="submit" variant="primary" busy={filing.busy}>File report</Button>
+  {/snippet}
+</Dialog>

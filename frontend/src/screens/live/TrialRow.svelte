@@ -1,0 +1,52 @@
+<!-- @component A button that drops someone, what it does, and its result. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { access } from '../../api/access.svelte';
+  import Button from '../../ui/Button.svelte';
+  import TrialResult from './TrialResult.svelte';
+  import type { Trials } from './trials.svelte';
+
+  interface Props {
+    name: string;
+    description: string;
+    trials: Trials;
+    /** Puts the description under the button rather than beside it. */
+    stacked?: boolean;
+    onclick: (event: MouseEvent & { currentTarget: HTMLButtonElement }) => unknown;
+    children?: Snippet;
+  }
+
+  let { name, description, trials, stacked = false, onclick, children }: Props = $props();
+</script>
+
+<li>
+  <div class={['offer', { stacked }]}>
+    <Button denied={access.denied('test')} {onclick}>{name}</Button>
+    <p class="small muted">{description}</p>
+  </div>
+  {@render children?.()}
+  <TrialResult {trials} button={name} />
+</li>
+
+<style>
+  li {
+    display: grid;
+    gap: var(--space-2);
+  }
+
+  .offer {
+    display: grid;
+    grid-template-columns: 136px 1fr;
+    align-items: center;
+    gap: var(--space-1) 10px;
+  }
+
+  .stacked {
+    grid-template-columns: 1fr;
+    justify-items: start;
+  }
+
+  p {
+    line-height: 1.35;
+  }
+</style>

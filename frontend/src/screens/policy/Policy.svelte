@@ -1,0 +1,66 @@
+<script lang="ts">
+  import { api, body } from '../../api/client';
+  import { load } from '../../api/load.svelte';
+  import { sources } from '../../shell/sources.svelte';
+  import Badge from '../../ui/Badge.svelte';
+  import ErrorState from '../../ui/ErrorState.svelte';
+  import Loading from '../../ui/Loading.svelte';
+  import PageHeader from '../../ui/PageHeader.svelte';
+  import Editor from './Editor.svelte';
+  import Servers from './Servers.svelte';
+  import Versions from './Versions.svelte';
+
+  const refreshMs = 5000;
+  const params = { path: { source: sources.name } };
+
+  const status = load((signal) =>
+    body(api.GET('/api/v1/sources/{source}/policy/status', { params, signal })),
+  );
+
+  $effect(() => {
+    if (status.loading) return;
+    const timer = setTimeout(status.reload, refreshMs);
+    return () => clearTimeout(timer);
+  });
+</script>
+
+<PageHeader title="Policy" description="A change applies to later drops and later tokens, with no restart">
+  {#if status.data}<Badge>Version {status.data.version}</Badge>{/if}
+</PageHeader>
+
+<div class="page">
+  <!-- A refresh that fails must not take unsaved edits off the screen. -->
+  {#if status.error}<ErrorState error={status.error} retry={status.reload} />{/if}
+  {#if status.data}
+    <div class="columns">
+      <Editor current={status.data} onchange={status.reload} />
+      <div class="side">
+        {#if sources.current?.kind === 'events'}<Servers current={status.data} />{/if}
+        <Versions version={status.data.version} onchange={status.reload} />
+      </div>
+    </div>
+  {:else if !status.error}
+    <Loading />
+  {/if}
+</div>
+
+<style>
+  .columns {
+    display: grid;
+    grid-template-columns: minmax(0, 5fr) minmax(0, 3fr);
+    align-items: start;
+    gap: var(--space-4);
+    max-width: 1240px;
+  }
+
+  .side {
+    display: grid;
+    gap: var(--space-4);
+  }
+
+  @media (max-width: 1000px) {
+    .columns {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
+</style>
