@@ -1,5 +1,8 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Activity from '@lucide/svelte/icons/activity';
+import Gamepad2 from '@lucide/svelte/icons/gamepad-2';
+import Settings from '@lucide/svelte/icons/settings';
+import Timer from '@lucide/svelte/icons/timer';
 import type { Component } from 'svelte';
 
 export interface Screen {
@@ -16,4 +19,7 @@ export interface Screen {
 // prettier-ignore
 export const screens: Screen[] = [
   { path: 'live', nav: { title: 'Live', icon: Activity }, load: () => import('../screens/live/Live.svelte') },
+  { path: 'policy', nav: { title: 'Policy', icon: Timer }, load: () => import('../screens/policy/Policy.svelte') },
+  { path: 'play', nav: { title: 'Play', icon: Gamepad2 }, load: () => import('../screens/play/Play.svelte') },
+  { path: 'settings', nav: { title: 'Settings', icon: Settings }, load: () => import('../screens/settings/Settings.svelte') },
 ];
