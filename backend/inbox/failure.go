@@ -24,7 +24,7 @@ func explain(path string, err error) error {
 	case code == codes.SQLITE_FULL, code == codes.SQLITE_IOERR_WRITE, code == codes.SQLITE_IOERR_SHMSIZE,
 		errors.Is(err, syscall.ENOSPC):
 		return reconnect.Errorf(reconnect.ErrNoRoom,
-			"the disk that holds the data folder is full, so nothing was stored: free some space and try again (%w)", err)
+			"the disk is full, so nothing was stored: free some space and try again (%w)", err)
 	case code&primaryCode == codes.SQLITE_BUSY:
 		return reconnect.Errorf(reconnect.ErrNoRoom,
 			"another program has locked %s: close it or end its transaction, then try again (%w)", DatabaseFile, err)

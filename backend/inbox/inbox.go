@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	_ "modernc.org/sqlite" // the database/sql driver
 )
@@ -36,6 +37,9 @@ type Inbox struct {
 	path    string
 	readers *sql.DB
 	writer  *writer
+	codec   codec
+	index   sharedIndex
+	sources sync.Map // name to SourceSettings, which every arriving report needs
 }
 
 // Open opens the data folder dir, creating and upgrading it as needed.
@@ -46,6 +50,10 @@ func Open(ctx context.Context, dir string) (*Inbox, error) {
 	}
 	if err := createPrivate(path); err != nil {
 		return nil, explain(path, fmt.Errorf("cannot use %s as the data folder: %w", dir, err))
+	}
+	codec, err := newCodec()
+	if err != nil {
+		return nil, err
 	}
 	writes, err := connect(path, writerSettings, 1)
 	if err != nil {
@@ -58,7 +66,7 @@ func Open(ctx context.Context, dir string) (*Inbox, error) {
 	if err != nil {
 		return nil, errors.Join(err, writes.Close())
 	}
-	return &Inbox{path: path, readers: readers, writer: startWriter(writes)}, nil
+	return &Inbox{path: path, readers: readers, writer: startWriter(writes), codec: codec}, nil
 }
 
 // Close finishes the writes under way and closes the database.
@@ -71,6 +79,11 @@ func (in *Inbox) Close() error {
 // quick: every other write waits for it. Its statements take no caller's context,
 // because cancelling one would roll back the other callers' changes too.
 func (in *Inbox) write(ctx context.Context, change func(tx *sql.Tx) error) error {
+	return in.transact(ctx, func(t *transaction) error { return change(t.tx) })
+}
+
+// transact is write for changes that repeat their statements.
+func (in *Inbox) transact(ctx context.Context, change func(*transaction) error) error {
 	return explain(in.path, in.writer.submit(ctx, change))
 }
 

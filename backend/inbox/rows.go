@@ -32,6 +32,12 @@ func collect[T any](ctx context.Context, db querier, fields func(*T) []any, quer
 	return items, rows.Err()
 }
 
+// jsonList binds a list as one argument, which SQL reads with json_each(?).
+func jsonList[T string | int64](items []T) string {
+	text, _ := json.Marshal(items) // strings and integers always marshal
+	return string(text)
+}
+
 // column is the fields of a row that has one column.
 func column[T any](value *T) []any { return []any{value} }
 

@@ -16,6 +16,8 @@ const (
 	maxIgnorePaths = 100
 	maxPathBytes   = 512
 	maxDays        = 36_500
+	maxQuota       = 100_000_000
+	mebibyte       = 1 << 20
 )
 
 var sourceName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]{0,63}$`)
@@ -32,7 +34,8 @@ type SourceSettings struct {
 	CleanBodyDays int      `json:"clean_body_days" doc:"How long a capture with no finding keeps its timeline. Its summary stays."`
 	BodyDays      int      `json:"body_days" doc:"How long any other capture keeps its timeline. A filed report always keeps its own."`
 	SummaryDays   int      `json:"summary_days" doc:"How long a capture is kept at all."`
-	CaptureQuota  int      `json:"capture_quota_mb" doc:"Room for captures, in MiB. Past it, the timelines of the oldest clean ones go first."`
+	MaxCaptures   int      `json:"max_captures" doc:"How many captures are kept. Past it, the oldest without a timeline go first."`
+	CaptureQuota  int      `json:"capture_quota_mb" doc:"Room for the timelines of captures, in MiB. Past it, the oldest clean ones go first."`
 	FiledQuota    int      `json:"filed_quota_mb" doc:"Room for filed reports, in MiB. Past it, new ones are refused."`
 	IgnorePaths   []string `json:"ignore_paths" doc:"JSON Pointers left out when the states of later reports are compared."`
 }
@@ -41,7 +44,7 @@ type SourceSettings struct {
 func DefaultSourceSettings() SourceSettings {
 	return SourceSettings{
 		CleanBodyDays: 7, BodyDays: 90, SummaryDays: 400,
-		CaptureQuota: 2048, FiledQuota: 4096, IgnorePaths: []string{},
+		MaxCaptures: 2_000_000, CaptureQuota: 2048, FiledQuota: 4096, IgnorePaths: []string{},
 	}
 }
 
@@ -60,8 +63,9 @@ func (s SourceSettings) validate() error {
 	case s.CleanBodyDays < 1 || s.CleanBodyDays > s.BodyDays || s.BodyDays > s.SummaryDays || s.SummaryDays > maxDays:
 		return invalid("clean_body_days, body_days and summary_days must each be from 1 to %d and no less than the one before, not %d, %d and %d",
 			maxDays, s.CleanBodyDays, s.BodyDays, s.SummaryDays)
-	case min(s.CaptureQuota, s.FiledQuota) < 1 || max(s.CaptureQuota, s.FiledQuota) > 1<<30:
-		return invalid("capture_quota_mb and filed_quota_mb must each be from 1 to %d, not %d and %d", 1<<30, s.CaptureQuota, s.FiledQuota)
+	case min(s.MaxCaptures, s.CaptureQuota, s.FiledQuota) < 1 || max(s.MaxCaptures, s.CaptureQuota, s.FiledQuota) > maxQuota:
+		return invalid("max_captures, capture_quota_mb and filed_quota_mb must each be from 1 to %d, not %d, %d and %d",
+			maxQuota, s.MaxCaptures, s.CaptureQuota, s.FiledQuota)
 	case len(s.IgnorePaths) > maxIgnorePaths:
 		return invalid("a source ignores at most %d paths, not %d", maxIgnorePaths, len(s.IgnorePaths))
 	}
@@ -147,5 +151,22 @@ func (in *Inbox) UpdateSource(ctx context.Context, name string, edit func(*Sourc
 		_, err = tx.Exec("UPDATE sources SET settings = ? WHERE name = ?", string(settings), name)
 		return err
 	})
-	return source, err
+	if err != nil {
+		return Source{}, err
+	}
+	in.sources.Store(name, source.SourceSettings)
+	return source, nil
+}
+
+// settings is EnsureSource without a query each time.
+func (in *Inbox) settings(ctx context.Context, name string) (SourceSettings, error) {
+	cached, ok := in.sources.Load(name)
+	if !ok {
+		source, err := in.EnsureSource(ctx, name)
+		if err != nil {
+			return SourceSettings{}, err
+		}
+		cached, _ = in.sources.LoadOrStore(name, source.SourceSettings)
+	}
+	return cached.(SourceSettings), nil
 }

@@ -23,19 +23,17 @@ type writer struct {
 	stop    func()
 	closing <-chan struct{}
 	running sync.WaitGroup
-
-	statements map[string]*sql.Stmt // compiled in the open transaction
 }
 
 type job struct {
-	change func(*sql.Tx) error
+	change func(*transaction) error
 	err    error
 	done   chan struct{}
 }
 
 func startWriter(db *sql.DB) *writer {
 	open, stop := context.WithCancel(context.Background())
-	w := &writer{db: db, jobs: make(chan *job), stop: stop, closing: open.Done(), statements: map[string]*sql.Stmt{}}
+	w := &writer{db: db, jobs: make(chan *job), stop: stop, closing: open.Done()}
 	w.running.Go(w.run)
 	return w
 }
@@ -48,7 +46,7 @@ func (w *writer) close() error {
 
 // submit gives up only while the job is still waiting. Once it has begun, the
 // caller is told how it ended.
-func (w *writer) submit(ctx context.Context, change func(*sql.Tx) error) error {
+func (w *writer) submit(ctx context.Context, change func(*transaction) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -89,10 +87,10 @@ func (w *writer) commit(first *job) ([]*job, error) {
 		return batch, err
 	}
 	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
-	defer clear(w.statements)
+	shared := &transaction{tx: tx, statements: map[string]*sql.Stmt{}}
 
 	for deadline := time.Now().Add(batchWindow); ; {
-		if err := w.isolate(tx, batch[len(batch)-1]); err != nil {
+		if err := batch[len(batch)-1].isolate(shared); err != nil {
 			return batch, err
 		}
 		next := w.waiting(deadline)
@@ -117,45 +115,24 @@ func (w *writer) waiting(deadline time.Time) *job {
 
 // isolate undoes a failed job without harming its batch. It returns an error
 // only if the whole transaction is lost, as it is when the disk fills.
-func (w *writer) isolate(tx *sql.Tx, j *job) error {
-	if _, err := w.exec(tx, "SAVEPOINT job"); err != nil {
+func (j *job) isolate(tx *transaction) error {
+	if err := tx.exec("SAVEPOINT job"); err != nil {
 		return err
 	}
 	if j.err = j.apply(tx); j.err != nil {
-		if _, err := w.exec(tx, "ROLLBACK TO job"); err != nil {
+		if err := tx.exec("ROLLBACK TO job"); err != nil {
 			return j.err // SQLite has rolled everything back, and this is why
 		}
 	}
-	_, err := w.exec(tx, "RELEASE job")
-	return err
+	return tx.exec("RELEASE job")
 }
 
 // apply keeps a panic with the caller whose change it was, as net/http would have.
-func (j *job) apply(tx *sql.Tx) (err error) {
+func (j *job) apply(tx *transaction) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a write panicked: %v", cause)
 		}
 	}()
 	return j.change(tx)
-}
-
-// prepared compiles a statement once for a whole batch. Only a running job may call it.
-func (w *writer) prepared(tx *sql.Tx, query string) (*sql.Stmt, error) {
-	if statement, ok := w.statements[query]; ok {
-		return statement, nil
-	}
-	statement, err := tx.PrepareContext(context.Background(), query)
-	if err == nil {
-		w.statements[query] = statement
-	}
-	return statement, err
-}
-
-func (w *writer) exec(tx *sql.Tx, query string, args ...any) (sql.Result, error) {
-	statement, err := w.prepared(tx, query)
-	if err != nil {
-		return nil, err
-	}
-	return statement.ExecContext(context.Background(), args...)
 }

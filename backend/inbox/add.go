@@ -1,0 +1,109 @@
+package inbox
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+
+	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// Add diagnoses a report from outside, files it under its issues and returns
+// its ID once it is on disk. A resend is stored once and gets the same ID.
+func (in *Inbox) Add(ctx context.Context, report reconnect.Report) (string, error) {
+	report.ID, report.Findings = "", nil
+	var salt string
+	if report.ClientID == "" {
+		salt = rand.Text() // nothing says that a like report is the same one
+	}
+	id, err := identify(report, salt)
+	if err != nil {
+		return "", err
+	}
+	report.ID = id
+	r, err := in.prepare(ctx, report, false)
+	if err != nil {
+		return "", err
+	}
+	return id, in.transact(ctx, func(t *transaction) error {
+		_, err := t.insert(r)
+		return err
+	})
+}
+
+// Capture stores a watcher's diagnosed captures, each in place of any earlier
+// revision with its ID, and removes the retracted ones. It does all or nothing.
+func (in *Inbox) Capture(ctx context.Context, captures []reconnect.Report, retracted []string) error {
+	records := make([]*record, len(captures))
+	for i, capture := range captures {
+		capture.Kind = reconnect.Capture
+		settings, err := in.settings(ctx, capture.Source)
+		if err != nil {
+			return err
+		}
+		// A watcher does not know the source's ignored paths.
+		diagnosed := capture.Findings != nil && len(settings.IgnorePaths) == 0
+		if records[i], err = in.prepare(ctx, capture, diagnosed); err != nil {
+			return err
+		}
+	}
+	return in.transact(ctx, func(t *transaction) error {
+		for _, r := range records {
+			added, err := t.insert(r)
+			if err == nil && !added {
+				err = t.revise(r)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if len(retracted) == 0 {
+			return nil
+		}
+		_, err := t.remove("kind = 'capture' AND id IN (SELECT value FROM json_each(?))", jsonList(retracted))
+		return err
+	})
+}
+
+// prepare does all the work on a report that needs no transaction, so that
+// many callers do it at once and the writer only writes.
+func (in *Inbox) prepare(ctx context.Context, report reconnect.Report, diagnosed bool) (*record, error) {
+	settings, err := in.settings(ctx, report.Source)
+	if err != nil {
+		return nil, err
+	}
+	report.Kind = cmp.Or(report.Kind, reconnect.Filed)
+	if !diagnosed {
+		ignored := slices.Concat(report.IgnorePaths, settings.IgnorePaths)
+		report.IgnorePaths = slices.Compact(slices.Sorted(slices.Values(ignored)))
+		report = diagnose.Diagnose(report)
+	}
+	return newRecord(report, settings, in.codec)
+}
+
+// identify derives an ID from all of a report's content, so that a client_id
+// alone leads to no other report. The ID starts with the second of the drop,
+// which keeps inserts together at one end of its index.
+func identify(report reconnect.Report, salt string) (string, error) {
+	hash := sha256.New()
+	if err := json.NewEncoder(hash).Encode(report); err != nil {
+		return "", reconnect.Errorf(reconnect.ErrInvalid, "the report cannot be stored: %w", err)
+	}
+	hash.Write([]byte(salt))
+	id := hash.Sum(nil)[:12]
+
+	at := report.At
+	if len(report.Timeline) > 0 {
+		at = report.Timeline[len(report.Timeline)-1].At
+	}
+	if !at.IsZero() {
+		binary.BigEndian.PutUint32(id, uint32(at.Unix()))
+	}
+	return hex.EncodeToString(id), nil
+}

@@ -1,0 +1,111 @@
+package inbox
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"unicode"
+)
+
+// A value is named only if it covers much of the issue, well beyond its share
+// of all drops, and by more than chance would give among the many values tried.
+const (
+	leastDrops  = 5
+	leastShare  = 0.3
+	leastExcess = 0.15
+	leastZScore = 3
+
+	maxConcentrations = 3
+	maxBaseValues     = 2000
+)
+
+// Concentration is an attribute value that an issue has more of than its source does.
+type Concentration struct {
+	Attribute string  `json:"attribute"`
+	Value     string  `json:"value"`
+	Share     float64 `json:"share" doc:"Of the issue's drops, from 0 to 1."`
+	BaseShare float64 `json:"base_share" doc:"Of all the source's drops."`
+	Summary   string  `json:"summary"`
+	Query     string  `json:"query" doc:"The search term that selects the value."`
+}
+
+// baseRate is how often a source's drops have each of its commonest attribute values.
+type baseRate struct {
+	drops  int
+	values []baseValue
+	places []uint32 // by termID: 1 + its place in values, or 0
+}
+
+type baseValue struct {
+	term
+	id    termID
+	drops uint32
+}
+
+// baseRates measures the source of each issue, in one pass.
+func (x *index) baseRates(issues []*issueCount) []*baseRate {
+	bySource := make([]*baseRate, len(x.terms))
+	for _, issue := range issues {
+		if bySource[issue.source] == nil {
+			bySource[issue.source] = &baseRate{places: make([]uint32, len(x.terms))}
+		}
+	}
+	for e := range x.matching(nil) {
+		if base := bySource[e.terms[0]]; base != nil && x.captureOf(e) == 0 {
+			base.drops++
+			for _, id := range e.terms {
+				base.places[id]++ // a count, until keepCommonest
+			}
+		}
+	}
+	for _, base := range bySource {
+		if base != nil {
+			base.keepCommonest(x.terms)
+		}
+	}
+	return bySource
+}
+
+func (b *baseRate) keepCommonest(terms []term) {
+	commonest := newLeaders(maxBaseValues, func(a, b baseValue) int { return cmp.Compare(b.drops, a.drops) })
+	for id, drops := range b.places {
+		if drops >= leastDrops && terms[id].isAttribute() {
+			commonest.offer(baseValue{terms[id], termID(id), drops})
+		}
+	}
+	b.values = commonest.sorted()
+	clear(b.places)
+	for place, v := range b.values {
+		b.places[v.id] = uint32(place + 1)
+	}
+}
+
+// concentrations compares an issue's count of each value with the base rate.
+func (b *baseRate) concentrations(counts []uint32, drops int) []Concentration {
+	found := []Concentration{}
+	for place, v := range b.values {
+		share, base := float64(counts[place])/float64(drops), float64(v.drops)/float64(b.drops)
+		standardError := math.Sqrt(base * (1 - base) / float64(drops))
+		if counts[place] < leastDrops || share < leastShare || share-base < max(leastExcess, leastZScore*standardError) {
+			continue
+		}
+		found = append(found, Concentration{
+			Attribute: v.field[len(attributePrefix):], Value: v.value, Share: share, BaseShare: base, Query: v.query(),
+			Summary: fmt.Sprintf("%.0f%% %s, against %.0f%% of all drops", 100*share, v.spoken(), 100*base),
+		})
+	}
+	slices.SortFunc(found, func(a, b Concentration) int {
+		return cmp.Or(cmp.Compare(b.Share-b.BaseShare, a.Share-a.BaseShare), cmp.Compare(a.Query, b.Query))
+	})
+	return found[:min(len(found), maxConcentrations)]
+}
+
+// spoken adds an attribute's name to a value that says nothing alone: "android", but "build 1.4.2".
+func (t term) spoken() string {
+	if _, notBool := strconv.ParseBool(t.value); notBool != nil && unicode.IsLetter([]rune(t.value)[0]) {
+		return t.value
+	}
+	return t.field[len(attributePrefix):] + " " + t.value
+}

@@ -1,0 +1,85 @@
+package inbox
+
+import (
+	"cmp"
+	"context"
+)
+
+// issueCount is what must be known of every issue to sort them.
+type issueCount struct {
+	id           string
+	term, source termID
+	drops        int
+	firstAt      int64
+	latest       position
+	figures      IssueFigures // measured only for those that are shown
+}
+
+func (o IssueOrder) compare(a, b *issueCount) int {
+	byLastSeen := newestFirst(a.latest, b.latest)
+	var order int
+	switch o {
+	case LastSeen:
+		order = byLastSeen
+	case FirstSeen:
+		order = cmp.Compare(b.firstAt, a.firstAt)
+	default:
+		order = cmp.Compare(b.drops, a.drops)
+	}
+	return cmp.Or(order, byLastSeen, cmp.Compare(a.term, b.term))
+}
+
+// issueTerms is the set of issues that every clause of the query describes.
+func (q Query) issueTerms(ctx context.Context, db querier, x *index) (bitset, error) {
+	wanted := x.termsWhere(func(t term) bool { return t.field == fieldIssue })
+	for _, c := range q.clauses {
+		described, err := c.issueTerms(ctx, db, x)
+		if err != nil {
+			return nil, err
+		}
+		wanted.keep(func(id int) bool { return described.has(id) != c.negated })
+	}
+	return wanted, nil
+}
+
+// eachIssueDrop visits each drop once for each wanted issue that it is in,
+// however many of its reports are.
+func (x *index) eachIssueDrop(f filter, wanted bitset, visit func(issue termID, e entry)) {
+	type membership struct {
+		issue termID
+		drop  int64
+	}
+	seen := map[membership]bool{}
+	for e := range x.matching(f) {
+		for _, issue := range e.terms {
+			if !wanted.has(int(issue)) {
+				continue
+			}
+			if drop, linked := x.drops[e.key]; linked {
+				if seen[membership{issue, drop}] {
+					continue
+				}
+				seen[membership{issue, drop}] = true
+			}
+			visit(issue, e)
+		}
+	}
+}
+
+func (x *index) countIssues(f filter, wanted bitset) []*issueCount {
+	var counts []*issueCount
+	byTerm := make([]*issueCount, len(x.terms))
+	x.eachIssueDrop(f, wanted, func(issue termID, e entry) {
+		count, here := byTerm[issue], position{e.at, e.key}
+		if count == nil {
+			count = &issueCount{id: x.terms[issue].value, term: issue, source: e.terms[0], firstAt: e.at, latest: here}
+			byTerm[issue], counts = count, append(counts, count)
+		}
+		count.drops++
+		count.firstAt = min(count.firstAt, e.at)
+		if newestFirst(here, count.latest) < 0 {
+			count.latest = here
+		}
+	})
+	return counts
+}

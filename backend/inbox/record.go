@@ -1,0 +1,93 @@
+package inbox
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// A capture's tier says how soon retention takes it.
+const (
+	tierClean    = iota // a timeline in which nothing was found
+	tierEvidence        // a timeline that proves a finding, or backs a filed report
+	tierSummary         // no timeline
+)
+
+// rowOverhead is about what a report's keys and index entries take on disk.
+const rowOverhead = 200
+
+// record is a diagnosed report in its stored form.
+type record struct {
+	reconnect.Report
+	key      int64 // set once it is stored
+	storedAt time.Time
+	timed    bool
+	session  string
+	groups   []group
+	figures  []byte
+	terms    string
+	summary  string
+	timeline []byte
+	quota    int64 // the source's room for filed reports, in bytes
+}
+
+func newRecord(report reconnect.Report, settings SourceSettings, codec codec) (*record, error) {
+	r := &record{
+		Report:   report,
+		storedAt: time.Now().UTC().Truncate(time.Millisecond),
+		timed:    !report.At.IsZero(),
+		groups:   groupsOf(report),
+		figures:  figuresOf(report).encode(),
+		quota:    int64(settings.FiledQuota) * mebibyte,
+	}
+	if !r.timed {
+		r.At = r.storedAt
+	}
+	r.terms = termsOf(report, r.groups)
+	if i := slices.IndexFunc(report.Timeline, isDrop); i >= 0 {
+		r.session = report.Timeline[i].Session
+	}
+
+	summary := r.Report
+	summary.ID, summary.Message, summary.Timeline = "", "", nil // each has its own column
+	text, err := json.Marshal(summary)
+	if err == nil {
+		r.summary = string(text)
+		r.timeline, err = codec.pack(report.Timeline)
+	}
+	if err != nil {
+		return nil, reconnect.Errorf(reconnect.ErrInvalid, "the report cannot be stored: %w", err)
+	}
+	return r, nil
+}
+
+func isDrop(event reconnect.Event) bool {
+	return event.Step == reconnect.Dropped || event.Step == reconnect.Detected || event.Step == reconnect.Held
+}
+
+// isCrash tells a server's crash event from a report about a player's drop.
+func isCrash(report reconnect.Report) bool {
+	return report.Attributes.Text("crash") == "true"
+}
+
+func (r *record) tier() int {
+	switch {
+	case r.timeline == nil:
+		return tierSummary
+	case len(r.groups) > 0:
+		return tierEvidence
+	default:
+		return tierClean
+	}
+}
+
+// size is what counts against a quota: all of a filed report, but only the
+// timeline of a capture, whose summaries are limited by number.
+func (r *record) size() int {
+	if r.Kind == reconnect.Capture {
+		return len(r.timeline)
+	}
+	return len(r.timeline) + len(r.summary) + len(r.terms) + len(r.Message) + rowOverhead
+}

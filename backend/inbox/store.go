@@ -1,0 +1,146 @@
+package inbox
+
+import (
+	"slices"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// insert stores a record, unless its ID is already there.
+func (t *transaction) insert(r *record) (added bool, err error) {
+	result, err := t.run(`
+		INSERT INTO reports (at, player, figures, terms, id, source, kind, match, session, timed, crash, stored_at, tier, size, message, summary)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING`,
+		r.At.UnixMilli(), r.Player, r.figures, r.terms, r.ID, r.Source, string(r.Kind), r.Match, r.session, r.timed,
+		isCrash(r.Report), r.storedAt.UnixMilli(), r.tier(), r.size(), r.Message, r.summary)
+	if err != nil {
+		return false, err
+	}
+	if inserted, err := result.RowsAffected(); inserted == 0 {
+		return false, err
+	}
+	if r.key, err = result.LastInsertId(); err != nil {
+		return false, err
+	}
+	if r.Message != "" {
+		if err := t.exec("INSERT INTO messages (rowid, message) VALUES (?, ?)", r.key, r.Message); err != nil {
+			return false, err
+		}
+	}
+	if err := t.account(r.Source, r.Kind, 1, r.size()); err != nil {
+		return false, err
+	}
+	if err := t.checkQuota(r); err != nil {
+		return false, err
+	}
+	return true, t.attach(r, nil)
+}
+
+// revise puts a capture in the place of its earlier revision.
+func (t *transaction) revise(r *record) error {
+	found, err := read(t, storedFields, selectStored+"id = ? AND source = ? AND kind = 'capture'", r.ID, r.Source)
+	if err != nil {
+		return err
+	}
+	if len(found) == 0 {
+		return reconnect.Errorf(reconnect.ErrConflict, "the ID %q belongs to another report", r.ID)
+	}
+	old := found[0]
+	r.key = old.key
+	if err := t.exec(`
+		UPDATE reports SET at = ?, figures = ?, terms = ?, match = ?, session = ?, tier = ?, size = ?, summary = ? WHERE key = ?`,
+		r.At.UnixMilli(), r.figures, r.terms, r.Match, r.session, r.tier(), r.size(), r.summary, r.key); err != nil {
+		return err
+	}
+	if err := t.detach(old, r.groups); err != nil {
+		return err
+	}
+	if err := t.account(r.Source, r.Kind, 0, r.size()-old.size); err != nil {
+		return err
+	}
+	return t.attach(r, issuesIn(old.terms))
+}
+
+// remove deletes the reports that meet an SQL condition, and counts them.
+func (t *transaction) remove(condition string, args ...any) (int, error) {
+	doomed, err := read(t, storedFields, selectStored+condition, args...)
+	if err != nil {
+		return 0, err
+	}
+	for _, old := range doomed {
+		if err := t.exec("DELETE FROM reports WHERE key = ?", old.key); err != nil {
+			return 0, err
+		}
+		if old.message != "" {
+			if err := t.exec("INSERT INTO messages (messages, rowid, message) VALUES ('delete', ?, ?)", old.key, old.message); err != nil {
+				return 0, err
+			}
+		}
+		if err := t.account(old.source, old.kind, -1, -old.size); err != nil {
+			return 0, err
+		}
+		if err := t.detach(old, nil); err != nil {
+			return 0, err
+		}
+		if old.kind == reconnect.Capture {
+			if err := t.linkAround(old.source, old.player, old.at); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return len(doomed), nil
+}
+
+// stored is what must be known of a row to undo its effects.
+type stored struct {
+	key, at                        int64
+	size                           int
+	kind                           reconnect.Kind
+	source, player, terms, message string
+}
+
+const selectStored = "SELECT key, at, size, kind, source, player, terms, message FROM reports WHERE "
+
+func storedFields(s *stored) []any {
+	return []any{&s.key, &s.at, &s.size, &s.kind, &s.source, &s.player, &s.terms, &s.message}
+}
+
+// attach gives a stored row its timeline, its links, and the issues that it was not yet in.
+func (t *transaction) attach(r *record, joined []string) error {
+	if r.timeline != nil {
+		if err := t.exec("INSERT INTO timelines VALUES (?, ?)", r.key, r.timeline); err != nil {
+			return err
+		}
+	}
+	if err := t.noteBuild(r); err != nil {
+		return err
+	}
+	for _, g := range r.groups {
+		if !slices.Contains(joined, g.id) {
+			if err := t.joinIssue(r, g); err != nil {
+				return err
+			}
+		}
+	}
+	return t.link(r)
+}
+
+// detach takes from a row its timeline and the issues that it does not keep,
+// and tells the index that it has changed.
+func (t *transaction) detach(old stored, keep []group) error {
+	if err := t.exec("DELETE FROM timelines WHERE report = ?", old.key); err != nil {
+		return err
+	}
+	for _, id := range issuesIn(old.terms) {
+		if !slices.ContainsFunc(keep, func(g group) bool { return g.id == id }) {
+			if err := t.leaveIssue(id); err != nil {
+				return err
+			}
+		}
+	}
+	return t.noteRevision(old.key)
+}
+
+func (t *transaction) noteRevision(key int64) error {
+	return t.exec("INSERT INTO revisions (report) VALUES (?)", key)
+}

@@ -1,0 +1,80 @@
+package inbox
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// A term is one searchable fact about a report, such as platform=ios. A report's
+// terms are stored as one string, joined by the ASCII separators.
+const (
+	termSeparator  = "\x1e"
+	valueSeparator = "\x1f"
+
+	// attributePrefix keeps a sender's attribute apart from a field of the same name.
+	attributePrefix = "attr."
+)
+
+// The fields that are kept as terms.
+const (
+	fieldSource   = "source"
+	fieldKind     = "kind"
+	fieldOutcome  = "outcome"
+	fieldReason   = "reason"
+	fieldCause    = "cause"
+	fieldSlotHeld = "slot_held"
+	fieldFinding  = "finding"
+	fieldClass    = "class"
+	fieldIssue    = "issue"
+	fieldMessage  = "message" // only that there is one; its words are in FTS5
+)
+
+// termsOf lists a report's terms, always starting with its source.
+func termsOf(report reconnect.Report, groups []group) string {
+	var terms []string
+	add := func(field, value string) {
+		term := withoutSeparators(field) + valueSeparator + withoutSeparators(value)
+		if value != "" && !slices.Contains(terms, term) {
+			terms = append(terms, term)
+		}
+	}
+	add(fieldSource, report.Source)
+	add(fieldKind, string(report.Kind))
+	add(fieldOutcome, string(report.Outcome))
+	add(fieldReason, string(report.Reason))
+	add(fieldCause, string(report.Cause))
+	if report.SlotHeld != nil {
+		add(fieldSlotHeld, strconv.FormatBool(*report.SlotHeld))
+	}
+	if report.Message != "" {
+		add(fieldMessage, "true")
+	}
+	for _, g := range groups {
+		add(fieldFinding, string(g.finding))
+		add(fieldClass, string(g.class))
+		add(fieldIssue, g.id)
+	}
+	for _, name := range slices.Sorted(maps.Keys(report.Attributes)) {
+		add(attributePrefix+name, report.Attributes.Text(name))
+	}
+	return strings.Join(terms, termSeparator)
+}
+
+func withoutSeparators(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, termSeparator, " "), valueSeparator, " ")
+}
+
+// issuesIn picks the IDs of a report's issues from its terms.
+func issuesIn(terms string) []string {
+	var ids []string
+	for term := range strings.SplitSeq(terms, termSeparator) {
+		if id, ok := strings.CutPrefix(term, fieldIssue+valueSeparator); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

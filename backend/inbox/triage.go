@@ -1,0 +1,98 @@
+package inbox
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// IssueStatus is what the team has decided about an issue.
+type IssueStatus string
+
+// The statuses.
+const (
+	StatusOpen     IssueStatus = "open"
+	StatusResolved IssueStatus = "resolved"
+	StatusIgnored  IssueStatus = "ignored"
+)
+
+// regressed marks an open issue that had been resolved.
+const regressed = "regressed"
+
+const (
+	maxNoteRunes  = 10_000
+	maxBuildRunes = 200
+	maxNotesShown = 500
+)
+
+// Triage is a decision about an issue, a note on it, or both.
+type Triage struct {
+	Status IssueStatus `json:"status,omitempty" enum:"open,resolved,ignored"`
+	Build  string      `json:"build,omitempty" doc:"The build that has the fix; goes with resolved."`
+	Note   string      `json:"note,omitempty"`
+}
+
+// Note is one entry in an issue's history.
+type Note struct {
+	At     time.Time `json:"at"`
+	Author string    `json:"author,omitempty" doc:"Absent for a regression, which Rejoin notes itself."`
+	Action string    `json:"action,omitempty" enum:"open,resolved,ignored,regressed" doc:"Absent for a plain note."`
+	Build  string    `json:"build,omitempty"`
+	Text   string    `json:"text,omitempty"`
+}
+
+func (d Triage) validate() error {
+	switch {
+	case d.Status == "" && d.Note == "":
+		return reconnect.Errorf(reconnect.ErrInvalid, "give a status, a note or both")
+	case !slices.Contains([]IssueStatus{"", StatusOpen, StatusResolved, StatusIgnored}, d.Status):
+		return reconnect.Errorf(reconnect.ErrInvalid, "status is open, resolved or ignored, not %.80q", d.Status)
+	case d.Build != "" && d.Status != StatusResolved:
+		return reconnect.Errorf(reconnect.ErrInvalid, "a build goes only with the status resolved")
+	case utf8.RuneCountInString(d.Note) > maxNoteRunes || utf8.RuneCountInString(d.Build) > maxBuildRunes:
+		return reconnect.Errorf(reconnect.ErrTooLarge, "a note has at most %d characters, and a build %d", maxNoteRunes, maxBuildRunes)
+	default:
+		return nil
+	}
+}
+
+// Triage records what author decided about an issue.
+func (in *Inbox) Triage(ctx context.Context, id, author string, decision Triage) error {
+	if err := decision.validate(); err != nil {
+		return err
+	}
+	return in.transact(ctx, func(t *transaction) error {
+		if found, err := read(t, column[string], "SELECT id FROM issues WHERE id = ?", id); len(found) == 0 {
+			return cmp.Or(err, errNoIssue(id))
+		}
+		if decision.Status != "" {
+			if err := t.exec(`
+				UPDATE issues SET status = ?, regressed = 0, resolved_in = ?, known_builds = (SELECT coalesce(max(key), 0) FROM builds)
+				WHERE id = ?`, decision.Status, decision.Build, id); err != nil {
+				return err
+			}
+		}
+		return t.addNote(id, Note{At: time.Now(), Author: author, Action: string(decision.Status), Build: decision.Build, Text: decision.Note})
+	})
+}
+
+// Notes returns an issue's history, oldest first.
+func (in *Inbox) Notes(ctx context.Context, id string) ([]Note, error) {
+	notes, err := collect(ctx, in.readers, func(n *Note) []any { return []any{fromMillis{&n.At}, &n.Author, &n.Action, &n.Build, &n.Text} },
+		"SELECT at, author, action, build, text FROM issue_notes WHERE issue = ? ORDER BY key DESC LIMIT ?", id, maxNotesShown)
+	slices.Reverse(notes)
+	return notes, err
+}
+
+func (t *transaction) addNote(issue string, n Note) error {
+	return t.exec("INSERT INTO issue_notes (issue, at, author, action, build, text) VALUES (?, ?, ?, ?, ?, ?)",
+		issue, n.At.UnixMilli(), n.Author, n.Action, n.Build, n.Text)
+}
+
+func errNoIssue(id string) error {
+	return reconnect.Errorf(reconnect.ErrNotFound, "there is no issue %.80q: its reports may have expired or been erased", id)
+}
