@@ -32,7 +32,7 @@
 
 <ol aria-label="Handshake of the latest drop">
   {#each order as name (name)}
-    {@const mark = find(name)}
+    {const mark = $derived(find(name))}
     <li class={{ reached: mark }} data-tone={!mark ? 'neutral' : name === 'refused' ? 'bad' : 'accent'}>
       <span>{formatName(name)}</span>
       <span class="muted numeric" title={mark?.reason && formatName(mark.reason)}>

@@ -75,7 +75,7 @@
     <Card title="For every player">
       <div class="fields">
         {#each durations as { field, label, hint } (field)}
-          {@const fixed = tapped && field === 'grace_ms'}
+          {const fixed = $derived(tapped && field === 'grace_ms')}
           <DurationField
             {label}
             hint={fixed ? 'Your server decides this. The tap was told it when it was set up.' : hint}

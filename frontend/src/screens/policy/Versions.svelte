@@ -39,7 +39,7 @@
     {#snippet children(versions)}
       <ol>
         {#each versions.slice(0, shown) as { version, policy, author, note, changed_at }, index (version)}
-          {@const earlier = versions[index + 1]}
+          {const earlier = $derived(versions[index + 1])}
           <li>
             <div>
               <p class="small muted">
