@@ -104,7 +104,7 @@ func TestAdviceAndCaveats(t *testing.T) {
 		},
 		{
 			name:     "a proposal beyond the longest return",
-			question: tune.Question{Proposed: tune.Limits{Grace: 120 * second}},
+			question: tune.Question{Grace: new(120 * second)},
 			drops:    []reports{quick, times(10, back(50*second))},
 			advice:   advice{"grace": {Grace: 50 * second}, "token_lifetime": {}}, caveats: []string{"beyond_evidence"},
 		},

@@ -16,16 +16,18 @@ type Question struct {
 	Policy   reconnect.Policy
 	Audience map[string]string // the attributes that all these players share
 	Assumed  bool              // nobody set that policy, so the drops' own terms say more
-	Proposed Limits            // a zero field stays as it is now
-	Target   float64           // below 1; zero means DefaultTarget
-	Split    string            // an attribute, or "" for no split
+
+	Grace, TokenLifetime *Millis // as proposed; nil stays as it is now
+
+	Target float64 // below 1; zero means DefaultTarget
+	Split  string  // an attribute, or "" for no split
 }
 
 // Validate names the first figure that is out of range.
 func (q Question) Validate() error {
-	for _, limit := range []Millis{q.Proposed.Grace, q.Proposed.TokenLifetime} {
-		if limit < 0 || limit > 30*day {
-			return reconnect.Errorf(reconnect.ErrInvalid, "a grace period or token lifetime must be from 0 to 30 days, not %s", limit)
+	for _, limit := range []*Millis{q.Grace, q.TokenLifetime} {
+		if limit != nil && (*limit < 0 || *limit > 3650*day) {
+			return reconnect.Errorf(reconnect.ErrInvalid, "a grace period or token lifetime must be from 0 to 10 years, not %s", *limit)
 		}
 	}
 	if inRange := q.Target >= 0.5 && q.Target <= 0.999; q.Target != 0 && !inRange {
@@ -58,8 +60,8 @@ func Answer(population Population, question Question) Tuning {
 	survey := surveyOf(drops, question)
 	now := LimitsOf(survey.current)
 	proposed := Limits{
-		Grace:         cmp.Or(question.Proposed.Grace, now.Grace),
-		TokenLifetime: cmp.Or(question.Proposed.TokenLifetime, now.TokenLifetime),
+		Grace:         *cmp.Or(question.Grace, &now.Grace),
+		TokenLifetime: *cmp.Or(question.TokenLifetime, &now.TokenLifetime),
 	}
 
 	// The axis shows both limits and most gaps, but a long tail must not squeeze the rest.

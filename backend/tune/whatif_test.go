@@ -97,7 +97,7 @@ func TestWhatIfMatchesABruteForceCount(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		all := randomReports(random, random.IntN(300))
 		proposed := tune.Limits{Grace: randomMillis(random, 150*second), TokenLifetime: randomMillis(random, 400*second)}
-		got := ask(tune.Question{Proposed: proposed, Split: "city"}, all)
+		got := ask(tune.Question{Grace: &proposed.Grace, TokenLifetime: &proposed.TokenLifetime, Split: "city"}, all)
 
 		require.Equal(t, proposed, got.Limits)
 		require.NotEmpty(t, got.GraceCurve)
