@@ -32,12 +32,12 @@ func (d *decoder) addAttribute(to *reconnect.Attributes, name string, value gjso
 	switch {
 	case value.IsBool():
 		attribute = value.Bool()
-	case value.Type == gjson.Number && math.Abs(value.Num) < 1<<53: // a float64 would round a longer id
-		attribute = value.Num
 	case namesToken(name) && !strings.HasPrefix(value.Str, redacted):
 		var fingerprint string
 		fingerprint, err = d.fingerprint(value)
 		attribute = redacted + fingerprint
+	case value.Type == gjson.Number && math.Abs(value.Num) < 1<<53: // a float64 would round a longer id
+		attribute = value.Num
 	default:
 		attribute, err = text(value, maxAttributeBytes)
 	}

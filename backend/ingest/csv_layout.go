@@ -22,9 +22,6 @@ type layout struct {
 // findLayout looks for the header in the first bytes of a file, under each
 // separator. The rows below it settle what the given locale leaves open.
 func findLayout(head []byte, locale Locale) (layout, error) {
-	if bytes.IndexByte(head, '\n') < 0 && bytes.Count(head, []byte("\r")) > 1 {
-		return layout{}, invalid("the lines end in a carriage return alone: save the file as CSV UTF-8, not as Macintosh CSV")
-	}
 	var best layout
 	var below []record
 	for _, separator := range ",;\t|" {
@@ -35,7 +32,7 @@ func findLayout(head []byte, locale Locale) (layout, error) {
 		}
 	}
 	if best.separator == 0 {
-		return best, invalid(`not JSON, and no CSV header with an "outcome" or a "message" column was found`)
+		return best, invalid(`neither JSON nor CSV with an "outcome" or a "message" column: save a workbook as CSV UTF-8, and unpack an archive`)
 	}
 	best.columns = columnNames(best.header.cells)
 	for i, name := range best.columns {

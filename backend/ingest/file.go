@@ -14,7 +14,8 @@ import (
 // headBytes is how much of a file is looked at to learn its layout.
 const headBytes = 64 << 10
 
-var startsAsJSON = regexp.MustCompile(`^\s*(\{|\[\s*([{\]]|$))|\n\{"`)
+// looksLikeJSON matches the start of an object or a list, or JSON Lines under a stray first line.
+var looksLikeJSON = regexp.MustCompile(`^\s*(\{|\[\s*([{\]]|$)|.*\n\{"\w)`)
 
 // Row is one record of a file: a report, or the reason why it is not one.
 type Row struct {
@@ -53,15 +54,23 @@ func openRows(file io.Reader, locale Locale) (func() (Row, error), error) {
 		return nil, err
 	case len(bytes.TrimSpace(head)) == 0:
 		return nil, io.EOF
-	case bytes.IndexByte(head[:min(len(head), 256)], 0) >= 0:
-		return nil, invalid("not a text file: unpack it, or save it as CSV UTF-8 or JSON")
-	}
-	layout, err := findLayout(head, locale)
-	if startsAsJSON.Match(head) && (err != nil || bytes.TrimSpace(head)[0] == '{') {
+	case bytes.ContainsRune(head, '\r') && !bytes.ContainsRune(head, '\n'):
+		return openRows(macLines{text}, locale)
+	case looksLikeJSON.Match(head):
 		return jsonFile{newSplitter(text), locale}.next, nil
 	}
+	layout, err := findLayout(head, locale)
 	if err != nil {
 		return nil, err
 	}
 	return newCSVFile(text, layout).next, nil
+}
+
+// macLines reads text whose lines end in a carriage return alone, as in Excel's "CSV (Macintosh)".
+type macLines struct{ text io.Reader }
+
+func (m macLines) Read(p []byte) (int, error) {
+	n, err := m.text.Read(p)
+	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	return n, err
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // Locale settles what a file leaves open. With the zero Locale, a value that
@@ -39,6 +41,7 @@ var (
 // readings gives a number as read with a decimal point and with a decimal
 // comma. A reading is nil if the text is not a number when read that way.
 func readings(written string) (point, comma *float64) {
+	written = width.Narrow.String(written)
 	read := func(form *regexp.Regexp, mark rune) *float64 {
 		if !form.MatchString(written) {
 			return nil

@@ -61,7 +61,7 @@ func (d *decoder) setSentryFields(report *reconnect.Report, event gjson.Result) 
 		{"at", first(event, "timestamp", "datetime", "dateCreated")},
 		{"player", first(event, "user.id", "user.username")},
 		{"message", stringValue(sentryMessage(event))},
-		{"user", first(event, "user.username", "user.id")},
+		{"user", stringValue(first(event, "user.username", "user.id").String())},
 		{"release", first(event, "release.version", "release")},
 		{"build", first(event, "release.version", "release")},
 		{"environment", event.Get("environment")},
@@ -128,6 +128,6 @@ func markCrash(report *reconnect.Report, event gjson.Result) {
 	}
 	report.Attributes["crash"] = true
 	if report.Match != "" && report.Player == "" {
-		report.Outcome, report.Cause = reconnect.OutcomeNoDrop, reconnect.ServerError
+		report.Outcome, report.Reason = reconnect.OutcomeEnded, reconnect.ServerError
 	}
 }
