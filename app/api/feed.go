@@ -23,8 +23,7 @@ const (
 
 func (a *API) feedRoutes() {
 	rawRoute(a, "GET /sources/{source}/live", look, "Follow the live view", a.followLive,
-		answers[liveFrame](a), func(operation *huma.Operation) {
-			jsonContent[liveView](a) // puts the client's message in the schemas
+		accepts[liveView](a), answers[liveFrame](a), func(operation *huma.Operation) {
 			operation.Description = "A WebSocket. The client sends a LiveView whenever what it shows changes, " +
 				"and the server pushes LiveFrames for that view alone."
 		})
