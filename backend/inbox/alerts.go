@@ -8,8 +8,13 @@ import (
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
-// maxAlerts is how many alerts are kept. The oldest go first.
-const maxAlerts = 500
+const (
+	maxAlerts = 500 // the oldest go first
+
+	// Anyone who has the game can open issues, so a source announces only so many
+	// in any tune.Recent.
+	maxIssueAlerts = 10
+)
 
 // Delivery says how far an alert has got towards the webhook.
 type Delivery string
@@ -53,16 +58,19 @@ func (in *Inbox) Raise(ctx context.Context, holding []Alert, now time.Time) erro
 }
 
 func raise(tx *sql.Tx, alert Alert, now time.Time) error {
-	result, err := tx.Exec("UPDATE alerts SET seen_at = ? WHERE source = ? AND rule = ? AND issue = ? AND seen_at >= ?",
-		now.UnixMilli(), alert.Source, alert.Rule, alert.Issue, now.Add(-tune.Recent).UnixMilli())
+	recent := now.Add(-tune.Recent).UnixMilli()
+	result, err := tx.Exec("UPDATE alerts SET seen_at = ? WHERE source = ? AND rule = ? AND coalesce(issue, '') = ? AND seen_at >= ?",
+		now.UnixMilli(), alert.Source, alert.Rule, alert.Issue, recent)
 	if err != nil {
 		return err
 	}
 	if continued, err := result.RowsAffected(); continued > 0 || err != nil {
 		return err
 	}
-	_, err = tx.Exec("INSERT INTO alerts (source, rule, issue, text, raised_at, seen_at, delivery) VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)",
-		alert.Source, alert.Rule, alert.Issue, alert.Text, now.UnixMilli(), DeliveryPending)
+	_, err = tx.Exec(`INSERT INTO alerts (source, rule, issue, text, raised_at, seen_at, delivery)
+		SELECT ?1, ?2, nullif(?3, ''), ?4, ?5, ?5, ?6
+		WHERE ?3 = '' OR (SELECT count(issue) FROM alerts WHERE source = ?1 AND rule = ?2 AND raised_at >= ?7) < ?8`,
+		alert.Source, alert.Rule, alert.Issue, alert.Text, now.UnixMilli(), DeliveryPending, recent, maxIssueAlerts)
 	return err
 }
 
@@ -70,7 +78,7 @@ func raise(tx *sql.Tx, alert Alert, now time.Time) error {
 func (in *Inbox) Alerts(ctx context.Context) ([]Alert, error) {
 	return collect(ctx, in.readers, func(a *Alert) []any {
 		return []any{&a.ID, &a.Source, &a.Rule, &a.Issue, &a.Text, fromMillis{&a.RaisedAt}, &a.Dismissed, &a.Delivery, &a.Failure}
-	}, "SELECT id, source, rule, issue, text, raised_at, dismissed, delivery, failure FROM alerts ORDER BY id DESC")
+	}, "SELECT id, source, rule, coalesce(issue, ''), text, raised_at, dismissed, delivery, failure FROM alerts ORDER BY id DESC")
 }
 
 // DismissAlerts marks as read the alerts with ids from first to last.

@@ -23,6 +23,7 @@ type PolicyVersion struct {
 // PolicyChange is one person's edit of a policy.
 type PolicyChange struct {
 	Author, Note string
+	TrialEndsAt  time.Time // if set, the new version is a Trial
 	// Edit makes the new policy from the one in force. It runs inside the
 	// transaction, so no other change can come between.
 	Edit func(current PolicyVersion) (reconnect.Policy, error)
@@ -65,7 +66,10 @@ func (in *Inbox) ChangePolicy(ctx context.Context, source string, change PolicyC
 		}
 		_, err = tx.Exec("INSERT INTO policies VALUES (?, ?, ?, ?, ?, ?)",
 			source, version.Version, string(encoded), version.Author, version.Note, version.ChangedAt.UnixMilli())
-		return err
+		if err != nil || change.TrialEndsAt.IsZero() {
+			return err
+		}
+		return openTrial(tx, source, version.Version, change.TrialEndsAt)
 	})
 	return version, err
 }

@@ -40,7 +40,7 @@ type Population struct {
 	Drops iter.Seq[*Drop]
 	// Cohorts are the combinations of attributes among the drops, so that a
 	// policy is resolved once a cohort and not once a drop. They need only hold
-	// the attributes that a split or an override names.
+	// what a Lens sees.
 	Cohorts []reconnect.Attributes
 }
 
@@ -65,7 +65,7 @@ func DropOf(report reconnect.Report) Drop {
 	return drop
 }
 
-// Note records one of the drop's findings.
+// Note records the name of one of the drop's findings, its class, or both.
 func (d *Drop) Note(name reconnect.FindingName, class reconnect.Class) {
 	d.Bug = d.Bug || class == reconnect.ClassBug
 	d.Outage = d.Outage || class == reconnect.ClassOutage

@@ -40,7 +40,7 @@ func splitOf(attribute string, cohorts []reconnect.Attributes, byCohort []Compar
 		}
 		value := cohort.Text(attribute)
 		if number, ok := cohort[attribute].(float64); ok && len(distinct) > maxGroups {
-			value = rangeOf(number)
+			_, value = rangeOf(number)
 		}
 		byValue[value] = byValue[value].plus(byCohort[i])
 		total += byCohort[i].Now.Drops
@@ -48,7 +48,9 @@ func splitOf(attribute string, cohorts []reconnect.Attributes, byCohort []Compar
 
 	split := &Split{Attribute: attribute, Groups: []Group{}, Missing: Group{Comparison: byValue[""].rated()}}
 	split.Unknown = RateOf(split.Missing.Now.Drops, total)
+	other := byValue[rareValue]
 	delete(byValue, "")
+	delete(byValue, rareValue)
 	for value, comparison := range byValue {
 		split.Groups = append(split.Groups, Group{value, comparison.rated()})
 	}
@@ -56,7 +58,6 @@ func splitOf(attribute string, cohorts []reconnect.Attributes, byCohort []Compar
 		return cmp.Or(cmp.Compare(b.Now.Drops, a.Now.Drops), cmp.Compare(a.Value, b.Value))
 	})
 	shown := min(maxGroups, len(split.Groups))
-	var other Comparison
 	for _, group := range split.Groups[shown:] {
 		other = other.plus(group.Comparison)
 	}
@@ -64,16 +65,16 @@ func splitOf(attribute string, cohorts []reconnect.Attributes, byCohort []Compar
 	return split
 }
 
-// rangeOf names the range, on a 1-2-5 scale, that a number falls in.
-func rangeOf(number float64) string {
+// rangeOf is the range, on a 1-2-5 scale, that a number falls in.
+func rangeOf(number float64) (low float64, name string) {
 	if number < 1 {
-		return "..1"
+		return 0, "..1"
 	}
-	low := 1.0
+	low = 1
 	for i := 0; ; i++ {
 		high := low * [...]float64{2, 2.5, 2}[i%3]
 		if number < high {
-			return strconv.FormatFloat(low, 'f', -1, 64) + ".." + strconv.FormatFloat(high, 'f', -1, 64)
+			return low, strconv.FormatFloat(low, 'f', -1, 64) + ".." + strconv.FormatFloat(high, 'f', -1, 64)
 		}
 		low = high
 	}

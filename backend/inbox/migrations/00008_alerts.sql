@@ -3,7 +3,7 @@ CREATE TABLE alerts (
     id        INTEGER PRIMARY KEY AUTOINCREMENT,
     source    TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
     rule      TEXT NOT NULL,
-    issue     TEXT NOT NULL, -- empty unless the alert is about an issue
+    issue     TEXT REFERENCES issues ON DELETE CASCADE, -- so erasing a player erases quotes of them
     text      TEXT NOT NULL,
     raised_at INTEGER NOT NULL,
     seen_at   INTEGER NOT NULL, -- when its condition last held

@@ -1,0 +1,122 @@
+// Package tuning puts questions about a stored source to package tune, for the
+// API and the terminal alike, and applies what comes of them.
+package tuning
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/tune"
+)
+
+// Scope chooses drops.
+type Scope struct {
+	Source string           `path:"source"`
+	Filter string           `query:"q" doc:"An inbox filter."`
+	Period reconnect.Millis `query:"period_ms" doc:"Only the drops of this long before now. Zero means all."`
+}
+
+func (s Scope) query(now time.Time) (inbox.Query, error) {
+	query, err := inbox.ParseQuery(s.Filter, now)
+	switch {
+	case err != nil:
+		return query, err
+	case s.Period < 0 || s.Period > longestPeriod:
+		return query, reconnect.Errorf(reconnect.ErrInvalid, "the period must be from 0 to 100 years, not %s", s.Period)
+	case s.Period > 0:
+		query = query.Between(now.Add(-s.Period.Duration()), time.Time{})
+	}
+	return query.InSource(s.Source), nil
+}
+
+const longestPeriod reconnect.Millis = 36_500 * 24 * 3_600_000
+
+// Request asks what other limits would do to some drops.
+type Request struct {
+	Scope
+	Grace, TokenLifetime *reconnect.Millis // as proposed; nil stays as it is now
+
+	Target float64 `query:"target" doc:"The share of returning players that advice aims to save, from 0.5 to 0.999. By default 0.95."`
+	Split  string  `query:"split" doc:"The attribute to split by. By default connection, platform or the first there is."`
+}
+
+// View is the what-if, with what it takes to act on it.
+type View struct {
+	tune.Tuning
+	Attributes []string          `json:"attributes" doc:"Those that the drops can be split by."`
+	Audience   map[string]string `json:"audience" doc:"The attributes that the filter fixes, which an override could match."`
+	Trial      *inbox.Trial      `json:"trial,omitempty"`
+}
+
+// Ask runs the what-if.
+func Ask(ctx context.Context, in *inbox.Inbox, request Request, now time.Time) (View, error) {
+	question := tune.Question{
+		Grace: request.Grace, TokenLifetime: request.TokenLifetime,
+		Target: request.Target, Split: request.Split,
+	}
+	if err := question.Validate(); err != nil {
+		return View{}, err
+	}
+	query, history, err := open(ctx, in, request.Scope, now)
+	if err != nil {
+		return View{}, err
+	}
+	var view View
+	if view.Attributes, err = in.AttributeNames(ctx, query); err != nil {
+		return View{}, err
+	}
+	if view.Trial, err = in.Trial(ctx, request.Source); err != nil {
+		return View{}, err
+	}
+	view.Audience = audienceOf(query, view.Attributes)
+	question.Policy, question.Assumed, question.Audience = history[0].Policy, history[0].Version == 0, view.Audience
+	if question.Split == "" {
+		question.Split = usualSplit(view.Attributes, view.Audience)
+	}
+	err = in.WithPopulation(ctx, query, tune.NewLens(question.Split, question.Policy), func(drops tune.Population) {
+		view.Tuning = tune.Answer(drops, question)
+	})
+	return view, err
+}
+
+// audienceOf spells the attributes that a query fixes as the drops do, since a
+// search overlooks the letter case of a name and an override does not.
+func audienceOf(query inbox.Query, attributes []string) map[string]string {
+	audience := map[string]string{}
+	for typed, value := range query.Equalities() {
+		if i := slices.IndexFunc(attributes, func(name string) bool { return strings.EqualFold(name, typed) }); i >= 0 {
+			audience[attributes[i]] = value
+		}
+	}
+	return audience
+}
+
+// open gives the query of a scope, and its source's policies, newest first.
+func open(ctx context.Context, in *inbox.Inbox, scope Scope, now time.Time) (inbox.Query, []inbox.PolicyVersion, error) {
+	query, err := scope.query(now)
+	if err != nil {
+		return query, nil, err
+	}
+	if _, err := in.Source(ctx, scope.Source); err != nil {
+		return query, nil, err
+	}
+	history, err := in.PolicyHistory(ctx, scope.Source)
+	return query, history, err
+}
+
+// usualSplit picks an attribute that the filter has not already fixed.
+func usualSplit(attributes []string, audience map[string]string) string {
+	for _, name := range slices.Concat([]string{"connection", "platform"}, attributes) {
+		if slices.Contains(attributes, name) && audience[name] == "" {
+			return name
+		}
+	}
+	if len(attributes) > 0 {
+		return attributes[0]
+	}
+	return ""
+}
