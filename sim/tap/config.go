@@ -1,6 +1,7 @@
 package tap
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"net/url"
@@ -30,6 +31,31 @@ type Config struct {
 	// Solo says that there is only one client, so that any newcomer who follows
 	// a drop is the player who dropped.
 	Solo bool
+}
+
+// Validate says what is wrong with a Config, and reads its files to find out.
+func (c Config) Validate() error {
+	_, err := c.load()
+	return err
+}
+
+// loadedConfig is what a Config's words and files stand for.
+type loadedConfig struct {
+	reader                 reader
+	upstream               *url.URL
+	clientTLS, upstreamTLS *tls.Config
+}
+
+func (c Config) load() (loaded loadedConfig, err error) {
+	var problems [5]error
+	loaded.reader, problems[0] = newReader(c)
+	loaded.upstream, problems[1] = c.upstreamURL()
+	loaded.clientTLS, problems[2] = c.clientTLS()
+	loaded.upstreamTLS, problems[3] = c.upstreamTLS()
+	if c.Grace <= 0 {
+		problems[4] = invalid("a tap must be told the server's grace period")
+	}
+	return loaded, cmp.Or(problems[:]...)
 }
 
 func invalid(format string, args ...any) error {

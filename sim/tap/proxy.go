@@ -30,17 +30,13 @@ type proxy struct {
 // clientConnKey finds a request's own connection in its context.
 type clientConnKey struct{}
 
-func newProxy(t *Tap, reader reader, clientTLS *tls.Config) (*proxy, error) {
-	upstreamTLS, err := t.config.upstreamTLS()
-	if err != nil {
-		return nil, err
-	}
-	p := &proxy{tap: t, reader: reader, clientTLS: clientTLS}
+func newProxy(t *Tap, config loadedConfig) *proxy {
+	p := &proxy{tap: t, reader: config.reader, clientTLS: config.clientTLS}
 	p.largeBuffers.New, p.flateReaders.New = newLargeBuffer, newFlateReader
 	// Both sides speak HTTP/1.1, so that hanging up on one request harms no other.
 	p.transport = &http.Transport{
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		TLSClientConfig:     upstreamTLS,
+		TLSClientConfig:     config.upstreamTLS,
 		TLSHandshakeTimeout: 10 * time.Second,
 		DisableCompression:  true,
 		MaxIdleConnsPerHost: 64,
@@ -56,7 +52,7 @@ func newProxy(t *Tap, reader reader, clientTLS *tls.Config) (*proxy, error) {
 			return context.WithValue(ctx, clientConnKey{}, conn)
 		},
 	}
-	return p, nil
+	return p
 }
 
 func (p *proxy) listen(address string) (net.Addr, error) {

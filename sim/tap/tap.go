@@ -57,23 +57,12 @@ var _ fault.Target = (*Tap)(nil)
 // Open starts a tap on a HOST:PORT. It calls observe with its lock held, so
 // observe must be quick and must not call the tap.
 func Open(config Config, address string, observe func(...reconnect.Event)) (*Tap, error) {
-	reader, err := newReader(config)
+	loaded, err := config.load()
 	if err != nil {
 		return nil, err
-	}
-	upstream, err := config.upstreamURL()
-	if err != nil {
-		return nil, err
-	}
-	clientTLS, err := config.clientTLS()
-	if err != nil {
-		return nil, err
-	}
-	if config.Grace <= 0 {
-		return nil, invalid("a tap must be told the server's grace period")
 	}
 	t := &Tap{
-		config: config, upstream: upstream, observe: observe,
+		config: config, upstream: loaded.upstream, observe: observe,
 		random:  rand.New(rand.NewPCG(rand.Uint64(), 0)),
 		players: map[string]*player{}, byToken: map[string]*player{}, byServerName: map[string]*player{},
 		byKey: map[string]*session{}, sessions: map[*session]struct{}{}, devices: map[string]string{},
@@ -82,7 +71,7 @@ func Open(config Config, address string, observe func(...reconnect.Event)) (*Tap
 	if config.Protocol == UDP {
 		t.front, err = newRelay(t)
 	} else {
-		t.front, err = newProxy(t, reader, clientTLS)
+		t.front = newProxy(t, loaded)
 	}
 	if err != nil {
 		return nil, err

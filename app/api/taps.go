@@ -1,0 +1,77 @@
+package api
+
+import (
+	"context"
+	"strings"
+
+	"github.com/rejoin-console/rejoin/app/taps"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+)
+
+func (a *API) tapRoutes() {
+	route(a, "GET /taps", look, "List the taps", a.listTaps)
+	route(a, "PUT /sources/{source}/tap", administer, "Set up a tap", a.setTap)
+	route(a, "DELETE /sources/{source}/tap", administer, "Remove a tap", a.removeTap)
+	route(a, "PUT /sources/{source}/devices/{address}", test, "Name a device", a.nameDevice)
+	route(a, "GET /sources/{source}/checklists", look, "List the checklists", a.listChecklists)
+	route(a, "POST /sources/{source}/checklists", test, "Run the checklist on a player", a.runChecklist)
+	route(a, "DELETE /sources/{source}/checklists", test, "Stop a checklist", a.stopChecklist)
+}
+
+func (a *API) listTaps(ctx context.Context, _ *struct{}) (*reply[list[taps.Status]], error) {
+	return wholeList(a.Taps.List(ctx))
+}
+
+func (a *API) setTap(ctx context.Context, in *struct {
+	SourcePath
+	Body inbox.TapSettings
+},
+) (*reply[taps.Status], error) {
+	return replyWith(a.Taps.Set(ctx, inbox.Tap{Source: in.Source, TapSettings: in.Body}, caller(ctx).Name))
+}
+
+func (a *API) removeTap(ctx context.Context, in *SourcePath) (*struct{}, error) {
+	return nil, a.Taps.Remove(ctx, in.Source)
+}
+
+type deviceName struct {
+	Name string `json:"name" maxLength:"60" doc:"Empty to forget the device."`
+}
+
+func (a *API) nameDevice(ctx context.Context, in *struct {
+	SourcePath
+	Address string `path:"address" doc:"The address attribute of its players."`
+	Body    deviceName
+},
+) (*struct{}, error) {
+	return nil, a.Taps.NameDevice(ctx, in.Source, inbox.Device{Address: in.Address, Name: strings.TrimSpace(in.Body.Name)})
+}
+
+func (a *API) listChecklists(_ context.Context, in *SourcePath) (*reply[list[taps.Checklist]], error) {
+	return wholeList(a.Taps.Checklists(in.Source))
+}
+
+type checklistRequest struct {
+	Player string   `json:"player"`
+	Only   []string `json:"only,omitempty" doc:"Names of checks; all of them by default."`
+}
+
+func (a *API) runChecklist(ctx context.Context, in *struct {
+	SourcePath
+	Body checklistRequest
+},
+) (*reply[taps.Checklist], error) {
+	started, err := a.Taps.RunChecklist(in.Source, in.Body.Player, in.Body.Only)
+	if err == nil {
+		a.recordAction(ctx, in.Source, inbox.Action{Player: in.Body.Player, What: "the checklist"})
+	}
+	return replyWith(started, err)
+}
+
+func (a *API) stopChecklist(_ context.Context, in *struct {
+	SourcePath
+	Player string `query:"player" required:"true"`
+},
+) (*struct{}, error) {
+	return nil, a.Taps.StopChecklist(in.Source, in.Player)
+}

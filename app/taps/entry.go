@@ -1,0 +1,59 @@
+package taps
+
+import (
+	"context"
+	"net"
+
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/sim/tap"
+)
+
+// Config turns stored settings into a tap's own.
+func Config(settings inbox.TapSettings) tap.Config {
+	return tap.Config{
+		Upstream: settings.Upstream, Protocol: tap.Protocol(settings.Protocol), PlayerBy: settings.PlayerBy, Grace: settings.Grace,
+		CertFile: settings.CertFile, KeyFile: settings.KeyFile, UpstreamCAFile: settings.UpstreamCAFile,
+	}
+}
+
+func (t *Taps) open(ctx context.Context, e *entry) (err error) {
+	if e.source, err = t.hub.EnsureSource(ctx, e.Source); err != nil {
+		return err
+	}
+	devices, err := t.inbox.Devices(ctx, e.Source)
+	if err != nil {
+		return err
+	}
+	if e.running, err = tap.Open(Config(e.TapSettings), t.address(e.Listen), e.source.Observe); err != nil {
+		return err
+	}
+	// Builds have the address compiled in, so a port that was left to chance is kept.
+	host, _, _ := net.SplitHostPort(e.Listen)
+	_, port, _ := net.SplitHostPort(e.running.Address())
+	e.Listen = net.JoinHostPort(host, port)
+	for _, device := range devices {
+		e.running.NameDevice(device.Address, device.Name)
+	}
+	e.source.Attach(e.running)
+	return nil
+}
+
+// address is where a tap is to listen, given whether the taps are shared.
+func (t *Taps) address(listen string) string {
+	host, port, _ := net.SplitHostPort(listen)
+	if t.shared && (host == "localhost" || net.ParseIP(host).IsLoopback()) {
+		return net.JoinHostPort("0.0.0.0", port)
+	}
+	return listen
+}
+
+func (e *entry) close() {
+	for _, run := range e.checklists {
+		run.stop()
+	}
+	if e.running != nil {
+		e.source.Attach(nil)
+		e.running.Close()
+		e.running = nil
+	}
+}
