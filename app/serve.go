@@ -1,10 +1,13 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/rejoin-console/rejoin/app/console"
+	"github.com/rejoin-console/rejoin/backend/inbox"
 )
 
 // consoleFlags are shared by the two commands that run a console.
@@ -22,6 +25,9 @@ type serveCommand struct {
 
 	SimListen string `placeholder:"ADDR" help:"A fixed loopback address for the simulated match server."`
 
+	Tap      string   `group:"Tap" placeholder:"NAME" help:"Set up a tap in front of a real game server, as this source. It is remembered."`
+	TapFlags tapFlags `group:"Tap" embed:""`
+
 	Host         []string `group:"For a team" placeholder:"NAME" help:"A name that the console is reached by, directly or through a reverse proxy."`
 	PublicListen string   `group:"For a team" placeholder:"ADDR" help:"A second address that takes only reports, events and policy requests."`
 	TLSCert      string   `group:"For a team" name:"tls-cert" and:"tls" type:"existingfile" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate."`
@@ -33,6 +39,10 @@ func (c serveCommand) Run(ctx context.Context, env environment) error {
 	options.Hosts, options.PublicListen = c.Host, c.PublicListen
 	options.SimListen = c.SimListen
 	options.TLSCert, options.TLSKey = c.TLSCert, c.TLSKey
+	options.Tap = inbox.Tap{Source: c.Tap, TapSettings: c.TapFlags.settings()}
+	if c.Tap == "" && c.TapFlags != (tapFlags{}) {
+		return errors.New("name the tap with --tap NAME")
+	}
 	running, err := console.Start(ctx, options)
 	if err != nil {
 		return err
@@ -46,6 +56,9 @@ func printAddresses(env environment, running *console.Console) {
 	fmt.Fprintf(env.Stdout, "Rejoin is running. Sign in with this link, and keep it to yourself:\n\n  %s\n\n", running.SignInLink())
 	if running.PublicURL != "" {
 		fmt.Fprintf(env.Stdout, "Games reach it at: %s\n", running.PublicURL)
+	}
+	for _, tap := range running.Taps.List() {
+		fmt.Fprintf(env.Stdout, "Tap %s in front of %s: %s\n", tap.Source, tap.Upstream, cmp.Or(tap.URL, tap.Problem))
 	}
 	fmt.Fprintf(env.Stdout, "Simulated match server: %s\nData folder: %s\n", running.SimURL, env.Data)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/sim/live"
 )
@@ -19,6 +20,7 @@ type Config struct {
 	Inbox *inbox.Inbox
 	Hub   *hub.Hub
 	Sim   *live.Server
+	Taps  *taps.Taps
 
 	OwnerKey      string   // the admin key of the sign-in link
 	Hosts         []string // names that the console answers to, besides localhost and addresses
@@ -47,6 +49,7 @@ func New(config Config) *API {
 	a.faultRoutes()
 	a.simRoutes()
 	a.policyRoutes()
+	a.tapRoutes()
 	a.staticRoutes()
 	return a
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -125,6 +126,10 @@ func (a *API) changePolicy(ctx context.Context, in *changePolicyInput) (*changeP
 	if err != nil {
 		return nil, err
 	}
+	if policy := source.Policy(); a.Taps.Has(in.Source) && changesGrace(policy, in.Body.apply(policy)) {
+		return nil, reconnect.Errorf(reconnect.ErrConflict,
+			"the grace period of %s is the game server's own, as told to its tap; change it on the server, then in the tap's settings", in.Source)
+	}
 	change := inbox.PolicyChange{Author: caller(ctx).Name, Note: in.Body.Note}
 	change.Edit = func(current inbox.PolicyVersion) (reconnect.Policy, error) {
 		if (&conditional.Params{IfMatch: in.IfMatch}).PreconditionFailed(policyTag(current), time.Time{}) != nil {
@@ -149,6 +154,10 @@ func (a *API) changePolicy(ctx context.Context, in *changePolicyInput) (*changeP
 	}, nil
 }
 
+func changesGrace(from, to reconnect.Policy) bool {
+	return from.Grace != to.Grace || slices.ContainsFunc(to.Overrides, func(o reconnect.Override) bool { return o.Grace != 0 })
+}
+
 func (a *API) listPolicyVersions(ctx context.Context, in *SourcePath) (*reply[list[inbox.PolicyVersion]], error) {
 	if _, err := a.Inbox.Source(ctx, in.Source); err != nil {
 		return nil, err
@@ -158,8 +167,9 @@ func (a *API) listPolicyVersions(ctx context.Context, in *SourcePath) (*reply[li
 
 type policyStatus struct {
 	inbox.PolicyVersion
-	Warnings []string    `json:"warnings"`
-	Servers  []hub.Fetch `json:"servers" doc:"The game servers that have fetched the policy since the console started."`
+	Warnings  []string    `json:"warnings"`
+	GraceTold bool        `json:"grace_told" doc:"The grace period was told to the source's tap, and cannot be edited here."`
+	Servers   []hub.Fetch `json:"servers" doc:"The game servers that have fetched the policy since the console started."`
 }
 
 func (a *API) describePolicy(ctx context.Context, in *SourcePath) (*reply[policyStatus], error) {
@@ -170,5 +180,6 @@ func (a *API) describePolicy(ctx context.Context, in *SourcePath) (*reply[policy
 	version, _ := source.PolicyVersion()
 	return replyWith(policyStatus{
 		PolicyVersion: version, Warnings: version.Policy.Warnings(), Servers: append([]hub.Fetch{}, source.Fetches()...),
+		GraceTold: a.Taps.Has(in.Source),
 	}, nil)
 }

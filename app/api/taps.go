@@ -18,8 +18,8 @@ func (a *API) tapRoutes() {
 	route(a, "DELETE /sources/{source}/checklists", test, "Stop a checklist", a.stopChecklist)
 }
 
-func (a *API) listTaps(ctx context.Context, _ *struct{}) (*reply[list[taps.Status]], error) {
-	return wholeList(a.Taps.List(ctx))
+func (a *API) listTaps(context.Context, *struct{}) (*reply[list[taps.Status]], error) {
+	return wholeList(a.Taps.List(), nil)
 }
 
 func (a *API) setTap(ctx context.Context, in *struct {

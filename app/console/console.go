@@ -9,6 +9,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/api"
 	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/sim/live"
 )
@@ -18,6 +19,8 @@ type Options struct {
 	Data   string // the data folder
 	Listen string // the console's address; port 0 picks a free one
 	Bots   int    // players of the simulated server
+
+	Tap inbox.Tap // to set up beside the stored ones, if it has a Source
 
 	SimListen       string   // the match server's loopback address; empty picks a free port
 	PublicListen    string   // a second address with only the routes that games call; empty for none
@@ -36,6 +39,7 @@ type Console struct {
 	Inbox *inbox.Inbox
 	Hub   *hub.Hub
 	Sim   *live.Server
+	Taps  *taps.Taps
 	API   *api.API
 
 	stops []func() error // run in reverse by Close
@@ -71,11 +75,15 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 	if err := c.startSimulation(ctx, options); err != nil {
 		return err
 	}
+	if err := c.startTaps(ctx, options); err != nil {
+		return err
+	}
 
 	c.API = api.New(api.Config{
 		Inbox:         c.Inbox,
 		Hub:           c.Hub,
 		Sim:           c.Sim,
+		Taps:          c.Taps,
 		OwnerKey:      c.OwnerKey,
 		Hosts:         options.Hosts,
 		WindowOrigins: options.WindowOrigins,

@@ -4,9 +4,39 @@ import (
 	"context"
 	"net"
 
+	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/sim/tap"
 )
+
+// entry is a stored tap, which runs unless there is a problem.
+type entry struct {
+	inbox.Tap
+	source     *hub.Source
+	running    *tap.Tap
+	devices    []inbox.Device
+	problem    error
+	checklists []*checklistRun
+}
+
+// Status is a tap and how it is doing.
+type Status struct {
+	inbox.Tap
+	URL     string         `json:"url,omitempty" doc:"What a client on the console's machine connects to."`
+	Address string         `json:"address,omitempty" doc:"Where it listens now."`
+	Problem string         `json:"problem,omitempty" doc:"Why it is not running."`
+	Devices []inbox.Device `json:"devices"`
+}
+
+func (e *entry) status() Status {
+	status := Status{Tap: e.Tap, Devices: append([]inbox.Device{}, e.devices...)}
+	if e.running != nil {
+		status.URL, status.Address = e.running.URL(), e.running.Address()
+	} else if e.problem != nil {
+		status.Problem = e.problem.Error()
+	}
+	return status
+}
 
 // Config turns stored settings into a tap's own.
 func Config(settings inbox.TapSettings) tap.Config {
@@ -20,8 +50,7 @@ func (t *Taps) open(ctx context.Context, e *entry) (err error) {
 	if e.source, err = t.hub.EnsureSource(ctx, e.Source); err != nil {
 		return err
 	}
-	devices, err := t.inbox.Devices(ctx, e.Source)
-	if err != nil {
+	if e.devices, err = t.inbox.Devices(ctx, e.Source); err != nil {
 		return err
 	}
 	if e.running, err = tap.Open(Config(e.TapSettings), t.address(e.Listen), e.source.Observe); err != nil {
@@ -31,7 +60,7 @@ func (t *Taps) open(ctx context.Context, e *entry) (err error) {
 	host, _, _ := net.SplitHostPort(e.Listen)
 	_, port, _ := net.SplitHostPort(e.running.Address())
 	e.Listen = net.JoinHostPort(host, port)
-	for _, device := range devices {
+	for _, device := range e.devices {
 		e.running.NameDevice(device.Address, device.Name)
 	}
 	e.source.Attach(e.running)

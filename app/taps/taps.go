@@ -14,7 +14,6 @@ import (
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
-	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
 // Taps is the set of taps on one data folder. It is safe for concurrent use.
@@ -25,24 +24,6 @@ type Taps struct {
 	mu      sync.Mutex
 	entries map[string]*entry // by source
 	shared  bool
-}
-
-// entry is a stored tap, which runs unless there is a problem.
-type entry struct {
-	inbox.Tap
-	source     *hub.Source
-	running    *tap.Tap
-	problem    error
-	checklists []*checklistRun
-}
-
-// Status is a tap and how it is doing.
-type Status struct {
-	inbox.Tap
-	URL     string         `json:"url,omitempty" doc:"What a client on the console's machine connects to."`
-	Address string         `json:"address,omitempty" doc:"Where it listens now."`
-	Problem string         `json:"problem,omitempty" doc:"Why it is not running."`
-	Devices []inbox.Device `json:"devices"`
 }
 
 // Start runs the stored taps. One that cannot start is listed with its problem,
@@ -109,8 +90,7 @@ func (t *Taps) Set(ctx context.Context, settings inbox.Tap, author string) (Stat
 	if err == nil {
 		t.entries[e.Source] = e
 		_, err = e.source.ChangePolicy(ctx, tell)
-		status, statusErr := t.status(ctx, e)
-		return status, errors.Join(err, statusErr)
+		return e.status(), err
 	}
 	e.close()
 	if old.Source != "" {
@@ -136,18 +116,14 @@ func (t *Taps) Remove(ctx context.Context, source string) error {
 }
 
 // List describes every tap, by source.
-func (t *Taps) List(ctx context.Context) ([]Status, error) {
+func (t *Taps) List() []Status {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var all []Status
 	for _, source := range slices.Sorted(maps.Keys(t.entries)) {
-		status, err := t.status(ctx, t.entries[source])
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, status)
+		all = append(all, t.entries[source].status())
 	}
-	return all, nil
+	return all
 }
 
 // Has reports whether a source has a tap.
@@ -183,9 +159,13 @@ func (t *Taps) NameDevice(ctx context.Context, source string, device inbox.Devic
 	if err != nil {
 		return err
 	}
-	if err = t.inbox.NameDevice(ctx, source, device); err == nil && e.running != nil {
+	if err := t.inbox.NameDevice(ctx, source, device); err != nil {
+		return err
+	}
+	if e.running != nil {
 		e.running.NameDevice(device.Address, device.Name)
 	}
+	e.devices, err = t.inbox.Devices(context.WithoutCancel(ctx), source)
 	return err
 }
 
@@ -194,15 +174,4 @@ func (t *Taps) entry(source string) (*entry, error) {
 		return e, nil
 	}
 	return nil, reconnect.Errorf(reconnect.ErrNotFound, "the source %.80q has no tap", source)
-}
-
-func (t *Taps) status(ctx context.Context, e *entry) (status Status, err error) {
-	status.Tap = e.Tap
-	if e.running != nil {
-		status.URL, status.Address = e.running.URL(), e.running.Address()
-	} else if e.problem != nil {
-		status.Problem = e.problem.Error()
-	}
-	status.Devices, err = t.inbox.Devices(ctx, e.Source)
-	return status, err
 }
