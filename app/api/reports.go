@@ -1,0 +1,101 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/rejoin-console/rejoin/app/ticket"
+	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+func (a *API) reportRoutes() {
+	route(a, "GET /reports", look, "Search the reports", a.listReports)
+	route(a, "GET /reports/{id}", look, "Get a report", a.getReport)
+	route(a, "GET /reports/{id}/ticket", look, "Write a report as a ticket", a.reportTicket)
+	route(a, "GET /search/facets", look, "Count the matching reports by field", a.listFacets)
+	route(a, "GET /search/completions", look, "Complete a search", a.listCompletions)
+}
+
+// SearchParam is embedded in the input of each route that takes a search.
+type SearchParam struct {
+	Q string `query:"q" doc:"A search, such as: source:eu-prod finding:grace_expired platform:ios gap:30s..35s sword"`
+}
+
+func (p SearchParam) parse() (inbox.Query, error) {
+	return inbox.ParseQuery(p.Q, time.Now())
+}
+
+// PageParams is embedded in the input of each route that answers a page at a time.
+type PageParams struct {
+	Cursor string `query:"cursor" doc:"The next of the page before."`
+	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"1000"`
+}
+
+func pagedList[T any](page inbox.Page[T], err error) (*reply[list[T]], error) {
+	return replyWith(list[T](page), err)
+}
+
+type idPath struct {
+	ID string `path:"id"`
+}
+
+type listReportsInput struct {
+	SearchParam
+	PageParams
+}
+
+func (a *API) listReports(ctx context.Context, in *listReportsInput) (*reply[list[reconnect.Report]], error) {
+	q, err := in.parse()
+	if err != nil {
+		return nil, err
+	}
+	return pagedList(a.Inbox.Search(ctx, q, in.Cursor, in.Limit))
+}
+
+type explainedReport struct {
+	reconnect.Report
+	Explanation diagnose.Explanation `json:"explanation"`
+	Linked      []inbox.Link         `json:"linked" doc:"Other reports of the same drop, and server crashes in its match."`
+	Issues      []inbox.IssueLabel   `json:"issues"`
+}
+
+func (a *API) getReport(ctx context.Context, in *idPath) (*reply[explainedReport], error) {
+	report, err := a.Inbox.Report(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	linked, linksErr := a.Inbox.Links(ctx, in.ID)
+	issues, issuesErr := a.Inbox.IssuesOf(ctx, report)
+	return replyWith(explainedReport{report, diagnose.Explain(report), linked, issues}, cmp.Or(linksErr, issuesErr))
+}
+
+type markdownTicket struct {
+	Markdown string `json:"markdown"`
+}
+
+func (a *API) reportTicket(ctx context.Context, in *idPath) (*reply[markdownTicket], error) {
+	report, err := a.Inbox.Report(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	return replyWith(markdownTicket{ticket.Report(report)}, nil)
+}
+
+func (a *API) listFacets(ctx context.Context, in *SearchParam) (*reply[list[inbox.Facet]], error) {
+	q, err := in.parse()
+	if err != nil {
+		return nil, err
+	}
+	return wholeList(a.Inbox.Facets(ctx, q))
+}
+
+type completionsInput struct {
+	Q string `query:"q" maxLength:"2000" doc:"The search up to the caret."`
+}
+
+func (a *API) listCompletions(ctx context.Context, in *completionsInput) (*reply[list[inbox.Suggestion]], error) {
+	return wholeList(a.Inbox.Complete(ctx, in.Q, time.Now()))
+}
