@@ -38,6 +38,9 @@ type commands struct {
 
 	Serve serveCommand `cmd:"" help:"Serve the web console and print a sign-in link."`
 
+	Backup backupCommand `cmd:"" help:"Copy the data to one file, even while a console is running."`
+	Erase  eraseCommand  `cmd:"" help:"Erase one player's data for good."`
+
 	Key keyCommand `cmd:"" help:"Make, list and revoke access keys."`
 
 	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the description of the API."`
@@ -57,6 +60,14 @@ func (e environment) withInbox(ctx context.Context, use func(*inbox.Inbox) error
 		return err
 	}
 	return errors.Join(use(in), in.Close())
+}
+
+// withExistingInbox is withInbox for a command that would seem to succeed on a mistyped folder.
+func (e environment) withExistingInbox(ctx context.Context, use func(*inbox.Inbox) error) error {
+	if _, err := os.Stat(filepath.Join(e.Data, inbox.DatabaseFile)); err != nil {
+		return fmt.Errorf("%s holds no Rejoin data (%w): name the data folder with --data", e.Data, errors.Unwrap(err))
+	}
+	return e.withInbox(ctx, use)
 }
 
 // Main runs the command that args name and returns the exit status.

@@ -50,6 +50,9 @@ func New(config Config) *API {
 	a.simRoutes()
 	a.policyRoutes()
 	a.tapRoutes()
+	a.sourceRoutes()
+	a.reportRoutes()
+	a.issueRoutes()
 	a.staticRoutes()
 	return a
 }

@@ -69,6 +69,7 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 		return err
 	}
 
+	c.background(c.keepInbox)
 	c.Hub = hub.New(c.Inbox)
 	c.onClose(func() error { return c.Hub.Flush(context.Background()) })
 	c.background(c.Hub.Run)

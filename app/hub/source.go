@@ -98,7 +98,7 @@ func (s *Source) storeUnstored(ctx context.Context) error {
 	if len(s.unstored.Captures)+len(s.unstored.Retracted) == 0 {
 		return nil
 	}
-	if err := ctx.Err(); err != nil {
+	if err := s.inbox.Capture(ctx, s.unstored.Captures, s.unstored.Retracted); err != nil {
 		return err
 	}
 	s.mu.Lock()
