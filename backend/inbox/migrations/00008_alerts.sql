@@ -18,3 +18,10 @@ CREATE TABLE webhook (
     format   TEXT NOT NULL,
     sources  TEXT NOT NULL -- JSON
 ) STRICT;
+
+-- A version that reverts by itself.
+CREATE TABLE trials (
+    source  TEXT PRIMARY KEY,
+    version INTEGER NOT NULL,
+    ends_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
