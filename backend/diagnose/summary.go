@@ -69,7 +69,8 @@ func (d *drop) caughtUp(s *timeline.Session) bool {
 		return true
 	}
 	reportsSync := slices.ContainsFunc(d.Sessions, func(other *timeline.Session) bool { return other.Synced != nil })
-	return !reportsSync && (s.Dropped == nil || !d.CutShort(s, nil))
+	brokeAgain := d.CutShort(s, nil) && !s.Loss().Reason.GoodCause() && !s.KilledWithPrevious() && !s.ReleasedWhileOpen()
+	return !reportsSync && !brokeAgain
 }
 
 // noticed is how long the server took to learn of the drop, from its own

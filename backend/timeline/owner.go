@@ -93,6 +93,10 @@ func (h *History) unannounced(entry *Entry) *Session {
 			return h.prepend(entry.Session, entry)
 		}
 	}
+	if s := h.Holder; s != nil && s.ID == "" && s.Ended == nil {
+		s.ID, h.latest[entry.Session] = entry.Session, s // the earlier steps left its ID out
+		return s
+	}
 	s := h.add(entry)
 	s.Previous = nil
 	if h.Holder == nil || h.Holder.Ended != nil {

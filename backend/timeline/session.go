@@ -82,9 +82,11 @@ func (s *Session) Presented() reconnect.Token {
 	return reconnect.Token{}
 }
 
-// Outlived reports whether the session ended well after a newer one opened.
+// Outlived reports whether the session ended well after a newer one opened. Where
+// only a tap saw the newer one, the server may be using one ID for both.
 func (s *Session) Outlived() bool {
-	return s.Next != nil && s.Next.ID != s.ID && Over(s.Next.Opened, s.Ended, Slack)
+	return s.Next != nil && s.Next.ID != s.ID && Over(s.Next.Opened, s.Ended, Slack) &&
+		(s.Next.Opened.By != reconnect.ByTap || s.Ended.By == reconnect.ByTap)
 }
 
 // KilledWithPrevious reports whether the server ended the session together with
@@ -109,8 +111,8 @@ func (s *Session) ReleasedWhileOpen() bool {
 	case loss == nil:
 		// A sender that never reports an end proves nothing by omitting this one.
 		return s.Previous != nil && s.Previous.Slot == s.Slot && s.Previous.Ended != nil
-	case loss.Is(reconnect.Closed) && loss.Reason == reconnect.GraceExpired:
-		return true
+	case s.Ended.Is(reconnect.Closed) && s.Ended.Reason == reconnect.GraceExpired:
+		return s.Opened.Is(reconnect.Accepted)
 	default:
 		return s.Released.Before(loss) && !loss.Reason.GoodCause()
 	}

@@ -30,13 +30,14 @@ func (h *History) LastGrant(s *Session, until time.Time) *Entry {
 
 // Describe completes a presented token from the step that granted it.
 func (h *History) Describe(token reconnect.Token) reconnect.Token {
-	granted := Granted(h.grantOf(token))
+	granted := Granted(h.GrantOf(token))
 	token.IssuedAt = cmp.Or(token.IssuedAt, granted.IssuedAt)
 	token.ExpiresAt = cmp.Or(token.ExpiresAt, granted.ExpiresAt)
 	return token
 }
 
-func (h *History) grantOf(token reconnect.Token) *Entry {
+// GrantOf is the step that gave the player a token, if it was seen.
+func (h *History) GrantOf(token reconnect.Token) *Entry {
 	for _, grant := range slices.Backward(h.Grants) {
 		if token.Fingerprint != "" && grant.Token.Fingerprint == token.Fingerprint {
 			return grant
@@ -47,8 +48,11 @@ func (h *History) grantOf(token reconnect.Token) *Entry {
 
 // spent reports whether the player is known to have moved on to a newer token.
 func (h *History) spent(token reconnect.Token) bool {
-	issued := h.Describe(token).IssuedAt
+	issued, source := h.Describe(token).IssuedAt, h.GrantOf(token)
 	for _, grant := range slices.Backward(h.Grants) {
+		if source != nil && grant.By != source.By {
+			continue // another witness may know the same token by another fingerprint
+		}
 		if issued.IsZero() || grant.Token.Fingerprint == token.Fingerprint || !Granted(grant).IssuedAt.After(issued) {
 			return false
 		}
@@ -80,7 +84,7 @@ func (h *History) burned(s *Session) bool {
 		return false
 	}
 	if successor.Is(reconnect.TokenIssued) {
-		return holder.Dropped.Before(successor) && h.grantOf(presented) != nil
+		return holder.Dropped.Before(successor) && h.GrantOf(presented) != nil
 	}
 	earlier := holder.Presented().Fingerprint
 	sameToken := earlier == presented.Fingerprint || earlier == "" || presented.Fingerprint == ""
@@ -94,7 +98,7 @@ func (h *History) foreign(s *Session) bool {
 		return false
 	}
 	if reason := s.Refused.Reason; reason == reconnect.BadSignature || reason == reconnect.TokenUsed {
-		neverGranted := presented.Fingerprint != "" && h.grantOf(presented) == nil &&
+		neverGranted := presented.Fingerprint != "" && h.GrantOf(presented) == nil &&
 			Granted(h.LastGrant(holder, time.Time{})).Fingerprint != ""
 		if holder.Loss() == nil || neverGranted {
 			return true

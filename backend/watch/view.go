@@ -1,6 +1,9 @@
 package watch
 
 import (
+	"cmp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -34,7 +37,7 @@ type Counts struct {
 // Match is a match with the tally of its players.
 type Match struct {
 	ID        string    `json:"id"`
-	StartedAt time.Time `json:"started_at" doc:"Its earliest event."`
+	StartedAt time.Time `json:"started_at" doc:"Its earliest join, or else its earliest event."`
 	Counts
 }
 
@@ -46,4 +49,103 @@ type CaptureLink struct {
 	Reason   reconnect.Reason        `json:"reason,omitempty"`
 	Fault    string                  `json:"fault,omitempty" doc:"The injected fault that caused it."`
 	Findings []reconnect.FindingName `json:"findings" nullable:"false"`
+}
+
+// Players answers a query.
+func (w *Watcher) Players(query Query) Page {
+	w.refresh()
+	page := Page{Items: []reconnect.Player{}}
+	words := strings.Fields(strings.ToLower(query.Text))
+	var duplicates, others []*track
+	for _, t := range w.listed() {
+		page.Counts.add(t)
+		switch {
+		case !query.selects(t, words):
+		case t.duplicate:
+			duplicates = append(duplicates, t)
+		default:
+			others = append(others, t)
+		}
+	}
+	selected := slices.Concat(duplicates, others)
+	page.Total = len(selected)
+	selected = selected[min(max(query.Offset, 0), len(selected)):]
+	if query.Limit > 0 {
+		selected = selected[:min(query.Limit, len(selected))]
+	}
+	for _, t := range selected {
+		page.Items = append(page.Items, w.view(t))
+	}
+	return page
+}
+
+func (q Query) selects(t *track, words []string) bool {
+	return (q.Match == "" || q.Match == t.match) && (q.Status == "" || q.Status == t.status) && (!q.Duplicate || t.duplicate) &&
+		!slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(t.words, word) })
+}
+
+func (c *Counts) add(t *track) {
+	switch t.status {
+	case reconnect.Connected:
+		c.Connected++
+	case reconnect.Away:
+		c.Away++
+	case reconnect.Gone:
+		c.Gone++
+	}
+	if t.duplicate {
+		c.Duplicates++
+	}
+}
+
+// Player gives the live view of one player.
+func (w *Watcher) Player(id string) (reconnect.Player, bool) {
+	w.refresh()
+	if t := w.tracks[id]; t != nil {
+		return w.view(t), true
+	}
+	return reconnect.Player{}, false
+}
+
+// Matches lists the matches that have players, by ID.
+func (w *Watcher) Matches() []Match {
+	w.refresh()
+	matches := []Match{}
+	for _, t := range w.listed() {
+		m := w.matches[t.match]
+		if m == nil {
+			continue
+		}
+		if len(matches) == 0 || matches[len(matches)-1].ID != t.match {
+			matches = append(matches, Match{ID: t.match, StartedAt: cmp.Or(m.started(), m.arrivals.first())})
+		}
+		matches[len(matches)-1].add(t)
+	}
+	return matches
+}
+
+// Captures lists a player's recent drained captures, newest first.
+func (w *Watcher) Captures(player string) []CaptureLink {
+	links := []CaptureLink{}
+	if t := w.tracks[player]; t != nil {
+		for _, m := range t.Memos {
+			if m.Link.Outcome != "" {
+				links = append(links, m.Link)
+			}
+		}
+	}
+	slices.SortStableFunc(links, func(a, b CaptureLink) int { return b.At.Compare(a.At) })
+	return links
+}
+
+// listed gives the players by match and ID.
+func (w *Watcher) listed() []*track {
+	if w.unsorted {
+		w.list = slices.DeleteFunc(w.list, func(t *track) bool { return t.Log == nil })
+		slices.SortFunc(w.list, func(a, b *track) int {
+			return cmp.Or(strings.Compare(a.match, b.match), strings.Compare(a.Player, b.Player))
+		})
+		w.unsorted = false
+	}
+	return w.list
 }

@@ -1,0 +1,193 @@
+package watch
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
+)
+
+const (
+	syncWait      = 5 * time.Second // for synced, before an accepted resume is stored without it
+	eventLag      = 5 * time.Second // allowed for an event to arrive after its deadline
+	maxAttributes = 200             // merged from all of a player's events
+)
+
+// memo is what is remembered of a capture between folds.
+type memo struct {
+	Match  string
+	Began  time.Time
+	Counts bool // among those who dropped together: a lost link that nobody injected
+	Stamps stamps
+	Digest uint64 // of the report as last diagnosed
+	Ripe   bool   // it has an outcome, or was given up on, and so has been handed out
+	Link   CaptureLink
+
+	born time.Time // by the Watcher's clock
+}
+
+// capture brings a player's captures into line with their episodes.
+func (w *Watcher) capture(t *track, readings []reading, clock *clock) {
+	var memos []*memo
+	for _, r := range readings {
+		for _, e := range r.episodes {
+			m := w.memoFor(t, r, e)
+			memos = append(memos, m)
+			w.revise(m, w.report(t, r, e, m), e, clock)
+		}
+	}
+	for _, m := range t.Memos {
+		if m.Ripe && !slices.Contains(memos, m) && !m.Began.Before(t.Floor) {
+			delete(w.revised, m.Link.ID)
+			w.retracted[m.Link.ID] = true
+		}
+	}
+	t.Memos = memos
+}
+
+func (w *Watcher) memoFor(t *track, r reading, e *episode) *memo {
+	id := captureID(w.options.Source, t.Player, r.match, e)
+	i := slices.IndexFunc(t.Memos, func(m *memo) bool { return m.Link.ID == id })
+	m := &memo{Match: r.match, Link: CaptureLink{ID: id}, born: w.now}
+	if i >= 0 {
+		m = t.Memos[i]
+	}
+	m.Link.Fault = e.fault()
+	if began, counts := e.first().At, e.lostLink() && m.Link.Fault == ""; !began.Equal(m.Began) || counts != m.Counts {
+		m.Began, m.Counts, m.born = began, counts, w.now
+		m.Stamps = w.matches[r.match].stamp(m)
+	}
+	return m
+}
+
+// captureID names a drop by the session that dropped, which is the part of it
+// least likely to change as evidence comes in. It depends on the events alone.
+func captureID(source, player, match string, e *episode) string {
+	anchor := e.first()
+	if !e.aside && e.origin != nil && e.origin.Opened != nil {
+		anchor = e.origin.Opened
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q%t%d", source, player, match, anchor.Owner.ID, anchor == e.first(), anchor.At.UnixNano()))
+	return hex.EncodeToString(sum[:10])
+}
+
+func (e *episode) fault() string {
+	for _, entry := range e.entries {
+		if entry.Fault != "" {
+			return entry.Fault
+		}
+	}
+	return ""
+}
+
+// lostLink reports whether the episode began with a connection failing, rather
+// than with something that the server or another client chose to do.
+func (e *episode) lostLink() bool {
+	first := e.first()
+	return !e.aside && e.origin != nil && first.Owner == e.origin && (!first.Reason.GoodCause() || first.Reason.ServerFailure())
+}
+
+func (w *Watcher) report(t *track, r reading, e *episode, m *memo) reconnect.Report {
+	report := reconnect.Report{
+		ID: m.Link.ID, Kind: reconnect.Capture, Source: w.options.Source, Player: t.Player, Match: r.match,
+		Attributes:      r.attributes(e.first(), e.last()),
+		ChangesComplete: w.options.ChangesComplete,
+		IgnorePaths:     w.ignorePaths,
+	}
+	m.Stamps.fill(&report)
+	if e.foreign {
+		report.Outcome = reconnect.OutcomeNoDrop
+	}
+	earlier := background(r.History, e.origin, e.entries)
+	report.Timeline = make([]reconnect.Event, 0, len(earlier)+len(e.entries))
+	for _, entry := range earlier {
+		report.Timeline = append(report.Timeline, bare(entry))
+	}
+	graceFrom := e.first().At // a server reads its grace period as it begins one
+	for _, entry := range e.entries {
+		report.Timeline = append(report.Timeline, *entry.Event)
+		report.Timeline[len(report.Timeline)-1].Match = ""
+		if entry.Is(reconnect.Held) {
+			graceFrom = entry.At
+		}
+	}
+	report.Policy = w.terms(graceFrom, report.Attributes)
+	return report
+}
+
+// bare is an earlier step without what it said of an earlier drop.
+func bare(entry *timeline.Entry) reconnect.Event {
+	return reconnect.Event{At: entry.At, Step: entry.Step, Session: entry.Session, Token: entry.Token, By: entry.By}
+}
+
+// attributes are the player's as of one step. The steps from there to another
+// add to them, but do not override what held at the time.
+func (r reading) attributes(at, until *timeline.Entry) reconnect.Attributes {
+	var merged reconnect.Attributes
+	for _, entry := range r.Entries[:until.Index+1] {
+		switch {
+		case len(entry.Attributes) == 0 || len(merged) >= maxAttributes:
+		case merged == nil:
+			merged = maps.Clone(entry.Attributes)
+		default:
+			for name, value := range entry.Attributes {
+				if entry.Index <= at.Index || merged[name] == nil {
+					merged[name] = value
+				}
+			}
+		}
+	}
+	return merged
+}
+
+// revise queues a capture if it is ripe and differs from what was handed out.
+func (w *Watcher) revise(m *memo, report reconnect.Report, e *episode, clock *clock) {
+	digest := w.digest(&report, m.Stamps)
+	if m.Ripe && digest == m.Digest {
+		return
+	}
+	report = diagnose.Diagnose(report)
+	if !m.Ripe && !w.ripe(report, e, clock) {
+		return
+	}
+	m.Ripe, m.Digest = true, digest
+	delete(w.retracted, report.ID)
+	w.revised[report.ID] = revision{report, m}
+}
+
+func (w *Watcher) ripe(report reconnect.Report, e *episode, clock *clock) bool {
+	last := e.last()
+	switch report.Outcome {
+	case reconnect.OutcomeUnknown:
+		return clock.reached(last.At.Add(patience(report.Policy)))
+	case reconnect.OutcomeResumed:
+		synced := slices.ContainsFunc(e.entries, func(entry *timeline.Entry) bool { return entry.Is(reconnect.Synced) })
+		return synced || !w.syncs || clock.reached(last.At.Add(syncWait))
+	default:
+		return true
+	}
+}
+
+// patience is how long a drop may pass in silence before its next event is overdue.
+func patience(terms reconnect.Terms) time.Duration {
+	terms = terms.Or(reconnect.DefaultPolicy().Terms)
+	return (terms.HeartbeatTimeout + terms.Grace).Duration() + eventLag
+}
+
+// digest covers the evidence in a report. The settings are left out, because a
+// change to those is for later drops.
+func (w *Watcher) digest(report *reconnect.Report, stamps stamps) uint64 {
+	w.buffer = packAttributes(fmt.Append(w.buffer[:0], stamps.Size, stamps.Together, int64(stamps.MatchTime)), report.Attributes)
+	for i := range report.Timeline {
+		w.buffer = pack(w.buffer, &report.Timeline[i])
+	}
+	return xxhash.Sum64(w.buffer)
+}

@@ -1,0 +1,89 @@
+package watch
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/timeline"
+)
+
+// bareHandshake is how soon a second drop continues the first where the source
+// reports no synced, and so cannot say that the first was over.
+const bareHandshake = time.Second
+
+// reading is what a player's log says of one match. It points into the
+// Watcher's scratch space, and is good until the next read.
+type reading struct {
+	*timeline.History
+	match    string
+	episodes []*episode
+}
+
+func (w *Watcher) touch(t *track) {
+	if !t.dirty {
+		t.dirty = true
+		w.dirty = append(w.dirty, t)
+	}
+}
+
+// refresh folds every track that has news, and then those whose match-mates had.
+func (w *Watcher) refresh() {
+	for len(w.dirty) > 0 {
+		for _, t := range w.dirty {
+			t.dirty = false
+			w.fold(t)
+		}
+		w.dirty = slices.Delete(w.dirty, 0, len(w.dirty))
+		w.restamp()
+	}
+}
+
+// fold derives all that is said of a player afresh from their log.
+func (w *Watcher) fold(t *track) {
+	if t.heard.IsZero() {
+		t.heard = w.now.Add(-t.Idle)
+	}
+	clock := t.clock(w.now)
+	if t.tidied.IsZero() {
+		t.tidied, t.mark = w.now, clock.now
+	}
+	readings := w.read(t, clock)
+	w.seat(t, t.stays(readings))
+	w.capture(t, readings, clock)
+
+	p := w.glance(t, latest(readings), clock)
+	w.unsorted = w.unsorted || p.Match != t.match
+	t.match, t.status, t.duplicate, t.words = strings.Clone(p.Match), p.Status, p.Duplicate, searchText(p)
+	t.wake = time.Time{}
+	if !clock.next.IsZero() {
+		t.wake = w.now.Add(clock.next.Sub(clock.now))
+	}
+
+	if w.now.Sub(t.tidied) >= w.keep {
+		w.trim(t, readings, clock)
+	}
+	weight := t.weigh()
+	w.weight, t.weight = w.weight+weight-t.weight, weight
+	if len(t.Log) == 0 {
+		w.forget(t)
+	}
+}
+
+func (w *Watcher) read(t *track, clock *clock) []reading {
+	w.events = w.events[:0]
+	for _, r := range t.Log {
+		w.events = append(w.events, r.unpack())
+	}
+	settleTies(w.events)
+	handshake := bareHandshake
+	if w.syncs {
+		handshake = timeline.Handshake
+	}
+	var readings []reading
+	for _, events := range byMatch(reconcile(w.events)) {
+		history := timeline.Read(events, handshake)
+		readings = append(readings, reading{history, events[0].Match, cut(history, t.Floor, clock)})
+	}
+	return readings
+}

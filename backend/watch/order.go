@@ -1,0 +1,96 @@
+package watch
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// settleTies puts the events of each instant in the order in which they can
+// have happened: the older session first, and each session in the order of its life.
+func settleTies(events []reconnect.Event) {
+	type birth struct {
+		at   time.Time
+		step int
+	}
+	var births map[string]birth
+	for start, end := 0, 1; start < len(events); start, end = end, end+1 {
+		for end < len(events) && events[end].At.Equal(events[start].At) {
+			end++
+		}
+		if end-start == 1 {
+			continue
+		}
+		if births == nil {
+			births = map[string]birth{}
+			for _, e := range slices.Backward(events) {
+				births[e.Session] = birth{e.At, slices.Index(reconnect.Steps, e.Step)}
+			}
+		}
+		births[""] = birth{events[start].At, slices.Index(reconnect.Steps, reconnect.Changed)}
+		slices.SortStableFunc(events[start:end], func(a, b reconnect.Event) int {
+			first, second := births[a.Session], births[b.Session]
+			return cmp.Or(
+				first.at.Compare(second.at),
+				cmp.Compare(first.step, second.step),
+				cmp.Compare(len(a.Session), len(b.Session)), // s9 before s10
+				strings.Compare(a.Session, b.Session),
+				cmp.Compare(lifeStage(a), lifeStage(b)),
+			)
+		})
+	}
+}
+
+func lifeStage(e reconnect.Event) int {
+	losing := []reconnect.Step{reconnect.Dropped, reconnect.Detected, reconnect.Held, reconnect.Changed, reconnect.Closed, reconnect.Released}
+	stage := slices.Index([]reconnect.Step{
+		reconnect.Attempted, reconnect.Joined, reconnect.Accepted, reconnect.Refused,
+		reconnect.Restored, reconnect.Synced, reconnect.TokenIssued,
+	}, e.Step)
+	switch {
+	case stage >= 0:
+		return stage
+	case e.Session == "":
+		return slices.Index(losing, e.Step) - len(losing) // with no IDs, an end comes before the return
+	default:
+		return slices.Index(losing, e.Step) + len(reconnect.Steps)
+	}
+}
+
+// byMatch splits a player's events by match. An event that names none is in the
+// match of its session, or else of its neighbours.
+func byMatch(events []reconnect.Event) [][]reconnect.Event {
+	if !slices.ContainsFunc(events, func(e reconnect.Event) bool { return e.Match != events[0].Match }) {
+		return [][]reconnect.Event{events}
+	}
+	var current string
+	ofSession := map[string]string{}
+	note := func(e *reconnect.Event) {
+		current = cmp.Or(e.Match, current)
+		if e.Match != "" && e.Session != "" {
+			ofSession[e.Session] = e.Match
+		}
+	}
+	for i := range slices.Backward(events) {
+		note(&events[i])
+	}
+	for i := range events {
+		e := &events[i]
+		note(e)
+		e.Match = cmp.Or(e.Match, ofSession[e.Session], current)
+	}
+	slices.SortStableFunc(events, func(a, b reconnect.Event) int { return strings.Compare(a.Match, b.Match) })
+
+	var groups [][]reconnect.Event
+	for len(events) > 0 {
+		n := 1
+		for n < len(events) && events[n].Match == events[0].Match {
+			n++
+		}
+		groups, events = append(groups, events[:n]), events[n:]
+	}
+	return groups
+}

@@ -1,0 +1,154 @@
+package watch
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
+)
+
+const (
+	sweepEvery = time.Second
+
+	// A finished drop's events are kept for one to two times keep, to recognise
+	// repeats and take late evidence. It shrinks while memory is short.
+	longestKeep  = 5 * time.Minute
+	shortestKeep = 2 * time.Second
+
+	longestSilence = 12 * time.Hour // before a player who never left is forgotten
+
+	// Past the budget keep shrinks. Past the limit the longest silent are forgotten.
+	weightBudget = 128 << 20
+	weightLimit  = 192 << 20
+)
+
+// sweep wakes the tracks whose time has come, and keeps memory within bounds.
+func (w *Watcher) sweep() {
+	w.swept = w.now
+	switch {
+	case w.weight > w.budget:
+		w.keep = max(w.keep/2, shortestKeep)
+	case w.weight < w.budget/4*3:
+		w.keep = min(w.keep+w.keep/4, longestKeep)
+	}
+	for _, t := range w.tracks {
+		atRest := len(t.Log) <= 2 && len(t.Memos) == 0 && t.status == reconnect.Connected
+		switch {
+		case t.dirty:
+		case w.now.Sub(t.heard) > longestSilence:
+			w.forget(t)
+		case !t.wake.IsZero() && !w.now.Before(t.wake), !atRest && w.now.Sub(t.tidied) >= w.keep:
+			w.touch(t)
+		}
+	}
+	if len(w.list) > 2*len(w.tracks) {
+		w.listed() // lets go of the forgotten, when no viewer does
+	}
+}
+
+// shed forgets the longest silent players until the rest fit.
+func (w *Watcher) shed() {
+	w.refresh()
+	tracks := slices.Clone(w.listed())
+	slices.SortStableFunc(tracks, func(a, b *track) int { return a.heard.Compare(b.heard) })
+	for _, t := range tracks {
+		if w.weight <= w.limit/8*7 {
+			return
+		}
+		w.forget(t)
+	}
+}
+
+func (w *Watcher) forget(t *track) {
+	w.seat(t, nil)
+	w.weight -= t.weight
+	t.Log = nil
+	delete(w.tracks, t.Player)
+	w.unsorted = true
+}
+
+// trim lets go of the events that arrived before the last trim, except those
+// of drops that may yet be revised and those that the next drop will need.
+func (w *Watcher) trim(t *track, readings []reading, clock *clock) {
+	cutoff := w.cutoff(t, readings, clock)
+	t.tidied, t.mark = w.now, clock.now
+	old, _ := slices.BinarySearch(t.Log, record(appendTime(nil, cutoff)))
+	if old == 0 {
+		return
+	}
+	t.Floor = later(t.Floor, t.Log[old-1].at().Add(time.Nanosecond))
+	log := slices.Clone(t.Log[old:])
+	for _, r := range readings {
+		for _, event := range r.standing(cutoff) {
+			log = append(log, record(pack(w.buffer[:0], &event)))
+		}
+	}
+	slices.SortStableFunc(log, func(a, b record) int { return a.at().Compare(b.at()) })
+	if len(log) > 0 {
+		// The clock runs from the newest event, which may just have gone.
+		t.heard = t.heard.Add(log[len(log)-1].at().Sub(t.newest()))
+	}
+	t.Log = log
+	t.Memos = slices.DeleteFunc(t.Memos, func(m *memo) bool { return m.Began.Before(cutoff) })
+}
+
+// cutoff is the latest time, up to the last trim, that splits no episode and
+// loses none that is still open.
+func (w *Watcher) cutoff(t *track, readings []reading, clock *clock) time.Time {
+	var episodes []*episode
+	for _, r := range readings {
+		episodes = append(episodes, r.episodes...)
+	}
+	slices.SortFunc(episodes, func(a, b *episode) int { return b.first().At.Compare(a.first().At) })
+	cutoff := t.mark
+	for _, e := range episodes {
+		open := !e.finished() && clock.now.Sub(e.last().At) < lateReturn+patience(w.terms(e.first().At, nil))
+		if open || !e.last().At.Before(cutoff) {
+			cutoff = earlier(cutoff, e.first().At)
+		}
+	}
+	return cutoff
+}
+
+// finished reports whether nothing more is expected of a drop: the player is
+// back, and every session that they left behind has ended.
+func (e *episode) finished() bool {
+	var back *timeline.Session
+	for _, entry := range e.entries {
+		switch s := entry.Owner; {
+		case entry == s.Opened && s.Previous != nil && s.Previous.Ended == nil && s.Previous.Unlisted == nil:
+			return false
+		case entry == s.Opened:
+			back = s
+		case s == back && entry == s.Loss():
+			back = nil
+		}
+	}
+	return back != nil || e.foreign
+}
+
+// standing is the least that says who held the slot at a time: the session's
+// opening, with the player's attributes, and its latest token.
+func (r reading) standing(at time.Time) []reconnect.Event {
+	var holder *timeline.Session
+	for _, s := range r.Sessions {
+		if s.Opened != nil && s.Opened.At.Before(at) {
+			holder = s
+		}
+	}
+	end, _ := slices.BinarySearchFunc(r.Entries, at, func(entry timeline.Entry, at time.Time) int { return entry.At.Compare(at) })
+	if holder == nil || timeline.Earliest(holder.Ended, holder.Released).Before(&timeline.Entry{Index: end}) {
+		return nil
+	}
+	last := &r.Entries[end-1]
+	events := []reconnect.Event{bare(holder.Opened)}
+	events[0].Attributes = r.attributes(last, last)
+	if grant := r.LastGrant(holder, last.At); grant != nil && grant != holder.Opened {
+		events = append(events, bare(grant))
+	}
+	for i := range events {
+		events[i].Match = r.match
+	}
+	return events
+}

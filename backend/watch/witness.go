@@ -1,0 +1,110 @@
+package watch
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
+)
+
+// reconcile rewrites what a tap or a client saw into the server's names for
+// sessions and matches, so that both accounts of a drop read as one.
+func reconcile(events []reconnect.Event) []reconnect.Event {
+	outsider := outsiders(events)
+	if outsider == nil {
+		return events
+	}
+	names := pairSessions(events, outsider)
+	var current string // the newest admitted session
+	var ended bool
+	kept := events[:0]
+	for _, e := range events {
+		if outsider(&e) && !rename(&e, names, current, ended) {
+			continue
+		}
+		if admits(e.Step) || current == "" {
+			current, ended = e.Session, false
+		}
+		ended = ended || (e.Session == current && (e.Step == reconnect.Held || e.Step == reconnect.Closed))
+		kept = append(kept, e)
+	}
+	return kept
+}
+
+// outsiders tells the events whose session IDs are not the server's. It is nil
+// if there are none, or if the server has named no session.
+func outsiders(events []reconnect.Event) func(*reconnect.Event) bool {
+	servers := map[string]bool{}
+	for i := range events {
+		if e := &events[i]; timeline.FromServer(e) && e.Session != "" {
+			servers[e.Session] = true
+		}
+	}
+	outsider := func(e *reconnect.Event) bool {
+		return e.By == reconnect.ByTap || (e.By == reconnect.ByClient && e.Session != "" && !servers[e.Session])
+	}
+	for i := range events {
+		if len(servers) > 0 && outsider(&events[i]) {
+			return outsider
+		}
+	}
+	return nil
+}
+
+// pairSessions finds the server's name for each outside session whose handshake
+// the server saw too. An answered session that it did not see keeps its own name.
+func pairSessions(events []reconnect.Event, outsider func(*reconnect.Event) bool) map[string]string {
+	names, taken := map[string]string{}, map[int]bool{}
+	refuses := func(step reconnect.Step) bool { return step == reconnect.Refused }
+	attempts := func(step reconnect.Step) bool { return step == reconnect.Attempted }
+	for _, alike := range []func(reconnect.Step) bool{admits, refuses, attempts} {
+		for i := range events {
+			e := &events[i]
+			if !alike(e.Step) || !outsider(e) || names[e.Session] != "" {
+				continue
+			}
+			twin := nearest(events, i, func(j int) bool { return !taken[j] && alike(events[j].Step) && timeline.FromServer(&events[j]) })
+			if twin >= 0 {
+				names[e.Session], taken[twin] = events[twin].Session, true
+			} else if e.Step != reconnect.Joined {
+				names[e.Session] = e.Session
+			}
+		}
+	}
+	return names
+}
+
+// nearest finds the event closest in time to events[i] that fits and can be an
+// echo of it, or gives -1.
+func nearest(events []reconnect.Event, i int, fits func(int) bool) int {
+	best, distance := -1, timeline.Echo
+	from, _ := slices.BinarySearchFunc(events, events[i].At.Add(-distance), func(e reconnect.Event, at time.Time) int { return e.At.Compare(at) })
+	for j := from; j < len(events) && events[j].At.Sub(events[i].At) <= distance; j++ {
+		if apart := events[j].At.Sub(events[i].At).Abs(); apart <= distance && fits(j) {
+			best, distance = j, apart
+		}
+	}
+	return best
+}
+
+// rename gives an outside event the server's names, and reports whether to keep it.
+func rename(e *reconnect.Event, names map[string]string, current string, ended bool) bool {
+	own := e.Session
+	name, paired := names[own]
+	switch {
+	case !paired && (current == "" || (ended && e.Step == reconnect.Joined)):
+		name = own
+	case !paired && e.Step == reconnect.Joined:
+		return false // a new address, on a session that the server carried on with
+	case !paired || (e.Step == reconnect.Dropped && current != ""):
+		name = current // one UDP address can outlast many sessions
+	}
+	names[own] = name
+	e.Session, e.Match, e.Active = name, "", nil
+	return true
+}
+
+func admits(step reconnect.Step) bool {
+	return step == reconnect.Joined || step == reconnect.Accepted
+}
