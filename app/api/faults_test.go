@@ -1,0 +1,68 @@
+package api_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/app/console"
+	"github.com/rejoin-console/rejoin/app/console/consoletest"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+func withOneBot(t *testing.T) (*consoletest.Console, reconnect.Player) {
+	t.Helper()
+	c := consoletest.Start(t, func(options *console.Options) { options.Bots = 1 })
+	return c, firstPlayer(t, c, "status=connected")
+}
+
+func firstPlayer(t *testing.T, c *consoletest.Console, query string) reconnect.Player {
+	t.Helper()
+	var players []reconnect.Player
+	consoletest.Until(t, "a player has "+query, func() bool {
+		players = consoletest.Call[consoletest.List[reconnect.Player]](c.Client, "GET /sources/sim/players?"+query, nil).Items
+		return len(players) > 0
+	})
+	return players[0]
+}
+
+func TestAPlantedBugAndAFaultMakeADuplicate(t *testing.T) {
+	t.Parallel()
+	c, bot := withOneBot(t)
+	tester := c.As(inbox.Tester, "")
+	consoletest.Call[any](c.Client, patchPolicy, `{"heartbeat_timeout_ms": 600000}`)
+	consoletest.Call[any](tester, "PUT /sources/sim/matches/"+bot.Match+"/bugs", `{"bugs": ["keep_old_session"]}`)
+	consoletest.Call[any](tester, "POST /sources/sim/faults", map[string]any{"match": bot.Match, "fault": "half_open", "for_ms": 100})
+
+	assert.Equal(t, bot.ID, firstPlayer(t, c, "duplicate=true").ID)
+	actions := consoletest.Call[consoletest.List[inbox.Action]](c.Client, "GET /sources/sim/actions", nil).Items
+	require.Len(t, actions, 2)
+	assert.Equal(t, []string{"tester", "half_open for 100 ms"}, []string{actions[0].Author, actions[0].What})
+}
+
+func TestABadFaultIsNamed(t *testing.T) {
+	t.Parallel()
+	c, bot := withOneBot(t)
+	c.As(inbox.Server, "eu")
+	for _, row := range []struct {
+		source string
+		body   map[string]any
+		status int
+		cause  string
+	}{
+		{"sim", map[string]any{"fault": "cut"}, http.StatusUnprocessableEntity, "either a player or a match"},
+		{"sim", map[string]any{"fault": "snip", "player": bot.ID}, http.StatusUnprocessableEntity, "choose from cut"},
+		{"sim", map[string]any{"fault": "cut", "player": bot.ID, "for_ms": -1}, http.StatusUnprocessableEntity, "for_ms"},
+		{"sim", map[string]any{"fault": "cut", "player": "nobody"}, http.StatusNotFound, "nobody"},
+		{"sim", map[string]any{"fault": "cut", "match": "nowhere"}, http.StatusNotFound, "nowhere"},
+		{"us", map[string]any{"fault": "cut", "player": "p"}, http.StatusNotFound, "no source named"},
+		{"eu", map[string]any{"fault": "cut", "player": "p"}, http.StatusConflict, "set up a tap"},
+	} {
+		response := c.Do("POST /sources/"+row.source+"/faults", row.body)
+		assert.Equal(t, row.status, response.Status, row.body)
+		assert.Contains(t, response.Body, row.cause)
+	}
+}

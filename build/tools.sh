@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# Finds the programs that the build scripts need, and on Debian installs those
+# that are missing. Each has_* function succeeds if its tools are then usable.
+
+readonly golangci_version=v2.16.0
+readonly tools="${XDG_CACHE_HOME:-$HOME/.cache}/rejoin-tools"
+export PATH="$tools/golangci-lint-$golangci_version:$tools/node/bin:$PATH"
+
+found() { command -v "$@" >/dev/null; }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+apt_install() {
+  found apt-get || return 1
+  echo "Installing $*"
+  if [ -z "${apt_updated:-}" ]; then
+    as_root apt-get update -qq || return 1
+    apt_updated=yes
+  fi
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# has_program PROGRAM [PACKAGE...] installs the package of that name unless others are given.
+has_program() {
+  local program=$1
+  shift
+  found "$program" || apt_install "${@:-$program}"
+}
+
+node_is_recent() {
+  found npm && node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major * 100 + minor >= 2019 ? 0 : 1)'
+}
+
+# Debian 13 has a recent enough Node. On Debian 12 it comes from conda-forge.
+has_node() {
+  node_is_recent && return
+  if found micromamba; then
+    micromamba create --quiet --yes --prefix "$tools/node" --channel conda-forge nodejs=22 && hash -r
+  else
+    apt_install nodejs npm
+  fi
+  node_is_recent
+}
+
+# has_packages DIR installs a folder's npm packages unless they are newer than its lock file.
+has_packages() {
+  [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] || (cd "$1" && npm ci --loglevel=error)
+}
+
+has_golangci_lint() {
+  local bin="$tools/golangci-lint-$golangci_version"
+  [ -x "$bin/golangci-lint" ] || GOBIN="$bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$golangci_version"
+}
+
+# macOS and Windows come with a web view.
+has_web_view() {
+  [ "$(go env GOOS)" != linux ] && return
+  { found gcc && pkg-config --exists gtk+-3.0 webkit2gtk-4.1; } 2>/dev/null ||
+    apt_install gcc libc6-dev pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev
+}
