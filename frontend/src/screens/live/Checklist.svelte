@@ -1,0 +1,101 @@
+<!-- @component Runs the built-in checks on a tap's player, and shows the scorecard as it fills. -->
+<script lang="ts">
+  import ListChecks from '@lucide/svelte/icons/list-checks';
+  import { access } from '../../api/access.svelte';
+  import { Action } from '../../api/action.svelte';
+  import { api, body, type Schemas } from '../../api/client';
+  import { load } from '../../api/load.svelte';
+  import { reportHref } from '../../shell/route.svelte';
+  import { sources } from '../../shell/sources.svelte';
+  import Button from '../../ui/Button.svelte';
+  import { formatName } from '../../ui/format';
+  import Notice from '../../ui/Notice.svelte';
+  import Spinner from '../../ui/Spinner.svelte';
+  import StateBadge from '../../ui/StateBadge.svelte';
+  import { toastError } from '../../ui/toast.svelte';
+
+  let { player }: { player: Schemas['Player'] } = $props();
+
+  const route = '/api/v1/sources/{source}/checklists';
+  const path = { source: sources.name };
+  const refreshMs = 1000;
+
+  const runs = load((signal) => body(api.GET(route, { params: { path }, signal })));
+  const run = $derived(runs.data?.items.findLast(({ players }) => players.includes(player.id)));
+  const running = $derived(run?.running ?? false);
+  const passed = $derived(run?.checks.filter(({ state }) => state === 'passed').length);
+
+  $effect(() => {
+    if (!running) return;
+    const timer = setInterval(runs.reload, refreshMs);
+    return () => clearInterval(timer);
+  });
+
+  const toggling = new Action(async () => {
+    if (running) await api.DELETE(route, { params: { path, query: { player: player.id } } });
+    else await api.POST(route, { params: { path }, body: { player: player.id } });
+    runs.reload();
+  }, toastError);
+
+  const denied = $derived(
+    access.denied('test') ??
+      (running || player.status === 'connected' ? undefined : 'The player must be connected.'),
+  );
+</script>
+
+<div class="stack">
+  <div class="row">
+    <Button
+      variant={running ? 'default' : 'primary'}
+      icon={running ? undefined : ListChecks}
+      busy={toggling.busy}
+      {denied}
+      onclick={toggling.run}
+    >
+      {running ? 'Stop the checklist' : 'Run the checklist on this player'}
+    </Button>
+    {#if run}<span class="small muted" role="status">{passed} of {run.checks.length} passed</span>{/if}
+  </div>
+  {#if run}
+    {#if run.problem}<Notice tone="warn">It ended early: {run.problem}.</Notice>{/if}
+    <ol aria-label="Checks">
+      {#each run.checks as { name, state, failures = [], reports = [] } (name)}
+        <li>
+          <div class="row">
+            <span class={['name', { muted: state === 'pending' }]}>{formatName(name)}</span>
+            {#each reports as id (id)}<a class="small" href={reportHref(id)}>Report</a>{/each}
+            {#if state === 'passed' || state === 'failed'}
+              <StateBadge {state} />
+            {:else if state !== 'pending'}
+              <Spinner />
+            {/if}
+          </div>
+          {#if state === 'rejoin'}<p class="small">Join the game again on the device to go on.</p>{/if}
+          {#each failures as failure, i (i)}<p class="small muted">{failure}</p>{/each}
+        </li>
+      {/each}
+    </ol>
+  {:else}
+    <p class="small muted">
+      Drops this player in each way that a network can, and judges how the game recovers. It takes a few
+      minutes, and the last check costs them their slot.
+    </p>
+  {/if}
+</div>
+
+<style>
+  ol {
+    padding: 0;
+    list-style: none;
+  }
+
+  li {
+    padding: var(--space-2) 0;
+    border-top: 1px solid var(--border);
+  }
+
+  .name {
+    flex: 1;
+    line-height: 22px;
+  }
+</style>
