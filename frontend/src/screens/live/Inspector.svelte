@@ -12,7 +12,10 @@
   import { formatCount } from '../../ui/format';
   import Loaded from '../../ui/Loaded.svelte';
   import Tabs from '../../ui/Tabs.svelte';
+  import { taps } from '../connect/tap/taps.svelte';
   import Bugs from './Bugs.svelte';
+  import Checklist from './Checklist.svelte';
+  import DeviceName from './DeviceName.svelte';
   import Faults from './Faults.svelte';
   import type { Feed } from './feed.svelte';
   import Handshake from './Handshake.svelte';
@@ -54,6 +57,7 @@
   const tabs = $derived(
     [
       { value: 'faults', label: 'Faults', shown: offered.data?.length !== 0 },
+      { value: 'checklist', label: 'Checklist', shown: Boolean(taps.current && player) },
       { value: 'recipes', label: 'Recipes', shown: simulated },
       { value: 'bugs', label: 'Bugs', shown: simulated },
       { value: 'history', label: 'History', shown: true },
@@ -93,12 +97,15 @@
   {#if player ?? match}
     {#if match?.bugs?.length}<PlantedBugs match={match.id} bugs={match.bugs} />{/if}
     {#if feed.arena}<Arena view={feed.arena} focus={playerId} />{/if}
+    {#if player && taps.current}<DeviceName {player} />{/if}
     {#if player}<Handshake steps={player.steps} />{/if}
     <Tabs label="Actions" {tabs} bind:value={() => tab, (tab) => route.set({ tab })}>
       {#if tab === 'faults'}
         <Loaded from={offered}>
           {#snippet children(faults)}<Faults {faults} {trials} />{/snippet}
         </Loaded>
+      {:else if tab === 'checklist' && player}
+        <Checklist {player} />
       {:else if tab === 'recipes'}
         <Recipes {trials} />
       {:else if tab === 'bugs' && match}

@@ -2,6 +2,7 @@
   import ScrollText from '@lucide/svelte/icons/scroll-text';
   import Search from '@lucide/svelte/icons/search';
   import { MediaQuery } from 'svelte/reactivity';
+  import { load } from '../../api/load.svelte';
   import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
@@ -12,6 +13,7 @@
   import Segmented from '../../ui/Segmented.svelte';
   import StateBadge from '../../ui/StateBadge.svelte';
   import TextField from '../../ui/TextField.svelte';
+  import { taps } from '../connect/tap/taps.svelte';
   import Actions from './Actions.svelte';
   import { Feed } from './feed.svelte';
   import Inspector from './Inspector.svelte';
@@ -38,6 +40,8 @@
     selected_player: player,
     selected_match: match,
   }));
+
+  if (sources.current?.kind === 'tap') load(taps.refresh);
 
   const counts = $derived(feed.rows?.counts);
   const filters = $derived([

@@ -5,13 +5,16 @@
   import SessionBars from '../../match/SessionBars.svelte';
   import { route } from '../../shell/route.svelte';
   import Badge from '../../ui/Badge.svelte';
+  import { taps } from '../connect/tap/taps.svelte';
   import PlayerStatus from './PlayerStatus.svelte';
   import TokenLine from './TokenLine.svelte';
 
   let { player, axis, bugs }: { player: Schemas['Player']; axis: Axis; bugs?: string[] } = $props();
 
   const device = $derived(
-    [player.attributes?.platform, player.attributes?.connection].filter(Boolean).join(' '),
+    [taps.deviceName(player), player.attributes?.platform, player.attributes?.connection]
+      .filter(Boolean)
+      .join(' '),
   );
 
   function moveSelection(event: KeyboardEvent & { currentTarget: Element }) {

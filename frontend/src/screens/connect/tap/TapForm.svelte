@@ -45,7 +45,11 @@
   });
 </script>
 
-<Dialog title={tap ? `Edit the tap ${name}` : 'Set up a tap'} bind:open={() => true, onclose} onsubmit={saving.run}>
+<Dialog
+  title={tap ? `Edit the tap ${name}` : 'Set up a tap'}
+  bind:open={() => true, onclose}
+  onsubmit={saving.run}
+>
   {#if !tap}
     <TextField
       label="Name"
