@@ -1,7 +1,7 @@
 import { api, body, type Schemas } from '../api/client';
 import { route } from './route.svelte';
 
-export type Source = Schemas['Source'];
+export type Source = Schemas['InboxSource'];
 
 /** The sources, and which of them the address names. */
 class Sources {

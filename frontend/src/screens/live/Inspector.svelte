@@ -46,7 +46,7 @@
   const captures = $derived(
     feed.selection?.captures.filter((link) => !playerId || link.player === playerId) ?? [],
   );
-  const simulated = $derived(sources.current?.kind === 'sim');
+  const simulated = sources.name === 'sim';
 
   const offered = load(async (signal) => {
     const params = { path: { source: sources.name } };

@@ -3,7 +3,6 @@
   import { Action } from '../../api/action.svelte';
   import { ApiError, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
-  import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
   import DurationField from '../../ui/DurationField.svelte';
@@ -24,7 +23,6 @@
     { value: 'vulnerable', label: 'Vulnerable: can be hurt' },
   ] as const;
   const denied = access.denied('set_policy');
-  const tapped = sources.current?.kind === 'tap';
 
   /** Only the fields that were touched, so that they can be laid over a version that someone else saved. */
   let edits = $state.raw<Partial<Policy>>({});
@@ -75,10 +73,10 @@
     <Card title="For every player">
       <div class="fields">
         {#each durations as { field, label, hint } (field)}
-          {const fixed = $derived(tapped && field === 'grace_ms')}
+          {const fixed = $derived(current.grace_told && field === 'grace_ms')}
           <DurationField
             {label}
-            hint={fixed ? 'Your server decides this. The tap was told it when it was set up.' : hint}
+            hint={fixed ? 'Told to the tap. Change it on your server, then under Connect.' : hint}
             required
             disabled={fixed}
             bind:value={() => draft[field], (ms) => edit({ [field]: ms })}
@@ -92,7 +90,10 @@
       </div>
       <TokenBudget policy={draft} />
     </Card>
-    {#if !tapped}<Overrides overrides={draft.overrides} onchange={(overrides) => edit({ overrides })} />{/if}
+    {#if !current.grace_told}<Overrides
+        overrides={draft.overrides}
+        onchange={(overrides) => edit({ overrides })}
+      />{/if}
   </fieldset>
 
   <div class={['verdict stack', { editing: startedFrom }]}>

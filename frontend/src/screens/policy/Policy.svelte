@@ -35,7 +35,7 @@
     <div class="columns">
       <Editor current={status.data} onchange={status.reload} />
       <div class="side">
-        {#if sources.current?.kind === 'events'}<Servers current={status.data} />{/if}
+        {#if sources.name !== 'sim' && !status.data.grace_told}<Servers current={status.data} />{/if}
         <Versions version={status.data.version} onchange={status.reload} />
       </div>
     </div>

@@ -1,0 +1,56 @@
+import { expect, expectAccessible, test } from './fixtures';
+
+const policy = '/sources/sim/policy';
+
+test('a change is checked, warned about, kept across a restart and undone', async ({
+  page,
+  open,
+  rejoin,
+}) => {
+  await open('/policy');
+  const grace = page.getByLabel('Grace period');
+
+  await grace.fill('soon');
+  await grace.blur();
+  await expect(page.getByText('Write it like')).toBeVisible();
+  await grace.fill('5ms');
+  await expect(page.getByRole('alert')).toContainText('must be from 100 ms');
+
+  await grace.fill('10m');
+  await expect(page.getByText('A token can expire inside the grace period')).toBeVisible();
+  expect(await rejoin.api('GET', policy)).toMatchObject({ grace_ms: 30_000 });
+
+  await page.getByRole('button', { name: 'Add override' }).click();
+  await page.getByLabel('For players with').fill('platform:ios, connection:cellular');
+  await page.getByLabel('Note').fill('Long tunnels');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Save anyway' }).click();
+  const latest = page.getByRole('region', { name: 'History' }).getByRole('listitem').first();
+  await expect(latest).toContainText(/owner.*Grace period 30 s → 10 min.*Long tunnels/s);
+
+  await rejoin.restart();
+  expect(await rejoin.api('GET', policy)).toMatchObject({
+    grace_ms: 600_000,
+    overrides: [{ when: { platform: 'ios', connection: 'cellular' }, grace_ms: 60_000 }],
+  });
+
+  await latest.getByRole('button', { name: 'Undo' }).click();
+  await expect(grace).toHaveValue('30s');
+  expect(await rejoin.api('GET', policy)).toMatchObject({ grace_ms: 30_000, overrides: [] });
+});
+
+test('two editors do not overwrite each other', async ({ page, open, rejoin }) => {
+  await open('/policy');
+  await page.getByLabel('Grace period').fill('45s');
+  await rejoin.api('PATCH', policy, { heartbeat_timeout_ms: 6000 });
+
+  // Forced, since the page may have seen the other change already, and then refuses by itself.
+  await page.getByRole('button', { name: 'Save', exact: true }).click({ force: true });
+  await expect(page.getByText('changed the policy while you were editing')).toBeVisible();
+  expect(await rejoin.api('GET', policy)).toMatchObject({ grace_ms: 30_000 });
+
+  await page.getByRole('button', { name: 'Keep my edits' }).click();
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(page.getByText('The policy is saved')).toBeVisible();
+  expect(await rejoin.api('GET', policy)).toMatchObject({ grace_ms: 45_000, heartbeat_timeout_ms: 6000 });
+});
