@@ -36,7 +36,6 @@ type player struct {
 	attempts int // to connect, whether or not they got through
 
 	serverName string // set once the server sends events about this player
-	pairings   []pairing
 }
 
 func (p *player) reported() bool { return p.serverName != "" }

@@ -49,8 +49,6 @@ type session struct {
 
 	fault                    fault.Kind // the last one to strike it
 	silentSince, silentUntil time.Time  // of a blackhole
-
-	paired bool // with a session in the server's own events
 }
 
 // pipe is one WebSocket or one HTTP request of a session.
