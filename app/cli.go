@@ -41,6 +41,8 @@ type commands struct {
 	Backup backupCommand `cmd:"" help:"Copy the data to one file, even while a console is running."`
 	Erase  eraseCommand  `cmd:"" help:"Erase one player's data for good."`
 
+	Tune tuneCommand `cmd:"" help:"Show what another grace period or token lifetime would do, and advise on both."`
+
 	Key keyCommand `cmd:"" help:"Make, list and revoke access keys."`
 
 	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the description of the API."`

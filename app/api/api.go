@@ -53,6 +53,9 @@ func New(config Config) *API {
 	a.sourceRoutes()
 	a.reportRoutes()
 	a.issueRoutes()
+	a.tuningRoutes()
+	a.alertRoutes()
+	a.metricsRoute()
 	a.staticRoutes()
 	return a
 }

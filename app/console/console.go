@@ -7,9 +7,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rejoin-console/rejoin/app/alerts"
 	"github.com/rejoin-console/rejoin/app/api"
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/app/taps"
+	"github.com/rejoin-console/rejoin/app/tuning"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/sim/live"
 )
@@ -73,6 +75,8 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 	c.Hub = hub.New(c.Inbox)
 	c.onClose(func() error { return c.Hub.Flush(context.Background()) })
 	c.background(c.Hub.Run)
+	c.background(func(ctx context.Context) { tuning.EndTrials(ctx, c.Inbox, c.Hub) })
+	c.background(func(ctx context.Context) { alerts.Run(ctx, c.Inbox) })
 	if err := c.startSimulation(ctx, options); err != nil {
 		return err
 	}

@@ -1,6 +1,10 @@
 package tune
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
 
 const maxMatchBins = 90
 
@@ -27,6 +31,9 @@ func newMatchTimes(seen *ladder) MatchTimes {
 }
 
 func (m *MatchTimes) add(drop *Drop) {
+	if drop.Outcome == reconnect.OutcomeNoDrop {
+		return
+	}
 	if bin := drop.MatchTime / m.Step; drop.MatchTime != Unknown && bin < Millis(len(m.Counts)) {
 		m.Counts[bin]++
 	}

@@ -40,6 +40,7 @@ type Ends struct {
 
 func (e *Ends) add(drop *Drop) {
 	switch {
+	case drop.Outcome == reconnect.OutcomeNoDrop:
 	case drop.Outage || drop.Cause.ServerFailure() || drop.Reason.ServerFailure():
 		e.ServerFailure++
 	case drop.Cause == reconnect.Kicked || drop.Reason == reconnect.Kicked:
@@ -87,12 +88,20 @@ func (t *tally) period(from time.Time) Period {
 	}
 }
 
+// Captured sums up a population's captures as one period.
+func Captured(population Population) Period {
+	var all tally
+	for drop := range population.Drops {
+		if !drop.Filed {
+			all.add(drop)
+		}
+	}
+	return all.period(time.Time{})
+}
+
 // TrendsOf divides the time that the drops span into even periods.
 func TrendsOf(population Population) Trends {
-	measured, basis := population.measured()
-	drops := func(yield func(*Drop) bool) {
-		measured(func(drop *Drop) bool { return drop.Outcome == reconnect.OutcomeNoDrop || yield(drop) })
-	}
+	drops, basis := population.measured()
 	var first, last Millis // since the Unix epoch
 	var matchTimes ladder
 	seen := false

@@ -1,0 +1,44 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"github.com/rejoin-console/rejoin/app/terminal"
+	"github.com/rejoin-console/rejoin/app/tuning"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+type tuneCommand struct {
+	Source        string         `required:"" help:"The source whose drops are used."`
+	Grace         *time.Duration `placeholder:"D" help:"A grace period to try, such as 45s."`
+	TokenLifetime *time.Duration `placeholder:"D" help:"A token lifetime to try, such as 10m."`
+	Target        float64        `placeholder:"SHARE" help:"The share of returning players that advice aims to save (default 0.95)."`
+	Filter        string         `placeholder:"QUERY" help:"An inbox filter, such as 'connection:cellular since:7d'."`
+	Split         string         `placeholder:"NAME" help:"The attribute to split by."`
+	JSON          bool           `help:"Print JSON."`
+}
+
+func (c tuneCommand) Run(ctx context.Context, env environment) error {
+	millis := func(d *time.Duration) *reconnect.Millis {
+		if d == nil {
+			return nil
+		}
+		return new(reconnect.MillisOf(*d))
+	}
+	request := tuning.Request{
+		Scope: tuning.Scope{Source: c.Source, Filter: c.Filter},
+		Grace: millis(c.Grace), TokenLifetime: millis(c.TokenLifetime), Target: c.Target, Split: c.Split,
+	}
+	return env.withInbox(ctx, func(in *inbox.Inbox) error {
+		view, err := tuning.Ask(ctx, in, request, time.Now())
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			return terminal.JSON(env.Stdout, view)
+		}
+		return view.Print(env.Stdout)
+	})
+}
