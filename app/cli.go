@@ -43,6 +43,9 @@ type commands struct {
 
 	Tune tuneCommand `cmd:"" help:"Show what another grace period or token lifetime would do, and advise on both."`
 
+	Explore exploreCommand `cmd:"" help:"Search the simulated server for bugs with random scenarios."`
+	Bot     botCommand     `cmd:"" help:"Play as one bot against a simulated server or a tap."`
+
 	Key keyCommand `cmd:"" help:"Make, list and revoke access keys."`
 
 	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the description of the API."`
