@@ -2,6 +2,7 @@ package watch
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"maps"
@@ -76,7 +77,8 @@ func captureID(source, player, match string, e *episode) string {
 		anchor = e.origin.Opened
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q%t%d", source, player, match, anchor.Owner.ID, anchor == e.first(), anchor.At.UnixNano()))
-	return hex.EncodeToString(sum[:10])
+	binary.BigEndian.PutUint32(sum[:], uint32(anchor.At.Unix())) // keeps new IDs together in an index
+	return hex.EncodeToString(sum[:12])
 }
 
 func (e *episode) fault() string {
@@ -100,7 +102,6 @@ func (w *Watcher) report(t *track, r reading, e *episode, m *memo) reconnect.Rep
 		ID: m.Link.ID, Kind: reconnect.Capture, Source: w.options.Source, Player: t.Player, Match: r.match,
 		Attributes:      r.attributes(e.first(), e.last()),
 		ChangesComplete: w.options.ChangesComplete,
-		IgnorePaths:     w.ignorePaths,
 	}
 	m.Stamps.fill(&report)
 	if e.foreign {
@@ -182,10 +183,10 @@ func patience(terms reconnect.Terms) time.Duration {
 	return (terms.HeartbeatTimeout + terms.Grace).Duration() + eventLag
 }
 
-// digest covers the evidence in a report. The settings are left out, because a
-// change to those is for later drops.
+// digest covers the evidence in a report. The policy is left out, because a
+// change to it is for later drops.
 func (w *Watcher) digest(report *reconnect.Report, stamps stamps) uint64 {
-	w.buffer = packAttributes(fmt.Append(w.buffer[:0], stamps.Size, stamps.Together, int64(stamps.MatchTime)), report.Attributes)
+	w.buffer = packAttributes(fmt.Append(w.buffer[:0], report.Outcome, stamps.Size, stamps.Together, int64(stamps.MatchTime)), report.Attributes)
 	for i := range report.Timeline {
 		w.buffer = pack(w.buffer, &report.Timeline[i])
 	}

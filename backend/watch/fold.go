@@ -31,8 +31,9 @@ func (w *Watcher) touch(t *track) {
 func (w *Watcher) refresh() {
 	for len(w.dirty) > 0 {
 		for _, t := range w.dirty {
-			t.dirty = false
-			w.fold(t)
+			if t.dirty = false; t.Log != nil {
+				w.fold(t)
+			}
 		}
 		w.dirty = slices.Delete(w.dirty, 0, len(w.dirty))
 		w.restamp()

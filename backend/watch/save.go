@@ -3,38 +3,77 @@ package watch
 import (
 	"encoding/gob"
 	"io"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-// saved is the form in which a Watcher outlives its process.
+// saved heads the form in which a Watcher outlives its process. The tracks
+// follow one by one, so that no second copy of them all is ever in memory.
 type saved struct {
-	Policies []policySince
-	Syncs    bool
-	Tracks   []*track
+	Syncs  bool
+	Tracks int
 }
 
-// Save writes what the Watcher knows. Captures that have not been drained are
-// not part of it, so drain first.
+// Size is how many players the Watcher knows.
+func (w *Watcher) Size() int { return len(w.tracks) }
+
+// Save writes what the Watcher has observed. Captures that have not been
+// drained are not part of it, so drain first.
 func (w *Watcher) Save(to io.Writer) error {
-	for _, t := range w.tracks {
+	encoder := gob.NewEncoder(to)
+	if err := encoder.Encode(saved{w.syncs, len(w.tracks)}); err != nil {
+		return err
+	}
+	for _, t := range w.listed() {
 		if !t.heard.IsZero() {
 			t.Idle = w.now.Sub(t.heard)
 		}
+		if err := encoder.Encode(t); err != nil {
+			return err
+		}
 	}
-	return gob.NewEncoder(to).Encode(saved{w.policies, w.syncs, w.listed()})
+	return nil
 }
 
 // Load gives a new Watcher what another one saved. The time between them is no
 // one's silence, because senders may have been holding events back.
 func (w *Watcher) Load(from io.Reader) error {
-	var state saved
-	if err := gob.NewDecoder(from).Decode(&state); err != nil {
+	decoder := gob.NewDecoder(from)
+	var head saved
+	if err := decoder.Decode(&head); err != nil {
 		return err
 	}
-	w.policies, w.syncs = state.Policies, state.Syncs
-	for _, t := range state.Tracks {
+	w.syncs = head.Syncs
+	for range head.Tracks {
+		t := &track{}
+		if err := decoder.Decode(t); err != nil {
+			return err
+		}
 		w.adopt(t)
 		w.enter(t)
 		w.touch(t)
 	}
 	return nil
+}
+
+// Replay observes again a batch that came after a Save. It passes through every
+// capture that the batch made at the time, so that those which later evidence
+// voided are retracted even if the process died before it could.
+func (w *Watcher) Replay(arrived time.Time, events []reconnect.Event) {
+	w.Advance(arrived)
+	w.Observe(events...)
+	w.refresh()
+}
+
+// Forget drops all that is known of a player, with their undrained captures.
+func (w *Watcher) Forget(player string) {
+	if t := w.tracks[player]; t != nil {
+		w.forget(t)
+	}
+	for id, r := range w.revised {
+		if r.report.Player == player {
+			delete(w.revised, id)
+		}
+	}
 }

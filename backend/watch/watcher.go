@@ -25,7 +25,6 @@ type Options struct {
 type Watcher struct {
 	options     Options
 	policies    []policySince // oldest first
-	ignorePaths []string
 	syncs       bool // the source reports synced
 
 	tracks   map[string]*track
@@ -47,8 +46,8 @@ type Watcher struct {
 }
 
 type policySince struct {
-	From   time.Time
-	Policy reconnect.Policy
+	from time.Time
+	policy reconnect.Policy
 }
 
 type revision struct {
@@ -75,20 +74,14 @@ func New(options Options) *Watcher {
 // SetPolicy gives the policy that governs drops from a time on. The first one
 // given also governs those before it.
 func (w *Watcher) SetPolicy(from time.Time, policy reconnect.Policy) {
-	w.policies = slices.DeleteFunc(w.policies, func(p policySince) bool { return !p.From.Before(from) })
+	w.policies = slices.DeleteFunc(w.policies, func(p policySince) bool { return !p.from.Before(from) })
 	w.policies = append(w.policies[max(len(w.policies)+1-maxPolicies, 0):], policySince{from, policy})
-}
-
-// SetIgnorePaths gives the JSON Pointers that later captures leave out when
-// they compare states.
-func (w *Watcher) SetIgnorePaths(paths []string) {
-	w.ignorePaths = paths
 }
 
 func (w *Watcher) terms(at time.Time, player reconnect.Attributes) reconnect.Terms {
 	for i, p := range slices.Backward(w.policies) {
-		if i == 0 || !p.From.After(at) {
-			return p.Policy.For(player)
+		if i == 0 || !p.from.After(at) {
+			return p.policy.For(player)
 		}
 	}
 	return reconnect.Terms{}
