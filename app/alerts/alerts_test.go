@@ -1,0 +1,173 @@
+package alerts
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/tune"
+)
+
+func openInbox(t *testing.T) *inbox.Inbox {
+	t.Helper()
+	in, err := inbox.Open(t.Context(), t.TempDir())
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, in.Close()) })
+	_, err = in.EnsureSource(t.Context(), "eu")
+	require.NoError(t, err)
+	return in
+}
+
+// checked runs the rules and gives every alert so far, oldest first.
+func checked(t *testing.T, in *inbox.Inbox, now time.Time) []inbox.Alert {
+	t.Helper()
+	require.NoError(t, check(t.Context(), in, now))
+	all, err := in.Alerts(t.Context())
+	require.NoError(t, err)
+	slices.Reverse(all)
+	return all
+}
+
+func rulesOf(all []inbox.Alert) (rules []tune.Rule) {
+	for _, alert := range all {
+		rules = append(rules, alert.Rule)
+	}
+	return rules
+}
+
+func file(t *testing.T, in *inbox.Inbox, message string) {
+	t.Helper()
+	_, err := in.Add(t.Context(), reconnect.Report{Source: "eu", Player: "ana", Message: message})
+	require.NoError(t, err)
+}
+
+func TestAnEpisodeRaisesOneAlert(t *testing.T) {
+	in, start := openInbox(t), time.Now()
+	crash := func(at time.Time) {
+		ended := reconnect.Report{Kind: reconnect.Capture, Summary: reconnect.Summary{At: at, Outcome: reconnect.OutcomeEnded, Reason: reconnect.ServerError}}
+		_, err := in.BeginImport("eu").Add(t.Context(), slices.Repeat([]reconnect.Report{ended}, 4))
+		require.NoError(t, err)
+	}
+
+	crash(start)
+	first := []tune.Rule{tune.NewIssue, tune.MatchDropped}
+	for minutes := range time.Duration(60) {
+		if minutes == 10 {
+			crash(start.Add(minutes * time.Minute))
+		}
+		require.Equal(t, first, rulesOf(checked(t, in, start.Add(minutes*time.Minute))))
+	}
+	crash(start.Add(time.Hour))
+	assert.Equal(t, append(first, tune.MatchDropped), rulesOf(checked(t, in, start.Add(time.Hour))))
+}
+
+func TestIssuesAreAnnouncedUpToALimitAndErasedWithTheirPlayer(t *testing.T) {
+	in := openInbox(t)
+	file(t, in, "My sword is gone")
+	issue := checked(t, in, time.Now())[0].Issue
+	require.NoError(t, in.Triage(t.Context(), issue, "ben", inbox.Triage{Status: inbox.StatusResolved}))
+	file(t, in, "My sword is gone")
+	assert.Equal(t, []tune.Rule{tune.NewIssue, tune.IssueRegressed}, rulesOf(checked(t, in, time.Now())))
+
+	for letter := 'a'; letter < 'p'; letter++ {
+		file(t, in, fmt.Sprintf("spam %c", letter))
+	}
+	assert.Len(t, checked(t, in, time.Now()), 11)
+
+	_, err := in.Erase(t.Context(), "eu", "ana")
+	require.NoError(t, err)
+	assert.Empty(t, checked(t, in, time.Now()))
+}
+
+// channel is a webhook that gives each status in turn, and the last from then on.
+func channel(t *testing.T, statuses ...int) (server *httptest.Server, received func() []string) {
+	t.Helper()
+	var mu sync.Mutex
+	var bodies []string
+	server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		mu.Lock()
+		defer mu.Unlock()
+		w.Header().Set("Location", "/elsewhere")
+		w.WriteHeader(statuses[min(len(bodies), len(statuses)-1)])
+		bodies = append(bodies, string(body))
+	}))
+	t.Cleanup(server.Close)
+	return server, func() []string {
+		mu.Lock()
+		defer mu.Unlock()
+		return bodies
+	}
+}
+
+func TestDelivery(t *testing.T) {
+	in := openInbox(t)
+	_, err := in.EnsureSource(t.Context(), "us")
+	require.NoError(t, err)
+	for name, test := range map[string]struct {
+		statuses []int
+		sources  []string
+		requests int
+		delivery inbox.Delivery
+		failure  string
+	}{
+		"retried until it is taken": {[]int{500, 429, 204}, nil, 3, inbox.DeliveryDone, ""},
+		"given up":                  {[]int{503}, nil, 4, inbox.DeliveryFailed, "the webhook answered 503 Service Unavailable"},
+		"refused":                   {[]int{404}, nil, 1, inbox.DeliveryFailed, "the webhook answered 404 Not Found"},
+		"redirected":                {[]int{302, 200}, nil, 1, inbox.DeliveryFailed, "the webhook answered 302 Found"},
+		"for another source":        {[]int{200}, []string{"us"}, 0, inbox.DeliveryNone, ""},
+	} {
+		server, received := channel(t, test.statuses...)
+		require.NoError(t, in.SetWebhook(t.Context(), inbox.Webhook{URL: server.URL + "/secret", Format: "json", Sources: test.sources}))
+		file(t, in, name)
+		checked(t, in, time.Now())
+
+		stopped, stop := context.WithCancel(t.Context())
+		stop()
+		require.Error(t, deliver(stopped, in, newClient(3, time.Millisecond)))
+		for range 2 {
+			require.NoError(t, deliver(t.Context(), in, newClient(3, time.Millisecond)))
+		}
+		all := checked(t, in, time.Now())
+		assert.Len(t, received(), test.requests, name)
+		assert.Equal(t, test.delivery, all[len(all)-1].Delivery, name)
+		assert.Equal(t, test.failure, all[len(all)-1].Failure, name)
+	}
+}
+
+func TestAFailureKeepsTheAddressSecret(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	defer server.Close()
+	hook := inbox.Webhook{URL: server.URL + "/secret"}
+	require.EqualError(t, post(t.Context(), newClient(1, time.Millisecond), hook, inbox.Alert{}), "the webhook could not be reached")
+
+	err := Try(t.Context(), hook, time.Now())
+	require.ErrorContains(t, err, "the webhook could not be reached: ")
+	assert.NotContains(t, err.Error(), "secret")
+}
+
+func TestPlayersTextPingsNobody(t *testing.T) {
+	alert := inbox.Alert{Source: "eu", Text: "@everyone <!channel> <@1> [x](y)"}
+	for format, want := range map[string]string{
+		"slack": `{"text": "Rejoin, eu: @\u200beveryone &lt;!channel&gt; &lt;@\u200b1&gt; [x](y)",
+			"mrkdwn": false, "unfurl_links": false, "unfurl_media": false}`,
+		"discord": `{"content": "Rejoin, eu: @\u200beveryone \\<!channel\\> \\<@\u200b1\\> \\[x\\](y)",
+			"allowed_mentions": {"parse": []}, "flags": 4}`,
+	} {
+		got, err := json.Marshal(payload(format, alert))
+		require.NoError(t, err)
+		assert.JSONEq(t, want, string(got))
+	}
+}

@@ -1,0 +1,57 @@
+package inbox
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/tune"
+)
+
+func TestAStoredPopulationGivesTheFiguresOfItsReports(t *testing.T) {
+	in, random := openFresh(t), rand.New(rand.NewPCG(1, 1))
+	figure := func() *reconnect.Millis {
+		if random.IntN(6) == 0 {
+			return nil
+		}
+		return new(reconnect.Millis(random.IntN(60_000)))
+	}
+	findings := [][]reconnect.Finding{
+		{}, {}, {{Name: reconnect.FoundStaleRestore, Class: reconnect.ClassBug}}, {{Name: reconnect.FoundServerFailure, Class: reconnect.ClassOutage}},
+	}
+	reports := make([]reconnect.Report, 150)
+	for i := range reports {
+		reports[i] = reconnect.Report{
+			ID: fmt.Sprint("capture-", i), Source: "eu", Findings: findings[random.IntN(len(findings))],
+			Attributes: reconnect.Attributes{"ping_ms": float64(random.IntN(400)), "build": fmt.Sprint("v", random.IntN(3))},
+			Policy:     reconnect.Terms{Grace: 20_000},
+			Summary: reconnect.Summary{
+				At: time.UnixMilli(random.Int64N(1e7)), Outcome: reconnect.Outcomes[random.IntN(4)],
+				Reason: []reconnect.Reason{reconnect.GraceExpired, reconnect.Kicked}[random.IntN(2)],
+				Cause:  []reconnect.Reason{reconnect.ConnectionLost, reconnect.Timeout}[random.IntN(2)],
+				Gap:    figure(), Noticed: figure(), TokenAge: figure(), MatchTime: figure(),
+			},
+		}
+	}
+	_, err := in.EnsureSource(t.Context(), "eu")
+	require.NoError(t, err)
+	require.NoError(t, in.Capture(t.Context(), reports, nil))
+
+	policy := tune.Proposal{Terms: reconnect.Terms{Grace: 9000}, When: map[string]string{"build": "V1"}}.Onto(reconnect.DefaultPolicy())
+	question := tune.Question{Policy: policy, Split: "ping_ms"}
+	require.NoError(t, in.WithPopulation(t.Context(), Query{}, tune.NewLens(question.Split, policy), func(stored tune.Population) {
+		assert.Equal(t, tune.Answer(tune.PopulationOf(reports), question), tune.Answer(stored, question))
+		assert.Equal(t, tune.TrendsOf(tune.PopulationOf(reports)), tune.TrendsOf(stored))
+	}))
+}
+
+func TestEqualitiesAreTheAttributesFixedToOneValue(t *testing.T) {
+	q, err := ParseQuery("connection:cellular -platform:ios region:eu,us ping_ms:100.. build:1.* outcome:refused sword", time.Now())
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"connection": "cellular"}, q.Equalities())
+}
