@@ -38,6 +38,8 @@ type commands struct {
 
 	Serve serveCommand `cmd:"" help:"Serve the web console and print a sign-in link."`
 
+	Check checkCommand `cmd:"" help:"Drop a real client in front of a real server, and judge how they recover."`
+
 	Backup backupCommand `cmd:"" help:"Copy the data to one file, even while a console is running."`
 	Erase  eraseCommand  `cmd:"" help:"Erase one player's data for good."`
 
