@@ -31,8 +31,15 @@ func NewHost(key []byte, policy func() reconnect.Policy, observe func(reconnect.
 // Connect gives a new connection its session, which has no slot yet. The cause
 // is the fault that made the client, if one did.
 func (h *Host) Connect(caller wire.Caller, peer Peer, cause fault.Kind) *Session {
-	h.sessions++
-	return &Session{Caller: caller, ID: "s" + strconv.Itoa(h.sessions), host: h, peer: peer, cause: cause}
+	return &Session{Caller: caller, host: h, peer: peer, cause: cause}
+}
+
+// name numbers sessions in the order in which the server hears from them.
+func (h *Host) name(s *Session) {
+	if s.ID == "" {
+		h.sessions++
+		s.ID = "s" + strconv.Itoa(h.sessions)
+	}
 }
 
 func (h *Host) terms(s *Session) reconnect.Terms {

@@ -28,6 +28,7 @@ func (a Attempt) Match() (number int, genuine bool) { return a.token.Match, a.ge
 // match, or for a forged token the player's own; nil if there is none.
 func (a Attempt) Resolve(now time.Time, t *Table) {
 	s := a.session
+	s.host.name(s)
 	if t != nil {
 		s.Match = t.match
 		// The timer fires on a tick, and a resume must not slip in before it.

@@ -27,8 +27,8 @@ const (
 
 // Session is one connection's claim on a slot.
 type Session struct {
-	wire.Caller // Match is the session's own once it has a slot
-	ID          string
+	wire.Caller        // Match is the session's own once it has a slot
+	ID          string // empty until it joins or resumes
 
 	host    *Host
 	peer    Peer

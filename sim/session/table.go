@@ -47,6 +47,7 @@ func (t *Table) Has(player string) bool { return t.slotOf(player) != nil }
 
 // Join gives a session a new slot, in place of any that its player had.
 func (t *Table) Join(now time.Time, s *Session) {
+	t.host.name(s)
 	t.Release(now, s.Player, reconnect.Replaced)
 	l := &slot{table: t, number: len(t.outcomes), avatar: t.world.Enter(s.Player)}
 	t.slots, t.outcomes = append(t.slots, l), append(t.outcomes, "")
