@@ -1,5 +1,4 @@
 // Package ingest turns bytes from outside into clean reports and events, and
-// writes reports back out in the forms that it reads. It is the only place where
-// outside input is parsed, so it is also where limits are enforced and where
-// token secrets end.
+// writes the CSV that it reads. It is the only place where outside input is
+// parsed, so it is also where limits are enforced and where token secrets end.
 package ingest

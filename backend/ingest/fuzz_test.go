@@ -13,7 +13,7 @@ import (
 // requireStable checks that a report which was let in can be exported and comes back the same.
 func requireStable(t *testing.T, report reconnect.Report) {
 	t.Helper()
-	back := readClean(t, export(t, ingest.WriteJSONLines, report))
+	back := readClean(t, asJSON(t, report))
 	require.Len(t, back, 1)
 	require.JSONEq(t, asJSON(t, report), asJSON(t, back[0]))
 }

@@ -3,7 +3,6 @@ package ingest_test
 import (
 	"encoding/csv"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -14,10 +13,10 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-func export(tb testing.TB, write func(io.Writer, ingest.Reports) error, reports ...reconnect.Report) string {
+func asCSV(tb testing.TB, reports ...reconnect.Report) string {
 	tb.Helper()
 	var file strings.Builder
-	require.NoError(tb, write(&file, func(yield func(reconnect.Report, error) bool) {
+	require.NoError(tb, ingest.WriteCSV(&file, func(yield func(reconnect.Report, error) bool) {
 		for _, report := range reports {
 			if !yield(report, nil) {
 				return
@@ -35,11 +34,11 @@ func summaryOnly() reconnect.Report {
 	}
 }
 
-func TestJSONLinesImportBackUnchanged(t *testing.T) {
+func TestStoredReportsReadBackUnchanged(t *testing.T) {
 	expired := summaryOnly()
 	expired.Findings = []reconnect.Finding{{Name: reconnect.FoundStaleRestore, Class: reconnect.ClassBug, Summary: "Stale."}}
 	whole := parse(t, sample(t))
-	assert.Equal(t, []reconnect.Report{expired, whole}, readClean(t, export(t, ingest.WriteJSONLines, expired, whole)))
+	assert.Equal(t, []reconnect.Report{expired, whole}, readClean(t, asJSON(t, expired)+"\n"+asJSON(t, whole)))
 }
 
 func TestCSVKeepsFormulasAsTextAndImportsBack(t *testing.T) {
@@ -47,7 +46,7 @@ func TestCSVKeepsFormulasAsTextAndImportsBack(t *testing.T) {
 		report := summaryOnly()
 		report.Player, report.Message = typed, typed
 		report.Attributes = reconnect.Attributes{"note": typed, "=Name": "x", "outcome": "won", "offset": -1.234, "paid": true}
-		file := export(t, ingest.WriteCSV, report)
+		file := asCSV(t, report)
 
 		table, err := csv.NewReader(strings.NewReader(file)).ReadAll()
 		require.NoError(t, err)
@@ -67,7 +66,13 @@ func TestCSVBoundsItsColumnsAndLosesNoAttribute(t *testing.T) {
 		report.Attributes = reconnect.Attributes{fmt.Sprint("a", i): "x"}
 		reports = append(reports, report)
 	}
-	file := export(t, ingest.WriteCSV, reports...)
+	file := asCSV(t, reports...)
 	assert.NotContains(t, file, ",a249")
 	assert.Equal(t, reports, readClean(t, file))
+}
+
+func TestCSVHoldsNoTerminalEscapes(t *testing.T) {
+	report := summaryOnly()
+	report.Message, report.Attributes = "\x1b[2J", reconnect.Attributes{"\x1b[2J": "\u009b2J\r"}
+	assert.NotRegexp(t, "[\x1b\u009b\r]", asCSV(t, report))
 }

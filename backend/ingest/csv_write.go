@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bufio"
 	"encoding/csv"
 	"encoding/json"
 	"io"
@@ -18,22 +17,6 @@ import (
 // Reports is a sequence that its first error ends.
 type Reports = iter.Seq2[reconnect.Report, error]
 
-// WriteJSONLines writes one report a line, in a form that imports back unchanged.
-func WriteJSONLines(out io.Writer, reports Reports) error {
-	buffer := bufio.NewWriter(out)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
-	for report, err := range reports {
-		if err != nil {
-			return err
-		}
-		if err := encoder.Encode(report); err != nil {
-			return err
-		}
-	}
-	return buffer.Flush()
-}
-
 // WriteCSV writes a row for each report, without its timeline. It goes through
 // the reports twice, the first time to learn the attributes' names.
 func WriteCSV(out io.Writer, reports Reports) error {
@@ -46,7 +29,7 @@ func WriteCSV(out io.Writer, reports Reports) error {
 		header = append(header, field.column)
 	}
 	for _, name := range attributes {
-		header = append(header, columnOf(name))
+		header = append(header, guard(columnOf(name)))
 	}
 	// Without a byte order mark, Excel takes the file for Windows-1252.
 	if _, err := io.WriteString(out, "\uFEFF"); err != nil {
@@ -111,7 +94,7 @@ func csvRow(report reconnect.Report, attributes []string) (row []string) {
 		return append(row, "")
 	}
 	shared, _ := json.Marshal(rest) // attributes are plain scalars
-	return append(row, string(shared))
+	return append(row, guard(string(shared)))
 }
 
 type csvField struct{ column, cell string }

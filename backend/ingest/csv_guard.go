@@ -1,10 +1,20 @@
 package ingest
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // guard puts an apostrophe before text that a spreadsheet would run as a
-// formula, or that an import would take for an empty value.
+// formula, or that an import would take for an empty value. CSV cannot escape the
+// control characters that a terminal would obey, so those are replaced.
 func guard(cell string) string {
+	cell = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(cell, "\r\n", "\n"))
 	if needsGuard(cell) {
 		return "'" + cell
 	}
@@ -24,5 +34,5 @@ func unguard(cell string) string {
 
 func needsGuard(cell string) bool {
 	bare := strings.TrimLeft(cell, "'")
-	return bare != "" && (strings.ContainsRune("=+-@＝＋－＠ \t\r\n", []rune(bare)[0]) || meansNothing("", bare))
+	return bare != "" && (strings.ContainsRune("=+-@＝＋－＠ \t\n", []rune(bare)[0]) || meansNothing("", bare))
 }

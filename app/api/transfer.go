@@ -1,0 +1,67 @@
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/rejoin-console/rejoin/app/transfer"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/ingest"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+func (a *API) transferRoutes() {
+	rawRoute(a, "POST /sources/{source}/import", test, "Import a file", a.importFile, answers[transfer.Result](a),
+		func(operation *huma.Operation) {
+			operation.Description = "The body is a JSON, JSON Lines or CSV file. It is stored as it arrives, so the upload's progress is the import's."
+			operation.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/octet-stream": {}}}
+			operation.Parameters = []*huma.Param{queryParam("date_order", "dmy", "mdy"), queryParam("decimal", "point", "comma")}
+		})
+	route(a, "GET /export", look, "Export reports", a.export)
+}
+
+func queryParam(name string, choices ...any) *huma.Param {
+	return &huma.Param{Name: name, In: "query", Schema: &huma.Schema{Type: huma.TypeString, Enum: choices}}
+}
+
+func (a *API) importFile(w http.ResponseWriter, r *http.Request) error {
+	query := r.URL.Query()
+	locale := ingest.Locale{DateOrder: ingest.DateOrder(query.Get("date_order")), Decimal: ingest.Decimal(query.Get("decimal"))}
+	if !slices.Contains([]ingest.DateOrder{"", ingest.DayFirst, ingest.MonthFirst}, locale.DateOrder) ||
+		!slices.Contains([]ingest.Decimal{"", ingest.DecimalPoint, ingest.DecimalComma}, locale.Decimal) {
+		return reconnect.Errorf(reconnect.ErrInvalid, "date_order must be dmy or mdy, and decimal must be point or comma")
+	}
+	result, err := transfer.Import(r.Context(), a.Inbox, r.Body, transfer.ImportOptions{Source: r.PathValue("source"), Locale: locale})
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, result)
+}
+
+type exportInput struct {
+	Query  string          `query:"q" doc:"A search, as for the list of reports."`
+	Format transfer.Format `query:"format" enum:"jsonl,csv" default:"jsonl"`
+}
+
+func (a *API) export(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
+	query, err := inbox.ParseQuery(in.Query, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	return &huma.StreamResponse{Body: func(response huma.Context) {
+		mediaTypes := map[transfer.Format]string{transfer.JSONLines: "application/x-ndjson", transfer.CSV: "text/csv; charset=utf-8"}
+		response.SetHeader("Content-Type", mediaTypes[in.Format])
+		response.SetHeader("Content-Disposition", `attachment; filename="reports.`+string(in.Format)+`"`)
+		if err := transfer.Export(ctx, a.Inbox, query, in.Format, response.BodyWriter()); err != nil {
+			if ctx.Err() == nil {
+				slog.ErrorContext(ctx, "an export failed", "error", err)
+			}
+			panic(http.ErrAbortHandler) // cuts the connection, so that half a file cannot pass for a whole one
+		}
+	}}, nil
+}

@@ -1,0 +1,26 @@
+package app
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/rejoin-console/rejoin/app/transfer"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+)
+
+type exportCommand struct {
+	Query  []string        `arg:"" optional:"" help:"A search, as in: source:eu-prod finding:grace_expired. Without one, every report."`
+	Format transfer.Format `enum:"jsonl,csv" default:"jsonl" help:"jsonl for whole reports, or csv for their summaries."`
+	JSON   bool            `hidden:""` // every command that prints takes it, and here it is the default
+}
+
+func (c exportCommand) Run(ctx context.Context, env environment) error {
+	query, err := inbox.ParseQuery(strings.Join(c.Query, " "), time.Now())
+	if err != nil {
+		return err
+	}
+	return env.withInbox(ctx, func(in *inbox.Inbox) error {
+		return transfer.Export(ctx, in, query, c.Format, env.Stdout)
+	})
+}

@@ -1,0 +1,128 @@
+// A Colyseus 0.18 room that reports to Rejoin and takes its grace period from it. Put reporter.mjs beside it.
+//
+//   npm install @colyseus/core @colyseus/schema @colyseus/ws-transport express
+//   REJOIN_CONSOLE=https://rejoin.example.com REJOIN_KEY=SERVER_KEY REJOIN_SOURCE=eu-prod node colyseus-room.mjs
+//
+// Clients join "arena". Add --restore-bug to see Rejoin catch a room that restores stale state.
+
+import { randomUUID } from 'node:crypto';
+import { argv, env } from 'node:process';
+import { CloseCode, Room, Server } from '@colyseus/core';
+import { schema, t } from '@colyseus/schema';
+import { WebSocketTransport } from '@colyseus/ws-transport';
+import { Reporter } from './reporter.mjs';
+
+/** @typedef {import('@colyseus/core').Client} Client */
+
+const rejoin = new Reporter({
+  url: env.REJOIN_CONSOLE ?? 'http://127.0.0.1:7420',
+  key: env.REJOIN_KEY ?? '',
+  source: env.REJOIN_SOURCE ?? 'example',
+});
+const restoreBug = argv.includes('--restore-bug');
+
+const Arena = schema({ scores: t.map('number') });
+
+class ArenaRoom extends Room {
+  state = new Arena();
+
+  /**
+   * Colyseus keeps a sessionId through a reconnect, so that names the player, and each connection gets a
+   * session of its own. heldScore is set while the player is away.
+   * @type {Map<string, { session: string, token: string, attributes: Record<string, string>, heldScore?: number }>}
+   */
+  slots = new Map();
+
+  /** @override */
+  onCreate() {
+    this.clock.setInterval(() => this.reward(), 500);
+  }
+
+  /** Everyone earns points, so state changes while a player is away. */
+  reward() {
+    for (const [player, slot] of this.slots) {
+      const score = this.scoreOf(player) + 1;
+      this.state.scores.set(player, score);
+      if (slot.heldScore !== undefined) {
+        this.record('changed', player, { what: 'reward', patch: [{ op: 'replace', path: '/score', value: score }] });
+      }
+    }
+  }
+
+  /**
+   * @override
+   * @param {Client} client
+   * @param {{ connection?: unknown }} [options]
+   */
+  onJoin({ sessionId: player, reconnectionToken: token }, options) {
+    const attributes = { connection: String(options?.connection ?? '').slice(0, 32) };
+    this.slots.set(player, { session: randomUUID(), token, attributes });
+    this.state.scores.set(player, 0);
+    this.record('joined', player, { token, attributes });
+  }
+
+  /**
+   * @override
+   * @param {Client} client
+   * @param {number} [code]
+   */
+  onDrop(client, code) {
+    const player = client.sessionId;
+    const slot = this.slots.get(player);
+    if (!slot || code === CloseCode.WITH_ERROR || code === CloseCode.SERVER_SHUTDOWN) return; // onLeave follows
+    slot.heldScore = this.scoreOf(player);
+    this.record('held', player, { reason: 'connection_lost', state: { score: slot.heldScore } });
+    this.allowReconnection(client, rejoin.terms(slot.attributes).grace_ms / 1000).catch(() => {});
+  }
+
+  /**
+   * @override
+   * @param {Client} client
+   */
+  onReconnect({ sessionId: player, reconnectionToken: token }) {
+    const held = this.slots.get(player);
+    if (!held) return;
+    this.slots.set(player, { session: randomUUID(), token, attributes: held.attributes });
+    this.record('attempted', player, { token: held.token });
+    this.record('accepted', player, { token });
+    if (restoreBug) this.state.scores.set(player, held.heldScore ?? 0);
+    this.record('restored', player, { state: { score: this.scoreOf(player) } });
+  }
+
+  /**
+   * @override
+   * @param {Client} client
+   * @param {number} [code]
+   */
+  onLeave({ sessionId: player }, code) {
+    const wasHeld = this.slots.get(player)?.heldScore !== undefined;
+    const reasons = { [CloseCode.WITH_ERROR]: 'kicked', [CloseCode.SERVER_SHUTDOWN]: 'server_restarted' };
+    const reason = wasHeld ? 'grace_expired' : (reasons[/** @type {4001} */ (code)] ?? 'left');
+    if (!wasHeld) this.record('closed', player, { reason });
+    this.record('released', player, { reason });
+    this.slots.delete(player);
+    this.state.scores.delete(player);
+  }
+
+  /** @param {string} player */
+  scoreOf(player) {
+    return this.state.scores.get(player) ?? 0;
+  }
+
+  /**
+   * @param {string} step
+   * @param {string} player
+   * @param {Partial<import('./reporter.mjs').Details>} details
+   */
+  record(step, player, details) {
+    rejoin.record(step, { player, match: this.roomId, session: this.slots.get(player)?.session, ...details });
+  }
+}
+
+const transport = new WebSocketTransport();
+const server = new Server({ transport, greet: false });
+server.define('arena', ArenaRoom);
+server.onShutdown(() => rejoin.close());
+await server.listen(Number(env.PORT ?? 2567), env.HOST ?? '127.0.0.1');
+const { address, port } = /** @type {import('node:net').AddressInfo} */ (transport.server?.address());
+console.log(`http://${address}:${port}`);
