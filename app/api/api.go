@@ -4,9 +4,11 @@ package api
 
 import (
 	"net/http"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/danielgtaylor/huma/v2"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/app/taps"
@@ -35,12 +37,15 @@ type API struct {
 	huma       huma.API
 	needs      map[string]permission // by mux pattern
 	signInCode atomic.Pointer[string]
+	parsers    *semaphore.Weighted // of request bodies
+	allowances allowances
 }
 
 // New declares every route.
 func New(config Config) *API {
 	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}}
 	a.huma = newHuma(a)
+	a.parsers = semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0)))
 
 	a.signInRoutes()
 	a.keyRoutes()
@@ -52,6 +57,9 @@ func New(config Config) *API {
 	a.tapRoutes()
 	a.sourceRoutes()
 	a.reportRoutes()
+	a.filingRoutes()
+	a.transferRoutes()
+	a.kitRoutes()
 	a.issueRoutes()
 	a.tuningRoutes()
 	a.alertRoutes()
