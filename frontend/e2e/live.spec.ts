@@ -34,7 +34,7 @@ test.describe('the simulated match', () => {
     await open('/live?tab=recipes');
     await page.getByRole('button', { name: 'Force a duplicate' }).click();
 
-    await expect(rowsOf(page).first()).toContainText(/Planted bug.*Duplicate\s+for \d/s);
+    await expect(rowsOf(page).first()).toContainText(/Planted.*Duplicate\s+for \d/s);
     await expect(page.getByRole('status').filter({ hasText: '1 duplicate' })).toBeVisible();
     await expect(page.getByRole('img', { name: /has a ghost/ })).toBeVisible();
     await expect(page.getByRole('listitem').filter({ hasText: 'Force a duplicate' })).toContainText(
@@ -43,7 +43,7 @@ test.describe('the simulated match', () => {
 
     await page.getByRole('tab', { name: 'Bugs' }).click();
     await page.getByRole('switch', { name: 'Keep old session' }).uncheck();
-    await expect(page.getByText('Planted bug')).toBeHidden();
+    await expect(page.getByText('Planted:')).toBeHidden();
   });
 
   test('an away player counts down, and the console outlives its own connection', async ({

@@ -44,8 +44,8 @@ test('two editors do not overwrite each other', async ({ page, open, rejoin }) =
   await page.getByLabel('Grace period').fill('45s');
   await rejoin.api('PATCH', policy, { heartbeat_timeout_ms: 6000 });
 
-  // Forced, since the page may have seen the other change already, and then refuses by itself.
-  await page.getByRole('button', { name: 'Save', exact: true }).click({ force: true });
+  // The page may have seen the other change by now; if not, the server tells it.
+  await page.keyboard.press('Enter');
   await expect(page.getByText('changed the policy while you were editing')).toBeVisible();
   expect(await rejoin.api('GET', policy)).toMatchObject({ grace_ms: 30_000 });
 

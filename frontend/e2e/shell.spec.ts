@@ -45,3 +45,21 @@ test('a key is shown once, holds its role, and signs its holder out when revoked
   await expect(viewer.getByRole('heading', { name: 'Sign in' })).toBeVisible();
   await viewer.close();
 });
+
+test('an admin sets what a source keeps, and erases a player', async ({ page, open, rejoin }) => {
+  await rejoin.api('POST', '/reports', { source: 'sim', player: 'mira', message: 'Lost my sword' });
+  await open('/settings');
+  await page.getByLabel('Days to keep clean timelines').fill('3');
+  await page.getByLabel('State paths to ignore').fill('/x\n/y\n');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByText('are saved')).toBeVisible();
+  expect(await rejoin.api('GET', '/sources/sim')).toMatchObject({
+    clean_body_days: 3,
+    ignore_paths: ['/x', '/y'],
+  });
+
+  await page.getByRole('button', { name: 'Erase a player' }).click();
+  await page.getByRole('textbox', { name: 'Player' }).fill('mira');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Erased 1 report of mira')).toBeVisible();
+});

@@ -21,12 +21,14 @@
   /** Arena units to a pixel, so that figures and labels keep their size on screen. */
   const unit = $derived(box?.width ? (width + 2 * margin) / box.width : 1);
 
-  // A ghost shares its player's id.
+  // A ghost shares its player's id. The player in focus is drawn last, on top.
   const avatars = $derived(
-    view.players.map((avatar, index) => {
-      const earlier = view.players.slice(0, index).filter(({ id }) => id === avatar.id);
-      return { avatar, key: `${earlier.length} ${avatar.id}` };
-    }),
+    view.players
+      .map((avatar, index) => {
+        const earlier = view.players.slice(0, index).filter(({ id }) => id === avatar.id);
+        return { avatar, key: `${earlier.length} ${avatar.id}` };
+      })
+      .toSorted((a, b) => Number(a.avatar.id === focus) - Number(b.avatar.id === focus)),
   );
 
   const label = $derived(

@@ -4,7 +4,7 @@
   import Canvas from './Canvas.svelte';
   import { paintBars } from './paint-bars';
 
-  const markNames = { dropped: 'Drop', accepted: 'Joined or resumed', refused: 'Refused' };
+  const markNames = { dropped: 'Drop', accepted: 'Let in', refused: 'Refused' };
 
   const entries: (Partial<Layout> & { name: string })[] = [
     ...Object.entries(spanNames).map(([kind, name]) => ({

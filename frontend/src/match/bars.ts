@@ -65,8 +65,8 @@ export function layOut({ sessions, steps }: Pick<Schemas['Player'], 'sessions' |
 
 export const spanNames: Record<Span['kind'], string> = {
   connected: 'Connected',
-  ghost: 'Dropped, unnoticed',
-  grace: 'Grace period',
+  ghost: 'Unnoticed',
+  grace: 'Grace',
   duplicate: 'Duplicate',
 };
 

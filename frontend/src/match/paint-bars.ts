@@ -78,12 +78,8 @@ function paintMark(
       context.fill();
       context.stroke();
       break;
-    case 'attempted':
-    case 'restored':
-    case 'synced':
-      // At this scale they fall on the same pixel as the answer to the resume.
-      break;
-    default:
+    case 'token_issued':
+    case 'released':
       context.fillStyle = colors.muted;
       context.fillRect(x - 0.5, y - 4, 1, 8);
   }

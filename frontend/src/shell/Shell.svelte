@@ -31,6 +31,10 @@
       <EmptyState icon={Compass} title="There is no such page">
         {#snippet actions()}<Button href={route.href('/')}>Go to Live</Button>{/snippet}
       </EmptyState>
+    {:else if listed.data && !sources.current}
+      <EmptyState icon={Compass} title="There is no source named {sources.name}">
+        Pick another in the sidebar.
+      </EmptyState>
     {:else if listed.data && view.data?.screen === screen && view.data.module}
       <!-- Sources never mix, so a screen starts afresh on each. -->
       {#key `${screen.path} ${sources.name}`}

@@ -48,6 +48,7 @@
 <style>
   [role='tablist'] {
     display: flex;
+    flex: none;
     gap: 20px;
     overflow-x: auto;
     box-shadow: inset 0 -1px var(--border);

@@ -11,7 +11,9 @@
       <Notice tone={toast.tone}>
         {toast.message}
         {#snippet actions()}
-          {#if toast.link}<a href={toast.link.href}>{toast.link.label}</a>{/if}
+          {#if toast.link}<a href={toast.link.href} onclick={() => toasts.dismiss(toast)}>
+              {toast.link.label}
+            </a>{/if}
           <span>
             <Button small variant="quiet" icon={X} label="Dismiss" onclick={() => toasts.dismiss(toast)} />
           </span>
@@ -39,5 +41,6 @@
   span {
     display: flex;
     align-self: center;
+    margin: -4px -6px -4px 0;
   }
 </style>

@@ -14,7 +14,7 @@ class Toasts {
 
   add(toast: Toast) {
     this.shown = [...this.shown, toast].slice(-mostShown);
-    if (toast.tone !== 'bad') setTimeout(() => this.dismiss(toast), shownForMs);
+    if (toast.tone !== 'bad' && !toast.link) setTimeout(() => this.dismiss(toast), shownForMs);
   }
 
   dismiss(toast: Toast) {
@@ -24,7 +24,7 @@ class Toasts {
 
 export const toasts = new Toasts();
 
-/** Confirms that something was done. */
+/** Confirms that something was done. With a link, it stays until it is used or dismissed. */
 export function toast(message: string, link?: Toast['link']) {
   toasts.add({ message, link, tone: 'good' });
 }

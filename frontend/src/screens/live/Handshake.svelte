@@ -1,7 +1,7 @@
-<!-- @component The steps of a player's latest drop, each lit as it happens with its time from the first. -->
+<!-- @component The steps of a player's latest drop, each lit as it happens with its time from the one before. -->
 <script lang="ts">
   import type { Schemas } from '../../api/client';
-  import { formatDuration, formatName } from '../../ui/format';
+  import { formatClock, formatDuration, formatName } from '../../ui/format';
 
   let { steps }: { steps: Schemas['Mark'][] } = $props();
 
@@ -10,7 +10,7 @@
     return drop < 0 ? [] : steps.slice(drop);
   });
 
-  // The first answer that ended the drop; a refusal that was retried with success does not count.
+  // A refusal does not count once a retry has got in.
   const refusal = $derived(!find('accepted') && find('refused'));
   const order = $derived([
     'dropped',
@@ -25,8 +25,11 @@
     return latest.find(({ step }) => step === name);
   }
 
-  function sinceDrop(mark: Schemas['Mark']): string {
-    return formatDuration(Date.parse(mark.at) - Date.parse(latest[0]?.at ?? mark.at));
+  function timing(mark: Schemas['Mark']): string {
+    const before = order.slice(0, order.indexOf(mark.step)).map(find).findLast(Boolean);
+    return before
+      ? `+${formatDuration(Math.max(Date.parse(mark.at) - Date.parse(before.at), 0))}`
+      : formatClock(mark.at);
   }
 </script>
 
@@ -35,8 +38,8 @@
     {const mark = $derived(find(name))}
     <li class={{ reached: mark }} data-tone={!mark ? 'neutral' : name === 'refused' ? 'bad' : 'accent'}>
       <span>{formatName(name)}</span>
-      <span class="muted numeric" title={mark?.reason && formatName(mark.reason)}>
-        {mark ? sinceDrop(mark) : '–'}
+      <span class="muted" title={mark?.reason && formatName(mark.reason)}>
+        {mark ? timing(mark) : '–'}
       </span>
     </li>
   {/each}

@@ -29,6 +29,15 @@
 </ul>
 
 {#if player}
+  {#if player.attributes}
+    <h3>Attributes</h3>
+    <ul>
+      {#each Object.entries(player.attributes) as [name, value] (name)}
+        <li class="small step"><span class="muted">{name}</span>{value}</li>
+      {/each}
+    </ul>
+  {/if}
+
   <h3>Sessions</h3>
   <ul>
     {#each player.sessions.toReversed() as session (session)}
@@ -66,7 +75,7 @@
 
   li {
     display: grid;
-    grid-template-columns: 64px minmax(0, 1fr);
+    grid-template-columns: 68px minmax(0, 1fr);
     gap: var(--space-2);
     padding: var(--space-2) 0;
     border-top: 1px solid var(--border);

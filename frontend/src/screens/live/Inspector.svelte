@@ -29,10 +29,11 @@
     feed: Feed;
     playerId: string;
     matchId: string;
-    closable: boolean;
+    /** It has the screen to itself, in place of the list. */
+    alone: boolean;
   }
 
-  let { feed, playerId, matchId, closable }: Props = $props();
+  let { feed, playerId, matchId, alone }: Props = $props();
 
   // The row stands in until the server answers a new selection.
   const player = $derived(
@@ -66,10 +67,10 @@
   const tab = $derived((tabs.find(({ value }) => value === route.param('tab')) ?? tabs[0])?.value ?? '');
 </script>
 
-<section class="stack" aria-label="Selection">
+<section class={['stack', { pinned: !alone }]} aria-label="Selection">
   <header>
     <div class="title">
-      {#if closable}
+      {#if alone}
         <Button
           variant="quiet"
           icon={ArrowLeft}
@@ -80,22 +81,19 @@
       <h2 class="truncate">{playerId || `Match ${matchId}`}</h2>
       {#if player}<PlayerStatus {player} now={feed.now} />{/if}
     </div>
-    <p class="small muted facts">
-      {#if player}
-        {#if match}<a href={route.with({ player: '', match: match.id })}>Match {match.id}</a>{/if}
-        {#each Object.entries(player.attributes ?? {}) as [name, value] (name)}
-          <span title={name}>{typeof value === 'string' ? value : `${name} ${String(value)}`}</span>
-        {/each}
-      {:else if match}
-        <span>{formatCount(match.connected)} connected</span>
-        <span>{formatCount(match.away)} away</span>
-        <span>{formatCount(match.duplicates, 'duplicate')}</span>
-      {/if}
-    </p>
+    <div class="facts small muted">
+      <span class="truncate">
+        {#if player && match}
+          <a href={route.with({ player: '', match: match.id })}>Match {match.id}</a>
+        {:else if match}
+          {formatCount(match.connected)} connected, {formatCount(match.away)} away
+        {/if}
+      </span>
+      {#if match?.bugs?.length}<PlantedBugs match={match.id} bugs={match.bugs} />{/if}
+    </div>
   </header>
 
   {#if player ?? match}
-    {#if match?.bugs?.length}<PlantedBugs match={match.id} bugs={match.bugs} />{/if}
     {#if feed.arena}<Arena view={feed.arena} focus={playerId} />{/if}
     {#if player && taps.current}<DeviceName {player} />{/if}
     {#if player}<Handshake steps={player.steps} />{/if}
@@ -128,20 +126,41 @@
     overflow-y: auto;
   }
 
-  .title {
+  .title,
+  .facts {
     display: flex;
     align-items: center;
     gap: var(--space-2);
   }
 
+  /* A fixed height, so that planting a bug moves no button from under the pointer. */
   .facts {
-    min-height: 18px;
-    margin-top: 2px;
-    overflow-wrap: anywhere;
+    justify-content: space-between;
+    height: 26px;
+    margin-bottom: -6px;
   }
 
-  .facts > :not(:first-child)::before {
-    margin: 0 5px 0 2px;
-    content: '·';
+  .facts > span {
+    flex: none;
+    max-width: 50%;
+  }
+
+  /* With height to spare, the arena stays in sight while the buttons scroll. */
+  @media (min-height: 720px) {
+    .pinned {
+      padding-bottom: 0;
+    }
+
+    .pinned > :global(:has([role='tabpanel'])) {
+      gap: 0;
+      min-height: 0;
+    }
+
+    .pinned :global([role='tabpanel']) {
+      position: relative;
+      margin-inline: calc(-1 * var(--space-4));
+      padding: var(--space-3) var(--space-4) var(--space-4);
+      overflow-y: auto;
+    }
   }
 </style>

@@ -41,7 +41,7 @@
     selected_match: match,
   }));
 
-  if (sources.current?.kind === 'tap') load(taps.refresh);
+  if (sources.name !== 'sim') load(taps.refresh);
 
   const counts = $derived(feed.rows?.counts);
   const filters = $derived([
@@ -113,7 +113,7 @@
     </section>
   {/if}
   {#if selected}
-    <Inspector {feed} playerId={player} matchId={match} closable={!wide.current} />
+    <Inspector {feed} playerId={player} matchId={match} alone={!wide.current} />
   {/if}
 </div>
 

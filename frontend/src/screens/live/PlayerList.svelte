@@ -57,7 +57,7 @@
 <div class="list">
   <div class="columns head small muted" aria-hidden="true">
     <span>Player</span>
-    <TimeAxis {...axis} />
+    <div class="axis"><TimeAxis {...axis} /></div>
     <span>Status and token</span>
   </div>
   <div
@@ -112,7 +112,7 @@
 
   .columns {
     display: grid;
-    grid-template-columns: minmax(0, max(168px, 20%)) minmax(0, 1fr) 176px;
+    grid-template-columns: minmax(0, max(140px, 19%)) minmax(0, 1fr) 168px;
     align-items: center;
     gap: var(--space-3);
     padding: 0 var(--space-2) 0 var(--space-5);
@@ -169,11 +169,12 @@
 
   @container (max-width: 560px) {
     .columns {
-      grid-template-columns: minmax(0, 1fr) 64px 168px;
+      grid-template-columns: minmax(0, 1fr) 176px;
       gap: var(--space-2);
       padding-left: var(--space-3);
     }
 
+    .axis,
     .foot {
       display: none;
     }

@@ -40,9 +40,7 @@
     >
       {player.id}
     </a>
-    {#if bugs?.length}<Badge tone="warn" icon={Bug} title="Planted: {bugs.join(', ')}">
-        Planted bug
-      </Badge>{/if}
+    {#if bugs?.length}<Badge tone="warn" icon={Bug} title="Planted: {bugs.join(', ')}">Planted</Badge>{/if}
   </div>
   <div class="line small muted">
     {#if player.match}
@@ -58,7 +56,7 @@
     <span class="device truncate">{device}</span>
   </div>
 </div>
-<SessionBars {player} {...axis} height={47} />
+<div class="bars"><SessionBars {player} {...axis} height={47} /></div>
 <div class="status">
   <PlayerStatus {player} now={axis.now} />
   {#if player.status !== 'gone'}<TokenLine token={player.sessions.at(-1)?.token} now={axis.now} />{/if}
@@ -102,5 +100,11 @@
   .status {
     display: grid;
     gap: 1px;
+  }
+
+  @container (max-width: 560px) {
+    .bars {
+      display: none;
+    }
   }
 </style>

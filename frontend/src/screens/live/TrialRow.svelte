@@ -1,6 +1,5 @@
 <!-- @component A button that drops someone, what it does, and its result. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
   import { access } from '../../api/access.svelte';
   import Button from '../../ui/Button.svelte';
   import TrialResult from './TrialResult.svelte';
@@ -13,18 +12,22 @@
     /** Puts the description under the button rather than beside it. */
     stacked?: boolean;
     onclick: (event: MouseEvent & { currentTarget: HTMLButtonElement }) => unknown;
-    children?: Snippet;
   }
 
-  let { name, description, trials, stacked = false, onclick, children }: Props = $props();
+  let { name, description, trials, stacked = false, onclick }: Props = $props();
+
+  function press(event: Parameters<typeof onclick>[0]) {
+    event.currentTarget.scrollIntoView({ block: 'nearest', behavior: 'smooth' });
+    onclick(event);
+  }
 </script>
 
 <li>
   <div class={['offer', { stacked }]}>
-    <Button denied={access.denied('test')} {onclick}>{name}</Button>
+    <Button denied={access.denied('test')} onclick={press}>{name}</Button>
     <p class="small muted">{description}</p>
   </div>
-  {@render children?.()}
+
   <TrialResult {trials} button={name} />
 </li>
 
@@ -39,6 +42,11 @@
     grid-template-columns: 136px 1fr;
     align-items: center;
     gap: var(--space-1) 10px;
+  }
+
+  /* Room for the result, when a press scrolls the button into view. */
+  .offer :global(button) {
+    scroll-margin-bottom: 150px;
   }
 
   .stacked {

@@ -3,11 +3,14 @@
   import { onDestroy } from 'svelte';
   import { Recorder } from '../../../../app/kit/recorder';
   import { access } from '../../api/access.svelte';
+  import { Action } from '../../api/action.svelte';
+  import { api, body } from '../../api/client';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
   import EmptyState from '../../ui/EmptyState.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
   import TextField from '../../ui/TextField.svelte';
+  import { toastError } from '../../ui/toast.svelte';
   import DropMe from './DropMe.svelte';
   import { Game } from './game.svelte';
   import Stage from './Stage.svelte';
@@ -16,10 +19,20 @@
 
   let name = $state(access.me?.name ?? '');
   let game = $state.raw<Game>();
+  let mounted = true;
 
-  function join(event?: SubmitEvent) {
-    event?.preventDefault();
-    game = new Game(name.trim(), recorder);
+  // Left to itself, the server would open a new match, since the bots fill theirs.
+  const joining = new Action(async () => {
+    const { items } = await body(
+      api.GET('/api/v1/sources/{source}/matches', { params: { path: { source: 'sim' } } }),
+    );
+    const match = items.find(({ connected }) => connected > 0)?.id ?? '';
+    if (mounted) game = new Game(name.trim(), recorder, match);
+  }, toastError);
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    void joining.run();
   }
 
   function leave() {
@@ -28,6 +41,7 @@
   }
 
   onDestroy(() => {
+    mounted = false;
     game?.leave();
     recorder.close();
   });
@@ -39,7 +53,7 @@
 
 <div class="page">
   {#if game}
-    {#key game}<Stage {game} onrejoin={() => join()} />{/key}
+    {#key game}<Stage {game} onrejoin={() => joining.run()} />{/key}
     <DropMe {game} />
   {:else}
     <Card>
@@ -47,7 +61,7 @@
         You appear in Live and can be dropped like any of them. Then press the game’s Report button, as a
         player would.
         {#snippet actions()}
-          <form onsubmit={join}>
+          <form onsubmit={submit}>
             <TextField
               label="Your name"
               hideLabel

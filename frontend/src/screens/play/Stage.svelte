@@ -45,7 +45,7 @@
 <style>
   dl {
     flex: 1;
-    gap: 0 var(--space-4);
+    gap: 0 var(--space-2);
   }
 
   dl div {
@@ -55,7 +55,7 @@
   }
 
   dd {
-    min-width: 2ch;
+    min-width: 3ch;
     font-size: var(--text-lg);
     font-weight: 600;
   }

@@ -36,8 +36,10 @@ export class Game {
   constructor(
     readonly player: string,
     readonly recorder: Recorder,
+    /** The match to ask for; empty for any. */
+    match: string,
   ) {
-    this.#path = `/api/v1/sources/sim/play?platform=web&player=${encodeURIComponent(player)}`;
+    this.#path = `/api/v1/sources/sim/play?platform=web&player=${encodeURIComponent(player)}&match=${encodeURIComponent(match)}`;
     this.#dial();
   }
 

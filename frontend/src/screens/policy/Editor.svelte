@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { access } from '../../api/access.svelte';
   import { Action } from '../../api/action.svelte';
   import { ApiError, type Schemas } from '../../api/client';
@@ -16,7 +17,14 @@
   import { checkPolicy, savePolicy } from './store';
   import TokenBudget from './TokenBudget.svelte';
 
-  let { current, onchange }: { current: Schemas['PolicyStatus']; onchange: () => void } = $props();
+  interface Props {
+    current: Schemas['PolicyStatus'];
+    onchange: () => void;
+    /** What stands beside the fields, under the unsaved changes. */
+    children: Snippet;
+  }
+
+  let { current, onchange, children }: Props = $props();
 
   const whileAway = [
     { value: 'shielded', label: 'Shielded: cannot be hurt' },
@@ -52,8 +60,11 @@
     toast('The policy is saved and in force.');
   });
 
+  const problem = $derived(check.error ?? saving.error);
+
   function edit(change: Partial<Policy>) {
     startedFrom ??= current;
+    saving.error = undefined;
     edits = { ...edits, ...change };
   }
 
@@ -63,9 +74,13 @@
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    void saving.run();
+    if (!overtaken) void saving.run();
   }
 </script>
+
+{#snippet warnings()}
+  {#each check.data ?? [] as warning, index (index)}<Notice tone="warn">{warning}</Notice>{/each}
+{/snippet}
 
 <form onsubmit={submit}>
   <fieldset disabled={Boolean(denied)}>
@@ -96,75 +111,63 @@
       />{/if}
   </fieldset>
 
-  <div class={['verdict stack', { editing: startedFrom }]}>
-    {#if overtaken && !saving.busy}
-      <Notice tone="warn">
-        <strong>{current.author} changed the policy while you were editing.</strong>
-        {changesBetween(overtaken.policy, current.policy).join('. ')}.
-        {#snippet actions()}<Button small onclick={() => (startedFrom = current)}>
-            Keep my edits
-          </Button>{/snippet}
-      </Notice>
-    {/if}
-    {#if saving.error ?? check.error}
-      <ErrorState error={(check.error ?? saving.error) as Error} />
-    {:else}
-      {#each check.data ?? [] as warning, index (index)}<Notice tone="warn">{warning}</Notice>{/each}
-    {/if}
+  <div class="side">
     {#if startedFrom}
-      <p class="small numeric">{changes.join(' · ') || 'Nothing to save yet.'}</p>
-      <div class="save">
-        <TextField
-          label="Note"
-          hideLabel
-          placeholder="Why? A note for the history"
-          maxlength={500}
-          bind:value={note}
-        />
-        <Button onclick={discard}>Discard</Button>
-        <Button
-          type="submit"
-          variant="primary"
-          busy={saving.busy}
-          denied={overtaken && 'Look at the newer version first.'}
-          disabled={complete && changes.length === 0}
-        >
-          {check.data?.length ? 'Save anyway' : 'Save'}
-        </Button>
-      </div>
+      <Card title="Unsaved changes">
+        {#if overtaken && !saving.busy}
+          <Notice tone="warn">
+            <strong>{current.author} changed the policy while you were editing.</strong>
+            {changesBetween(overtaken.policy, current.policy).join('. ')}.
+          </Notice>
+        {/if}
+        {#each changes as change, index (index)}<p>{change}</p>{:else}<p class="muted">
+            Nothing to save yet.
+          </p>{/each}
+        {#if problem}<ErrorState error={problem} />{:else}{@render warnings()}{/if}
+        <TextField label="Note" placeholder="Why, for the history" maxlength={500} bind:value={note} />
+        <div class="row">
+          {#if overtaken && !saving.busy}
+            <Button variant="primary" onclick={() => (startedFrom = current)}>Keep my edits</Button>
+          {:else}
+            <Button
+              type="submit"
+              variant="primary"
+              busy={saving.busy}
+              disabled={complete && changes.length === 0}
+            >
+              {check.data?.length ? 'Save anyway' : 'Save'}
+            </Button>
+          {/if}
+          <Button onclick={discard}>Discard</Button>
+        </div>
+      </Card>
+    {:else}
+      {@render warnings()}
     {/if}
+    {@render children()}
   </div>
 </form>
 
 <style>
   form,
-  fieldset {
+  fieldset,
+  .side {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
+    align-items: start;
     gap: var(--space-4);
+  }
+
+  @media (min-width: 1000px) {
+    form {
+      grid-template-columns: minmax(0, 5fr) minmax(0, 3fr);
+      max-width: 1240px;
+    }
   }
 
   .fields {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(max(220px, 40%), 1fr));
     gap: var(--space-3) var(--space-4);
-  }
-
-  .editing {
-    position: sticky;
-    bottom: var(--space-3);
-    z-index: 2;
-    gap: var(--space-2);
-    padding: var(--space-3);
-    border: 1px solid var(--border-strong);
-    border-radius: var(--radius-lg);
-    background: var(--surface);
-    box-shadow: var(--shadow-raised);
-  }
-
-  .save {
-    display: grid;
-    grid-template-columns: 1fr auto auto;
-    gap: var(--space-2);
   }
 </style>

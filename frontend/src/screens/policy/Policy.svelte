@@ -32,35 +32,11 @@
   <!-- A refresh that fails must not take unsaved edits off the screen. -->
   {#if status.error}<ErrorState error={status.error} retry={status.reload} />{/if}
   {#if status.data}
-    <div class="columns">
-      <Editor current={status.data} onchange={status.reload} />
-      <div class="side">
-        {#if sources.name !== 'sim' && !status.data.grace_told}<Servers current={status.data} />{/if}
-        <Versions version={status.data.version} onchange={status.reload} />
-      </div>
-    </div>
+    <Editor current={status.data} onchange={status.reload}>
+      {#if sources.name !== 'sim' && !status.data.grace_told}<Servers current={status.data} />{/if}
+      <Versions version={status.data.version} onchange={status.reload} />
+    </Editor>
   {:else if !status.error}
     <Loading />
   {/if}
 </div>
-
-<style>
-  .columns {
-    display: grid;
-    grid-template-columns: minmax(0, 5fr) minmax(0, 3fr);
-    align-items: start;
-    gap: var(--space-4);
-    max-width: 1240px;
-  }
-
-  .side {
-    display: grid;
-    gap: var(--space-4);
-  }
-
-  @media (max-width: 1000px) {
-    .columns {
-      grid-template-columns: minmax(0, 1fr);
-    }
-  }
-</style>

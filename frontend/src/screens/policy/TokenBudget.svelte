@@ -15,7 +15,7 @@
   const width = (ms: number) => `${(100 * ms) / Math.max(needed, lifetime, 1)}%`;
 </script>
 
-<figure class="small numeric">
+<figure class="small">
   <span>Worst-case drop</span>
   <div class="track">
     {#each parts as { label, ms, tone } (label)}<i data-tone={tone} style:width={width(ms)}></i>{/each}

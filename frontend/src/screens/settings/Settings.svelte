@@ -2,7 +2,9 @@
   import { access } from '../../api/access.svelte';
   import Notice from '../../ui/Notice.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
+  import ErasePlayer from './ErasePlayer.svelte';
   import Keys from './Keys.svelte';
+  import Retention from './Retention.svelte';
 </script>
 
 <PageHeader title="Settings" />
@@ -10,8 +12,10 @@
 <div class="page">
   {#if access.can('administer')}
     <Keys />
+    <Retention />
+    <ErasePlayer />
   {:else}
-    <Notice>Settings are for admins. You are signed in as {access.me?.name}, a {access.me?.role}.</Notice>
+    <Notice>Settings are for admins. Your key has the role {access.me?.role}.</Notice>
   {/if}
 </div>
 
