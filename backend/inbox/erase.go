@@ -27,6 +27,11 @@ func (in *Inbox) Erase(ctx context.Context, source, player string) (int, error) 
 			return erased, err
 		}
 	}
+	if err := in.transact(ctx, func(t *transaction) error {
+		return t.exec("DELETE FROM actions WHERE player = ?1 AND ?2 IN ('', source)", player, source)
+	}); err != nil {
+		return erased, err
+	}
 	// The write-ahead log still holds the pages as they were.
 	_, err := in.writer.db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
 	return erased, explain(in.path, err)

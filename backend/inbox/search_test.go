@@ -1,0 +1,230 @@
+package inbox
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// searchFixture holds, newest first: cy, ben and ana.
+func searchFixture(t *testing.T) fixture {
+	t.Helper()
+	f := newFixture(t)
+	f.capture(
+		withAttributes(cleanDrop("ana", noon().Add(-2*day)), reconnect.Attributes{"platform": "ios", "ping_ms": 40.0, "build": "1.4.2"}),
+		withAttributes(lateDrop("ben", noon().Add(-time.Hour)), reconnect.Attributes{"platform": "Android", "ping_ms": "180", "reason": "mine"}))
+	cy := withAttributes(complaint("cy", "My Épée and sword are gone"), reconnect.Attributes{"device model": `Pixel "9", blue`, "build": "1.5"})
+	cy.Source, cy.At = "us", noon()
+	f.add(cy)
+	return f
+}
+
+func TestSearch(t *testing.T) {
+	f := searchFixture(t)
+	for text, want := range map[string]string{
+		``:                                    "cy ben ana",
+		`source:eu`:                           "ben ana",
+		`-source:eu`:                          "cy",
+		`kind:filed`:                          "cy",
+		`finding:grace_expired class:tuning`:  "ben",
+		`outcome:resumed,refused`:             "ben ana",
+		`outcome:resumed outcome:refused`:     "",
+		`reason:grace_expired`:                "ben",
+		`attr.reason:mine`:                    "ben",
+		`is:open`:                             "cy ben",
+		`player:ana`:                          "ana",
+		`player:an`:                           "",
+		`player:b*,cy`:                        "cy ben",
+		`-match:m-1`:                          "cy",
+		`ben`:                                 "ben",
+		`gap:30s..35s`:                        "ben",
+		`gap:4s`:                              "ana",
+		`gap_ms:..4000`:                       "ana",
+		`gap:<4s`:                             "",
+		`gap:>=4s`:                            "ben ana",
+		`-gap:>4s`:                            "cy ana",
+		`over:1s..2s`:                         "ben",
+		`has:over`:                            "ben",
+		`at:2027-01-02`:                       "cy ben",
+		`date:2026-12-01..2026-12-31`:         "ana",
+		`at:2027-01-02T12:00+01:00`:           "ben",
+		`at:>2026-12-31 before:30m`:           "ben",
+		`since:1d`:                            "cy ben",
+		`PLATFORM:android`:                    "ben",
+		`ping_ms:100..`:                       "ben",
+		`ping_ms:40`:                          "ana",
+		`build:1.4*`:                          "ana",
+		`-has:platform`:                       "cy",
+		`"device model":"Pixel \"9\", blue"`:  "cy",
+		`unheard:of`:                          "",
+		`SWORD epee`:                          "cy",
+		`swo*`:                                "cy",
+		`"sword are gone"`:                    "cy",
+		`"gone sword"`:                        "",
+		`-sword has:player`:                   "ben ana",
+		`has:message`:                         "cy",
+		`sword OR NEAR( ^ "'; DROP TABLE --"`: "",
+	} {
+		assert.Equal(t, want, strings.Join(f.players(text), " "), text)
+	}
+}
+
+func TestBadSearchNamesItsMistake(t *testing.T) {
+	for text, want := range map[string]string{
+		`sword gap:soon`:         `cannot search for gap:soon: "soon" is not a duration`,
+		`gap:35s..30s`:           "ends before it starts",
+		`gap:=>3s`:               "compare with",
+		`gap:>`:                  "a value is missing",
+		`platform:`:              "a value is missing",
+		`at:yesterday`:           "is not a time",
+		`ping:>high`:             "is not a number",
+		`outcome:fine`:           "outcome is one of resumed, refused",
+		`"half open`:             "never closed",
+		`has:a,b`:                "name one field",
+		strings.Repeat("a ", 33): "at most 32 parts",
+	} {
+		_, err := ParseQuery(text, noon())
+		require.ErrorIs(t, err, reconnect.ErrInvalid, text)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestPagesAreNotShiftedByArrivals(t *testing.T) {
+	f := newFixture(t)
+	var captures []reconnect.Report
+	for i := range 7 {
+		captures = append(captures, cleanDrop(fmt.Sprint(i), noon().Add(time.Duration(i%3)*time.Hour)))
+	}
+	f.capture(captures...)
+
+	var seen []string
+	for cursor, n := "", 0; cursor != "" || n == 0; n++ {
+		page, err := f.Search(t.Context(), Query{}, cursor, 2)
+		require.NoError(t, err)
+		assert.Equal(t, 7+n, page.Total)
+		for _, report := range page.Items {
+			seen = append(seen, report.Player)
+		}
+		f.capture(cleanDrop(fmt.Sprint("new", n), noon().Add(day)))
+		cursor = page.Next
+	}
+	assert.Equal(t, []string{"5", "2", "4", "1", "6", "3", "0"}, seen)
+
+	_, err := f.Search(t.Context(), Query{}, "nonsense", 2)
+	assert.ErrorIs(t, err, reconnect.ErrInvalid)
+}
+
+func TestEachFacetValueSelectsWhatItCounts(t *testing.T) {
+	f := searchFixture(t)
+	facets, err := f.Facets(t.Context(), Query{})
+	require.NoError(t, err)
+	var names []string
+	for _, facet := range facets {
+		names = append(names, facet.Field)
+		for _, value := range facet.Values {
+			assert.Len(t, f.players(value.Query), value.Count, value.Query)
+		}
+	}
+	assert.Subset(t, names, []string{"finding", "outcome", "source", "platform", "device model", "attr.reason"})
+
+	facets, err = f.Facets(t.Context(), f.query("player:ana"))
+	require.NoError(t, err)
+	assert.Contains(t, facets, Facet{Field: "platform", Attribute: true, Count: 1, Distinct: 1, Values: []FacetValue{{"ios", 1, "platform:ios"}}})
+}
+
+func TestCompletion(t *testing.T) {
+	f := searchFixture(t)
+	for text, want := range map[string][]string{
+		"sword -pla":             {"sword -player:"},
+		"pla":                    {"player:", "platform:"},
+		"dev":                    {`"device model":`},
+		"has:plat":               {"has:platform "},
+		"platform:":              {"platform:Android ", "platform:ios "},
+		"player:ben platform:":   {"player:ben platform:Android "},
+		"platform:ios,a":         {"platform:ios,Android "},
+		`"device model":"Pixel `: {`"device model":"Pixel \"9\", blue" `},
+		"outcome:re":             {"outcome:refused ", "outcome:resumed "},
+		"is:ig":                  {"is:ignored "},
+		"player:b":               {"player:ben "},
+	} {
+		suggestions, err := f.Complete(t.Context(), text, noon())
+		require.NoError(t, err)
+		var got []string
+		for _, suggestion := range suggestions {
+			got = append(got, suggestion.Query)
+		}
+		assert.Equal(t, want, got, text)
+	}
+}
+
+func TestSearchSeesWhatAnotherProcessDoes(t *testing.T) {
+	dir := t.TempDir()
+	console, command := fixture{openIn(t, dir), t}, fixture{openIn(t, dir), t}
+	console.capture(cleanDrop("ana", noon()), cleanDrop("ben", noon()))
+	require.Equal(t, []string{"ben", "ana"}, console.players(""))
+
+	command.add(lateDrop("cy", noon()))
+	_, err := command.Erase(t.Context(), "", "ana")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"cy", "ben"}, console.players(""))
+
+	command.capture(lateDrop("ben", noon()))
+	command.capture(cleanDrop("cy", noon()), cleanDrop("cy", noon()))
+	_, err = command.writer.db.Exec("DELETE FROM revisions WHERE seq < (SELECT max(seq) FROM revisions)")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"cy", "ben"}, console.players("outcome:refused"), "the revisions that it missed have expired")
+}
+
+func TestIndexRevisesAndRemovesAcrossPages(t *testing.T) {
+	x, want := newIndex(), map[int64][]termID{}
+	for key := range int64(3 * pageRows) {
+		want[key] = slices.Repeat([]termID{termID(key)}, int(1+key%3))
+		x.add(row{key: key}, want[key])
+	}
+	for key := range int64(3*pageRows + 5) {
+		_, known := want[key]
+		terms := slices.Repeat([]termID{termID(key + 1)}, int(key%5))
+		if key/pageRows == 1 {
+			terms = nil
+		}
+		x.replace(row{key: key}, terms)
+		if want[key] = terms; !known || len(terms) == 0 {
+			delete(want, key)
+		}
+	}
+	got := map[int64][]termID{}
+	for e := range x.matching(nil) {
+		got[e.key] = e.terms
+	}
+	assert.Equal(t, want, got)
+}
+
+// Any text is either refused or searchable, and a quoted one reads back as itself.
+func FuzzSearch(f *testing.F) {
+	for _, seed := range []string{`a:"b\`, "-", "*", `""`, "gap:1e999..", "has:", "\x00 \xff:*", "-5", "a..b", "ping:<1,x*y", "at:*"} {
+		f.Add(seed)
+	}
+	in := openFresh(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		q, err := ParseQuery(text, noon())
+		if err == nil {
+			_, err = in.Search(t.Context(), q, "", 1)
+			require.NoError(t, err)
+		}
+		_, err = in.Complete(t.Context(), text, noon())
+		require.NoError(t, err)
+
+		if text = strings.ToValidUTF8(text, "?"); text != "" && len(text) < maxQueryBytes/3 {
+			q, err = ParseQuery("a:"+quote(text), noon())
+			require.NoError(t, err)
+			require.True(t, q.clauses[0].matchesTerm(term{"attr.a", text}))
+		}
+	})
+}
