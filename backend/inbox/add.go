@@ -47,8 +47,8 @@ func (in *Inbox) Capture(ctx context.Context, captures []reconnect.Report, retra
 		if err != nil {
 			return err
 		}
-		// A watcher does not know the source's ignored paths.
-		diagnosed := capture.Findings != nil && len(settings.IgnorePaths) == 0
+		overlooked := func(path string) bool { return !slices.Contains(capture.IgnorePaths, path) }
+		diagnosed := capture.Findings != nil && !slices.ContainsFunc(settings.IgnorePaths, overlooked)
 		if records[i], err = in.prepare(ctx, capture, diagnosed); err != nil {
 			return err
 		}

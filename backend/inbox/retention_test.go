@@ -57,7 +57,7 @@ func TestQuotasTakeNoMoreThanTheyMustFromTheirOwnSource(t *testing.T) {
 	f.configure(func(s *SourceSettings) { s.CaptureQuota = 1 })
 	other := cleanDrop("other", noon())
 	other.Source = "us"
-	f.capture(other, weighing(400_000, lateDrop("late", noon())), weighing(400_000, cleanDrop("old", noon())), weighing(400_000, cleanDrop("new", noon())))
+	f.capture(other, weighing(300_000, lateDrop("late", noon())), weighing(300_000, cleanDrop("old", noon())), weighing(300_000, cleanDrop("new", noon())))
 	assert.Equal(t, "other+ late+ old new+", f.afterSweep(0))
 
 	f.configure(func(s *SourceSettings) { s.MaxCaptures = 1 })
