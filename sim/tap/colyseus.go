@@ -2,6 +2,7 @@ package tap
 
 import (
 	"bytes"
+	"encoding/binary"
 	"net/http"
 	"path"
 	"strings"
@@ -14,13 +15,17 @@ import (
 	"github.com/rejoin-console/rejoin/sim/fault"
 )
 
-// Opcodes and close codes of Colyseus 0.17 and 0.18.
+// Opcodes, error codes and close codes of Colyseus 0.17 and 0.18.
 const (
 	colyseusOpcodeMask = 0x1F
 	colyseusJoinRoom   = 10
 	colyseusError      = 11
 	colyseusLeaveRoom  = 12
 	colyseusRoomState  = 14
+
+	colyseusUint16  = 0xCD // precedes a number of two bytes
+	colyseusNoRoom  = 522
+	colyseusExpired = 524
 
 	colyseusConsented = 4000
 	colyseusShutdown  = 4001
@@ -54,8 +59,8 @@ func (colyseus) route(r *http.Request, body []byte) route {
 
 func (c colyseus) read(m message) []sign {
 	switch {
-	case m.overHTTP && m.status > http.StatusGatewayTimeout: // Colyseus's own codes begin at 520
-		return []sign{{says: refusal}}
+	case m.status >= http.StatusBadRequest:
+		return c.refusal(m.status)
 	case m.closeCode != 0 && m.from == fault.Server:
 		reasons := map[int]reconnect.Reason{
 			colyseusConsented: reconnect.Left, colyseusShutdown: reconnect.ServerRestarted, colyseusEvicted: reconnect.Kicked,
@@ -72,12 +77,24 @@ func (c colyseus) read(m message) []sign {
 	case opcode == colyseusRoomState && fromServer:
 		return []sign{{says: snapshot}}
 	case opcode == colyseusError && fromServer:
-		// One code, 524, stands for a lapsed seat, a spent token and a missing room.
-		return []sign{{says: refusal}}
+		var code int
+		if len(m.data) >= 4 && m.data[1] == colyseusUint16 {
+			code = int(binary.LittleEndian.Uint16(m.data[2:]))
+		}
+		return c.refusal(code)
 	case opcode == colyseusLeaveRoom && !fromServer:
 		return []sign{{says: bye, reason: reconnect.Left}}
 	}
 	return nil
+}
+
+// refusal leaves the reason open for the codes that stand alike for a lapsed
+// seat, a spent token and a missing room. Any other means that room code threw.
+func (colyseus) refusal(code int) []sign {
+	if code == colyseusNoRoom || code == colyseusExpired {
+		return []sign{{says: refusal}}
+	}
+	return []sign{{says: refusal, reason: "room_error"}}
 }
 
 // readWelcome reads a token and a serializer's name, each after a length byte.

@@ -62,6 +62,15 @@ func TestColyseusRefusalsAreToldApartByHistory(t *testing.T) {
 	}
 }
 
+func TestColyseusErrorInRoomCodeIsNotBlamedOnTheSeat(t *testing.T) {
+	r := newRig(t, Config{Protocol: Colyseus}, nil)
+	r.enterRoom(seat, "secret1")
+	r.inject("ana", fault.Cut, blink)
+	client, server := r.dial(seat + "&reconnectionToken=secret1")
+	server.tell(client, "\x0b\x00\xa4oops")
+	r.await("attempted 2, refused 2 room_error")
+}
+
 func TestColyseusManualResume(t *testing.T) {
 	statuses := make(chan int, 2)
 	statuses <- http.StatusOK

@@ -1,5 +1,5 @@
 // A Colyseus client with the SDK's own reconnection, at its defaults.
-// Usage: REJOIN_URL=URL node --experimental-websocket colyseus/client.js VERSION
+// Usage: REJOIN_URL=URL node colyseus/client.js VERSION
 import { load } from "./version.js";
 
 const { Client } = await load("sdk");

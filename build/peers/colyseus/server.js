@@ -1,5 +1,6 @@
 // A Colyseus room that allows reconnection the way its manual shows.
-// Usage: node colyseus/server.js VERSION GRACE_MS. Prints its address.
+// Usage: node --experimental-websocket colyseus/server.js VERSION GRACE_MS. Prints its address.
+// Before Node 22, the flag supplies the global WebSocket without which every resume throws.
 import { load } from "./version.js";
 
 const { Room, Server } = await load("core");
