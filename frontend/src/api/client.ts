@@ -19,7 +19,9 @@ interface Problem {
   errors?: { message?: string; location?: string }[];
 }
 
-async function refusal(response: Response): Promise<ApiError> {
+export const unanswered = () => new ApiError(0, 'Rejoin does not answer. Is it still running?');
+
+export async function refusal(response: Response): Promise<ApiError> {
   // A proxy on the way may answer with something other than a problem document.
   const problem = (await response.json().catch(() => ({}))) as Problem;
   const causes = (problem.errors ?? []).map((cause) =>
@@ -36,7 +38,7 @@ async function refusal(response: Response): Promise<ApiError> {
 export async function send(request: Request, key = access.key): Promise<Response> {
   request.headers.set('Authorization', `Bearer ${key}`);
   const response = await fetch(request).catch((error: unknown) => {
-    throw request.signal.aborted ? error : new ApiError(0, 'Rejoin does not answer. Is it still running?');
+    throw request.signal.aborted ? error : unanswered();
   });
   if (response.status === 401 && key === access.key) access.signOut();
   if (!response.ok) throw await refusal(response);

@@ -1,6 +1,8 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Activity from '@lucide/svelte/icons/activity';
 import Gamepad2 from '@lucide/svelte/icons/gamepad-2';
+import Inbox from '@lucide/svelte/icons/inbox';
+import Plug from '@lucide/svelte/icons/plug';
 import Settings from '@lucide/svelte/icons/settings';
 import Timer from '@lucide/svelte/icons/timer';
 import type { Component } from 'svelte';
@@ -19,7 +21,11 @@ export interface Screen {
 // prettier-ignore
 export const screens: Screen[] = [
   { path: 'live', nav: { title: 'Live', icon: Activity }, load: () => import('../screens/live/Live.svelte') },
+  { path: 'inbox', nav: { title: 'Inbox', icon: Inbox }, load: () => import('../screens/inbox/Inbox.svelte') },
+  { path: 'issues', under: 'inbox', load: () => import('../screens/issue/IssuePage.svelte') },
+  { path: 'reports', under: 'inbox', load: () => import('../screens/report/ReportPage.svelte') },
   { path: 'policy', nav: { title: 'Policy', icon: Timer }, load: () => import('../screens/policy/Policy.svelte') },
   { path: 'play', nav: { title: 'Play', icon: Gamepad2 }, load: () => import('../screens/play/Play.svelte') },
+  { path: 'connect', nav: { title: 'Connect', icon: Plug }, load: () => import('../screens/connect/Connect.svelte') },
   { path: 'settings', nav: { title: 'Settings', icon: Settings }, load: () => import('../screens/settings/Settings.svelte') },
 ];

@@ -11,6 +11,11 @@ class Sources {
   /** Undefined if the address names a source that does not exist. */
   readonly current = $derived(this.all.find((source) => source.name === this.name));
 
+  /** Moves to the source of what is on show, since a link to it may have named another or none. */
+  follow(name: string | undefined) {
+    if (name && name !== this.name) route.set({ source: name });
+  }
+
   /** Call it after adding or removing a source. */
   async refresh(): Promise<void> {
     this.all = (await body(api.GET('/api/v1/sources'))).items;

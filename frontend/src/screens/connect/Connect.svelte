@@ -1,0 +1,74 @@
+<script lang="ts">
+  import { access } from '../../api/access.svelte';
+  import { api, body } from '../../api/client';
+  import { load } from '../../api/load.svelte';
+  import { poll } from '../../api/poll.svelte';
+  import { route } from '../../shell/route.svelte';
+  import { sources } from '../../shell/sources.svelte';
+  import Card from '../../ui/Card.svelte';
+  import ErrorState from '../../ui/ErrorState.svelte';
+  import PageHeader from '../../ui/PageHeader.svelte';
+  import Split from '../../ui/Split.svelte';
+  import Tabs from '../../ui/Tabs.svelte';
+  import { onFilesDropped } from '../import/drop';
+  import Importer from '../import/Importer.svelte';
+  import Coverage from './Coverage.svelte';
+  import Guide from './Guide.svelte';
+  import Light from './Light.svelte';
+  import TapSetup from './tap/TapSetup.svelte';
+  import { ways } from './ways';
+
+  const refreshMs = 1500;
+
+  /** The simulated server takes nothing from outside, so it stands for "no source yet". */
+  const source = sources.current && sources.name !== 'sim' ? sources.name : undefined;
+  const way = $derived(ways.find(({ value }) => value === route.param('way')) ?? ways[0]);
+
+  const keys = $state({ server: '', reporter: '' });
+  let address = $state(access.url('/').slice(0, -1));
+  let files = $state.raw<File[]>([]);
+
+  const coverage = load(async (signal) =>
+    source
+      ? body(api.GET('/api/v1/sources/{source}/coverage', { params: { path: { source } }, signal }))
+      : undefined,
+  );
+  poll(coverage, refreshMs, () => source !== undefined);
+  const intakeOf = (name: string) => coverage.data?.intakes.find((intake) => intake.way === name);
+  const tabs = $derived(ways.map((tab) => ({ ...tab, count: intakeOf(tab.value)?.count })));
+
+  $effect(() =>
+    onFilesDropped((dropped) => {
+      files = dropped;
+      route.set({ way: 'file' });
+    }),
+  );
+</script>
+
+<PageHeader title="Connect" description="Every way in ends in the same reports and the same diagnosis" />
+
+<div class="page">
+  {#if coverage.error}<ErrorState error={coverage.error} retry={coverage.reload} />{/if}
+  <Split label="Coverage" width="280px">
+    <Card>
+      <Tabs
+        label="Ways in"
+        {tabs}
+        bind:value={() => way.value, (value) => route.go(route.with({ way: value }))}
+      >
+        {@const intake = intakeOf(way.value)}
+        <p>{way.about}</p>
+        {#if 'role' in way}
+          <Guide {way} {source} {intake} bind:key={keys[way.role]} bind:address />
+        {:else}
+          {#if way.value === 'tap'}<TapSetup />{:else}<Importer bind:files />{/if}
+          {#if intake ?? (way.value === 'tap' && sources.current?.kind === 'tap')}<Light
+              {way}
+              {intake}
+            />{/if}
+        {/if}
+      </Tabs>
+    </Card>
+    {#snippet aside()}<Coverage findings={coverage.data?.findings} />{/snippet}
+  </Split>
+</div>

@@ -1,0 +1,78 @@
+<!-- @component One field's commonest values. Each adds its term to the search, or takes it out. -->
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import type { Schemas } from '../../api/client';
+  import { route } from '../../shell/route.svelte';
+  import Button from '../../ui/Button.svelte';
+  import { formatCount, formatName } from '../../ui/format';
+  import { termsOf, toggled } from './search';
+
+  let { facet, search }: { facet: Schemas['InboxFacet']; search: string } = $props();
+
+  const fewValues = 5;
+
+  let all = $state(false);
+  const terms = $derived(termsOf(search));
+  const spelled = (name: string) => (facet.attribute ? name : formatName(name));
+</script>
+
+<div role="group" aria-label={spelled(facet.field)}>
+  <h2 class="small muted truncate">{spelled(facet.field)}</h2>
+  {#each facet.values.slice(0, all ? undefined : fewValues) as { value, count, query } (query)}
+    {@const chosen = terms.includes(query)}
+    <a
+      class="small"
+      href={route.with({ q: toggled(search, query), cursor: undefined })}
+      aria-current={chosen}
+      title={query}
+      style:--share="{(count / facet.count) * 100}%"
+    >
+      {#if chosen}<Check size={12} aria-hidden="true" />{/if}
+      <span class="value truncate">{spelled(value)}</span>
+      <span class="muted numeric">{formatCount(count)}</span>
+    </a>
+  {/each}
+  {#if facet.values.length > fewValues}
+    <Button small variant="quiet" onclick={() => (all = !all)}>
+      {all ? 'Fewer' : `${facet.values.length - fewValues} more`}
+    </Button>
+  {/if}
+  {#if all && facet.distinct > facet.values.length}
+    <p class="small muted">Search for the other {formatCount(facet.distinct - facet.values.length)}.</p>
+  {/if}
+</div>
+
+<style>
+  h2 {
+    margin-bottom: 2px;
+    letter-spacing: 0;
+  }
+
+  h2,
+  a,
+  p {
+    padding: 2px var(--space-2);
+  }
+
+  a {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    min-height: 24px;
+    margin-bottom: 1px;
+    border-radius: 4px;
+    background: linear-gradient(to right, var(--hover) var(--share), transparent 0);
+    color: var(--text);
+  }
+
+  a:hover,
+  a[aria-current='true'] {
+    background: var(--accent-soft);
+    color: var(--accent);
+    text-decoration: none;
+  }
+
+  .value {
+    flex: 1;
+  }
+</style>

@@ -1,0 +1,40 @@
+<script lang="ts">
+  import type { Schemas } from '../../api/client';
+  import Badge from '../../ui/Badge.svelte';
+  import { formatDuration } from '../../ui/format';
+  import StateBadge from '../../ui/StateBadge.svelte';
+  import Time from '../../ui/Time.svelte';
+  import Entry from './Entry.svelte';
+  import { headline } from './headline';
+  import Rows from './Rows.svelte';
+
+  let { page }: { page: Schemas['ListReport'] } = $props();
+</script>
+
+<Rows noun="report" {page}>
+  {#snippet head()}
+    <th>Report</th>
+    <th style:width="130px">Outcome</th>
+    <th style:width="84px" class="numeric">Gap</th>
+    <th style:width="104px" class="numeric">When</th>
+  {/snippet}
+  {#snippet row(report)}
+    {@const { player, match, findings, message, attributes } = report}
+    <td>
+      <Entry {...headline(report)}>
+        {#snippet badges()}
+          {#if findings.length > 1}<Badge>+{findings.length - 1} more</Badge>{/if}
+          {#if report.kind === 'filed'}<Badge tone="accent">Filed</Badge>{/if}
+        {/snippet}
+        {[player ?? 'Unknown player', match, attributes?.platform, findings.length > 0 && message]
+          .filter(Boolean)
+          .join(' · ')}
+      </Entry>
+    </td>
+    <td><StateBadge state={report.outcome ?? 'unknown'} /></td>
+    <td class="numeric">{report.gap_ms === undefined ? '–' : formatDuration(report.gap_ms)}</td>
+    <td class="numeric small muted">
+      {#if report.at}<Time at={report.at} />{/if}
+    </td>
+  {/snippet}
+</Rows>

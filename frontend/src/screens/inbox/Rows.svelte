@@ -1,0 +1,112 @@
+<!-- @component One page of a list, whose rows open by their first link. The keys j and k step through them. -->
+<script lang="ts" generics="Item extends { id?: string }">
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import ChevronsLeft from '@lucide/svelte/icons/chevrons-left';
+  import type { Snippet } from 'svelte';
+  import { route } from '../../shell/route.svelte';
+  import Button from '../../ui/Button.svelte';
+  import Card from '../../ui/Card.svelte';
+  import { formatCount } from '../../ui/format';
+  import { onShortcut } from '../../ui/shortcut';
+
+  interface Props {
+    noun: string;
+    page: { items: Item[]; total: number; next: string };
+    head: Snippet;
+    row: Snippet<[Item]>;
+  }
+
+  let { noun, page, head, row }: Props = $props();
+
+  let table = $state<HTMLTableElement>();
+  const cursor = $derived(route.param('cursor'));
+
+  function step(by: number) {
+    const rows = [...(table?.tBodies[0]?.rows ?? [])];
+    const at = rows.findIndex((row) => row.contains(document.activeElement));
+    rows[at < 0 ? 0 : at + by]?.querySelector('a')?.focus();
+  }
+
+  $effect(() => onShortcut('j', () => step(1)));
+  $effect(() => onShortcut('k', () => step(-1)));
+  $effect(() => {
+    if (cursor) table?.closest('main')?.scrollTo(0, 0);
+  });
+</script>
+
+<Card flush>
+  <div class="scroller">
+    <table class="table" aria-label="{noun}s" bind:this={table}>
+      <thead><tr>{@render head()}</tr></thead>
+      <tbody>
+        {#each page.items as item (item.id)}
+          <tr>{@render row(item)}</tr>
+        {/each}
+      </tbody>
+    </table>
+  </div>
+  <nav class="row small muted" aria-label="Pages">
+    <span class="count">{formatCount(page.items.length)} of {formatCount(page.total, noun)}</span>
+    {#if cursor}<Button small icon={ChevronsLeft} href={route.with({ cursor: undefined })}>
+        First page
+      </Button>{/if}
+    {#if page.next}<Button small icon={ChevronRight} href={route.with({ cursor: page.next })}>
+        Next page
+      </Button>{/if}
+  </nav>
+</Card>
+
+<style>
+  .scroller {
+    overflow-x: auto;
+  }
+
+  table {
+    min-width: 600px;
+    table-layout: fixed;
+  }
+
+  table :global(:is(th, td)) {
+    padding-inline: var(--space-2);
+  }
+
+  table :global(:is(th, td):first-child) {
+    padding-left: var(--space-4);
+  }
+
+  table :global(:is(th, td):last-child) {
+    padding-right: var(--space-4);
+  }
+
+  /* WebKit does not position against a table row, unless the row has a transform. */
+  tbody tr {
+    transform: translate(0);
+  }
+
+  tbody :global(a) {
+    outline: 0;
+    color: var(--text);
+    font-weight: 500;
+    text-decoration: none;
+  }
+
+  tbody :global(a::after) {
+    content: '';
+    position: absolute;
+    inset: 0;
+  }
+
+  tbody :global(a:focus-visible::after) {
+    outline: 2px solid var(--mark-accent);
+    outline-offset: -2px;
+  }
+
+  nav {
+    padding: var(--space-2) var(--space-4);
+    border-top: 1px solid var(--border);
+  }
+
+  .count {
+    flex: 1;
+  }
+</style>

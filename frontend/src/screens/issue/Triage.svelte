@@ -1,0 +1,54 @@
+<script lang="ts">
+  import BellOff from '@lucide/svelte/icons/bell-off';
+  import Check from '@lucide/svelte/icons/check';
+  import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
+  import { access } from '../../api/access.svelte';
+  import { Action } from '../../api/action.svelte';
+  import type { Schemas } from '../../api/client';
+  import Button from '../../ui/Button.svelte';
+  import Dialog from '../../ui/Dialog.svelte';
+  import ErrorState from '../../ui/ErrorState.svelte';
+  import TextArea from '../../ui/TextArea.svelte';
+  import TextField from '../../ui/TextField.svelte';
+  import { toastError } from '../../ui/toast.svelte';
+  import { decide } from './decide';
+
+  let { issue = $bindable() }: { issue: Schemas['NotedIssue'] } = $props();
+
+  let resolving = $state(false);
+  let build = $state('');
+  let note = $state('');
+
+  const isOpen = $derived(issue.status === 'open');
+  const denied = $derived(access.denied('test'));
+
+  const toggle = new Action(async () => {
+    issue = await decide(issue.id, { status: isOpen ? 'ignored' : 'open' });
+  }, toastError);
+
+  const resolve = new Action(async () => {
+    issue = await decide(issue.id, { status: 'resolved', build: build.trim(), note });
+    [resolving, build, note] = [false, '', ''];
+  });
+</script>
+
+<Button icon={isOpen ? BellOff : RotateCcw} {denied} busy={toggle.busy} onclick={() => toggle.run()}>
+  {isOpen ? 'Ignore' : 'Reopen'}
+</Button>
+{#if issue.status !== 'resolved'}
+  <Button variant="primary" icon={Check} {denied} onclick={() => (resolving = true)}>Resolve</Button>
+{/if}
+
+<Dialog title="Resolve this issue" bind:open={resolving} onsubmit={resolve.run}>
+  <TextField
+    label="Fixed in build"
+    placeholder="1.4.3"
+    hint="Reports from builds already seen leave it resolved. One from a new or unknown build reopens it."
+    bind:value={build}
+  />
+  <TextArea label="What was done" bind:value={note} />
+  {#if resolve.error}<ErrorState error={resolve.error} />{/if}
+  {#snippet actions()}<Button type="submit" variant="primary" busy={resolve.busy}>
+      Mark resolved
+    </Button>{/snippet}
+</Dialog>

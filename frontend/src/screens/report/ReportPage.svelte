@@ -1,0 +1,86 @@
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import { Action } from '../../api/action.svelte';
+  import { api, body } from '../../api/client';
+  import { load } from '../../api/load.svelte';
+  import { poll } from '../../api/poll.svelte';
+  import { saveFile } from '../../api/save';
+  import { route } from '../../shell/route.svelte';
+  import { sources } from '../../shell/sources.svelte';
+  import Button from '../../ui/Button.svelte';
+  import Card from '../../ui/Card.svelte';
+  import CopyButton from '../../ui/CopyButton.svelte';
+  import Loaded from '../../ui/Loaded.svelte';
+  import PageHeader from '../../ui/PageHeader.svelte';
+  import Split from '../../ui/Split.svelte';
+  import { toastError } from '../../ui/toast.svelte';
+  import { reportsHref } from '../inbox/links';
+  import { term } from '../inbox/search';
+  import Details from './Details.svelte';
+  import Evidence from './evidence/Evidence.svelte';
+  import Related from './Related.svelte';
+
+  const refreshMs = 3000;
+  /** Later evidence, such as a ghost's end or a late return, revises a report for about this long. */
+  const revisedForMs = 15 * 60_000;
+
+  const id = $derived(route.segments[1] ?? '');
+
+  const page = load(async (signal) => {
+    const request = { params: { path: { id } }, signal };
+    // A browser copies only straight from a click, so the ticket is kept ready.
+    const [report, ticket] = await Promise.all([
+      body(api.GET('/api/v1/reports/{id}', request)),
+      body(api.GET('/api/v1/reports/{id}/ticket', request)),
+    ]);
+    return { report, ticket };
+  });
+  const shown = $derived(page.error ? undefined : page.data);
+  poll(page, refreshMs, () => Date.now() - Date.parse(page.data?.report.at ?? '') < revisedForMs);
+
+  // The export's own bytes, since parsing them here would round large numbers in a state.
+  const download = new Action(async () => {
+    const query = { q: term('id', id), format: 'jsonl' } as const;
+    await saveFile(
+      `report-${id}.json`,
+      await body(api.GET('/api/v1/export', { params: { query }, parseAs: 'blob' })),
+    );
+  }, toastError);
+
+  $effect(() => sources.follow(shown?.report.source));
+</script>
+
+<PageHeader
+  title={shown?.report.player ? `Drop of ${shown.report.player}` : 'Report'}
+  parent={{ label: 'Inbox', href: reportsHref('') }}
+>
+  {#if shown}
+    <CopyButton label="Copy as ticket" text={shown.ticket.markdown} />
+    <Button icon={Download} busy={download.busy} onclick={() => download.run()}>Download JSON</Button>
+  {/if}
+</PageHeader>
+
+<div class="page">
+  <Loaded from={page}>
+    {#snippet children({ report })}
+      {#key report.id}
+        <Split label="About this report">
+          <Evidence explanation={report.explanation}>
+            {#if report.message}<Card title="Message"><p class="message">{report.message}</p></Card>{/if}
+          </Evidence>
+          {#snippet aside()}
+            <Related {report} />
+            <Details {report} />
+          {/snippet}
+        </Split>
+      {/key}
+    {/snippet}
+  </Loaded>
+</div>
+
+<style>
+  .message {
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+</style>

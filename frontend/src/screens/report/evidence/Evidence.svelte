@@ -1,0 +1,44 @@
+<!-- @component All that is known about one drop, verdict first. Two fit side by side. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { Schemas } from '../../../api/client';
+  import Card from '../../../ui/Card.svelte';
+  import FieldNames from '../../../ui/FieldNames.svelte';
+  import States from './States.svelte';
+  import Timeline from './Timeline.svelte';
+  import Verdict from './Verdict.svelte';
+
+  interface Props {
+    explanation: Schemas['DiagnoseExplanation'];
+    /** Tells its headings from those of another on the page, as "original" and "replay" do. */
+    of?: string;
+    /** Stands between the verdict and the evidence. */
+    children?: Snippet;
+  }
+
+  let { explanation, of, children }: Props = $props();
+
+  const [gravest, ...lesser] = $derived(explanation.findings);
+  const titled = (title: string) => (of ? `${title} of the ${of}` : title);
+</script>
+
+<div class="stack">
+  <Verdict grade={explanation.class} sentence={explanation.verdict} fix={explanation.fix} {lesser}>
+    <strong>{gravest?.title ?? 'No finding'}</strong>
+  </Verdict>
+  {@render children?.()}
+  {#if explanation.steps.length > 0 || explanation.gap}
+    <Timeline {explanation} title={titled('Timeline')} />
+  {/if}
+  {#if explanation.states}<States states={explanation.states} title={titled('State')} />{/if}
+  {#if explanation.missing.length > 0}
+    <Card title={titled('Missing evidence')} description="Send these, and the next report can settle more.">
+      {#each explanation.missing as { send, settles } (send)}
+        <div>
+          <p><FieldNames text={send} /></p>
+          <p class="small muted">Would settle: {settles.map((rule) => rule.title).join(', ')}</p>
+        </div>
+      {/each}
+    </Card>
+  {/if}
+</div>

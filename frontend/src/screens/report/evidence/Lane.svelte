@@ -1,0 +1,95 @@
+<!-- @component One row of the timeline. Its words say all that its marks show. -->
+<script lang="ts">
+  import CircleX from '@lucide/svelte/icons/circle-x';
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    name: string;
+    /** A session's id or a token's fingerprint. */
+    id?: string;
+    notes?: (string | false | undefined)[];
+    broken?: boolean;
+    figure?: string;
+    children: Snippet;
+  }
+
+  let { name, id, notes = [], broken = false, figure, children }: Props = $props();
+
+  const note = $derived(notes.filter(Boolean).join(' · '));
+</script>
+
+<div class={['lane', { broken }]}>
+  <div class="words">
+    <div class="name">
+      {#if broken}<CircleX size={13} role="img" aria-label="Went wrong here:" />{/if}
+      <span>{name}</span>
+      {#if id}<code class="muted truncate" title={id}>{id}</code>{/if}
+    </div>
+    {#if note}<div class="note">{note}</div>{/if}
+  </div>
+  <div class="track" aria-hidden="true">{@render children()}</div>
+  <div class="figure numeric small muted">{figure}</div>
+</div>
+
+<style>
+  .lane {
+    display: grid;
+    grid-template-columns: var(--lane-columns);
+    column-gap: var(--space-3);
+    padding-inline: var(--space-4);
+  }
+
+  .lane:hover {
+    background: var(--sunken);
+  }
+
+  .lane.broken {
+    background: var(--bad-soft);
+    box-shadow: inset 2px 0 var(--mark-bad);
+  }
+
+  .words {
+    padding-block: 3px;
+    overflow-wrap: anywhere;
+  }
+
+  .name {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+  }
+
+  code {
+    flex: 1 0 2ch;
+    font-size: var(--text-xs);
+  }
+
+  .note {
+    color: var(--text-muted);
+    font-size: var(--text-xs);
+  }
+
+  .broken .name,
+  .broken .note {
+    color: var(--bad);
+    font-weight: 500;
+  }
+
+  .track {
+    position: relative;
+  }
+
+  /* The drop, drawn through every lane. */
+  .track::before {
+    content: '';
+    position: absolute;
+    inset-block: 0;
+    left: var(--drop);
+    border-left: 1px solid var(--border-strong);
+  }
+
+  .figure {
+    align-self: center;
+    text-align: right;
+  }
+</style>
