@@ -8,7 +8,7 @@ test('a change is checked, warned about, kept across a restart and undone', asyn
   rejoin,
 }) => {
   await open('/policy');
-  const grace = page.getByLabel('Grace period');
+  const grace = page.getByLabel('Grace period').first();
 
   await grace.fill('soon');
   await grace.blur();

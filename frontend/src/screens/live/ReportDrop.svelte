@@ -17,7 +17,9 @@
   const filing = new Action(async () => {
     const capture = await body(api.GET('/api/v1/reports/{id}', { params: { path: { id } } }));
     const attributes = { ...capture.attributes, reported_by: access.me?.name };
-    const report = { ...capture, id: undefined, kind: 'filed', client_id: id, message, attributes };
+    // Rejoin draws its own conclusions again, so only the evidence goes back.
+    const { explanation, linked, issues, findings, ...evidence } = capture;
+    const report = { ...evidence, id: undefined, kind: 'filed', client_id: id, message, attributes };
     const filed = await body(api.POST('/api/v1/reports', { body: report }));
     toast('The drop is reported.', { label: 'Open', href: reportHref(filed.id) });
     open = false;

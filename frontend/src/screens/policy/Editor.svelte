@@ -19,7 +19,7 @@
 
   interface Props {
     current: Schemas['PolicyStatus'];
-    onchange: () => void;
+    onchange: () => Promise<void>;
     /** What stands beside the fields, under the unsaved changes. */
     children: Snippet;
   }
@@ -54,7 +54,7 @@
       if (error instanceof ApiError && error.status === 412) return;
       throw error;
     } finally {
-      onchange();
+      await onchange();
     }
     discard();
     toast('The policy is saved and in force.');

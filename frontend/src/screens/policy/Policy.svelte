@@ -32,9 +32,9 @@
   <!-- A refresh that fails must not take unsaved edits off the screen. -->
   {#if status.error}<ErrorState error={status.error} retry={status.reload} />{/if}
   {#if status.data}
-    <Editor current={status.data} onchange={status.reload}>
+    <Editor current={status.data} onchange={refresh}>
       {#if sources.name !== 'sim' && !status.data.grace_told}<Servers current={status.data} />{/if}
-      <Versions version={status.data.version} onchange={status.reload} />
+      <Versions version={status.data.version} onchange={refresh} />
     </Editor>
   {:else if !status.error}
     <Loading />

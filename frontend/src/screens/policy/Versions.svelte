@@ -13,7 +13,7 @@
   import { changesBetween, type Policy } from './changes';
   import { savePolicy } from './store';
 
-  let { version, onchange }: { version: number; onchange: () => void } = $props();
+  let { version, onchange }: { version: number; onchange: () => Promise<void> } = $props();
 
   const pageSize = 20;
   const params = { path: { source: sources.name } };
