@@ -1,0 +1,71 @@
+package hub
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+const tallyInterval = 10 * time.Second
+
+// tally counts what has come in since the inbox was last told.
+type tally struct {
+	mu     sync.Mutex
+	byWay  map[inbox.Way]inbox.Delivery
+	stored time.Time
+}
+
+// NoteReport records that a report came in, for Deliveries.
+func (s *Source) NoteReport(way inbox.Way, report *reconnect.Report) {
+	s.tally.add(way, 1, diagnose.SeenInReport(report))
+}
+
+func (s *Source) noteEvents(way inbox.Way, events []reconnect.Event) {
+	s.tally.add(way, len(events), diagnose.SeenInReport(&reconnect.Report{Policy: s.Policy().Terms, Timeline: events}))
+}
+
+func (t *tally) add(way inbox.Way, count int, seen diagnose.Seen) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.byWay == nil {
+		t.byWay = map[inbox.Way]inbox.Delivery{}
+	}
+	if sum := t.byWay[way]; count > 0 {
+		t.byWay[way] = inbox.Delivery{Way: way, Count: sum.Count + count, LastAt: time.Now(), Seen: sum.Seen | seen}
+	}
+}
+
+// take empties the tally, unless it was emptied less than a while ago.
+func (t *tally) take(while time.Duration) []inbox.Delivery {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.byWay) == 0 || time.Since(t.stored) < while {
+		return nil
+	}
+	defer clear(t.byWay)
+	t.stored = time.Now()
+	return slices.Collect(maps.Values(t.byWay))
+}
+
+func (s *Source) storeTally(ctx context.Context, while time.Duration) error {
+	if deliveries := s.tally.take(while); deliveries != nil {
+		return s.inbox.NoteDeliveries(ctx, s.Name, deliveries)
+	}
+	return nil
+}
+
+// Deliveries lists the ways in that have ever brought the source anything.
+func (s *Source) Deliveries(ctx context.Context) ([]inbox.Delivery, error) {
+	s.flushing.Lock() // a flush may have taken the tally and not yet stored it
+	defer s.flushing.Unlock()
+	if err := s.storeTally(context.WithoutCancel(ctx), 0); err != nil {
+		return nil, err
+	}
+	return s.inbox.Deliveries(ctx, s.Name)
+}

@@ -1,0 +1,110 @@
+package inbox
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/watch"
+)
+
+// Checkpoint is a saved watcher, which stands in for the batches it had observed.
+type Checkpoint struct {
+	state   []byte
+	through int64
+}
+
+type batch struct {
+	seq     int64
+	arrived time.Time
+	events  []byte
+}
+
+// Journal puts a batch of events on disk and gives its number.
+func (in *Inbox) Journal(ctx context.Context, source string, events []reconnect.Event) (seq int64, err error) {
+	packed, err := in.codec.pack(events)
+	if err != nil {
+		return 0, reconnect.Errorf(reconnect.ErrInvalid, "the events cannot be stored: %w", err)
+	}
+	err = in.transact(ctx, func(t *transaction) error {
+		result, err := t.run("INSERT INTO batches (source, arrived_at, events) VALUES (?, ?, ?)", source, time.Now().UnixMilli(), packed)
+		if err == nil {
+			seq, err = result.LastInsertId()
+		}
+		return err
+	})
+	return seq, err
+}
+
+// NewCheckpoint saves a watcher that has observed the batches up to a number.
+func NewCheckpoint(watcher *watch.Watcher, through int64) (Checkpoint, error) {
+	var state bytes.Buffer
+	compressor, err := zstd.NewWriter(&state, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
+	if err != nil {
+		return Checkpoint{}, err
+	}
+	err = errors.Join(watcher.Save(compressor), compressor.Close())
+	return Checkpoint{state.Bytes(), through}, err
+}
+
+// Checkpoint stores a checkpoint and trims the batches that it covers.
+func (in *Inbox) Checkpoint(ctx context.Context, source string, checkpoint Checkpoint) error {
+	return in.transact(ctx, func(t *transaction) error { return t.checkpoint(source, checkpoint) })
+}
+
+func (t *transaction) checkpoint(source string, checkpoint Checkpoint) error {
+	if err := t.exec("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", source, checkpoint.state); err != nil {
+		return err
+	}
+	return t.exec("DELETE FROM batches WHERE source = ? AND seq <= ?", source, checkpoint.through)
+}
+
+// JournaledSources lists the sources that have something to replay.
+func (in *Inbox) JournaledSources(ctx context.Context) ([]string, error) {
+	return collect(ctx, in.readers, column[string], "SELECT source FROM checkpoints UNION SELECT source FROM batches")
+}
+
+// Replay brings a new watcher to where a source's last one was, and gives the
+// number of the last batch that it took, or 0.
+func (in *Inbox) Replay(ctx context.Context, source string, watcher *watch.Watcher) (int64, error) {
+	batches, err := batchesOf(ctx, in.readers, source)
+	if err == nil {
+		err = loadCheckpoint(ctx, in.readers, source, watcher)
+	}
+	if err != nil || len(batches) == 0 {
+		return 0, err
+	}
+	last := batches[len(batches)-1]
+	downtime := time.Since(last.arrived) // which is no sender's silence
+	for _, b := range batches {
+		events, err := in.codec.unpack(b.events)
+		if err != nil {
+			return 0, err
+		}
+		watcher.Replay(b.arrived.Add(downtime), events)
+	}
+	return last.seq, nil
+}
+
+func batchesOf(ctx context.Context, db querier, source string) ([]batch, error) {
+	fields := func(b *batch) []any { return []any{&b.seq, fromMillis{&b.arrived}, &b.events} }
+	return collect(ctx, db, fields, "SELECT seq, arrived_at, events FROM batches WHERE source = ? ORDER BY seq", source)
+}
+
+func loadCheckpoint(ctx context.Context, db querier, source string, watcher *watch.Watcher) error {
+	states, err := collect(ctx, db, column[[]byte], "SELECT state FROM checkpoints WHERE source = ?", source)
+	if err != nil || len(states) == 0 {
+		return err
+	}
+	state, err := zstd.NewReader(bytes.NewReader(states[0]))
+	if err != nil {
+		return err
+	}
+	defer state.Close()
+	return watcher.Load(state)
+}
+
