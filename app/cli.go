@@ -40,6 +40,8 @@ type commands struct {
 
 	Check checkCommand `cmd:"" help:"Drop a real client in front of a real server, and judge how they recover."`
 
+	Diagnose diagnoseCommand `cmd:"" help:"Explain the reports in a file, without storing them."`
+
 	Import importCommand `cmd:"" help:"Add reports from JSON, JSON Lines or CSV files."`
 	Export exportCommand `cmd:"" help:"Print the reports that match a search."`
 	Backup backupCommand `cmd:"" help:"Copy the data to one file, even while a console is running."`

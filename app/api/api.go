@@ -58,6 +58,7 @@ func New(config Config) *API {
 	a.sourceRoutes()
 	a.reportRoutes()
 	a.filingRoutes()
+	a.eventRoutes()
 	a.transferRoutes()
 	a.kitRoutes()
 	a.issueRoutes()

@@ -34,7 +34,7 @@ func (a *API) fileReport(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	id, err := a.file(r.Context(), key, report)
+	id, err := a.file(r.Context(), key, inbox.ByReport, report)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (a *API) fileReport(w http.ResponseWriter, r *http.Request) error {
 }
 
 // file stores a report in its key's source or, if the key has none, in the one that it names.
-func (a *API) file(ctx context.Context, key inbox.Key, report reconnect.Report) (string, error) {
+func (a *API) file(ctx context.Context, key inbox.Key, way inbox.Way, report reconnect.Report) (string, error) {
 	report.Source = cmp.Or(report.Source, key.Source)
 	switch {
 	case report.Source == "":
@@ -50,5 +50,12 @@ func (a *API) file(ctx context.Context, key inbox.Key, report reconnect.Report) 
 	case key.Source != "" && report.Source != key.Source:
 		return "", huma.Error403Forbidden("this key is for the source " + key.Source + " only")
 	}
-	return a.Inbox.Add(ctx, report)
+	id, err := a.Inbox.Add(ctx, report)
+	if err != nil {
+		return "", err
+	}
+	if source, err := a.Hub.Source(ctx, report.Source); err == nil {
+		source.NoteReport(way, &report)
+	}
+	return id, nil
 }

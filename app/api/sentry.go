@@ -50,7 +50,7 @@ func (a *API) takeEnvelope(w http.ResponseWriter, r *http.Request) error {
 		if err := a.throttle(w, r, key, sentryPatience); err != nil {
 			return err
 		}
-		id, err := a.file(r.Context(), key, *report)
+		id, err := a.file(r.Context(), key, inbox.BySentry, *report)
 		if err != nil {
 			return err
 		}

@@ -91,6 +91,7 @@ type erased struct {
 }
 
 func (a *API) erasePlayer(ctx context.Context, in *struct{ Body erasure }) (*reply[erased], error) {
+	a.Hub.Forget(in.Body.Source, in.Body.Player)
 	if err := a.Hub.Flush(ctx); err != nil {
 		return nil, err
 	}

@@ -73,7 +73,8 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 
 	c.background(c.keepInbox)
 	c.Hub = hub.New(c.Inbox)
-	c.onClose(func() error { return c.Hub.Flush(context.Background()) })
+	c.onClose(c.Hub.Close)
+	c.Hub.Recover(ctx)
 	c.background(c.Hub.Run)
 	c.background(func(ctx context.Context) { tuning.EndTrials(ctx, c.Inbox, c.Hub) })
 	c.background(func(ctx context.Context) { alerts.Run(ctx, c.Inbox) })

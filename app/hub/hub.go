@@ -80,9 +80,13 @@ func (h *Hub) Run(ctx context.Context) {
 
 // Flush stores every capture made so far.
 func (h *Hub) Flush(ctx context.Context) error {
+	return h.flush(ctx, false)
+}
+
+func (h *Hub) flush(ctx context.Context, closing bool) error {
 	var failures []error
 	for _, source := range h.Sources() {
-		failures = append(failures, source.flush(ctx))
+		failures = append(failures, source.flush(ctx, closing))
 	}
 	return errors.Join(failures...)
 }

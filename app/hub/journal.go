@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/inbox"
@@ -73,14 +74,16 @@ func (s *Source) takeCheckpoint(closing bool) (*inbox.Checkpoint, error) {
 }
 
 // Recover takes up each source where the last console left it, and stores the
-// captures that it had not got to.
-func (h *Hub) Recover(ctx context.Context) error {
+// captures that it had not got to. A failure leaves the other sources in use.
+func (h *Hub) Recover(ctx context.Context) {
 	names, err := h.inbox.JournaledSources(ctx)
 	for _, name := range names {
 		_, failure := h.Source(ctx, name)
 		err = errors.Join(err, failure)
 	}
-	return errors.Join(err, h.Flush(ctx))
+	if err = errors.Join(err, h.Flush(ctx)); err != nil {
+		slog.Error("cannot replay the journal of events", "error", err)
+	}
 }
 
 // Close stores every capture, and leaves the next start nothing to replay.

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -18,12 +19,14 @@ type Source struct {
 
 	inbox  *inbox.Inbox
 	policy policyState
+	tally  tally
 
 	flushing sync.Mutex // keeps revisions of a capture in order
 
 	mu       sync.Mutex
 	watcher  *watch.Watcher
 	unstored watch.Changes // drained from the watcher and not yet on disk
+	journal  journalState
 	target   fault.Target
 }
 
@@ -39,11 +42,23 @@ func loadSource(ctx context.Context, in *inbox.Inbox, name string) (*Source, err
 	for _, version := range slices.Backward(history) {
 		source.adopt(version)
 	}
-	return source, nil
+	replayed, err := in.Replay(ctx, name, source.watcher)
+	source.journal.add(replayed, 0)
+	return source, err
 }
 
-// Observe takes events. It never waits for the disk.
+// Observe takes the events of a tap or of the simulated server, which end with
+// the process. It never waits for the disk.
 func (s *Source) Observe(events ...reconnect.Event) {
+	way := inbox.ByTap
+	if s.Name == Sim {
+		way = inbox.ByEvents
+	}
+	s.observe(way, events)
+}
+
+func (s *Source) observe(way inbox.Way, events []reconnect.Event) {
+	s.noteEvents(way, events)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.watcher.Observe(events...)
@@ -81,7 +96,7 @@ func (s *Source) Captures(player string) (links []watch.CaptureLink, stored bool
 
 // flush stores what the watcher has made. What a full disk refuses is kept and
 // offered again before anything newer.
-func (s *Source) flush(ctx context.Context) error {
+func (s *Source) flush(ctx context.Context, closing bool) error {
 	s.flushing.Lock()
 	defer s.flushing.Unlock()
 	if err := s.storeUnstored(ctx); err != nil {
@@ -90,8 +105,13 @@ func (s *Source) flush(ctx context.Context) error {
 	s.mu.Lock()
 	s.watcher.Advance(time.Now().UTC())
 	s.unstored = s.watcher.Drain()
+	checkpoint, err := s.takeCheckpoint(closing)
 	s.mu.Unlock()
-	return s.storeUnstored(ctx)
+	// The batches may go only once the captures made from them are stored.
+	if err = errors.Join(err, s.storeUnstored(ctx)); err == nil && checkpoint != nil {
+		err = s.inbox.Checkpoint(ctx, s.Name, *checkpoint)
+	}
+	return errors.Join(err, s.storeTally(ctx, closing))
 }
 
 func (s *Source) storeUnstored(ctx context.Context) error {

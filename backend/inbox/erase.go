@@ -27,6 +27,9 @@ func (in *Inbox) Erase(ctx context.Context, source, player string) (int, error) 
 			return erased, err
 		}
 	}
+	if err := in.eraseFromJournals(ctx, source, player); err != nil {
+		return erased, err
+	}
 	if err := in.transact(ctx, func(t *transaction) error {
 		return t.exec("DELETE FROM actions WHERE player = ?1 AND ?2 IN ('', source)", player, source)
 	}); err != nil {

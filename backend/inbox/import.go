@@ -51,7 +51,7 @@ func (imp *Import) Add(ctx context.Context, rows []reconnect.Report) (int, error
 				added++
 			}
 		}
-		return nil
+		return t.noteImport(records)
 	})
 	if err != nil {
 		return 0, err

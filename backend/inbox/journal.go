@@ -107,4 +107,3 @@ func loadCheckpoint(ctx context.Context, db querier, source string, watcher *wat
 	defer state.Close()
 	return watcher.Load(state)
 }
-

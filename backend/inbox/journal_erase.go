@@ -1,12 +1,12 @@
 package inbox
 
 import (
-"context"
-"errors"
-"slices"
+	"context"
+	"errors"
+	"slices"
 
-"github.com/rejoin-console/rejoin/backend/reconnect"
-"github.com/rejoin-console/rejoin/backend/watch"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
 // eraseFromJournals takes a player out of one source's journal, or out of all.

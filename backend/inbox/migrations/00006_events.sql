@@ -13,7 +13,7 @@ CREATE TABLE batches (
 ) STRICT;
 CREATE INDEX batches_by_source ON batches (source);
 
-CREATE TABLE deliveries (
+CREATE TABLE intakes (
     source  TEXT NOT NULL,
     way     TEXT NOT NULL,
     count   INTEGER NOT NULL,

@@ -17,11 +17,11 @@ const tallyInterval = 10 * time.Second
 // tally counts what has come in since the inbox was last told.
 type tally struct {
 	mu     sync.Mutex
-	byWay  map[inbox.Way]inbox.Delivery
+	byWay  map[inbox.Way]inbox.Intake
 	stored time.Time
 }
 
-// NoteReport records that a report came in, for Deliveries.
+// NoteReport records that a report came in, for Intakes.
 func (s *Source) NoteReport(way inbox.Way, report *reconnect.Report) {
 	s.tally.add(way, 1, diagnose.SeenInReport(report))
 }
@@ -34,18 +34,18 @@ func (t *tally) add(way inbox.Way, count int, seen diagnose.Seen) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.byWay == nil {
-		t.byWay = map[inbox.Way]inbox.Delivery{}
+		t.byWay = map[inbox.Way]inbox.Intake{}
 	}
 	if sum := t.byWay[way]; count > 0 {
-		t.byWay[way] = inbox.Delivery{Way: way, Count: sum.Count + count, LastAt: time.Now(), Seen: sum.Seen | seen}
+		t.byWay[way] = inbox.Intake{Way: way, Count: sum.Count + count, LastAt: time.Now(), Seen: sum.Seen | seen}
 	}
 }
 
-// take empties the tally, unless it was emptied less than a while ago.
-func (t *tally) take(while time.Duration) []inbox.Delivery {
+// take empties the tally, unless it was emptied less than a while ago and can wait.
+func (t *tally) take(now bool) []inbox.Intake {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.byWay) == 0 || time.Since(t.stored) < while {
+	if len(t.byWay) == 0 || (!now && time.Since(t.stored) < tallyInterval) {
 		return nil
 	}
 	defer clear(t.byWay)
@@ -53,19 +53,19 @@ func (t *tally) take(while time.Duration) []inbox.Delivery {
 	return slices.Collect(maps.Values(t.byWay))
 }
 
-func (s *Source) storeTally(ctx context.Context, while time.Duration) error {
-	if deliveries := s.tally.take(while); deliveries != nil {
-		return s.inbox.NoteDeliveries(ctx, s.Name, deliveries)
+func (s *Source) storeTally(ctx context.Context, now bool) error {
+	if intakes := s.tally.take(now); intakes != nil {
+		return s.inbox.NoteIntakes(ctx, s.Name, intakes)
 	}
 	return nil
 }
 
-// Deliveries lists the ways in that have ever brought the source anything.
-func (s *Source) Deliveries(ctx context.Context) ([]inbox.Delivery, error) {
+// Intakes lists the ways in that have ever brought the source anything.
+func (s *Source) Intakes(ctx context.Context) ([]inbox.Intake, error) {
 	s.flushing.Lock() // a flush may have taken the tally and not yet stored it
 	defer s.flushing.Unlock()
-	if err := s.storeTally(context.WithoutCancel(ctx), 0); err != nil {
+	if err := s.storeTally(context.WithoutCancel(ctx), true); err != nil {
 		return nil, err
 	}
-	return s.inbox.Deliveries(ctx, s.Name)
+	return s.inbox.Intakes(ctx, s.Name)
 }

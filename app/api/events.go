@@ -1,0 +1,67 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/ingest"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+func (a *API) eventRoutes() {
+	rawRoute(a, "POST /sources/{source}/events", sendEvents, "Send events", a.takeEvents,
+		accepts[[]reconnect.Event](a), answers[eventsTaken](a))
+	route(a, "GET /sources/{source}/coverage", look, "See what a source has received", a.getCoverage)
+}
+
+type eventsTaken struct {
+	Accepted int `json:"accepted" doc:"How many events are on disk, repeats included."`
+	ingest.Rejects
+}
+
+// takeEvents reads a JSON array or JSON Lines, plain or as gzip.
+func (a *API) takeEvents(w http.ResponseWriter, r *http.Request) error {
+	var events []reconnect.Event
+	var rejects ingest.Rejects
+	err := a.parseBody(w, r, ingest.MaxBatchBytes, func(body []byte) (err error) {
+		events, rejects, err = ingest.Events(body, time.Now())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if len(events) == 0 && rejects.Rejected > 0 {
+		first := rejects.Problems[0]
+		return reconnect.Errorf(reconnect.ErrInvalid, "no event of %d could be read; event %d, on line %d: %s",
+			rejects.Rejected, first.Index, first.Line, first.Error)
+	}
+	source, err := a.Hub.EnsureSource(r.Context(), r.PathValue("source"))
+	if err == nil {
+		err = source.Receive(r.Context(), events)
+	}
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, eventsTaken{len(events), rejects})
+}
+
+type coverage struct {
+	Intakes  []inbox.Intake      `json:"intakes" doc:"The ways in that have brought anything."`
+	Findings []diagnose.Coverage `json:"findings" doc:"Every finding, and whether the data so far makes it possible."`
+}
+
+func (a *API) getCoverage(ctx context.Context, in *SourcePath) (*reply[coverage], error) {
+	source, err := a.Hub.Source(ctx, in.Source)
+	if err != nil {
+		return nil, err
+	}
+	intakes, err := source.Intakes(ctx)
+	var seen diagnose.Seen
+	for _, intake := range intakes {
+		seen |= intake.Seen
+	}
+	return replyWith(coverage{intakes, seen.Coverage()}, err)
+}
