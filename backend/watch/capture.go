@@ -40,7 +40,11 @@ func (w *Watcher) capture(t *track, readings []reading, clock *clock) {
 	var memos []*memo
 	for _, r := range readings {
 		for _, e := range r.episodes {
-			m := w.memoFor(t, r, e)
+			id := captureID(w.options.Source, t.Player, r.match, e)
+			if findMemo(memos, id) != nil {
+				continue // two accounts of one session at one instant
+			}
+			m := w.memoFor(t, id, r.match, e)
 			memos = append(memos, m)
 			w.revise(m, w.report(t, r, e, m), e, clock)
 		}
@@ -54,17 +58,22 @@ func (w *Watcher) capture(t *track, readings []reading, clock *clock) {
 	t.Memos = memos
 }
 
-func (w *Watcher) memoFor(t *track, r reading, e *episode) *memo {
-	id := captureID(w.options.Source, t.Player, r.match, e)
-	i := slices.IndexFunc(t.Memos, func(m *memo) bool { return m.Link.ID == id })
-	m := &memo{Match: r.match, Link: CaptureLink{ID: id}, born: w.now}
-	if i >= 0 {
-		m = t.Memos[i]
+func findMemo(memos []*memo, id string) *memo {
+	if i := slices.IndexFunc(memos, func(m *memo) bool { return m.Link.ID == id }); i >= 0 {
+		return memos[i]
+	}
+	return nil
+}
+
+func (w *Watcher) memoFor(t *track, id, match string, e *episode) *memo {
+	m := findMemo(t.Memos, id)
+	if m == nil {
+		m = &memo{Match: match, Link: CaptureLink{ID: id}}
 	}
 	m.Link.Fault = e.fault()
 	if began, counts := e.first().At, e.lostLink() && m.Link.Fault == ""; !began.Equal(m.Began) || counts != m.Counts {
 		m.Began, m.Counts, m.born = began, counts, w.now
-		m.Stamps = w.matches[r.match].stamp(m)
+		m.Stamps = w.matches[match].stamp(m)
 	}
 	return m
 }
