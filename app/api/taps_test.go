@@ -1,0 +1,144 @@
+package api_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/app/console/consoletest"
+	"github.com/rejoin-console/rejoin/app/taps"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/live"
+	"github.com/rejoin-console/rejoin/sim/wire"
+)
+
+// tapOnSim puts a tap called staging in front of the console's own simulated server.
+func tapOnSim(c *consoletest.Console) taps.Status {
+	return consoletest.Call[taps.Status](c.Client, "PUT /sources/staging/tap",
+		inbox.TapSettings{Upstream: c.SimURL, Protocol: "rejoin", Grace: 45_000})
+}
+
+func playThroughTap(t *testing.T, c *consoletest.Console, url string) reconnect.Player {
+	t.Helper()
+	ctx, leave := context.WithCancel(context.Background())
+	left := make(chan struct{})
+	go func() {
+		defer close(left)
+		_, _ = live.Bot{Address: live.Address{URL: url}, Caller: wire.Caller{Player: "ana"}}.Run(ctx)
+	}()
+	t.Cleanup(func() { leave(); <-left })
+
+	var players []reconnect.Player
+	consoletest.Until(t, "the tap has a player", func() bool {
+		players = consoletest.Call[consoletest.List[reconnect.Player]](c.Client, "GET /sources/staging/players", nil).Items
+		return len(players) == 1
+	})
+	return players[0]
+}
+
+func TestATapIsRememberedWithItsPortAndDevices(t *testing.T) {
+	c := consoletest.Start(t)
+	before := tapOnSim(c)
+	consoletest.Call[any](c.Client, "PUT /sources/staging/devices/127.0.0.1", map[string]string{"name": "Pixel"})
+	before.Devices = []inbox.Device{{Address: "127.0.0.1", Name: "Pixel"}}
+
+	c = c.Restart()
+	assert.Equal(t, []taps.Status{before}, c.Taps.List())
+	consoletest.Call[any](c.Client, "DELETE /sources/staging/tap", nil)
+	assert.Empty(t, c.Restart().Taps.List())
+}
+
+func TestABadTapLeavesTheOldOneRunning(t *testing.T) {
+	c := consoletest.Start(t)
+	before := tapOnSim(c)
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer taken.Close()
+
+	for want, settings := range map[string]inbox.TapSettings{
+		"cannot listen on": {Upstream: c.SimURL, Protocol: "rejoin", Listen: taken.Addr().String()},
+		"ws or wss URL":    {Upstream: "localhost", Protocol: "rejoin"},
+		"grace_ms must be": {Upstream: c.SimURL, Protocol: "rejoin", Grace: 1},
+	} {
+		assert.Contains(t, c.Do("PUT /sources/staging/tap", settings).Body, want)
+		assert.Equal(t, []taps.Status{before}, c.Taps.List())
+	}
+	assert.Contains(t, c.Do("PUT /sources/sim/tap", before.TapSettings).Body, "simulated server's name")
+}
+
+func TestAToldGracePeriodIsNotEditable(t *testing.T) {
+	c := consoletest.Start(t)
+	tapOnSim(c)
+	status := c.Do("GET /sources/staging/policy/status", nil).Body
+	assert.Contains(t, status, `"grace_ms":45000`)
+	assert.Contains(t, status, `"grace_told":true`)
+	assert.Equal(t, http.StatusConflict, c.Do("PATCH /sources/staging/policy", `{"grace_ms": 60000}`).Status)
+	assert.Equal(t, http.StatusOK, c.Do("PATCH /sources/staging/policy", `{"token_lifetime_ms": 600000}`).Status)
+}
+
+func TestSharingOpensATapOnTheSamePort(t *testing.T) {
+	c := consoletest.Start(t)
+	private := tapOnSim(c)
+	assert.Regexp(t, `^127\.0\.0\.1:`, private.Address)
+
+	require.NoError(t, c.Taps.Share(true))
+	host, _, _ := net.SplitHostPort(c.Taps.List()[0].Address)
+	assert.True(t, net.ParseIP(host).IsUnspecified(), host)
+	playThroughTap(t, c, private.URL)
+	require.NoError(t, c.Taps.Share(false))
+	assert.Equal(t, private.Address, c.Taps.List()[0].Address)
+}
+
+func TestTheChecklistRunsOnAConnectedPlayer(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	player := playThroughTap(t, c, tapOnSim(c).URL)
+	start := func(only string) int {
+		return c.Do("POST /sources/staging/checklists", fmt.Sprintf(`{"player": %q, "only": [%q]}`, player.ID, only)).Status
+	}
+	latest := func() taps.Checklist {
+		return consoletest.Call[consoletest.List[taps.Checklist]](c.Client, "GET /sources/staging/checklists", nil).Items[0]
+	}
+
+	consoletest.Until(t, "the checklist starts", func() bool { return start("half_open") == http.StatusOK })
+	assert.Equal(t, http.StatusConflict, start("cut"))
+	consoletest.Until(t, "the checklist ends", func() bool { return !latest().Running })
+	check := latest().Checks[0]
+	require.Equal(t, "passed", check.State, check.Failures)
+	assert.Contains(t, c.Do("GET /reports/"+check.Reports[0], nil).Body, `"fault":"half_open"`)
+
+	require.Equal(t, http.StatusOK, start("past_grace"))
+	consoletest.Call[any](c.Client, "DELETE /sources/staging/checklists?player=ana", nil)
+	assert.Equal(t, "it was stopped", latest().Problem)
+}
+
+func TestATapAndItsServersEventsMakeOneReport(t *testing.T) {
+	c := consoletest.Start(t)
+	status := tapOnSim(c)
+	player := playThroughTap(t, c, status.URL)
+	consoletest.Call[any](c.Client, "POST /sources/staging/faults", `{"player": "ana", "fault": "cut", "for_ms": 60000}`)
+
+	// The server has its own names for the player and the session, and the same token.
+	joined := player.Sessions[0]
+	consoletest.Call[any](c.Client, "POST /sources/staging/events", []reconnect.Event{
+		{At: joined.OpenedAt, Step: reconnect.Joined, Player: "user-7", Match: player.Match, Session: "s1", Token: joined.Token},
+		{At: time.Now(), Step: reconnect.Held, Player: "user-7", Match: player.Match, Session: "s1", State: []byte(`{"score":3}`)},
+		{At: time.Now().Add(time.Millisecond), Step: reconnect.Released, Player: "user-7", Match: player.Match, Session: "s1", Reason: reconnect.Kicked},
+	})
+	var reports []reconnect.Report
+	consoletest.Until(t, "the drop is stored", func() bool {
+		reports = consoletest.Call[consoletest.List[reconnect.Report]](c.Client, "GET /reports?q=source:staging", nil).Items
+		return len(reports) > 0
+	})
+	require.Len(t, reports, 1)
+	report := c.Do("GET /reports/"+reports[0].ID, nil).Body
+	assert.Contains(t, report, `"fault":"cut"`)
+	assert.Contains(t, report, `"state":{"score":3}`)
+}
