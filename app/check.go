@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/rejoin-console/rejoin/app/results"
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/sim/checklist"
@@ -28,18 +26,23 @@ type checkCommand struct {
 	ShowClient bool `help:"Pass what the client prints to standard error."`
 	scorecardFlags
 
-	Arguments []string `arg:"" optional:"" name:"scenario... -- client" help:"Scenario files to run in place of the built-in checks, then -- and the command that starts the client."`
+	Scenarios []string `arg:"" optional:"" name:"scenario" help:"Scenario files to run in place of the built-in checks."`
+	client    []string
 }
 
-func (c checkCommand) Run(ctx context.Context, env environment, line *kong.Context) error {
-	files, command := c.split(line.Args)
+// Help adds to the command's own page.
+func (*checkCommand) Help() string {
+	return "End the line with -- and the command that starts the client. It is launched once for each check, with the address to connect to in REJOIN_URL."
+}
+
+func (c *checkCommand) Run(ctx context.Context, env environment) error {
 	suite := &checklist.Suite{
 		Server: checklist.Server{
 			Protocol: tap.Protocol(c.TapFlags.Protocol), Grace: c.TapFlags.Grace,
 			TokenLifetime: c.TokenLifetime, SendsEvents: c.EventsListen != "",
 		},
 		Tap: taps.Config(c.TapFlags.settings()), Listen: c.TapFlags.TapListen,
-		Command: command, Settle: c.Settle, Patience: c.Patience, Parallel: c.Parallel,
+		Command: c.client, Settle: c.Settle, Patience: c.Patience, Parallel: c.Parallel,
 	}
 	if c.ShowClient {
 		suite.Output = env.Stderr
@@ -47,7 +50,7 @@ func (c checkCommand) Run(ctx context.Context, env environment, line *kong.Conte
 	if err := c.validate(suite); err != nil {
 		return err
 	}
-	checks, err := c.checks(env, suite.Server, files)
+	checks, err := c.checks(env, suite.Server)
 	if err != nil {
 		return err
 	}
@@ -77,15 +80,18 @@ func itemOf(result checklist.Result) results.Item {
 	return results.Item{Name: result.Name, Passed: len(result.Failures) == 0, Failures: result.Failures, Reports: result.Reports}
 }
 
-// split parts the arguments at the command line's first "--", which the parser drops.
-func (c checkCommand) split(line []string) (files, command []string) {
-	if at := slices.Index(line, "--"); at >= 0 {
-		command = line[at+1:]
+// takeClient cuts the client's command off a check's command line, as the parser
+// cannot read one list of arguments after another.
+func (c *checkCommand) takeClient(args []string) (rest []string) {
+	at := slices.Index(args, "--")
+	if at < 0 || !slices.Contains(args[:at], "check") {
+		return args
 	}
-	return c.Arguments[:max(0, len(c.Arguments)-len(command))], command
+	c.client = args[at+1:]
+	return args[:at]
 }
 
-func (c checkCommand) validate(suite *checklist.Suite) error {
+func (c *checkCommand) validate(suite *checklist.Suite) error {
 	switch {
 	case c.TapFlags.Upstream == "" || c.TapFlags.Protocol == "" || c.TapFlags.Grace == 0:
 		return errors.New("check needs --upstream, --protocol and --grace")
@@ -101,13 +107,13 @@ func (c checkCommand) validate(suite *checklist.Suite) error {
 	return suite.Tap.Validate()
 }
 
-func (c checkCommand) checks(env environment, server checklist.Server, files []string) (checks []checklist.Check, err error) {
-	if len(files) == 0 || len(c.Only) > 0 {
+func (c *checkCommand) checks(env environment, server checklist.Server) (checks []checklist.Check, err error) {
+	if len(c.Scenarios) == 0 || len(c.Only) > 0 {
 		if checks, err = checklist.Only(checklist.BuiltIn(server), c.Only); err != nil {
 			return nil, err
 		}
 	}
-	for _, file := range files {
+	for _, file := range c.Scenarios {
 		s, err := readScenario(file)
 		if err != nil {
 			return nil, err

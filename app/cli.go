@@ -110,7 +110,7 @@ func run(ctx context.Context, args []string) error {
 		kong.Vars{"data": filepath.Join(xdg.DataHome, "rejoin"), "version": version},
 		kong.BindFor(ctx),
 	)
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(line.Check.takeClient(args))
 	if err != nil {
 		return fmt.Errorf("%w (see rejoin --help)", err)
 	}
