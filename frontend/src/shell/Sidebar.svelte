@@ -43,6 +43,7 @@
       {#if nav}
         <a href={route.href(`/${path}`)} aria-current={path === current ? 'page' : undefined}>
           <nav.icon size={16} aria-hidden="true" />{nav.title}
+          {#if nav.badge}<nav.badge />{/if}
         </a>
       {/if}
     {/each}

@@ -1,18 +1,21 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Activity from '@lucide/svelte/icons/activity';
+import Bell from '@lucide/svelte/icons/bell';
 import Gamepad2 from '@lucide/svelte/icons/gamepad-2';
 import Inbox from '@lucide/svelte/icons/inbox';
 import Plug from '@lucide/svelte/icons/plug';
 import Settings from '@lucide/svelte/icons/settings';
+import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
 import Timer from '@lucide/svelte/icons/timer';
 import type { Component } from 'svelte';
+import AlertCount from '../screens/alerts/AlertCount.svelte';
 
 export interface Screen {
   /** The first segment of its address. */
   path: string;
   load: () => Promise<{ default: Component }>;
   /** Its entry in the sidebar. */
-  nav?: { title: string; icon: LucideIcon };
+  nav?: { title: string; icon: LucideIcon; badge?: Component };
   /** For a screen with no entry, the path of the entry to mark while it shows. */
   under?: string;
 }
@@ -22,9 +25,11 @@ export interface Screen {
 export const screens: Screen[] = [
   { path: 'live', nav: { title: 'Live', icon: Activity }, load: () => import('../screens/live/Live.svelte') },
   { path: 'inbox', nav: { title: 'Inbox', icon: Inbox }, load: () => import('../screens/inbox/Inbox.svelte') },
+  { path: 'tune', nav: { title: 'Tune', icon: SlidersHorizontal }, load: () => import('../screens/tune/Tune.svelte') },
   { path: 'issues', under: 'inbox', load: () => import('../screens/issue/IssuePage.svelte') },
   { path: 'reports', under: 'inbox', load: () => import('../screens/report/ReportPage.svelte') },
   { path: 'policy', nav: { title: 'Policy', icon: Timer }, load: () => import('../screens/policy/Policy.svelte') },
+  { path: 'alerts', nav: { title: 'Alerts', icon: Bell, badge: AlertCount }, load: () => import('../screens/alerts/Alerts.svelte') },
   { path: 'play', nav: { title: 'Play', icon: Gamepad2 }, load: () => import('../screens/play/Play.svelte') },
   { path: 'connect', nav: { title: 'Connect', icon: Plug }, load: () => import('../screens/connect/Connect.svelte') },
   { path: 'settings', nav: { title: 'Settings', icon: Settings }, load: () => import('../screens/settings/Settings.svelte') },

@@ -1,0 +1,130 @@
+<!-- @component Trying other limits on the drops at hand, and applying them. The proposal is kept in the address. -->
+<script lang="ts">
+  import { access } from '../../api/access.svelte';
+  import type { Schemas } from '../../api/client';
+  import { route } from '../../shell/route.svelte';
+  import Button from '../../ui/Button.svelte';
+  import Card from '../../ui/Card.svelte';
+  import { formatName } from '../../ui/format';
+  import Select from '../../ui/Select.svelte';
+  import AdviceList from './AdviceList.svelte';
+  import ApplyDialog from './ApplyDialog.svelte';
+  import { type Limits, pointAt, sameLimits, type Tuning } from './figures';
+  import SplitTable from './SplitTable.svelte';
+  import TradeOff from './TradeOff.svelte';
+  import WhatIf from './WhatIf.svelte';
+
+  let { tuning, period_ms, onapplied }: { tuning: Tuning; period_ms?: number; onapplied: () => void } =
+    $props();
+
+  /** Set while a limit is being moved. The address, and so the request, follows on release. */
+  let moving = $state.raw<Limits>();
+  let applying = $state.raw<{ terms: Schemas['Terms']; trial: boolean }>();
+
+  const limits = $derived(
+    moving ?? {
+      grace_ms: Number(route.param('grace_ms')) || tuning.now.grace_ms,
+      token_lifetime_ms: Number(route.param('token_lifetime_ms')) || tuning.now.token_lifetime_ms,
+    },
+  );
+  const unchanged = $derived(sameLimits(limits, tuning.now));
+
+  function changesIn({ grace_ms, token_lifetime_ms }: Partial<Limits>): Partial<Limits> {
+    return {
+      grace_ms: grace_ms === tuning.now.grace_ms ? undefined : grace_ms,
+      token_lifetime_ms: token_lifetime_ms === tuning.now.token_lifetime_ms ? undefined : token_lifetime_ms,
+    };
+  }
+
+  function propose(next: Partial<Limits>) {
+    route.set(changesIn(next));
+    moving = undefined;
+  }
+</script>
+
+<div class="grid">
+  <WhatIf
+    {tuning}
+    {limits}
+    proposed={pointAt(tuning, limits) ?? tuning}
+    onmove={(moved) => (moving = { ...limits, ...moved })}
+    onrelease={() => propose(limits)}
+  >
+    {#snippet actions()}
+      {#if !unchanged}<Button variant="quiet" onclick={() => propose({})}>Reset</Button>{/if}
+      <Button
+        variant="primary"
+        denied={access.denied('set_policy') ?? (unchanged ? 'Move a limit first.' : undefined)}
+        onclick={() => (applying = { terms: changesIn(limits), trial: false })}
+      >
+        Apply…
+      </Button>
+    {/snippet}
+  </WhatIf>
+  <AdviceList
+    {tuning}
+    ontarget={(target) => route.set({ target })}
+    ontry={propose}
+    onapply={(terms, trial) => (applying = { terms, trial })}
+  />
+</div>
+
+<div class="pair">
+  <TradeOff curve={tuning.grace_curve} now={tuning.now.grace_ms} proposed={limits.grace_ms} />
+  <Card
+    title="Split"
+    description="The share saved and the idle time per drop, by attribute."
+    flush={!!tuning.split}
+  >
+    {#snippet actions()}
+      {#if tuning.split}
+        <Select
+          label="Split by"
+          hideLabel
+          options={tuning.attributes.map((value) => ({ value, label: formatName(value) }))}
+          bind:value={() => tuning.split?.attribute ?? '', (split) => route.set({ split })}
+        />
+      {/if}
+    {/snippet}
+    {#if tuning.split}
+      <SplitTable split={tuning.split} />
+    {:else}
+      <p class="muted">
+        These drops have no attributes. Send <code>platform</code>, <code>connection</code> or any other.
+      </p>
+    {/if}
+  </Card>
+</div>
+
+{#if applying}
+  <ApplyDialog
+    {...applying}
+    audience={tuning.audience}
+    {period_ms}
+    split={tuning.split?.attribute}
+    onclose={() => (applying = undefined)}
+    onapplied={() => {
+      applying = undefined;
+      propose({});
+      onapplied();
+    }}
+  />
+{/if}
+
+<style>
+  .grid,
+  .pair {
+    display: grid;
+    gap: var(--space-4);
+  }
+
+  @media (min-width: 1100px) {
+    .grid {
+      grid-template-columns: minmax(0, 1fr) max(340px, 30%);
+    }
+
+    .pair {
+      grid-template-columns: repeat(2, minmax(0, 1fr));
+    }
+  }
+</style>

@@ -1,0 +1,95 @@
+<script lang="ts">
+  import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+  import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
+  import { api, body } from '../../api/client';
+  import { load } from '../../api/load.svelte';
+  import { route } from '../../shell/route.svelte';
+  import { sources } from '../../shell/sources.svelte';
+  import Button from '../../ui/Button.svelte';
+  import EmptyState from '../../ui/EmptyState.svelte';
+  import Loaded from '../../ui/Loaded.svelte';
+  import PageHeader from '../../ui/PageHeader.svelte';
+  import Segmented from '../../ui/Segmented.svelte';
+  import SearchBox from '../inbox/SearchBox.svelte';
+  import Proposal from './Proposal.svelte';
+  import TrialNotice from './TrialNotice.svelte';
+  import WhyPlayersDrop from './WhyPlayersDrop.svelte';
+
+  const hour = 3_600_000;
+  const periods = [
+    { value: String(hour), label: 'Hour' },
+    { value: String(24 * hour), label: 'Day' },
+    { value: String(7 * 24 * hour), label: 'Week' },
+    { value: String(30 * 24 * hour), label: '30 days' },
+    { value: '', label: 'All' },
+  ];
+
+  const figure = (name: string) => Number(route.param(name)) || undefined;
+  const q = $derived(route.param('q'));
+  const period_ms = $derived(figure('period_ms'));
+  const path = { source: sources.name };
+
+  const tuning = load((signal) => {
+    const query = {
+      q,
+      period_ms,
+      grace_ms: figure('grace_ms'),
+      token_lifetime_ms: figure('token_lifetime_ms'),
+      target: figure('target'),
+      split: route.param('split'),
+    };
+    return body(api.GET('/api/v1/sources/{source}/tuning', { params: { path, query }, signal }));
+  });
+  const trends = load((signal) =>
+    body(api.GET('/api/v1/sources/{source}/trends', { params: { path, query: { q, period_ms } }, signal })),
+  );
+
+  function reload() {
+    tuning.reload();
+    trends.reload();
+  }
+</script>
+
+<PageHeader
+  title="Tune"
+  description="See what a grace period and token lifetime would do, before you set them."
+>
+  <Segmented
+    label="Period"
+    options={periods}
+    bind:value={() => route.param('period_ms'), (period_ms) => route.set({ period_ms })}
+  />
+  <Button icon={RefreshCw} label="Refresh" busy={tuning.loading} onclick={reload} />
+</PageHeader>
+
+<div class="page">
+  <SearchBox
+    label="Filter the drops"
+    placeholder="connection:cellular platform:ios build:1.4.2"
+    bind:value={() => q, (q) => route.set({ q })}
+  />
+  <Loaded from={tuning}>
+    {#snippet children(data)}
+      {#if data.trial}<TrialNotice trial={data.trial} onended={reload} />{/if}
+      {#if data.drops > 0}
+        <Proposal tuning={data} {period_ms} onapplied={reload} />
+      {:else}
+        <EmptyState title="No drops to tune on" icon={SlidersHorizontal}>
+          {#if q || period_ms}
+            Nothing here that a policy could change. Widen the filter or the period.
+          {:else}
+            Drop some players in <a href={route.href('/live')}>Live</a>, or
+            <a href={route.href('/connect')}>connect a game or import a file</a>.
+          {/if}
+        </EmptyState>
+      {/if}
+    {/snippet}
+  </Loaded>
+  {#if !tuning.error}
+    <Loaded from={trends}>
+      {#snippet children(data)}
+        {#if data.periods.length > 0}<WhyPlayersDrop trends={data} />{/if}
+      {/snippet}
+    </Loaded>
+  {/if}
+</div>

@@ -1,0 +1,100 @@
+<!-- @component The histogram with the grace line, the token lifetime, and what they would do. -->
+<script lang="ts">
+  import Card from '../../ui/Card.svelte';
+  import DurationField from '../../ui/DurationField.svelte';
+  import { formatCount, formatDuration, formatName } from '../../ui/format';
+  import type { Snippet } from 'svelte';
+  import { type Limits, nearest, type Point, type Tuning } from './figures';
+  import Gaps from './Gaps.svelte';
+  import GraceLine from './GraceLine.svelte';
+  import Outcome from './Outcome.svelte';
+
+  interface Props {
+    tuning: Tuning;
+    limits: Limits;
+    proposed: Point;
+    onmove: (limits: Partial<Limits>) => void;
+    onrelease: () => void;
+    actions: Snippet;
+  }
+
+  let { tuning, limits, proposed, onmove, onrelease, actions }: Props = $props();
+
+  const graces = $derived(tuning.grace_curve.map((point) => point.grace_ms));
+  const lifetimes = $derived(tuning.lifetime_curve.map((point) => point.token_lifetime_ms));
+  const apart = $derived(
+    Object.entries(tuning.apart).map(
+      ([why, count]) => `${formatCount(count)} ${formatName(why).toLowerCase()}`,
+    ),
+  );
+
+  // What is typed counts once it is entered, or half-typed values would rescale the chart.
+  let typed = $derived<Partial<Limits>>(limits);
+
+  function enter() {
+    onmove({
+      grace_ms: typed.grace_ms || tuning.now.grace_ms,
+      token_lifetime_ms: typed.token_lifetime_ms || tuning.now.token_lifetime_ms,
+    });
+    onrelease();
+  }
+</script>
+
+<Card title="What if" description="Drag the line to try another grace period." {actions}>
+  <Outcome now={tuning.now} {proposed} />
+  <Gaps bins={tuning.histogram}>
+    {#snippet overlay(span)}
+      <GraceLine
+        value={limits.grace_ms}
+        now={tuning.now.grace_ms}
+        steps={graces}
+        {span}
+        onmove={(grace_ms) => onmove({ grace_ms })}
+        {onrelease}
+      />
+    {/snippet}
+  </Gaps>
+  <div class="limits">
+    <DurationField
+      label="Grace period"
+      hint="Now {formatDuration(tuning.now.grace_ms)}"
+      bind:value={() => typed.grace_ms, (grace_ms) => (typed = { ...typed, grace_ms })}
+      onchange={enter}
+    />
+    <DurationField
+      label="Token lifetime"
+      hint="Now {formatDuration(tuning.now.token_lifetime_ms)}"
+      bind:value={
+        () => typed.token_lifetime_ms, (token_lifetime_ms) => (typed = { ...typed, token_lifetime_ms })
+      }
+      onchange={enter}
+    />
+    <input
+      type="range"
+      aria-label="Proposed token lifetime"
+      aria-valuetext={formatDuration(limits.token_lifetime_ms)}
+      max={lifetimes.length - 1}
+      bind:value={
+        () => nearest(lifetimes, limits.token_lifetime_ms),
+        (index) => onmove({ token_lifetime_ms: lifetimes[index] ?? limits.token_lifetime_ms })
+      }
+      onchange={onrelease}
+    />
+  </div>
+  <p class="small muted">
+    Heights are on a square-root scale. Grace runs from when the server notices a drop, so some gaps right of
+    the line are saved too. {formatCount(tuning.drops - tuning.returned)} never came back.
+    {#if apart.length > 0}Counted apart, as no policy changes them: {apart.join(', ')}.{/if}
+  </p>
+</Card>
+
+<style>
+  .limits {
+    display: grid;
+    grid-template-columns: 110px 110px minmax(0, 1fr);
+    align-items: center;
+    gap: var(--space-3);
+    padding-top: var(--space-3);
+    border-top: 1px solid var(--border);
+  }
+</style>

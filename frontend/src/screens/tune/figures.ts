@@ -1,0 +1,33 @@
+import type { Schemas } from '../../api/client';
+import { formatCount, formatPercent } from '../../ui/format';
+
+export type Tuning = Schemas['TuningView'];
+export type Limits = Pick<Tuning, 'grace_ms' | 'token_lifetime_ms'>;
+export type Point = Schemas['TunePoint'];
+export type Rate = Schemas['TuneRate'];
+
+export const sameLimits = (a: Limits, b: Limits) =>
+  a.grace_ms === b.grace_ms && a.token_lifetime_ms === b.token_lifetime_ms;
+
+/** The what-if at some limits, if the answer at hand holds it. */
+export function pointAt(tuning: Tuning, limits: Limits): Point | undefined {
+  const known = [tuning, tuning.now, ...tuning.grace_curve, ...tuning.lifetime_curve];
+  return known.find((point) => sameLimits(point, limits));
+}
+
+/** The index of the step that is closest to a value. */
+export function nearest(steps: number[], value: number): number {
+  const distances = steps.map((step) => Math.abs(step - value));
+  return distances.indexOf(Math.min(...distances));
+}
+
+/** Milliseconds that a slot stays empty, for the average drop. */
+export const idlePerDrop = ({ idle_slot_ms, drops }: Schemas['TuneProjection']) =>
+  drops ? idle_slot_ms / drops : 0;
+
+export const formatRate = (rate: Rate) => (rate.of ? formatPercent(rate.value) : '–');
+
+/** "89.9% to 92.4%, of 1,204". */
+export function formatInterval({ low, high, of }: Rate): string {
+  return of ? `${formatPercent(low)} to ${formatPercent(high)}, of ${formatCount(of)}` : 'no returns';
+}
