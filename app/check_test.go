@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"net"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -35,7 +36,7 @@ func TestCheck(t *testing.T) {
 
 	for _, version := range []string{"0.17", "0.18"} {
 		part("Colyseus "+version, func(t *testing.T) {
-			upstream := startPeer(t, "colyseus/server.js", version, "15000")
+			upstream := startPeer(t, nil, filepath.Join(peers, "colyseus/server.js"), version, "15000")
 			want := scorecard{"cut": "", "half_open": reconnect.FoundRejoinBlocked, "lose_reply": reconnect.FoundTokenBurned, "past_grace": ""}
 			requireScorecard(t, want, "--upstream", upstream, "--protocol", "colyseus", "--grace", "15s",
 				"--", "node", filepath.Join(peers, "colyseus/client.js"), version)
@@ -43,13 +44,22 @@ func TestCheck(t *testing.T) {
 	}
 
 	part("Socket.IO", func(t *testing.T) {
-		upstream := startPeer(t, "socketio/server.js", "15000", "10000")
+		upstream := startPeer(t, nil, filepath.Join(peers, "socketio/server.js"), "15000", "10000")
 		want := scorecard{"cut": "", "half_open": reconnect.FoundNoRecovery, "lose_reply": "", "past_grace": ""}
 		items := requireScorecard(t, want, "--upstream", upstream, "--protocol", "socketio", "--grace", "15s",
 			"--", "node", filepath.Join(peers, "socketio/client.js"))
 		assert.True(t, slices.ContainsFunc(items["half_open"].Reports[0].Findings, func(f reconnect.Finding) bool {
 			return f.Evidence.Ghost != nil && *f.Evidence.Ghost > 0
 		}), "the ghost's duration is in the evidence")
+	})
+
+	part("saved case on the example room", func(t *testing.T) {
+		item := checkExampleRoom(t)
+		assert.True(t, item.Passed, item.Failures)
+	})
+	part("saved case on the example room with a restore bug", func(t *testing.T) {
+		item := checkExampleRoom(t, "--restore-bug")
+		assert.Contains(t, strings.Join(item.Failures, " "), reconnect.FoundStaleRestore)
 	})
 
 	part("simulated server", func(t *testing.T) {
@@ -75,14 +85,15 @@ func TestCheck(t *testing.T) {
 const peers = "../build/peers"
 
 // startPeer runs a real game server and gives its URL.
-func startPeer(t *testing.T, program string, args ...string) string {
+func startPeer(t *testing.T, environment []string, args ...string) string {
 	t.Helper()
 	consoletest.Need(t, "node")
 	if _, err := os.Stat(filepath.Join(peers, "node_modules")); err != nil {
 		require.NotEqual(t, "true", os.Getenv("CI"), "run npm ci in build/peers")
 		t.Skip("run npm ci in build/peers")
 	}
-	server := exec.CommandContext(t.Context(), "node", append([]string{"--experimental-websocket", filepath.Join(peers, program)}, args...)...)
+	server := exec.CommandContext(t.Context(), "node", append([]string{"--experimental-websocket"}, args...)...)
+	server.Env = append(os.Environ(), environment...)
 	output, err := server.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, server.Start())
@@ -90,6 +101,36 @@ func startPeer(t *testing.T, program string, args ...string) string {
 	url, err := bufio.NewReader(output).ReadString('\n')
 	require.NoError(t, err)
 	return strings.TrimSpace(url)
+}
+
+// checkExampleRoom runs a case whose verdict needs the server's events as well as
+// the tap's, and requires that the two made one report.
+func checkExampleRoom(t *testing.T, flags ...string) results.Item {
+	t.Helper()
+	folder := t.TempDir()
+	modules, err := filepath.Abs(filepath.Join(peers, "node_modules"))
+	require.NoError(t, err)
+	require.NoError(t, os.CopyFS(folder, os.DirFS("kit")))
+	require.NoError(t, os.Symlink(modules, filepath.Join(folder, "node_modules")))
+	saved := filepath.Join(folder, "case.yaml")
+	require.NoError(t, os.WriteFile(saved, []byte("name: case\nsteps: [{at: 1s, fault: cut, for: 3s}]"), 0o600))
+
+	// The room must know the address before the check listens on it.
+	reserved, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer reserved.Close()
+	events := reserved.Addr().String()
+	upstream := startPeer(t, []string{"PORT=0", "REJOIN_CONSOLE=http://" + events},
+		append([]string{filepath.Join(folder, "colyseus-room.mjs")}, flags...)...)
+	reserved.Close()
+
+	item := check(t, "--upstream", upstream, "--protocol", "colyseus", "--grace", "15s", "--events-listen", events, saved,
+		"--", "node", filepath.Join(peers, "colyseus/client.js"), "0.18")["case"]
+	require.Len(t, item.Reports, 1, item.Failures)
+	for _, witness := range []reconnect.Witness{reconnect.ByTap, reconnect.ByServer} {
+		assert.True(t, slices.ContainsFunc(item.Reports[0].Timeline, func(e reconnect.Event) bool { return e.By == witness }), witness)
+	}
+	return item
 }
 
 // againstSimulation starts a simulated server and gives the arguments that check it.
