@@ -1,8 +1,11 @@
 package live_test
 
 import (
+	"context"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +27,11 @@ func serve(tb testing.TB) (server *live.Server, url string) {
 	policy := reconnect.DefaultPolicy()
 	policy.HeartbeatTimeout, policy.Grace = 3_600_000, 3_600_000
 	server = live.New(live.Config{Policy: func() reconnect.Policy { return policy }})
-	web := httptest.NewServer(server)
+	web := httptest.NewUnstartedServer(server)
+	web.Config.ConnState = func(conn net.Conn, _ http.ConnState) {
+		_ = conn.(*net.TCPConn).SetWriteBuffer(4096) // so that a client who does not read soon fills it
+	}
+	web.Start()
 	tb.Cleanup(func() {
 		server.Close()
 		web.Close()
@@ -111,6 +118,44 @@ func TestABadMessageEndsOnlyItsOwnSocket(t *testing.T) {
 		assert.True(t, websocket.IsCloseError(err, websocket.CloseInvalidFramePayloadData, websocket.CloseMessageTooBig), err)
 	}
 	assertServed(t, ben)
+}
+
+func TestAClientThatNeverReadsIsDroppedAlone(t *testing.T) {
+	server, url := serve(t)
+	ben, _ := join(t, url, "ben")
+	ana, welcome := join(t, url, "ana")
+	require.NoError(t, ana.NetConn().(*net.TCPConn).SetReadBuffer(4096))
+	require.NoError(t, ana.SetWriteDeadline(time.Now().Add(2*time.Minute)))
+	var err error
+	for err == nil {
+		err = ana.WriteMessage(websocket.TextMessage, []byte(`{"type":"ping"}`))
+	}
+	require.NotErrorIs(t, err, os.ErrDeadlineExceeded)
+
+	assertServed(t, ben)
+	assert.Eventually(t, func() bool {
+		view, err := server.Arena(welcome.Match)
+		return err == nil && view.Player("ana").Away
+	}, 2*time.Minute, time.Millisecond)
+}
+
+func TestABotResumesOnTheRealClockAndLeavesWhenStopped(t *testing.T) {
+	server, url := serve(t)
+	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer stop()
+	resumed := false
+	reason, err := live.Bot{Address: live.Address{URL: url + "?player=ana"}, Heard: func(message *wire.Message) {
+		switch {
+		case message.Resumed:
+			resumed = true
+			stop()
+		case message.Type == wire.Welcome:
+			assert.NoError(t, server.Inject("ana", fault.Fault{Kind: fault.HalfOpen, For: time.Millisecond}))
+		}
+	}}.Run(ctx)
+	require.NoError(t, err)
+	assert.True(t, resumed)
+	assert.Equal(t, reconnect.Left, reason)
 }
 
 func TestControlsNameWhatIsMissing(t *testing.T) {
