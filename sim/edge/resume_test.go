@@ -87,7 +87,7 @@ func TestAGhostIsDrawnUntilItsSessionEnds(t *testing.T) {
 	require.NoError(t, match.Plant([]session.Bug{session.KeepOldSession}))
 
 	s.inject(fault.HalfOpen, 2*time.Second)
-	assert.True(t, s.avatar("ana").Ghost)
+	assert.True(t, s.ana().Ghost)
 	s.wait(2 * time.Second)
 	s.resume(first)
 	require.Len(t, match.View().Players, 2)

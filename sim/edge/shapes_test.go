@@ -65,7 +65,7 @@ func TestAnInputSentAgainIsAppliedOnce(t *testing.T) {
 	second.Send(shot)
 
 	assert.Equal(t, 1, second.answer().Seq)
-	assert.Equal(t, 1, s.avatar("ana").Shots)
+	assert.Equal(t, 1, s.ana().Shots)
 }
 
 func TestAHeldInputStopsAtTheDrop(t *testing.T) {
@@ -74,13 +74,13 @@ func TestAHeldInputStopsAtTheDrop(t *testing.T) {
 	first.Send(&wire.Message{Type: wire.Input, Seq: 1, Input: arena.Input{DX: arena.Width/2 - first.answer().State.X}})
 	s.wait(time.Second)
 	first.Hangup()
-	stoppedAt := s.avatar("ana").X
+	stoppedAt := s.ana().X
 	require.NotEqual(t, first.answer().State.X, stoppedAt)
 
 	s.wait(time.Second)
 	s.resume(first)
 	s.wait(time.Second)
-	assert.Equal(t, stoppedAt, s.avatar("ana").X)
+	assert.Equal(t, stoppedAt, s.ana().X)
 }
 
 func TestOnlyAVulnerablePlayerIsHarmedWhileAway(t *testing.T) {
@@ -112,7 +112,7 @@ func TestAWokenClientsInputsArriveAfterTheResume(t *testing.T) {
 	s.wait(1200 * time.Millisecond)
 	lost := seqs[beforeWaking]
 	assert.Equal(t, []int{lost, lost}, seqs[beforeWaking:], "once into the dead link, once after the resume")
-	assert.Equal(t, lost, s.avatar("ana").Seq)
+	assert.Equal(t, lost, s.ana().Seq)
 }
 
 func TestAttemptsAfterACrashAreSpread(t *testing.T) {

@@ -41,10 +41,10 @@ func (s *stage) inject(kind fault.Kind, d time.Duration) {
 	require.NoError(s.t, s.Inject("ana", fault.Fault{Kind: kind, For: d}))
 }
 
-func (s *stage) avatar(player string) arena.Avatar {
-	_, match, seated := s.Server.Seat(player)
+func (s *stage) ana() arena.Avatar {
+	_, match, seated := s.Server.Seat("ana")
 	require.True(s.t, seated)
-	return *match.View().Player(player)
+	return *match.View().Player("ana")
 }
 
 func (s *stage) all(step reconnect.Step) []reconnect.Event {

@@ -118,7 +118,7 @@ func TestValidateNamesTheCause(t *testing.T) {
 	} {
 		err := f.Validate(fault.StreamKinds())
 		require.ErrorIs(t, err, reconnect.ErrInvalid)
-		assert.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, want)
 	}
 	for _, kind := range fault.Kinds() {
 		require.NoError(t, fault.Fault{Kind: kind}.Validate(fault.Kinds()))

@@ -50,7 +50,7 @@ func (s *Server) Populate(ctx context.Context, address Address, count int) error
 		s.unlock()
 		bots.Go(func() { s.keepPlaying(ctx, s.bot(address, caller)) })
 		bots.Go(func() {
-			for uptime := network.firstUptime(); pause(ctx, uptime); uptime = network.uptime() {
+			for uptime := network.firstUptime(n); pause(ctx, uptime); uptime = network.uptime() {
 				s.suffer(caller.Player, r, network.outage())
 			}
 		})

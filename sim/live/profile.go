@@ -41,10 +41,14 @@ func (p profile) uptime() time.Duration {
 	return least + time.Duration(rand.ExpFloat64()*float64(p.meanUptime))
 }
 
-// firstUptime is short, so that a console has drops to show soon after it starts.
-func (p profile) firstUptime() time.Duration {
-	const least = 4 * time.Second
-	return least + rand.N(p.meanUptime/4)
+// firstUptime has the phones drop within a minute, so that a console soon has
+// something to show. They take turns, or it would look like a server failure.
+func (p profile) firstUptime(n int) time.Duration {
+	const turns, turn = 24, 2200 * time.Millisecond
+	if p.connection != "cellular" {
+		return p.uptime()
+	}
+	return time.Duration(n%turns) * turn
 }
 
 func (p profile) outage() fault.Fault {

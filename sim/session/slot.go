@@ -108,8 +108,8 @@ func (l *slot) noteChange(now time.Time, change arena.Change) {
 
 // keepTime applies the slot's deadlines.
 func (l *slot) keepTime(now time.Time) {
-	for i := len(l.sessions) - 1; i >= 0; i-- {
-		if s := l.sessions[i]; now.Sub(s.heardAt) >= s.timeout {
+	for _, s := range slices.Backward(l.sessions) { // backward, for a lost one is removed
+		if now.Sub(s.heardAt) >= s.timeout {
 			s.dropped(s.heardAt)
 			s.lose(now, reconnect.Timeout)
 		}

@@ -64,8 +64,7 @@ func (t *Table) Tick(now time.Time) {
 	for _, change := range t.world.Step() {
 		t.slotOf(change.Avatar.ID).noteChange(now, change)
 	}
-	for i := len(t.slots) - 1; i >= 0; i-- {
-		l := t.slots[i]
+	for _, l := range slices.Backward(t.slots) { // backward, for a released one is removed
 		if t.world.Tick()%ticksPerSave == 0 {
 			l.saves = [2]snapshot{l.saves[1], l.snapshot()}
 		}

@@ -69,7 +69,7 @@ func deadline(random *rand.Rand, terms reconnect.Terms) time.Duration {
 }
 
 func nudge(random *rand.Rand) time.Duration {
-	return pick[time.Duration](random, 0, 1, 50, 300) * pick(random, -time.Millisecond, time.Millisecond)
+	return time.Duration(pick(random, 0, 1, 50, 300)*pick(random, -1, 1)) * time.Millisecond
 }
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
