@@ -30,8 +30,20 @@ export default defineConfig(
   {
     files: ['**/*.svelte', '**/*.svelte.ts'],
     languageOptions: { parserOptions: { parser: ts.parser, svelteConfig } },
-    // It takes every {@render} tag for a use of a void value.
-    rules: { '@typescript-eslint/no-confusing-void-expression': 'off' },
+  },
+  {
+    files: ['**/*.svelte'],
+    // ESLint cannot see the types that pass through a component, and takes them for `any` or
+    // `void`. svelte-check can, and checks them.
+    rules: {
+      '@typescript-eslint/no-confusing-void-expression': 'off',
+      '@typescript-eslint/no-unsafe-argument': 'off',
+      '@typescript-eslint/no-unsafe-assignment': 'off',
+      '@typescript-eslint/no-unsafe-call': 'off',
+      '@typescript-eslint/no-unsafe-member-access': 'off',
+      '@typescript-eslint/no-unsafe-return': 'off',
+      '@typescript-eslint/no-useless-default-assignment': 'off',
+    },
   },
   { files: ['**/*.js'], extends: [ts.configs.disableTypeChecked] },
 );

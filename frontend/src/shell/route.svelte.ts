@@ -1,5 +1,3 @@
-/* eslint-disable svelte/prefer-svelte-reactivity -- each URL here is read once and never changed */
-
 /** Query parameters. An empty or undefined one is left out of the address. */
 type Params = Record<string, string | number | undefined>;
 

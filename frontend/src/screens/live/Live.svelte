@@ -11,6 +11,7 @@
   import Notice from '../../ui/Notice.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
   import Segmented from '../../ui/Segmented.svelte';
+  import { focusOnSlash } from '../../ui/shortcut';
   import StateBadge from '../../ui/StateBadge.svelte';
   import TextField from '../../ui/TextField.svelte';
   import { taps } from '../connect/tap/taps.svelte';
@@ -30,7 +31,6 @@
 
   let page = $state.raw({ offset: 0, limit: 40 });
   let showingActions = $state(false);
-  let searchBox = $state<HTMLInputElement>();
 
   const feed = new Feed(sources.name, () => ({
     ...page,
@@ -57,15 +57,7 @@
     const first = feed.rows?.items[0];
     if (first && !selected && wide.current) route.set({ player: first.id });
   });
-
-  function focusSearch(event: KeyboardEvent) {
-    if (event.key !== '/' || (event.target as Element).closest('input, textarea, select')) return;
-    event.preventDefault();
-    searchBox?.focus();
-  }
 </script>
-
-<svelte:window onkeydown={focusSearch} />
 
 <PageHeader title="Live" description="Every session of every player, as it happens">
   <div class="row" role="status">
@@ -101,7 +93,7 @@
             placeholder="Player, match or attribute"
             maxlength={200}
             icon={Search}
-            bind:element={searchBox}
+            {@attach focusOnSlash}
             bind:value={() => q, (q) => route.set({ q })}
           />
         </div>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { api, body } from '../../api/client';
   import { load } from '../../api/load.svelte';
+  import { poll } from '../../api/poll.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Badge from '../../ui/Badge.svelte';
   import ErrorState from '../../ui/ErrorState.svelte';
@@ -13,15 +14,14 @@
   const refreshMs = 5000;
   const params = { path: { source: sources.name } };
 
-  const status = load((signal) =>
-    body(api.GET('/api/v1/sources/{source}/policy/status', { params, signal })),
-  );
+  const fetchStatus = (signal?: AbortSignal) =>
+    body(api.GET('/api/v1/sources/{source}/policy/status', { params, signal }));
+  const status = load(fetchStatus);
+  poll(status, refreshMs);
 
-  $effect(() => {
-    if (status.loading) return;
-    const timer = setTimeout(status.reload, refreshMs);
-    return () => clearTimeout(timer);
-  });
+  async function refresh() {
+    status.data = await fetchStatus();
+  }
 </script>
 
 <PageHeader title="Policy" description="A change applies to later drops and later tokens, with no restart">
