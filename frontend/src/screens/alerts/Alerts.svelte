@@ -18,14 +18,6 @@
 
   type Alert = Schemas['InboxAlert'];
 
-  const titles = {
-    success_falling: 'Success rate falling',
-    grace_cluster: 'Cluster past the grace period',
-    match_dropped: 'A match dropped',
-    new_issue: 'New issue',
-    issue_regressed: 'Issue regressed',
-  };
-
   function evidenceOf({ rule, source, issue }: Alert): string {
     if (issue) return route.href(`/issues/${encodeURIComponent(issue)}`, { source });
     if (rule === 'match_dropped') return route.href('/inbox', { source, q: 'finding:server_failure' });
@@ -64,13 +56,12 @@
                 <tr class={{ muted: alert.dismissed }}>
                   <th scope="row">
                     <div class="row">
-                      <a href={evidenceOf(alert)}><strong>{titles[alert.rule]}</strong></a>
+                      <a href={evidenceOf(alert)}>{alert.text}</a>
                       {#if alert.delivery === 'delivered'}<Badge>Sent to the webhook</Badge>{/if}
                       {#if alert.delivery === 'failed'}<Badge tone="bad">
                           Not sent: {alert.failure}
                         </Badge>{/if}
                     </div>
-                    {alert.text}
                   </th>
                   <td>{alert.source}</td>
                   <td><Time at={alert.raised_at} /></td>

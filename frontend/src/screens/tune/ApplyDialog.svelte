@@ -7,7 +7,7 @@
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import DurationField from '../../ui/DurationField.svelte';
-  import { formatCount, formatPercent } from '../../ui/format';
+  import { formatCount, formatName, formatPercent } from '../../ui/format';
   import Loaded from '../../ui/Loaded.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Segmented from '../../ui/Segmented.svelte';
@@ -77,9 +77,10 @@
   <Loaded from={preview}>
     {#snippet children({ summary, affected, now, proposed, split, warnings })}
       <p>
-        <strong>{summary}.</strong>
-        It changes the limits of {formatCount(affected.count)} of the {formatCount(affected.of, 'drop')} in this
-        period ({formatPercent(affected.value)}), counted without the filter.
+        <strong>{formatName(summary)}.</strong>
+        It affects {formatCount(affected.count)} of the {formatCount(affected.of, 'drop')} in this period ({formatPercent(
+          affected.value,
+        )}), counted without the filter.
       </p>
       {#if affected.count > 0}
         <Outcome {now} {proposed} />

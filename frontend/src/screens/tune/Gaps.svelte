@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { formatDuration } from '../../ui/format';
-  import { columnsPerTick } from './axis';
+  import { columnsPerTick, formatTick } from './axis';
   import Columns from './Columns.svelte';
   import type { Tuning } from './figures';
 
@@ -11,7 +11,7 @@
   const width = $derived(bins[0]?.to_ms ?? 1);
   const columns = $derived(
     bins.map((bin) => {
-      const from = formatDuration(bin.from_ms);
+      const from = formatTick(bin.from_ms);
       return {
         name: bin.to_ms ? `${from} to ${formatDuration(bin.to_ms)}` : `Over ${from}`,
         edge: bin.to_ms ? from : `${from}+`,

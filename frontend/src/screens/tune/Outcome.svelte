@@ -6,7 +6,7 @@
   import { formatCount, formatDuration } from '../../ui/format';
   import { formatInterval, formatRate, idlePerDrop } from './figures';
 
-  let { now, proposed }: Schemas['TuneComparison'] = $props();
+  let { now, proposed }: Pick<Schemas['TuneGroup'], 'now' | 'proposed'> = $props();
 
   const players = $derived(proposed.saved - now.saved);
   const idle = $derived(idlePerDrop(proposed) - idlePerDrop(now));

@@ -4,7 +4,7 @@
   import type { Schemas } from '../../api/client';
   import Chart from '../../ui/Chart.svelte';
   import { token } from '../../ui/theme.svelte';
-  import { tickLengths } from './axis';
+  import { formatTimeTick, tickLengths } from './axis';
   import Legend, { type Series } from './Legend.svelte';
   import { type Mark, markedAt } from './marks';
 
@@ -44,7 +44,11 @@
         y: { range: (_, low, high) => (most ? [Math.max(0, low - 0.05), most] : [0, high * 1.05]) },
       },
       axes: [
-        { space: 80 },
+        {
+          space: 100,
+          size: 28,
+          values: (_, ticks, __, ___, apart) => ticks.map((at) => formatTimeTick(at * 1000, apart * 1000)),
+        },
         { size: 64, incrs: most ? undefined : tickLengths, values: (_, ticks) => ticks.map(format) },
       ],
       series: [{}, ...lines.map(({ colour }) => ({ stroke: token(colour), width: 2, points: { size: 4 } }))],

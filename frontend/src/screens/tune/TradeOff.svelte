@@ -3,9 +3,9 @@
   import type uPlot from 'uplot';
   import Card from '../../ui/Card.svelte';
   import Chart from '../../ui/Chart.svelte';
-  import { formatDuration, formatPercent } from '../../ui/format';
+  import { formatPercent } from '../../ui/format';
   import { token } from '../../ui/theme.svelte';
-  import { tickLengths } from './axis';
+  import { formatTick, tickLengths } from './axis';
   import { idlePerDrop, type Point } from './figures';
   import Legend from './Legend.svelte';
   import { markedAt } from './marks';
@@ -23,7 +23,7 @@
     ...(now === proposed ? [] : [{ x: proposed, label: 'proposed', solid: true }]),
     { x: now, label: 'now' },
   ]);
-  const durations = { incrs: tickLengths, values: (_: uPlot, ticks: number[]) => ticks.map(formatDuration) };
+  const durations = { incrs: tickLengths, values: (_: uPlot, ticks: number[]) => ticks.map(formatTick) };
 
   $effect(() => {
     if (marks.length > 0) plot?.redraw(false);

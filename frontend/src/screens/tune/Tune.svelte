@@ -63,11 +63,13 @@
 </PageHeader>
 
 <div class="page">
-  <SearchBox
-    label="Filter the drops"
-    placeholder="connection:cellular platform:ios build:1.4.2"
-    bind:value={() => q, (q) => route.set({ q })}
-  />
+  <div>
+    <SearchBox
+      label="Filter the drops"
+      placeholder="Filter, as in connection:cellular"
+      bind:value={() => q, (q) => route.set({ q })}
+    />
+  </div>
   <Loaded from={tuning}>
     {#snippet children(data)}
       {#if data.trial}<TrialNotice trial={data.trial} onended={reload} />{/if}

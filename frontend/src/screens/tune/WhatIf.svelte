@@ -97,4 +97,8 @@
     padding-top: var(--space-3);
     border-top: 1px solid var(--border);
   }
+
+  input {
+    accent-color: var(--mark-accent);
+  }
 </style>

@@ -2,9 +2,9 @@
 <script lang="ts">
   import type { Schemas } from '../../api/client';
   import Card from '../../ui/Card.svelte';
-  import { formatClock, formatDate, formatDateTime, formatDuration, formatPercent } from '../../ui/format';
+  import { formatDateTime, formatDuration, formatPercent } from '../../ui/format';
   import Notice from '../../ui/Notice.svelte';
-  import { columnsPerTick } from './axis';
+  import { columnsPerTick, formatTick, formatTimeTick } from './axis';
   import ChangeTable from './ChangeTable.svelte';
   import Columns from './Columns.svelte';
   import { formatInterval, formatRate } from './figures';
@@ -18,7 +18,7 @@
   const marks = $derived(
     trends.changes.map(({ at, version }) => ({ x: Date.parse(at) / 1000, label: `v${version}` })),
   );
-  const spansDays = $derived(trends.step_ms * periods.length > 2 * 86_400_000);
+  const every = $derived(Math.ceil(periods.length / 4));
 
   const rate = (name: 'success' | 'clean_restore') => ({
     figure: formatRate(overall[name]),
@@ -41,7 +41,9 @@
 
 <Card
   title="Success over time"
-  description="Of all who came back, bugs included. 95% interval: {formatInterval(overall.success)}."
+  description="Of all who {trends.basis === 'filed'
+    ? 'filed a report'
+    : 'came back'}, bugs included. 95% interval: {formatInterval(overall.success)}."
 >
   <OverTime
     label="The reconnect success rate and the clean-restore rate over time, with changes of policy marked"
@@ -51,7 +53,7 @@
     most={1}
     lines={[
       { label: 'Reconnect success', colour: '--mark-good', ...rate('success') },
-      { label: 'Clean restores', colour: '--mark-accent', ...rate('clean_restore') },
+      { label: 'Clean restores (no wrong state found)', colour: '--mark-accent', ...rate('clean_restore') },
     ]}
   />
 </Card>
@@ -73,10 +75,10 @@
       series={[...causes]}
       columns={periods.map(({ from, ends }) => ({
         name: formatDateTime(from),
-        edge: spansDays ? formatDate(from) : formatClock(from),
+        edge: formatTimeTick(Date.parse(from), every * trends.step_ms),
         counts: causes.map(({ name }) => ends[name]),
       }))}
-      every={Math.ceil(periods.length / 4)}
+      {every}
     />
   </Card>
   <Card title="Gap percentiles" description="How long returning players were away.">
@@ -84,7 +86,7 @@
       label="The median, 90th and 99th percentile of the gap over time"
       {trends}
       {marks}
-      format={formatDuration}
+      format={formatTick}
       lines={[
         { label: 'Median', colour: '--mark-good', ...gap('gap_p50_ms') },
         { label: '90th', colour: '--mark-accent', ...gap('gap_p90_ms') },
@@ -105,7 +107,7 @@
       ]}
       columns={matchTime.counts.map((count, bin) => ({
         name: `From ${formatDuration(bin * matchTime.step_ms)}`,
-        edge: formatDuration(bin * matchTime.step_ms),
+        edge: formatTick(bin * matchTime.step_ms),
         counts: bin === matchTime.spike?.bin ? [0, count] : [count, 0],
       }))}
       every={columnsPerTick(matchTime.step_ms, matchTime.counts.length)}
