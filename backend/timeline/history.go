@@ -30,7 +30,10 @@ type History struct {
 // Read sorts events, which must be in order, into sessions. A resume that is
 // lost within handshake of its acceptance, unsynced, counts as cut short.
 func Read(events []reconnect.Event, handshake time.Duration) *History {
-	h := &History{Entries: make([]Entry, len(events)), handshake: handshake, latest: map[string]*Session{}}
+	h := &History{
+		Entries: make([]Entry, len(events)), Grants: make([]*Entry, 0, len(events)),
+		handshake: handshake, latest: map[string]*Session{},
+	}
 	for i := range events {
 		entry := &h.Entries[i]
 		entry.Event, entry.Index = &events[i], i

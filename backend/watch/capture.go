@@ -146,8 +146,9 @@ func (r reading) attributes(at, until *timeline.Entry) reconnect.Attributes {
 		switch {
 		case len(entry.Attributes) == 0 || len(merged) >= maxAttributes:
 		case merged == nil:
-			merged = maps.Clone(entry.Attributes)
+			merged = entry.Attributes
 		default:
+			merged = maps.Clone(merged)
 			for name, value := range entry.Attributes {
 				if entry.Index <= at.Index || merged[name] == nil {
 					merged[name] = value

@@ -2,7 +2,6 @@ package watch
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/timeline"
@@ -55,7 +54,7 @@ func (w *Watcher) fold(t *track) {
 
 	p := w.glance(t, latest(readings), clock)
 	w.unsorted = w.unsorted || p.Match != t.match
-	t.match, t.status, t.duplicate, t.words = strings.Clone(p.Match), p.Status, p.Duplicate, searchText(p)
+	t.match, t.status, t.duplicate, t.words = p.Match, p.Status, p.Duplicate, searchText(p)
 	t.wake = time.Time{}
 	if !clock.next.IsZero() {
 		t.wake = w.now.Add(clock.next.Sub(clock.now))

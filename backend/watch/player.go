@@ -2,7 +2,6 @@ package watch
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -134,10 +133,10 @@ func (w *Watcher) sessionView(r reading, s *timeline.Session, attributes reconne
 	return view
 }
 
-// searchText is what a query's words are looked for in.
+// searchText is what a query's words are looked for in, in no particular order.
 func searchText(p reconnect.Player) string {
-	words := []string{p.ID, p.Match}
-	for _, name := range slices.Sorted(maps.Keys(p.Attributes)) {
+	words := append(make([]string, 0, 8), p.ID, p.Match)
+	for name := range p.Attributes {
 		words = append(words, p.Attributes.Text(name))
 	}
 	return strings.ToLower(strings.Join(words, " "))

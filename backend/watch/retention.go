@@ -19,8 +19,8 @@ const (
 	longestSilence = 12 * time.Hour // before a player who never left is forgotten
 
 	// Past the budget keep shrinks. Past the limit the longest silent are forgotten.
-	weightBudget = 128 << 20
-	weightLimit  = 192 << 20
+	weightBudget = 104 << 20
+	weightLimit  = 160 << 20
 )
 
 // sweep wakes the tracks whose time has come, and keeps memory within bounds.
@@ -47,16 +47,18 @@ func (w *Watcher) sweep() {
 	}
 }
 
-// shed forgets the longest silent players until the rest fit.
+// shed forgets players until the rest fit: first those who are gone, then the
+// longest silent.
 func (w *Watcher) shed() {
 	w.refresh()
 	tracks := slices.Clone(w.listed())
 	slices.SortStableFunc(tracks, func(a, b *track) int { return a.heard.Compare(b.heard) })
-	for _, t := range tracks {
-		if w.weight <= w.limit/8*7 {
-			return
+	for _, gone := range []bool{true, false} {
+		for _, t := range tracks {
+			if w.weight > w.limit/8*7 && (t.status == reconnect.Gone) == gone {
+				w.forget(t)
+			}
 		}
-		w.forget(t)
 	}
 }
 

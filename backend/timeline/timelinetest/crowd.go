@@ -1,0 +1,87 @@
+package timelinetest
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// A Crowd's rates: 50,000 events a second, with 2,000 drops among them.
+const (
+	CrowdInterval = 20 * time.Millisecond
+	CrowdBatch    = 1000 // events in each interval
+
+	dropsInBatch = 40
+	matchSize    = 10
+	gapInBatches = 150 // 3 s
+)
+
+// Crowd makes the events of a busy game, for benchmarks. Its players take turns
+// to drop and resume, and token renewals make up the rest of the traffic.
+type Crowd struct {
+	sessions []int // how many each player has had
+	away     map[int]bool
+	drops    int
+	renewals int
+}
+
+// NewCrowd makes a crowd and the events of its joining. It needs over 6,000
+// players, as that many are away at once.
+func NewCrowd(players int, now time.Time) (*Crowd, []reconnect.Event) {
+	c := &Crowd{sessions: make([]int, players), away: map[int]bool{}}
+	joins := make([]reconnect.Event, players)
+	for player := range joins {
+		joins[player] = c.event(player, now, reconnect.Joined)
+		joins[player].Attributes = reconnect.Attributes{"platform": "android", "connection": "cellular", "build": "1.4.2"}
+	}
+	return c, joins
+}
+
+// Next gives the events of the interval that ends now.
+func (c *Crowd) Next(now time.Time) []reconnect.Event {
+	events := make([]reconnect.Event, 0, CrowdBatch)
+	for range dropsInBatch {
+		if earlier := c.drops - dropsInBatch*gapInBatches; earlier >= 0 {
+			player := c.dropper(earlier)
+			delete(c.away, player)
+			c.sessions[player]++
+			for _, step := range []reconnect.Step{reconnect.Attempted, reconnect.Accepted, reconnect.Restored, reconnect.Synced} {
+				events = append(events, c.event(player, now, step))
+			}
+		}
+		player := c.dropper(c.drops)
+		c.away[player] = true
+		events = append(events, c.event(player, now, reconnect.Dropped), c.event(player, now, reconnect.Held))
+		c.drops++
+	}
+	for ; len(events) < CrowdBatch; c.renewals++ {
+		if player := c.renewals % len(c.sessions); !c.away[player] {
+			events = append(events, c.event(player, now, reconnect.TokenIssued))
+		}
+	}
+	return events
+}
+
+// dropper strides through the players, so that a match's drops are far apart.
+func (c *Crowd) dropper(drop int) int {
+	return drop * 7919 % len(c.sessions)
+}
+
+func (c *Crowd) event(player int, at time.Time, step reconnect.Step) reconnect.Event {
+	event := reconnect.Event{
+		At: at, Step: step, Player: fmt.Sprint("p-", player), Match: fmt.Sprint("m-", player/matchSize),
+		Session: fmt.Sprint("s", player, "-", c.sessions[player]),
+	}
+	switch step {
+	case reconnect.Joined, reconnect.Accepted, reconnect.TokenIssued:
+		event.Token.Fingerprint = reconnect.Fingerprint(fmt.Sprint(player, at.UnixNano()))
+	case reconnect.Held:
+		event.Reason = reconnect.ConnectionLost
+		fallthrough
+	case reconnect.Restored:
+		event.State = json.RawMessage(`{"x":120,"y":48,"health":90,"score":3,"inventory":["bow"]}`)
+	}
+	return event
+}
