@@ -64,6 +64,19 @@ func (t Terms) validate() error {
 	return nil
 }
 
+// Clamped brings each value that is set into the valid range.
+func (t Terms) Clamped() Terms {
+	for _, value := range []*Millis{&t.Grace, &t.TokenLifetime, &t.TokenRenew, &t.HeartbeatTimeout} {
+		if *value != 0 {
+			*value = min(max(*value, shortestTerm), longestTerm)
+		}
+	}
+	if t.WhileAway != Vulnerable && t.WhileAway != Shielded {
+		t.WhileAway = ""
+	}
+	return t
+}
+
 // Warnings names, a sentence each, the values that defeat each other. Such a
 // policy is still valid: a tester may want exactly that.
 func (p Policy) Warnings() []string {

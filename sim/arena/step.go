@@ -5,8 +5,11 @@ import (
 	"time"
 )
 
+// RewardInterval is how often every player is paid, away or not.
+const RewardInterval = 5 * time.Second
+
 const (
-	rewardEvery  = int64(5 * time.Second / TickLength)
+	rewardEvery  = int64(RewardInterval / TickLength)
 	arrowDamage  = 20
 	potionHealth = 30
 	hitScore     = 2

@@ -1,0 +1,235 @@
+// Package lab puts scenarios to work: it turns a report into one that replays
+// it, and sweeps one over a grid of gaps and policies.
+package lab
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
+	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/scenario"
+)
+
+// Subject plays the reported player in a derived scenario. The real name stays
+// out, since scenarios are saved and shared.
+const Subject = "ana"
+
+const (
+	earliestDrop = 2 * time.Second // by then the server has a save to fall back on
+	usualDrop    = 5 * time.Second
+	latestDrop   = time.Hour
+	longestWait  = 15 * time.Minute // past the time for which a bot keeps trying
+	maxDerived   = 20               // steps
+)
+
+// derivation is a diagnosed report being read for the faults behind it.
+type derivation struct {
+	reconnect.Report
+	history *timeline.History
+	dropAt  time.Duration // when the drop falls in the scenario
+}
+
+// derive gives the scenarios that might replay a report, the most literal first.
+// None has a bug planted. There are several because the evidence seldom says
+// which end saw what.
+func derive(report reconnect.Report) []scenario.Scenario {
+	d := derivation{Report: report, history: timeline.Read(report.Timeline, timeline.Handshake), dropAt: usualDrop}
+	if report.TokenAge != nil {
+		// The first token is issued at 0 s, so this gives it its age.
+		d.dropAt = min(max(report.TokenAge.Duration(), earliestDrop), latestDrop)
+	}
+	drops, others := d.drops(), d.interventions()
+
+	plots := [][]scenario.Step{slices.Concat(drops, others)}
+	if len(drops) > 0 {
+		for _, kind := range []fault.Kind{
+			drops[0].Kind, fault.Cut, fault.HalfOpen, fault.Blackhole, fault.LoseReply,
+			fault.CutDuringRestore, fault.LateClose, fault.ExpiredToken,
+		} {
+			first := drops[0]
+			first.Kind = kind
+			plots = append(plots, slices.Concat([]scenario.Step{first}, drops[1:], others), append([]scenario.Step{first}, others...))
+		}
+	}
+	// When the drop was only the client's view of these, or theirs of a drop.
+	plots = append(plots, others, drops)
+	if slices.Contains(namesOf(&report), reconnect.FoundServerFailure) {
+		plots = append(plots, []scenario.Step{d.step(d.At, fault.Crash, d.gap())})
+	}
+
+	var guesses []scenario.Scenario
+	for i, steps := range plots {
+		if len(steps) > 0 && !slices.ContainsFunc(plots[:i], func(seen []scenario.Step) bool { return slices.Equal(seen, steps) }) {
+			guesses = append(guesses, d.stage(steps))
+		}
+	}
+	return guesses
+}
+
+// drops has a step for each time the player lost the link.
+func (d derivation) drops() []scenario.Step {
+	var steps []scenario.Step
+	for i, s := range d.history.Sessions {
+		loss := s.Loss()
+		if loss == nil || s.Refused != nil || loss.Reason.GoodCause() || s.KilledWithPrevious() || s.ReleasedWhileOpen() {
+			continue
+		}
+		back := firstReturn(d.history.Sessions[i+1:])
+		away, returned := timeline.Between(loss, back)
+		if !returned {
+			away = d.gap()
+		}
+		steps = append(steps, d.step(loss.Time(), kindOfDrop(s, back), away))
+	}
+	if len(steps) == 0 && d.Outcome != reconnect.OutcomeNoDrop {
+		return []scenario.Step{d.step(d.At, d.kindOfSummary(), d.gap())}
+	}
+	return steps[:min(len(steps), maxDerived)]
+}
+
+func firstReturn(later []*timeline.Session) *timeline.Entry {
+	for _, s := range later {
+		if !s.Foreign {
+			return s.Arrival()
+		}
+	}
+	return nil
+}
+
+// kindOfDrop tells the faults apart by who noticed, and how soon.
+func kindOfDrop(s *timeline.Session, back *timeline.Entry) fault.Kind {
+	named := fault.Kind(s.Loss().Fault)
+	switch {
+	case s.Resume() && s.Synced == nil && s.Previous != nil && named != "":
+		return fault.Cut // the second half of a fault that the first drop names
+	case named.Lasts() && named != fault.Lag && slices.Contains(fault.SimulatedKinds(), named):
+		return named
+	case s.Ended.Why() == reconnect.ConnectionLost && !back.Before(s.Ended):
+		return fault.Cut
+	case timeline.Over(s.Dropped, s.Detected, time.Second):
+		return fault.Blackhole
+	case s.Ended == nil && s.Listed == nil:
+		return fault.Cut // only the client's side is known
+	default:
+		return fault.HalfOpen
+	}
+}
+
+func (d derivation) kindOfSummary() fault.Kind {
+	if d.Noticed != nil && d.Noticed.Duration() > time.Second {
+		return fault.HalfOpen
+	}
+	return fault.Cut
+}
+
+// interventions has a step for what the server or another client did.
+func (d derivation) interventions() []scenario.Step {
+	var steps []scenario.Step
+	add := func(at time.Time, kind fault.Kind) {
+		if !slices.ContainsFunc(steps, func(s scenario.Step) bool { return s.Kind == kind }) {
+			steps = append(steps, d.step(at, kind, d.gap()))
+		}
+	}
+	for _, event := range append(slices.Clone(d.Timeline), reconnect.Event{At: d.At, Reason: d.Reason}) {
+		switch named := fault.Kind(event.Fault); {
+		case named == fault.SecondDevice || named == fault.StaleToken || named == fault.ForgedToken:
+			add(event.At, named)
+		case event.Reason == reconnect.Kicked:
+			add(event.At, fault.Kick)
+		case event.Reason.ServerFailure():
+			add(event.At, fault.Crash)
+		case event.Reason == reconnect.BadSignature:
+			add(event.At, fault.ForgedToken)
+		case event.Step == reconnect.Refused && d.Outcome == reconnect.OutcomeNoDrop:
+			add(event.At, fault.StaleToken)
+		}
+	}
+	return steps
+}
+
+func (d derivation) harmed() bool {
+	return slices.Contains(namesOf(&d.Report), reconnect.FoundHarmedWhileAway)
+}
+
+// gap is how long the player stayed away.
+func (d derivation) gap() time.Duration {
+	switch {
+	case d.Gap != nil:
+		return d.Gap.Duration()
+	case d.Outcome == reconnect.OutcomeNeverReturned || d.Outcome == reconnect.OutcomeEnded:
+		return fault.LongestFor
+	default:
+		return fault.DefaultFor
+	}
+}
+
+func (d derivation) step(at time.Time, kind fault.Kind, lasting time.Duration) scenario.Step {
+	step := scenario.Step{At: d.offset(at), Player: Subject, Fault: fault.Fault{Kind: kind}}
+	if kind.Lasts() {
+		step.For = min(max(lasting.Round(time.Millisecond), time.Millisecond), fault.LongestFor)
+	}
+	return step
+}
+
+// offset places a moment of the report in the scenario.
+func (d derivation) offset(at time.Time) time.Duration {
+	if at.IsZero() || d.At.IsZero() {
+		return d.dropAt
+	}
+	return min(max(d.dropAt+at.Sub(d.At).Round(time.Millisecond), time.Second), 2*latestDrop)
+}
+
+func (d derivation) stage(steps []scenario.Step) scenario.Scenario {
+	s := scenario.Scenario{Name: "Replay of a drop", Seed: 1, Policy: d.terms(), Players: []string{Subject, "ben"}, Steps: steps}
+	if d.ID != "" {
+		s.Name = fmt.Sprintf("Replay of report %.40s", d.ID)
+	}
+	// Whether an arrow finds the player depends on how many archers there are.
+	if d.harmed() {
+		s.Players = append(s.Players, "cleo", "dev")
+	} else if s.Policy.WhileAway == reconnect.Vulnerable {
+		s.Players = s.Players[:1]
+	}
+	last := slices.MaxFunc(steps, func(a, b scenario.Step) int { return cmp.Compare(a.At, b.At) }).At
+	ended := slices.IndexFunc(d.Timeline, func(e reconnect.Event) bool { return e.Reason == reconnect.MatchEnded })
+	switch {
+	case ended >= 0:
+		s.MatchLength = max(d.offset(d.Timeline[ended].At.Add(-time.Millisecond)), last+time.Millisecond)
+	case d.Reason == reconnect.MatchEnded:
+		s.MatchLength = last + time.Millisecond
+	case s.Terms().Grace.Duration() > longestWait:
+		s.MatchLength = last + longestWait
+	}
+	return s
+}
+
+// terms is the report's policy, completed from what its timeline shows.
+func (d derivation) terms() reconnect.Terms {
+	var shown reconnect.Terms
+	for _, s := range d.history.Sessions {
+		if held, known := timeline.Between(s.Held(), s.Released); known && s.Released.Reason == reconnect.GraceExpired {
+			shown.Grace = reconnect.MillisOf(held)
+		}
+		if token := timeline.Granted(d.history.LastGrant(s, time.Time{})); !token.IssuedAt.IsZero() && !token.ExpiresAt.IsZero() {
+			shown.TokenLifetime = reconnect.Between(token.IssuedAt, token.ExpiresAt)
+		}
+	}
+	terms := d.Policy.Or(shown)
+	defaults := reconnect.DefaultPolicy().Terms
+
+	if d.Noticed != nil && d.Noticed.Duration() > time.Second && d.Cause == reconnect.Timeout {
+		terms.HeartbeatTimeout = cmp.Or(terms.HeartbeatTimeout, *d.Noticed)
+	}
+	// The token must reach its age unrenewed, whatever the policy says should happen.
+	if age := reconnect.MillisOf(d.dropAt); age >= terms.Or(defaults).TokenRenew {
+		terms.TokenRenew = age + reconnect.MillisOf(time.Minute)
+	}
+	if d.harmed() {
+		terms.WhileAway = reconnect.Vulnerable
+	}
+	return terms.Clamped()
+}

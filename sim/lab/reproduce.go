@@ -1,0 +1,226 @@
+package lab
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/arena"
+	"github.com/rejoin-console/rejoin/sim/scenario"
+	"github.com/rejoin-console/rejoin/sim/session"
+)
+
+// searchBudget bounds a search in virtual time, so that it ends the same way on
+// every machine.
+const searchBudget = 12 * time.Hour
+
+// Reproduction is the result of trying a report on the model server.
+type Reproduction struct {
+	Reproduced bool    `json:"reproduced"`
+	Verdict    string  `json:"verdict"`
+	Trials     []Trial `json:"trials" doc:"The same faults on the correct server, then with each planted bug."`
+
+	Bugs   []session.Bug     `json:"bugs" doc:"Those planted in the scenario."`
+	YAML   string            `json:"yaml" doc:"The scenario that reproduces it, or the nearest miss. It expects what it gives."`
+	Replay *reconnect.Report `json:"replay,omitempty" doc:"The scenario's report that answers to the original; absent if the faults caused no drop."`
+}
+
+// Trial is what one server made of the derived faults.
+type Trial struct {
+	Bugs     []session.Bug           `json:"bugs" doc:"Empty for the correct server."`
+	Outcome  reconnect.Outcome       `json:"outcome"`
+	Reason   reconnect.Reason        `json:"reason,omitempty"`
+	Findings []reconnect.FindingName `json:"findings"`
+	Same     bool                    `json:"same" doc:"It gives the findings of the original."`
+}
+
+// attempt is one run of the search.
+type attempt struct {
+	scenario scenario.Scenario
+	reports  []reconnect.Report
+	replay   *reconnect.Report
+	distance distance
+}
+
+type search struct {
+	original reconnect.Report
+	spent    time.Duration
+	best     *attempt
+}
+
+// Reproduce derives faults, timing and policy from a diagnosed report, and looks
+// for the server, correct or with planted bugs, that gives the same findings.
+func Reproduce(ctx context.Context, report reconnect.Report) (Reproduction, error) {
+	guesses := derive(report)
+	if len(report.Timeline) == 0 && report.Gap == nil || len(guesses) == 0 {
+		return Reproduction{}, reconnect.Errorf(reconnect.ErrInvalid,
+			"this report shows no drop to replay: it needs a timeline with one, or gap_ms")
+	}
+	s := &search{original: report}
+	servers := suspects(report)
+	for _, guess := range guesses {
+		if err := s.try(ctx, guess, servers); err != nil {
+			return Reproduction{}, err
+		}
+	}
+	// What a player misses while away is partly luck, so deal the nearest miss again.
+	nearest, random := s.best.scenario, rand.New(rand.NewPCG(1, 1))
+	servers = slices.DeleteFunc(servers, func(bugs []session.Bug) bool {
+		return !slices.Equal(bugs, nearest.Bugs) && !explains(bugs, report)
+	})
+	for !s.best.distance.same() && s.spent < searchBudget && dependsOnLuck(report, s.best.replay) {
+		if err := s.try(ctx, redealt(nearest, random), servers); err != nil {
+			return Reproduction{}, err
+		}
+	}
+	return s.conclude(ctx)
+}
+
+// try runs a guess on each server, unless the search is over.
+func (s *search) try(ctx context.Context, guess scenario.Scenario, servers [][]session.Bug) error {
+	for _, bugs := range servers {
+		if s.best != nil && (s.best.distance == distance{} || s.spent >= searchBudget) {
+			break
+		}
+		run, err := s.run(ctx, guess, bugs)
+		if err != nil {
+			return err
+		}
+		if s.best == nil || run.distance.less(s.best.distance) {
+			s.best = run
+		}
+	}
+	return nil
+}
+
+func (s *search) run(ctx context.Context, guess scenario.Scenario, bugs []session.Bug) (*attempt, error) {
+	guess.Bugs = bugs
+	result, err := scenario.Run(ctx, guess)
+	if err != nil {
+		return nil, err
+	}
+	s.spent += result.Duration
+	run := &attempt{scenario: guess, reports: result.Reports, distance: between(s.original, nil)}
+	for _, report := range result.Reports {
+		report = withEvidenceOf(s.original, report)
+		if d := between(s.original, &report); report.Player == Subject && (run.replay == nil || d.less(run.distance)) {
+			run.replay, run.distance = &report, d
+		}
+	}
+	return run, nil
+}
+
+func (s *search) conclude(ctx context.Context) (Reproduction, error) {
+	best := s.best
+	found := Reproduction{Reproduced: best.distance.same(), Bugs: best.scenario.Bugs, Replay: best.replay}
+	found.YAML = string(Expecting(best.scenario, best.reports).YAML())
+	servers := singleServers()
+	if len(best.scenario.Bugs) > 1 {
+		servers = append(servers, best.scenario.Bugs)
+	}
+	for _, bugs := range servers {
+		run, err := s.run(ctx, best.scenario, bugs)
+		if err != nil {
+			return Reproduction{}, err
+		}
+		trial := Trial{Bugs: bugs, Outcome: reconnect.OutcomeNoDrop, Findings: namesOf(run.replay), Same: run.distance.same()}
+		if run.replay != nil {
+			trial.Outcome, trial.Reason = run.replay.Outcome, run.replay.Reason
+		}
+		found.Trials = append(found.Trials, trial)
+	}
+	found.Verdict = verdict(s.original, found)
+	return found, nil
+}
+
+// Expecting gives the scenario the expectations that a run's reports meet exactly.
+func Expecting(s scenario.Scenario, reports []reconnect.Report) scenario.Scenario {
+	byPlayer := map[string][]reconnect.Report{}
+	for _, report := range reports {
+		byPlayer[report.Player] = append(byPlayer[report.Player], report)
+	}
+	s.Expect = map[string]scenario.Expectation{}
+	for player, own := range byPlayer {
+		s.Expect[player] = scenario.Observed(own)
+	}
+	return s
+}
+
+// singleServers lists the correct server, then one for each bug.
+func singleServers() [][]session.Bug {
+	servers := [][]session.Bug{{}}
+	for _, bug := range session.Bugs() {
+		servers = append(servers, []session.Bug{bug})
+	}
+	return servers
+}
+
+// suspects adds each mix of the bugs that the report's findings point at.
+func suspects(report reconnect.Report) [][]session.Bug {
+	mixes := [][]session.Bug{{}}
+	for _, bug := range session.Bugs() {
+		if explains([]session.Bug{bug}, report) {
+			for _, mix := range mixes {
+				mixes = append(mixes, append(slices.Clone(mix), bug))
+			}
+		}
+	}
+	mixes = slices.DeleteFunc(mixes, func(mix []session.Bug) bool { return len(mix) < 2 })
+	slices.SortStableFunc(mixes, func(a, b []session.Bug) int { return len(a) - len(b) })
+	return append(singleServers(), mixes...)
+}
+
+// explains reports whether each of the bugs is known by one of the report's findings.
+func explains(bugs []session.Bug, report reconnect.Report) bool {
+	for _, mistake := range session.Mistakes() {
+		if slices.Contains(bugs, mistake.Bug) && !slices.Contains(namesOf(&report), mistake.FoundAs) {
+			return false
+		}
+	}
+	return true
+}
+
+// dependsOnLuck reports whether two reports disagree on a finding about the game's state.
+func dependsOnLuck(original reconnect.Report, replay *reconnect.Report) bool {
+	return slices.ContainsFunc([]reconnect.FindingName{
+		reconnect.FoundStaleRestore, reconnect.FoundStateMismatch, reconnect.FoundStateChanged, reconnect.FoundHarmedWhileAway,
+	}, func(name reconnect.FindingName) bool {
+		return slices.Contains(namesOf(&original), name) != slices.Contains(namesOf(replay), name)
+	})
+}
+
+// redealt is the same faults in another match, a little later. Half the time the
+// first comes just before a reward, which is then sure to be missed.
+func redealt(s scenario.Scenario, random *rand.Rand) scenario.Scenario {
+	s.Seed = 1 + random.Uint64N(1_000_000)
+	delay := time.Duration(random.Int64N(int64(arena.RewardInterval))).Truncate(arena.TickLength)
+	if random.IntN(2) == 0 {
+		delay = arena.RewardInterval - (s.Steps[0].At+arena.TickLength/2)%arena.RewardInterval
+	}
+	s.Steps = slices.Clone(s.Steps)
+	for i := range s.Steps {
+		s.Steps[i].At += delay
+	}
+	if s.MatchLength > 0 {
+		s.MatchLength += delay
+	}
+	return s
+}
+
+// withEvidenceOf hides from a replay what the original did not have. A report
+// that knows no expected state can only say that the state changed.
+func withEvidenceOf(original, replay reconnect.Report) reconnect.Report {
+	if !slices.Contains(namesOf(&original), reconnect.FoundStateChanged) {
+		return replay
+	}
+	replay.ChangesComplete = false
+	replay.Timeline = slices.Clone(replay.Timeline)
+	for i := range replay.Timeline {
+		replay.Timeline[i].LiveState = nil
+	}
+	replay.Timeline = slices.DeleteFunc(replay.Timeline, func(e reconnect.Event) bool { return e.Step == reconnect.Changed })
+	return diagnose.Diagnose(replay)
+}

@@ -1,0 +1,96 @@
+package lab_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/ingest"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/lab"
+	"github.com/rejoin-console/rejoin/sim/scenario"
+	"github.com/rejoin-console/rejoin/sim/session"
+)
+
+func findingNames(report reconnect.Report) []reconnect.FindingName {
+	return scenario.Observed([]reconnect.Report{report}).Findings
+}
+
+func reproduce(t *testing.T, filed string) lab.Reproduction {
+	t.Helper()
+	report, err := ingest.Report([]byte(filed))
+	require.NoError(t, err)
+	found, err := lab.Reproduce(t.Context(), diagnose.Diagnose(report))
+	require.NoError(t, err)
+	return found
+}
+
+func TestACaptureFromTheSimulationReproducesWithItsOwnFindings(t *testing.T) {
+	builtins, err := scenario.Builtins()
+	require.NoError(t, err)
+	for _, builtin := range builtins {
+		t.Run(builtin.ID, func(t *testing.T) {
+			t.Parallel()
+			result, err := scenario.Run(t.Context(), builtin.Scenario)
+			require.NoError(t, err)
+			for _, capture := range result.Reports[:min(len(result.Reports), 2)] {
+				found, err := lab.Reproduce(t.Context(), capture)
+				require.NoError(t, err)
+				require.True(t, found.Reproduced, found.Verdict)
+				assert.Equal(t, findingNames(capture), findingNames(*found.Replay))
+				if reconnect.HasClass(capture.Findings, reconnect.ClassBug) {
+					assert.Equal(t, builtin.Bugs, found.Bugs)
+				}
+
+				saved, err := scenario.Parse([]byte(found.YAML))
+				require.NoError(t, err)
+				rerun, err := scenario.Run(t.Context(), saved)
+				require.NoError(t, err)
+				assert.Empty(t, rerun.Failures)
+			}
+		})
+	}
+}
+
+func TestTwoJoinsAndALateCloseReproduceAsAKeptSession(t *testing.T) {
+	found := reproduce(t, `{"player": "p-1042", "timeline": [
+		{"at": "2027-01-02T10:00:00Z", "step": "joined", "session": "s1"},
+		{"at": "2027-01-02T10:01:00Z", "step": "dropped", "session": "s1"},
+		{"at": "2027-01-02T10:01:03Z", "step": "accepted", "session": "s2"},
+		{"at": "2027-01-02T10:01:08Z", "step": "closed", "session": "s1", "reason": "timeout"}]}`)
+
+	assert.Equal(t, []session.Bug{session.KeepOldSession}, found.Bugs)
+	assert.Equal(t, "Reproduced on the model server when it keeps the old session until its timeout; "+
+		"without that mistake it resumes cleanly.", found.Verdict)
+	assert.Len(t, found.Trials, 1+len(session.Bugs()))
+	assert.NotContains(t, found.YAML, "p-1042")
+}
+
+func TestASummaryAloneReproducesWithItsGapAndPolicy(t *testing.T) {
+	for filed, finding := range map[string]reconnect.FindingName{
+		`{"outcome": "refused", "reason": "grace_expired", "gap_ms": 21000, "policy": {"grace_ms": 20000}}`: reconnect.FoundGraceExpired,
+		`{"outcome": "refused", "reason": "token_expired", "gap_ms": 21000, "token_age_ms": 110000,
+		  "policy": {"grace_ms": 30000, "token_lifetime_ms": 120000}}`: reconnect.FoundTokenTooShort,
+	} {
+		found := reproduce(t, filed)
+		require.True(t, found.Reproduced, found.Verdict)
+		assert.Empty(t, found.Bugs)
+		assert.Equal(t, []reconnect.FindingName{finding}, findingNames(*found.Replay))
+		assert.EqualValues(t, 21_000, *found.Replay.Gap)
+		assert.Contains(t, found.YAML, "fault: cut")
+	}
+}
+
+func TestItSaysSoWhenNoServerGivesTheFindings(t *testing.T) {
+	found := reproduce(t, `{"outcome": "refused", "reason": "region_locked", "gap_ms": 3000}`)
+	assert.False(t, found.Reproduced)
+	assert.True(t, strings.HasPrefix(found.Verdict, "Not reproduced"), found.Verdict)
+}
+
+func TestAMessageAloneIsRefused(t *testing.T) {
+	_, err := lab.Reproduce(t.Context(), diagnose.Diagnose(reconnect.Report{Message: "I lost my sword"}))
+	assert.ErrorIs(t, err, reconnect.ErrInvalid)
+}

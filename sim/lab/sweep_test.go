@@ -1,0 +1,42 @@
+package lab_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/lab"
+	"github.com/rejoin-console/rejoin/sim/scenario"
+)
+
+func TestASweepFindsTheEdgeOfEachAxis(t *testing.T) {
+	s, err := scenario.Parse([]byte("steps: [{at: 5s, player: ana, fault: cut}]"))
+	require.NoError(t, err)
+	const late, expired = reconnect.GraceExpired, reconnect.TokenExpired
+
+	for axis, want := range map[lab.Axis][][]reconnect.Reason{
+		lab.GraceAxis:         {{"", "", late}, {"", "", ""}},
+		lab.TokenLifetimeAxis: {{"", expired, expired}, {"", "", ""}}, // the token is 5 s old at the drop
+	} {
+		rows, err := lab.Sweep(t.Context(), s, lab.Grid{
+			Axis: axis, Gaps: []reconnect.Millis{2000, 9000, 11_000}, Values: []reconnect.Millis{10_000, 20_000},
+		})
+		require.NoError(t, err)
+		got := make([][]reconnect.Reason, len(rows))
+		for i, row := range rows {
+			for _, cell := range row {
+				got[i] = append(got[i], cell.Reason)
+			}
+		}
+		assert.Equal(t, want, got, axis)
+	}
+}
+
+func TestAScenarioWithNoGapCannotBeSwept(t *testing.T) {
+	s, err := scenario.Parse([]byte("steps: [{at: 5s, player: ana, fault: kick}]"))
+	require.NoError(t, err)
+	_, err = lab.Sweep(t.Context(), s, lab.Grid{Axis: lab.GraceAxis, Gaps: []reconnect.Millis{1000}, Values: []reconnect.Millis{1000}})
+	assert.ErrorContains(t, err, "no gap to vary")
+}
