@@ -49,8 +49,10 @@ type commands struct {
 
 	Tune tuneCommand `cmd:"" help:"Show what another grace period or token lifetime would do, and advise on both."`
 
-	Explore exploreCommand `cmd:"" help:"Search the simulated server for bugs with random scenarios."`
-	Bot     botCommand     `cmd:"" help:"Play as one bot against a simulated server or a tap."`
+	Run       runCommand       `cmd:"" help:"Run scenarios on the virtual clock."`
+	Reproduce reproduceCommand `cmd:"" help:"Derive a scenario from a report, and find the server that gives its findings."`
+	Explore   exploreCommand   `cmd:"" help:"Search the simulated server for bugs with random scenarios."`
+	Bot       botCommand       `cmd:"" help:"Play as one bot against a simulated server or a tap."`
 
 	Key keyCommand `cmd:"" help:"Make, list and revoke access keys."`
 

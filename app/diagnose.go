@@ -1,8 +1,8 @@
 package app
 
 import (
+	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/rejoin-console/rejoin/app/terminal"
@@ -16,44 +16,49 @@ type diagnoseCommand struct {
 	JSON bool     `help:"Print each report in its stored form, one a line."`
 }
 
-// Run explains every report that it can read, and fails if there was one it could not.
 func (c diagnoseCommand) Run(env environment) error {
-	defer c.File.Close()
-	var printed, bad int
-	for row, err := range ingest.Rows(c.File, ingest.Locale{}) {
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s: %w", c.File.Name(), err)
-		case row.Err != nil:
-			bad++
-			fmt.Fprintf(env.Stderr, "line %d: %s\n", row.Line, terminal.Text(row.Err.Error()))
-		default:
-			if err := c.print(env.Stdout, row.Report, printed == 0); err != nil {
-				return err
-			}
-			printed++
+	return eachDiagnosed(env, c.File, func(report reconnect.Report, first bool) error {
+		if c.JSON {
+			return terminal.JSON(env.Stdout, report)
 		}
+		if !first {
+			fmt.Fprint(env.Stdout, "\n---\n\n")
+		}
+		return terminal.Explanation(env.Stdout, report)
+	})
+}
+
+// eachDiagnosed uses every report of a file that it can, names those that are
+// bad, and then fails if there was one.
+func eachDiagnosed(env environment, file *os.File, use func(report reconnect.Report, first bool) error) error {
+	defer file.Close()
+	var used, bad int
+	for row, err := range ingest.Rows(file, ingest.Locale{}) {
+		if err != nil {
+			return fmt.Errorf("%s: %w", file.Name(), err)
+		}
+		if row.Err == nil {
+			// An export whose timeline has expired has only its findings left.
+			if row.Report.Findings == nil || len(row.Report.Timeline) > 0 {
+				row.Report = diagnose.Diagnose(row.Report)
+			}
+			if row.Err = use(row.Report, used == 0); row.Err == nil {
+				used++
+				continue
+			}
+			if !errors.Is(row.Err, reconnect.ErrInvalid) {
+				return row.Err
+			}
+		}
+		bad++
+		fmt.Fprintf(env.Stderr, "line %d: %s\n", row.Line, terminal.Text(row.Err.Error()))
 	}
 	switch {
 	case bad > 0:
-		return fmt.Errorf("%s: %d of %d reports could not be read", c.File.Name(), bad, bad+printed)
-	case printed == 0:
-		return fmt.Errorf("%s holds no reports", c.File.Name())
+		return fmt.Errorf("%s: %d of %d reports could not be read", file.Name(), bad, bad+used)
+	case used == 0:
+		return fmt.Errorf("%s holds no reports", file.Name())
 	default:
 		return nil
 	}
-}
-
-func (c diagnoseCommand) print(w io.Writer, report reconnect.Report, first bool) error {
-	// An export whose timeline has expired has only its findings left.
-	if report.Findings == nil || len(report.Timeline) > 0 {
-		report = diagnose.Diagnose(report)
-	}
-	if c.JSON {
-		return terminal.JSON(w, report)
-	}
-	if !first {
-		fmt.Fprint(w, "\n---\n\n")
-	}
-	return terminal.Explanation(w, report)
 }

@@ -16,34 +16,36 @@ import (
 	"github.com/rejoin-console/rejoin/backend/inbox"
 )
 
-// Who may call a route, by the roles' initials.
-const (
-	admins    = "A"
-	operators = "AO"
-	testers   = "AOT"
-	viewers   = "AOTV"
-)
-
-// allowed is written out by hand, so that a new route fails the test until
-// someone has decided who may call it.
-var allowed = map[string]string{
-	"GET /me":                               viewers,
-	"GET /keys":                             admins,
-	"POST /keys":                            admins,
-	"DELETE /keys/{name}":                   admins,
-	"GET /sources/{source}/players":         viewers,
-	"GET /sources/{source}/matches":         viewers,
-	"GET /sources/{source}/live":            viewers,
-	"GET /sources/{source}/faults":          viewers,
-	"POST /sources/{source}/faults":         testers,
-	"GET /sources/{source}/actions":         viewers,
-	"GET /sources/sim/bugs":                 viewers,
-	"PUT /sources/sim/matches/{match}/bugs": testers,
-	"GET /sources/sim/play":                 testers,
-	"GET /sources/{source}/policy":          viewers + "S",
-	"PATCH /sources/{source}/policy":        operators,
-	"GET /sources/{source}/policy/history":  viewers,
-	"GET /sources/{source}/policy/status":   viewers,
+// allowed lists, under the initials of the roles that may call them, every route.
+// It is written by hand, so that a new route fails the test until someone has
+// decided who may call it.
+var allowed = map[string][]string{
+	"AOTV": {
+		"GET /me", "GET /sources", "GET /sources/{source}", "GET /sources/{source}/coverage",
+		"GET /sources/{source}/players", "GET /sources/{source}/matches", "GET /sources/{source}/live",
+		"GET /sources/{source}/faults", "GET /sources/{source}/actions", "GET /sources/{source}/checklists",
+		"GET /sources/{source}/policy/history", "GET /sources/{source}/policy/status",
+		"GET /sources/{source}/tuning", "GET /sources/{source}/trends", "POST /sources/{source}/tuning/preview",
+		"GET /reports", "GET /reports/{id}", "GET /reports/{id}/ticket", "GET /export",
+		"GET /issues", "GET /issues/{id}", "GET /issues/{id}/ticket", "GET /search/facets", "GET /search/completions",
+		"GET /sources/sim/bugs", "GET /lab/cases", "GET /taps", "GET /alerts", "GET /kit", "GET /kit/{name}",
+	},
+	"AOT": {
+		"POST /sources/{source}/faults", "PUT /sources/sim/matches/{match}/bugs", "GET /sources/sim/play",
+		"POST /sources/{source}/checklists", "DELETE /sources/{source}/checklists", "PUT /sources/{source}/devices/{address}",
+		"POST /sources", "POST /sources/{source}/import", "PATCH /issues/{id}", "POST /alerts/dismiss",
+		"POST /reports/{id}/reproduction", "POST /lab/runs", "POST /lab/sweeps", "POST /lab/performances",
+		"POST /lab/cases", "PUT /lab/cases/{id}", "DELETE /lab/cases/{id}", "POST /lab/results",
+	},
+	"AO": {"PATCH /sources/{source}/policy", "POST /sources/{source}/tuning/apply", "DELETE /sources/{source}/trial"},
+	"A": {
+		"GET /keys", "POST /keys", "DELETE /keys/{name}", "PATCH /sources/{source}", "POST /erasures",
+		"PUT /sources/{source}/tap", "DELETE /sources/{source}/tap", "GET /phone", "PUT /phone",
+		"GET /webhook", "PUT /webhook", "POST /webhook/test",
+	},
+	"AOTVS": {"GET /sources/{source}/policy"},
+	"AS":    {"POST /sources/{source}/events"},
+	"AOTR":  {"POST /reports"},
 }
 
 func describedRoutes(c *consoletest.Console) []string {
@@ -71,14 +73,20 @@ func TestEveryRouteAgainstEveryRoleAndSource(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
 	routes := describedRoutes(c)
-	require.ElementsMatch(t, slices.Collect(maps.Keys(allowed)), routes)
+	callers := map[string]string{}
+	for initials, listed := range allowed {
+		for _, route := range listed {
+			callers[route] = initials
+		}
+	}
+	require.ElementsMatch(t, slices.Collect(maps.Keys(callers)), routes)
 
 	for initial, client := range map[string]consoletest.Client{
 		"A": c.As(inbox.Admin, ""), "O": c.As(inbox.Operator, ""), "T": c.As(inbox.Tester, ""),
 		"V": c.As(inbox.Viewer, ""), "S": c.As(inbox.Server, "own"), "R": c.As(inbox.Reporter, "own"),
 	} {
 		for _, route := range routes {
-			mayCall := strings.Contains(allowed[route], initial)
+			mayCall := strings.Contains(callers[route], initial)
 			status := client.Do(on(route, "own"), nil).Status
 			label := fmt.Sprintf("%s as %s answered %d", route, initial, status)
 			assert.Equal(t, mayCall, status != http.StatusForbidden, label)

@@ -11,9 +11,11 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/app/phone"
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/sim/live"
+	"github.com/rejoin-console/rejoin/sim/scenario"
 )
 
 // Config is what the routes work on. Declaring a route must not use it, so that
@@ -23,6 +25,10 @@ type Config struct {
 	Hub   *hub.Hub
 	Sim   *live.Server
 	Taps  *taps.Taps
+	Phone *phone.Door
+
+	// Perform plays a scenario on Sim.
+	Perform func(scenario.Scenario) (live.Performance, error)
 
 	OwnerKey      string   // the admin key of the sign-in link
 	Hosts         []string // names that the console answers to, besides localhost and addresses
@@ -36,6 +42,7 @@ type API struct {
 	mux        *http.ServeMux
 	huma       huma.API
 	needs      map[string]permission // by mux pattern
+	labBench   *semaphore.Weighted
 	signInCode atomic.Pointer[string]
 	parsers    *semaphore.Weighted // of request bodies
 	allowances allowances
@@ -43,7 +50,7 @@ type API struct {
 
 // New declares every route.
 func New(config Config) *API {
-	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}}
+	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}, labBench: semaphore.NewWeighted(1)}
 	a.huma = newHuma(a)
 	a.parsers = semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0)))
 
@@ -65,6 +72,9 @@ func New(config Config) *API {
 	a.tuningRoutes()
 	a.alertRoutes()
 	a.metricsRoute()
+	a.caseRoutes()
+	a.labRoutes()
+	a.phoneRoutes()
 	a.staticRoutes()
 	return a
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/alerts"
 	"github.com/rejoin-console/rejoin/app/api"
 	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/app/phone"
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/app/tuning"
 	"github.com/rejoin-console/rejoin/backend/inbox"
@@ -78,7 +79,8 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 	c.background(c.Hub.Run)
 	c.background(func(ctx context.Context) { tuning.EndTrials(ctx, c.Inbox, c.Hub) })
 	c.background(func(ctx context.Context) { alerts.Run(ctx, c.Inbox) })
-	if err := c.startSimulation(ctx, options); err != nil {
+	perform, err := c.startSimulation(ctx, options)
+	if err != nil {
 		return err
 	}
 	if err := c.startTaps(ctx, options); err != nil {
@@ -90,6 +92,8 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 		Hub:           c.Hub,
 		Sim:           c.Sim,
 		Taps:          c.Taps,
+		Phone:         &phone.Door{Inbox: c.Inbox, Taps: c.Taps, Addresses: phone.PrivateAddresses},
+		Perform:       perform,
 		OwnerKey:      c.OwnerKey,
 		Hosts:         options.Hosts,
 		WindowOrigins: options.WindowOrigins,

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strconv"
 	"time"
@@ -25,6 +26,16 @@ func (c *Console) openListeners(options Options) (err error) {
 		}
 		secure = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	}
+	c.API.Phone.Serve = func(address netip.Addr) (string, func() error, error) {
+		// Its own port, since the console's may be taken on this address too.
+		listener, err := bind(netip.AddrPortFrom(address, 0).String())
+		if err != nil {
+			return "", nil, err
+		}
+		return urlOf(listener, secure), serve(listener, secure, c.API.Handler()), nil
+	}
+	c.onClose(c.API.Phone.Close)
+
 	if c.URL, err = c.listen(options.Listen, "--listen", secure, c.API.Handler()); err != nil {
 		return err
 	}
@@ -36,15 +47,20 @@ func (c *Console) openListeners(options Options) (err error) {
 
 // listen serves until Close and gives the URL. A failure names the flag that chooses another address.
 func (c *Console) listen(address, flag string, secure *tls.Config, handler http.Handler) (string, error) {
-	listener, err := net.Listen("tcp", address)
+	listener, err := bind(address)
 	if err != nil {
-		if cause, ok := errors.AsType[*net.OpError](err); ok {
-			err = cause.Err
-		}
-		return "", fmt.Errorf("cannot listen on %s (%w): stop what is using it, or choose another address with %s", address, err, flag)
+		return "", fmt.Errorf("%w: stop what is using it, or choose another address with %s", err, flag)
 	}
 	c.onClose(serve(listener, secure, handler))
 	return urlOf(listener, secure), nil
+}
+
+func bind(address string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", address)
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return nil, fmt.Errorf("cannot listen on %s (%w)", address, failure.Err)
+	}
+	return listener, err
 }
 
 // serve answers on a listener until stop is called.

@@ -14,17 +14,17 @@ import (
 
 // startSimulation runs the match server and its bots. The server has a listener
 // of its own, always on loopback, because a game's socket takes no key.
-func (c *Console) startSimulation(ctx context.Context, options Options) error {
+func (c *Console) startSimulation(ctx context.Context, options Options) (performFunc, error) {
 	if options.Bots < 0 || options.Bots > live.MaxBots {
-		return fmt.Errorf("--bots takes 0 to %d, not %d", live.MaxBots, options.Bots)
+		return nil, fmt.Errorf("--bots takes 0 to %d, not %d", live.MaxBots, options.Bots)
 	}
 	address := cmp.Or(options.SimListen, "127.0.0.1:0")
 	if resolved, err := net.ResolveTCPAddr("tcp", address); err != nil || !resolved.IP.IsLoopback() {
-		return fmt.Errorf("--sim-listen takes a loopback address such as 127.0.0.1:7421, not %q", address)
+		return nil, fmt.Errorf("--sim-listen takes a loopback address such as 127.0.0.1:7421, not %q", address)
 	}
 	source, err := c.Hub.EnsureSource(ctx, hub.Sim)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c.Sim = live.New(live.Config{Policy: source.Policy, Observe: source.Observe})
 	source.Attach(c.Sim)
@@ -32,7 +32,7 @@ func (c *Console) startSimulation(ctx context.Context, options Options) error {
 	url, err := c.listen(address, "--sim-listen", nil, c.Sim)
 	if err != nil {
 		c.Sim.Close()
-		return err
+		return nil, err
 	}
 	c.SimURL = "ws" + strings.TrimPrefix(url, "http")
 	c.background(func(ctx context.Context) {
@@ -40,7 +40,8 @@ func (c *Console) startSimulation(ctx context.Context, options Options) error {
 			slog.Error("the bots cannot play", "error", err)
 		}
 	})
+	perform := c.performer(source)
 	// The server stops before its bots, or their leaving would be reported as drops.
 	c.onClose(func() error { c.Sim.Close(); return nil })
-	return nil
+	return perform, nil
 }

@@ -17,11 +17,13 @@ const serversRemembered = 1000
 // policyState has a lock of its own because the match server reads the policy
 // while it emits events.
 type policyState struct {
-	changing sync.Mutex // keeps versions in order from the disk to here
+	changing sync.Mutex // keeps changes in order from the disk to the watcher
 
 	mu       sync.Mutex
 	current  inbox.PolicyVersion
 	replaced chan struct{} // closed when current is
+	imposed  []*reconnect.Override
+	inForce  reconnect.Policy // current, under the imposed overrides
 	fetches  map[string]Fetch
 }
 
@@ -34,8 +36,9 @@ type Fetch struct {
 
 // Policy is the policy in force.
 func (s *Source) Policy() reconnect.Policy {
-	version, _ := s.PolicyVersion()
-	return version.Policy
+	s.policy.mu.Lock()
+	defer s.policy.mu.Unlock()
+	return s.policy.inForce
 }
 
 // PolicyVersion gives the version in force, and a channel that closes when another replaces it.
@@ -56,17 +59,45 @@ func (s *Source) ChangePolicy(ctx context.Context, change inbox.PolicyChange) (i
 	return version, err
 }
 
-func (s *Source) adopt(version inbox.PolicyVersion) {
-	s.mu.Lock()
-	s.watcher.SetPolicy(version.ChangedAt, version.Policy)
-	s.mu.Unlock()
-
-	s.policy.mu.Lock()
-	defer s.policy.mu.Unlock()
-	if s.policy.replaced != nil {
-		close(s.policy.replaced)
+// Impose puts an override before all others until it is lifted. It is never
+// stored, and stands in no version.
+func (s *Source) Impose(override reconnect.Override) (lift func()) {
+	change := func(edit func(*policyState)) {
+		s.policy.changing.Lock()
+		defer s.policy.changing.Unlock()
+		s.enforce(time.Now().UTC(), edit)
 	}
-	s.policy.current, s.policy.replaced = version, make(chan struct{})
+	change(func(p *policyState) { p.imposed = append(p.imposed, &override) })
+	return func() {
+		change(func(p *policyState) {
+			p.imposed = slices.DeleteFunc(p.imposed, func(o *reconnect.Override) bool { return o == &override })
+		})
+	}
+}
+
+func (s *Source) adopt(version inbox.PolicyVersion) {
+	s.enforce(version.ChangedAt, func(p *policyState) {
+		if p.replaced != nil {
+			close(p.replaced)
+		}
+		p.current, p.replaced = version, make(chan struct{})
+	})
+}
+
+// enforce makes an edit of the state govern drops from a time on.
+func (s *Source) enforce(from time.Time, edit func(*policyState)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := &s.policy
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	edit(p)
+	p.inForce = reconnect.Policy{Terms: p.current.Policy.Terms}
+	for _, override := range p.imposed {
+		p.inForce.Overrides = append(p.inForce.Overrides, *override)
+	}
+	p.inForce.Overrides = append(p.inForce.Overrides, p.current.Policy.Overrides...)
+	s.watcher.SetPolicy(from, p.inForce)
 }
 
 // NoteFetch records that a server has a version of the policy.

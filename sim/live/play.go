@@ -31,9 +31,8 @@ type Performance struct {
 
 // Play starts a scenario over real sockets, in real time, and returns at once.
 // It goes on until the scenario is over or ctx ends. The server's policy applies,
-// not the scenario's; each bot has the attribute "scenario", set to the match's
-// ID, for an override to select.
-func (s *Server) Play(ctx context.Context, address Address, script scenario.Scenario) (Performance, error) {
+// not the scenario's; each bot has the attributes, for an override to select.
+func (s *Server) Play(ctx context.Context, address Address, script scenario.Scenario, attributes reconnect.Attributes) (Performance, error) {
 	if _, _, err := address.resolve(wire.Caller{Player: "bot"}); err != nil {
 		return Performance{}, err
 	}
@@ -52,7 +51,7 @@ func (s *Server) Play(ctx context.Context, address Address, script scenario.Scen
 	for i, player := range script.Cast() {
 		p.Players[player] = stageName(player, i, match.ID)
 		b := s.bot(address, wire.Caller{
-			Player: p.Players[player], Match: match.ID, Attributes: reconnect.Attributes{"scenario": match.ID},
+			Player: p.Players[player], Match: match.ID, Attributes: attributes,
 		})
 		bots.Go(func() { _, _ = b.Run(ctx) }) // the events tell how it went
 	}

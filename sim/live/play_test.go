@@ -36,7 +36,7 @@ func TestBuiltinsGiveTheSameOutcomesOverRealSockets(t *testing.T) {
 
 			synctest.Test(t, func(t *testing.T) {
 				b := newBubble(t, builtin.Terms())
-				performance, err := b.Play(t.Context(), b.address, builtin.Scenario)
+				performance, err := b.Play(t.Context(), b.address, builtin.Scenario, nil)
 				require.NoError(t, err)
 				<-performance.Done
 

@@ -1,0 +1,149 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/lab"
+	"github.com/rejoin-console/rejoin/sim/scenario"
+	"github.com/rejoin-console/rejoin/sim/session"
+)
+
+const (
+	labPatience     = time.Minute
+	maxReportsOfRun = 100
+)
+
+func (a *API) labRoutes() {
+	route(a, "POST /reports/{id}/reproduction", test, "Reproduce a report on the model server", a.reproduce)
+	route(a, "POST /lab/runs", test, "Run a scenario and record it", a.runScenario)
+	route(a, "POST /lab/sweeps", test, "Run a scenario over a grid", a.sweep)
+	route(a, "POST /lab/performances", test, "Play a scenario in Live", a.perform)
+}
+
+// inLab runs one job at a time, and none for long, so that the Lab cannot starve the live match.
+func inLab[T any](ctx context.Context, a *API, job func(context.Context) (T, error)) (result T, err error) {
+	if err := a.labBench.Acquire(ctx, 1); err != nil {
+		return result, err
+	}
+	defer a.labBench.Release(1)
+	ctx, cancel := context.WithTimeout(ctx, labPatience)
+	defer cancel()
+	if result, err = job(ctx); errors.Is(err, context.DeadlineExceeded) {
+		err = reconnect.Errorf(reconnect.ErrTooLarge,
+			"this took over a minute; use fewer players, shorter times or a smaller grid, or rejoin run, which has no limit")
+	}
+	return result, err
+}
+
+func (a *API) reproduce(ctx context.Context, in *idPath) (*reply[lab.Reproduction], error) {
+	report, err := a.Inbox.Report(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	return replyWith(inLab(ctx, a, func(ctx context.Context) (lab.Reproduction, error) { return lab.Reproduce(ctx, report) }))
+}
+
+type runRequest struct {
+	ScenarioText
+	Variation *lab.Variation `json:"variation,omitempty" doc:"Changes the scenario, which then expects whatever it gives."`
+}
+
+type labRun struct {
+	YAML     string           `json:"yaml" doc:"The scenario that ran."`
+	Name     string           `json:"name"`
+	Bugs     []session.Bug    `json:"bugs"`
+	Terms    reconnect.Terms  `json:"policy" doc:"With the defaults filled in."`
+	Steps    []labStep        `json:"steps"`
+	Failures []string         `json:"failures" doc:"Empty if it passed."`
+	Skipped  []string         `json:"skipped" doc:"Steps that found no one to act on."`
+	Reports  []labReport      `json:"reports" doc:"The first hundred, oldest first."`
+	Start    time.Time        `json:"start" doc:"When the virtual clock began."`
+	Frames   []scenario.Frame `json:"frames"`
+}
+
+type labStep struct {
+	At   reconnect.Millis `json:"at_ms"`
+	For  reconnect.Millis `json:"for_ms,omitempty"`
+	Text string           `json:"text"`
+}
+
+type labReport struct {
+	reconnect.Report
+	Explanation diagnose.Explanation `json:"explanation"`
+}
+
+func (a *API) runScenario(ctx context.Context, in *struct{ Body runRequest }) (*reply[labRun], error) {
+	s, err := in.Body.parse()
+	if err == nil && in.Body.Variation != nil {
+		s, err = in.Body.Variation.Apply(s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	run := labRun{
+		YAML: in.Body.YAML, Name: s.Name, Bugs: append([]session.Bug{}, s.Bugs...), Terms: s.Terms(),
+		Start: scenario.Epoch(), Failures: []string{}, Reports: []labReport{},
+	}
+	result, err := inLab(ctx, a, func(ctx context.Context) (result scenario.Result, err error) {
+		result, run.Frames, err = scenario.Record(ctx, s)
+		return result, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if in.Body.Variation != nil {
+		run.YAML = string(lab.Expecting(s, result.Reports).YAML())
+	} else {
+		run.Failures = append(run.Failures, result.Failures...)
+	}
+	run.Skipped = append([]string{}, result.Skipped...)
+	for _, step := range s.Schedule() {
+		run.Steps = append(run.Steps, labStep{At: reconnect.MillisOf(step.At), For: reconnect.MillisOf(step.For), Text: step.String()})
+	}
+	for _, report := range result.Reports[:min(len(result.Reports), maxReportsOfRun)] {
+		run.Reports = append(run.Reports, labReport{Report: report, Explanation: diagnose.Explain(report)})
+	}
+	return replyWith(run, nil)
+}
+
+type sweepRequest struct {
+	ScenarioText
+	lab.Grid
+}
+
+type sweepMap struct {
+	Rows [][]lab.Cell `json:"rows" doc:"A row for each value, with a cell for each gap."`
+}
+
+func (a *API) sweep(ctx context.Context, in *struct{ Body sweepRequest }) (*reply[sweepMap], error) {
+	s, err := in.Body.parse()
+	if err != nil {
+		return nil, err
+	}
+	rows, err := inLab(ctx, a, func(ctx context.Context) ([][]lab.Cell, error) { return lab.Sweep(ctx, s, in.Body.Grid) })
+	return replyWith(sweepMap{Rows: rows}, err)
+}
+
+type performance struct {
+	Match    string           `json:"match" doc:"A match of the source sim."`
+	Duration reconnect.Millis `json:"duration_ms"`
+}
+
+func (a *API) perform(ctx context.Context, in *struct{ Body ScenarioText }) (*reply[performance], error) {
+	s, err := in.Body.parse()
+	if err != nil {
+		return nil, err
+	}
+	playing, err := a.Perform(s)
+	if err != nil {
+		return nil, err
+	}
+	a.recordAction(ctx, hub.Sim, inbox.Action{Match: playing.Match, What: "played a scenario"})
+	return replyWith(performance{Match: playing.Match, Duration: reconnect.MillisOf(playing.Duration)}, nil)
+}
