@@ -96,6 +96,7 @@ func TestSlotAndTokenFindings(t *testing.T) {
 		{"burned", lostReply + "63 attempted s3 token=a; 63 refused s3 token_used", "refused token_used: token_burned", `"fingerprint":"a"`},
 		{"renewed into a dead link", halfOpen + "61 token_issued s1 token=b; 63 attempted s2 token=a; 63 refused s2 token_used", "refused token_used: token_burned", ""},
 		{"spent", cut + resume + "70 attempted s3 token=a; 70 refused s3 token_used", "resumed: token_rejected", ""},
+		{"spent just before the drop", halfOpen + "59.9 token_issued s1 token=b; 61 token_issued s1 token=c; 62 attempted x token=a; 62 refused x token_used; 63 accepted s2", "resumed: token_rejected", ""},
 		{"spent, with no drop", joined + "60 token_issued s1 token=b; 70 attempted x token=a; 70 refused x token_used", "no_drop token_used: token_rejected", ""},
 		{"spent and expired", joined + "60 token_issued s1 token=b; 301 attempted x token=a; 301 refused x token_expired", "no_drop token_expired: token_rejected", ""},
 		{"forged", joined + "70 attempted x token=z; 70 refused x bad_signature", "no_drop bad_signature: token_rejected", ""},

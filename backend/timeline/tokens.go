@@ -46,8 +46,9 @@ func (h *History) GrantOf(token reconnect.Token) *Entry {
 	return nil
 }
 
-// spent reports whether the player is known to have moved on to a newer token.
-func (h *History) spent(token reconnect.Token) bool {
+// spent reports whether the player is known to have moved on from a refused token.
+func (h *History) spent(s *Session) bool {
+	token := s.Presented()
 	issued, source := h.Describe(token).IssuedAt, h.GrantOf(token)
 	for _, grant := range slices.Backward(h.Grants) {
 		if source != nil && grant.By != source.By {
@@ -56,7 +57,7 @@ func (h *History) spent(token reconnect.Token) bool {
 		if issued.IsZero() || grant.Token.Fingerprint == token.Fingerprint || !Granted(grant).IssuedAt.After(issued) {
 			return false
 		}
-		if received(grant) {
+		if received(grant, s.Refused.Reason) {
 			return true
 		}
 	}
@@ -64,19 +65,20 @@ func (h *History) spent(token reconnect.Token) bool {
 }
 
 // received reports whether a grant is known to have reached the client.
-func received(grant *Entry) bool {
+// A renewal just before a drop may not have, unless the server says that it did.
+func received(grant *Entry, refusal reconnect.Reason) bool {
 	if grant.Is(reconnect.Accepted) {
 		return grant.Owner.Synced != nil
 	}
 	loss := grant.Owner.Loss()
-	return loss == nil || Over(grant, loss, Echo)
+	return loss == nil || Over(grant, loss, Echo) || (refusal == reconnect.TokenUsed && grant.Before(loss))
 }
 
 // burned reports whether a refused token's successor never reached the client:
 // it came in the reply to a resume that was cut short, or went to a dead link.
 func (h *History) burned(s *Session) bool {
 	holder, presented := s.Previous, s.Presented()
-	if s.Refused.Reason != reconnect.TokenUsed || holder == nil || h.spent(presented) {
+	if s.Refused.Reason != reconnect.TokenUsed || holder == nil || h.spent(s) {
 		return false
 	}
 	successor := h.LastGrant(holder, time.Time{})
@@ -104,5 +106,5 @@ func (h *History) foreign(s *Session) bool {
 			return true
 		}
 	}
-	return h.spent(presented)
+	return h.spent(s)
 }
