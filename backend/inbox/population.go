@@ -2,8 +2,6 @@ package inbox
 
 import (
 	"context"
-	"math/rand/v2"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,30 +13,66 @@ import (
 // lens tells apart. Other searches wait for it, so use must not call the inbox.
 func (in *Inbox) WithPopulation(ctx context.Context, q Query, lens *tune.Lens, use func(tune.Population)) error {
 	return in.search(ctx, q, func(x *index, f filter) {
-		shapes := newShapes(x, lens)
-		// Four bytes a row say which match and what they are like; the rest is read in place.
-		shapeOf := make([]int32, 0, x.rows)
-		for _, p := range x.pages {
-			for i := range p.rows {
-				shape := int32(-1)
-				if e := p.entry(i); f.passes(e) {
-					shape = shapes.of(e.terms)
-				}
-				shapeOf = append(shapeOf, shape)
-			}
-		}
-		use(tune.Population{Cohorts: shapes.cohorts, Drops: func(yield func(*tune.Drop) bool) {
-			rest := shapeOf
-			for _, p := range x.pages {
-				for i, shape := range rest[:len(p.rows)] {
-					if shape >= 0 && !yield(p.rows[i].fill(&shapes.drops[shape])) {
-						return
-					}
-				}
-				rest = rest[len(p.rows):]
-			}
-		}})
+		use(x.population(f, lens))
 	})
+}
+
+func (x *index) population(f filter, lens *tune.Lens) tune.Population {
+	shapes, late := newShapes(x, lens), x.lateReturns()
+	// Four bytes a row say which match and what they are like; the rest is read in place.
+	shapeOf := make([]int32, 0, x.rows)
+	for _, p := range x.pages {
+		for i := range p.rows {
+			shape := int32(-1)
+			if e := p.entry(i); f.passes(e) {
+				shape = shapes.of(e.terms)
+			}
+			shapeOf = append(shapeOf, shape)
+		}
+	}
+	return tune.Population{Cohorts: shapes.cohorts, Drops: func(yield func(*tune.Drop) bool) {
+		rest := shapeOf
+		for _, p := range x.pages {
+			for i, shape := range rest[:len(p.rows)] {
+				if shape >= 0 && !yield(late.amend(p.rows[i].key, p.rows[i].fill(&shapes.drops[shape]))) {
+					return
+				}
+			}
+			rest = rest[len(p.rows):]
+		}
+	}}
+}
+
+// lateReturns holds, by the key of a capture, the gap of a return that the
+// client reported as too late. Some servers refuse those without seeing them.
+type lateReturns map[int64]reconnect.Millis
+
+func (x *index) lateReturns() lateReturns {
+	late := lateReturns{}
+	if len(x.drops) == 0 {
+		return late
+	}
+	filed := x.termsWhere(func(t term) bool { return t == term{fieldKind, string(reconnect.Filed)} })
+	expired := x.termsWhere(func(t term) bool { return t == term{fieldReason, string(reconnect.GraceExpired)} })
+	for e := range x.matching(nil) {
+		if gap := e.figures[figureGap]; filed.hasAny(e.terms) && expired.hasAny(e.terms) && gap != unknownFigure {
+			late[x.captureOf(e)] = reconnect.Millis(gap)
+		}
+	}
+	return late
+}
+
+func (l lateReturns) amend(key int64, drop *tune.Drop) *tune.Drop {
+	if drop.Outcome != reconnect.OutcomeNeverReturned {
+		return drop
+	}
+	gap, reported := l[key]
+	if !reported {
+		return drop
+	}
+	amended := *drop
+	amended.Outcome, amended.Reason, amended.Gap = reconnect.OutcomeRefused, reconnect.GraceExpired, gap
+	return &amended
 }
 
 func (r *row) fill(drop *tune.Drop) *tune.Drop {
@@ -53,95 +87,6 @@ func (r *row) fill(drop *tune.Drop) *tune.Drop {
 	drop.TokenAge, drop.MatchTime = figure(figureTokenAge, tune.Unknown), figure(figureMatchTime, tune.Unknown)
 	drop.Grace, drop.TokenLifetime = figure(figureGrace, 0), figure(figureTokenLifetime, 0)
 	return drop
-}
-
-// shapes makes one drop, all but its figures, for each set of terms that tuning
-// can tell apart. A set is known by the sum of a random weight for each term.
-type shapes struct {
-	terms    []term
-	lens     *tune.Lens
-	weights  []uint64 // by termID; zero until the term is met
-	weightOf map[fact]uint64
-	bySum    map[uint64]int32
-	drops    []tune.Drop
-	cohorts  []reconnect.Attributes // one for each drop
-}
-
-// fact is a term as tuning sees it. It is zero for a term that tuning ignores.
-type fact struct {
-	field string
-	value any
-}
-
-// ignored weighs a term that changes no sum, yet is not zero.
-const ignored = 1
-
-func newShapes(x *index, lens *tune.Lens) *shapes {
-	return &shapes{
-		terms: x.terms, lens: lens, weights: make([]uint64, len(x.terms)),
-		weightOf: map[fact]uint64{{}: ignored}, bySum: map[uint64]int32{},
-	}
-}
-
-func (s *shapes) of(terms []termID) int32 {
-	var sum uint64
-	for _, id := range terms {
-		if s.weights[id] == 0 {
-			s.weigh(id)
-		}
-		sum += s.weights[id] - ignored
-	}
-	shape, known := s.bySum[sum]
-	if !known {
-		shape = int32(len(s.drops))
-		s.bySum[sum] = shape
-		s.add(terms)
-	}
-	return shape
-}
-
-func (s *shapes) weigh(id termID) {
-	seen := s.factOf(s.terms[id])
-	if s.weightOf[seen] == 0 {
-		s.weightOf[seen] = rand.Uint64()
-	}
-	s.weights[id] = s.weightOf[seen]
-}
-
-func (s *shapes) factOf(t term) fact {
-	if name, ok := strings.CutPrefix(t.field, attributePrefix); ok {
-		if value := s.lens.See(name, t.value); value != nil {
-			return fact{t.field, value}
-		}
-	} else if slices.Contains([]string{fieldKind, fieldOutcome, fieldReason, fieldCause, fieldFinding, fieldClass}, t.field) {
-		return fact{t.field, t.value}
-	}
-	return fact{}
-}
-
-func (s *shapes) add(terms []termID) {
-	drop, cohort := tune.Drop{Cohort: len(s.cohorts)}, reconnect.Attributes{}
-	for _, id := range terms {
-		switch t := s.terms[id]; t.field {
-		case fieldKind:
-			drop.Filed = t.value == string(reconnect.Filed)
-		case fieldOutcome:
-			drop.Outcome = reconnect.Outcome(t.value)
-		case fieldReason:
-			drop.Reason = reconnect.Reason(t.value)
-		case fieldCause:
-			drop.Cause = reconnect.Reason(t.value)
-		case fieldFinding:
-			drop.Note(reconnect.FindingName(t.value), "")
-		case fieldClass:
-			drop.Note("", reconnect.Class(t.value))
-		default:
-			if seen := s.factOf(t); seen.value != nil {
-				cohort[strings.TrimPrefix(t.field, attributePrefix)] = seen.value
-			}
-		}
-	}
-	s.drops, s.cohorts = append(s.drops, drop), append(s.cohorts, cohort)
 }
 
 // Equalities lists the attributes that the query fixes to one value each, as

@@ -55,3 +55,23 @@ func TestEqualitiesAreTheAttributesFixedToOneValue(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, map[string]string{"connection": "cellular"}, q.Equalities())
 }
+
+func TestALateReturnThatOnlyTheClientSawCountsOnce(t *testing.T) {
+	in, at, gap := openFresh(t), time.Now(), reconnect.Millis(40_000)
+	_, err := in.EnsureSource(t.Context(), "eu")
+	require.NoError(t, err)
+	lost := reconnect.Summary{At: at, Outcome: reconnect.OutcomeNeverReturned}
+	require.NoError(t, in.Capture(t.Context(), []reconnect.Report{
+		{ID: "of-ana", Source: "eu", Player: "ana", Summary: lost}, {ID: "of-ben", Source: "eu", Player: "ben", Summary: lost},
+	}, nil))
+	for _, player := range []string{"ana", "ana", "a stranger"} {
+		_, err = in.Add(t.Context(), reconnect.Report{Source: "eu", Player: player, Summary: reconnect.Summary{
+			At: at, Outcome: reconnect.OutcomeRefused, Reason: reconnect.GraceExpired, Gap: &gap,
+		}})
+		require.NoError(t, err)
+	}
+	require.NoError(t, in.WithPopulation(t.Context(), Query{}, &tune.Lens{}, func(drops tune.Population) {
+		got := tune.Answer(drops, tune.Question{Policy: reconnect.DefaultPolicy(), Grace: &gap})
+		assert.Equal(t, []int{2, 1, 0, 1}, []int{got.Drops, got.Returned, got.Now.Saved, got.Saved})
+	}))
+}

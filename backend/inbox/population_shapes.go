@@ -1,0 +1,99 @@
+package inbox
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/tune"
+)
+
+// shapes makes one drop, all but its figures, for each set of terms that tuning
+// can tell apart. A set is known by the sum of a random weight for each term.
+type shapes struct {
+	terms    []term
+	lens     *tune.Lens
+	weights  []uint64 // by termID; zero until the term is met
+	weightOf map[fact]uint64
+	bySum    map[uint64]int32
+	drops    []tune.Drop
+	cohorts  []reconnect.Attributes // one for each drop
+}
+
+// fact is a term as tuning sees it. It is zero for a term that tuning ignores.
+type fact struct {
+	field string
+	value any
+}
+
+// ignored weighs a term that changes no sum, yet is not zero.
+const ignored = 1
+
+func newShapes(x *index, lens *tune.Lens) *shapes {
+	return &shapes{
+		terms: x.terms, lens: lens, weights: make([]uint64, len(x.terms)),
+		weightOf: map[fact]uint64{{}: ignored}, bySum: map[uint64]int32{},
+	}
+}
+
+func (s *shapes) of(terms []termID) int32 {
+	var sum uint64
+	for _, id := range terms {
+		if s.weights[id] == 0 {
+			s.weigh(id)
+		}
+		sum += s.weights[id] - ignored
+	}
+	shape, known := s.bySum[sum]
+	if !known {
+		shape = int32(len(s.drops))
+		s.bySum[sum] = shape
+		s.add(terms)
+	}
+	return shape
+}
+
+func (s *shapes) weigh(id termID) {
+	seen := s.factOf(s.terms[id])
+	if s.weightOf[seen] == 0 {
+		s.weightOf[seen] = rand.Uint64()
+	}
+	s.weights[id] = s.weightOf[seen]
+}
+
+func (s *shapes) factOf(t term) fact {
+	if name, ok := strings.CutPrefix(t.field, attributePrefix); ok {
+		if value := s.lens.See(name, t.value); value != nil {
+			return fact{t.field, value}
+		}
+	} else if slices.Contains([]string{fieldKind, fieldOutcome, fieldReason, fieldCause, fieldFinding, fieldClass}, t.field) {
+		return fact{t.field, t.value}
+	}
+	return fact{}
+}
+
+func (s *shapes) add(terms []termID) {
+	drop, cohort := tune.Drop{Cohort: len(s.cohorts)}, reconnect.Attributes{}
+	for _, id := range terms {
+		switch t := s.terms[id]; t.field {
+		case fieldKind:
+			drop.Filed = t.value == string(reconnect.Filed)
+		case fieldOutcome:
+			drop.Outcome = reconnect.Outcome(t.value)
+		case fieldReason:
+			drop.Reason = reconnect.Reason(t.value)
+		case fieldCause:
+			drop.Cause = reconnect.Reason(t.value)
+		case fieldFinding:
+			drop.Note(reconnect.FindingName(t.value), "")
+		case fieldClass:
+			drop.Note("", reconnect.Class(t.value))
+		default:
+			if seen := s.factOf(t); seen.value != nil {
+				cohort[strings.TrimPrefix(t.field, attributePrefix)] = seen.value
+			}
+		}
+	}
+	s.drops, s.cohorts = append(s.drops, drop), append(s.cohorts, cohort)
+}
