@@ -1,0 +1,98 @@
+import { writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { expect, expectAccessible, test } from './fixtures';
+import type { Rejoin } from './rejoin';
+
+/** Imports, for each [count, connection, gap in seconds], drops that happened under a grace period. */
+async function importDrops(rejoin: Rejoin, at: Date, grace: number, drops: [number, string, number][]) {
+  const rows = drops.map(([count, connection, gap]) => {
+    const outcome = gap <= grace ? 'resumed,' : 'refused,grace_expired';
+    return `${at.toISOString()},${outcome},${gap * 1000},1000,${grace * 1000},${connection}\n`.repeat(count);
+  });
+  const file = join(rejoin.data, 'drops.csv');
+  await writeFile(file, `at,outcome,reason,gap_ms,token_age_ms,grace_ms,connection\n${rows.join('')}`);
+  rejoin.run('import', file, '--source', 'eu');
+}
+
+test('a grace period is dragged, applied to cellular players, and checked', async ({
+  page,
+  rejoin,
+  open,
+}) => {
+  await importDrops(rejoin, new Date(Date.now() - 3_600_000), 30, [
+    [100, 'wifi', 4],
+    [60, 'cellular', 10],
+    [40, 'cellular', 34],
+  ]);
+  await open('/tune?source=eu');
+  const whatIf = page.getByRole('region', { name: 'What if' });
+  const line = page.getByRole('slider', { name: 'Proposed grace period' });
+  await expect(page.getByText('A grace period of 34 s is the shortest')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Success over time' })).toBeVisible();
+  await expectAccessible(page);
+
+  // The figures follow a drag with the network cut.
+  await line.hover();
+  await page.mouse.down();
+  await page.context().setOffline(true);
+  const { x, y } = (await line.boundingBox()) ?? { x: 0, y: 0 };
+  await page.mouse.move(x + 150, y + 50);
+  await expect(whatIf).toContainText('+40 players');
+  await page.context().setOffline(false);
+  await page.mouse.up();
+  await expect(page).toHaveURL(/grace_ms=4\d000/);
+
+  await page.getByRole('button', { name: 'Reset' }).click();
+  await page.getByLabel('Filter the drops').fill('connection:cellular');
+  await page.keyboard.press('Enter');
+  await expect(whatIf).toContainText('over 100 drops');
+  await line.press('PageUp');
+  await line.press('ArrowLeft');
+  await expect(line).toHaveAttribute('aria-valuetext', '39 s');
+
+  await whatIf.getByRole('button', { name: 'Apply…' }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('It affects 100 of the 200 drops');
+  await dialog.getByLabel('Note').fill('Tunnels');
+  await dialog.getByRole('switch', { name: 'Only as a trial' }).check();
+  await dialog.getByRole('button', { name: 'Start the trial' }).click();
+  await expect(page.getByRole('row', { name: /Tunnels/ })).toContainText('Waiting for drops');
+  expect(await rejoin.api('GET', '/sources/eu/policy')).toMatchObject({
+    grace_ms: 30_000,
+    overrides: [{ when: { connection: 'cellular' }, grace_ms: 39_000 }],
+  });
+
+  await importDrops(rejoin, new Date(), 39, [[40, 'cellular', 34]]);
+  await page.getByRole('button', { name: 'Refresh' }).click();
+  await expect(page.getByRole('row', { name: /Tunnels/ })).toContainText('As predicted');
+  await page.getByRole('button', { name: 'Revert now' }).click();
+  await expect(line).toHaveAttribute('aria-valuetext', '30 s');
+});
+
+test('an alert reaches the sidebar, the list and the webhook', async ({ page, rejoin, open }) => {
+  const received: string[] = [];
+  const channel = createServer((request, response) => {
+    void text(request).then((body) => response.end(String(received.push(body))));
+  });
+  await once(channel.listen(0, '127.0.0.1'), 'listening');
+  try {
+    await open('/alerts');
+    await page.getByLabel('Address').fill(`http://127.0.0.1:${(channel.address() as AddressInfo).port}/hook`);
+    await page.getByRole('button', { name: 'Save and test' }).click();
+    await expect.poll(() => received.join()).toContain('Alerts will arrive here');
+
+    await rejoin.api('POST', '/reports', { source: 'sim', message: 'My sword is gone' });
+    await expect.poll(() => received.join(), { timeout: 60_000 }).toMatch(/A new issue: .*sword is gone/);
+    await page.reload();
+    await expect(page.getByRole('link', { name: 'Alerts 1 new' })).toBeVisible();
+    await expectAccessible(page);
+    await page.getByRole('button', { name: 'Dismiss all' }).click();
+    await expect(page.getByRole('link', { name: 'Alerts', exact: true })).toBeVisible();
+  } finally {
+    channel.close().closeAllConnections();
+  }
+});
