@@ -5,12 +5,10 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/rejoin-console/rejoin/app/transfer"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -44,12 +42,12 @@ func (a *API) importFile(w http.ResponseWriter, r *http.Request) error {
 }
 
 type exportInput struct {
-	Query  string          `query:"q" doc:"A search, as for the list of reports."`
+	SearchParam
 	Format transfer.Format `query:"format" enum:"jsonl,csv" default:"jsonl"`
 }
 
 func (a *API) export(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
-	query, err := inbox.ParseQuery(in.Query, time.Now())
+	query, err := in.parse()
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,45 @@
+package kit_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/rejoin-console/rejoin/app/console/consoletest"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// The web recorder is tested in a browser, in frontend/e2e.
+func TestCSharpRecorder(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	dir, gate := project(t, c), newGate(t, c)
+	command := compile(t, dir, "Client.cs")
+	env := []string{"REJOIN_CONSOLE=" + gate.url, "REJOIN_KEY=" + c.As(inbox.Reporter, "eu").Key}
+
+	// A report made while the console is down outlives the game.
+	gate.down.Store(true)
+	game := start(t, dir, command, env...)
+	game.ask("resume")
+	game.ask(`Lost my "épée" and ` + secret)
+	game.quit()
+	gate.down.Store(false)
+	game = start(t, dir, command, env...)
+	report := c.Await("player:ana outcome:resumed finding:state_changed ping_ms:18.5")
+	assert.Equal(t, `Lost my "épée" and token:`+reconnect.Fingerprint(secret), report.Message)
+
+	// A refused return files itself, holds only its own drop, and is retried.
+	gate.down.Store(true)
+	gate.cut.Store(0)
+	game.ask("resume")
+	game.ask("refuse")
+	consoletest.Until(t, "a delivery has failed", func() bool { return gate.cut.Load() > 0 })
+	gate.down.Store(false)
+	var steps []reconnect.Step
+	for _, event := range c.Await("finding:grace_expired").Timeline {
+		steps = append(steps, event.Step)
+	}
+	assert.Equal(t, []reconnect.Step{reconnect.TokenIssued, reconnect.Dropped, reconnect.Attempted, reconnect.Refused}, steps)
+	assert.Len(t, c.Reports(""), 2)
+}
