@@ -44,7 +44,10 @@ class ArenaRoom extends Room {
       const score = this.scoreOf(player) + 1;
       this.state.scores.set(player, score);
       if (slot.heldScore !== undefined) {
-        this.record('changed', player, { what: 'reward', patch: [{ op: 'replace', path: '/score', value: score }] });
+        this.record('changed', player, {
+          what: 'reward',
+          patch: [{ op: 'replace', path: '/score', value: score }],
+        });
       }
     }
   }

@@ -19,5 +19,10 @@ for await (const command of createInterface(stdin)) {
 
   const atDrop = score();
   await until(() => (command.endsWith('release') ? score() === undefined : score() > atDrop + 2));
-  console.log(await client.reconnect(reconnectionToken).then(() => 'resumed', () => 'refused'));
+  console.log(
+    await client.reconnect(reconnectionToken).then(
+      () => 'resumed',
+      () => 'refused',
+    ),
+  );
 }

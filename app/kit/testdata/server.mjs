@@ -3,13 +3,20 @@ import { env, stdin } from 'node:process';
 import { createInterface } from 'node:readline';
 import { Reporter } from './reporter.mjs';
 
-const rejoin = new Reporter({ url: env.REJOIN_CONSOLE, key: env.REJOIN_KEY, source: 'eu', name: 'game-1', maxQueueBytes: 20_000 });
+const rejoin = new Reporter({
+  url: env.REJOIN_CONSOLE,
+  key: env.REJOIN_KEY,
+  source: 'eu',
+  name: 'game-1',
+  maxQueueBytes: 20_000,
+});
 const token = 'hunter22';
 
 const commands = {
   terms: () => `${rejoin.terms().grace_ms} ${rejoin.terms({ connection: 'cellular' }).grace_ms}`,
   drop(player) {
-    const record = (step, session, details) => rejoin.record(step, { player, match: 'm', session, ...details });
+    const record = (step, session, details) =>
+      rejoin.record(step, { player, match: 'm', session, ...details });
     const state = { score: 3, token };
     record('joined', 's1', { token, attributes: { ping_ms: 18.5, region: 'São Paulo' } });
     record('held', 's1', { reason: 'timeout', token, state });
