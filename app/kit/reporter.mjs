@@ -123,7 +123,10 @@ export class Reporter {
     const { overrides = [], ...terms } = this.#policy;
     const has = (/** @type {[string, string]} */ [name, value]) =>
       String(attributes[name] ?? '').toLowerCase() === value.toLowerCase();
-    return { ...terms, ...overrides.find(({ when }) => Object.entries(when).every(has)) };
+    /** @type {Partial<Terms> & { when?: object }} */
+    const special = { ...overrides.find(({ when }) => Object.entries(when).every(has)) };
+    delete special.when;
+    return { ...terms, ...special };
   }
 
   /** Stops following the policy, and makes a last attempt to send what is waiting. */
@@ -136,12 +139,13 @@ export class Reporter {
     let delayMs = batchDelayMs;
     do {
       await this.#pause(delayMs);
+      const lastAttempt = this.#closing.signal.aborted;
       try {
         await this.#sendBatch();
         delayMs = this.#queuedBytes > maxBatchBytes ? 0 : batchDelayMs;
       } catch (error) {
         this.#warn(`events are waiting: ${cause(error)}`);
-        if (this.#closing.signal.aborted) break;
+        if (lastAttempt) break;
         delayMs = Math.min(2 * delayMs + Math.random() * batchDelayMs, longestRetryMs);
       }
     } while (this.#queue.length > 0);

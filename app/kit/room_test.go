@@ -20,7 +20,7 @@ func startRoom(t *testing.T, flags ...string) (c *consoletest.Console, client *p
 	c = consoletest.Start(t)
 	dir := project(t, c)
 	require.NoError(t, os.Symlink(packages, filepath.Join(dir, "node_modules")))
-	room := start(t, dir, append([]string{"node", "colyseus-room.mjs"}, flags...),
+	room := start(t, dir, append([]string{"node", "--experimental-websocket", "colyseus-room.mjs"}, flags...),
 		"PORT=0", "HOST=127.0.0.1", "REJOIN_CONSOLE="+c.URL, "REJOIN_SOURCE=eu", "REJOIN_KEY="+c.As(inbox.Server, "eu").Key)
 	return c, start(t, dir, []string{"node", "--experimental-websocket", "--no-warnings", "players.mjs", room.line()})
 }
