@@ -17,7 +17,6 @@ export default defineConfig(
       parserOptions: {
         project: './tsconfig.json',
         tsconfigRootDir: import.meta.dirname,
-        extraFileExtensions: ['.svelte'],
       },
     },
     rules: {
@@ -31,19 +30,6 @@ export default defineConfig(
     files: ['**/*.svelte', '**/*.svelte.ts'],
     languageOptions: { parserOptions: { parser: ts.parser, svelteConfig } },
   },
-  {
-    files: ['**/*.svelte'],
-    // ESLint cannot see the types that pass through a component, and takes them for `any` or
-    // `void`. svelte-check can, and checks them.
-    rules: {
-      '@typescript-eslint/no-confusing-void-expression': 'off',
-      '@typescript-eslint/no-unsafe-argument': 'off',
-      '@typescript-eslint/no-unsafe-assignment': 'off',
-      '@typescript-eslint/no-unsafe-call': 'off',
-      '@typescript-eslint/no-unsafe-member-access': 'off',
-      '@typescript-eslint/no-unsafe-return': 'off',
-      '@typescript-eslint/no-useless-default-assignment': 'off',
-    },
-  },
-  { files: ['**/*.js'], extends: [ts.configs.disableTypeChecked] },
+  // ESLint cannot see the types that pass through a component; svelte-check covers those.
+  { files: ['**/*.js', '**/*.mjs', '**/*.svelte'], extends: [ts.configs.disableTypeChecked] },
 );

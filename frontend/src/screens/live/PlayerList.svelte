@@ -20,7 +20,6 @@
     page: { offset: number; limit: number };
   }
 
-  // eslint-disable-next-line no-useless-assignment -- the parent reads it through the binding
   let { rows, now, filtered, page = $bindable() }: Props = $props();
 
   const rowHeight = 48;
