@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -17,9 +16,8 @@ import (
 )
 
 const (
-	syncWait      = 5 * time.Second // for synced, before an accepted resume is stored without it
-	eventLag      = 5 * time.Second // allowed for an event to arrive after its deadline
-	maxAttributes = 200             // merged from all of a player's events
+	syncWait = 5 * time.Second // for synced, before an accepted resume is stored without it
+	eventLag = 5 * time.Second // allowed for an event to arrive after its deadline
 )
 
 // memo is what is remembered of a capture between folds.
@@ -104,59 +102,6 @@ func (e *episode) fault() string {
 func (e *episode) lostLink() bool {
 	first := e.first()
 	return !e.aside && e.origin != nil && first.Owner == e.origin && (!first.Reason.GoodCause() || first.Reason.ServerFailure())
-}
-
-func (w *Watcher) report(t *track, r reading, e *episode, m *memo) reconnect.Report {
-	report := reconnect.Report{
-		ID: m.Link.ID, Kind: reconnect.Capture, Source: w.options.Source, Player: t.Player, Match: r.match,
-		Attributes:      r.attributes(e.first(), e.last()),
-		ChangesComplete: w.options.ChangesComplete,
-	}
-	m.Stamps.fill(&report)
-	if e.foreign {
-		report.Outcome = reconnect.OutcomeNoDrop
-	}
-	earlier := background(r.History, e.origin, e.entries)
-	report.Timeline = make([]reconnect.Event, 0, len(earlier)+len(e.entries))
-	for _, entry := range earlier {
-		report.Timeline = append(report.Timeline, bare(entry))
-	}
-	graceFrom := e.first().At // a server reads its grace period as it begins one
-	for _, entry := range e.entries {
-		report.Timeline = append(report.Timeline, *entry.Event)
-		report.Timeline[len(report.Timeline)-1].Match = ""
-		if entry.Is(reconnect.Held) {
-			graceFrom = entry.At
-		}
-	}
-	report.Policy = w.terms(graceFrom, report.Attributes)
-	return report
-}
-
-// bare is an earlier step without what it said of an earlier drop.
-func bare(entry *timeline.Entry) reconnect.Event {
-	return reconnect.Event{At: entry.At, Step: entry.Step, Session: entry.Session, Token: entry.Token, By: entry.By}
-}
-
-// attributes are the player's as of one step. The steps from there to another
-// add to them, but do not override what held at the time.
-func (r reading) attributes(at, until *timeline.Entry) reconnect.Attributes {
-	var merged reconnect.Attributes
-	for _, entry := range r.Entries[:until.Index+1] {
-		switch {
-		case len(entry.Attributes) == 0 || len(merged) >= maxAttributes:
-		case merged == nil:
-			merged = entry.Attributes
-		default:
-			merged = maps.Clone(merged)
-			for name, value := range entry.Attributes {
-				if entry.Index <= at.Index || merged[name] == nil {
-					merged[name] = value
-				}
-			}
-		}
-	}
-	return merged
 }
 
 // revise queues a capture if it is ripe and differs from what was handed out.

@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -162,21 +161,4 @@ func (c *cutter) episodeOf(entry *timeline.Entry) *episode {
 		}
 	}
 	return loss
-}
-
-// background is what a report needs from before its first entry: how the origin
-// opened, and the tokens it held.
-func background(h *timeline.History, origin *timeline.Session, entries []*timeline.Entry) []*timeline.Entry {
-	if origin == nil {
-		return nil
-	}
-	wanted := []*timeline.Entry{origin.Opened, h.LastGrant(origin, entries[0].At)}
-	for _, entry := range entries {
-		if grant := h.GrantOf(entry.Token); entry.Is(reconnect.Attempted) && grant != nil && grant.Owner == origin {
-			wanted = append(wanted, grant)
-		}
-	}
-	wanted = slices.DeleteFunc(wanted, func(entry *timeline.Entry) bool { return !entry.Before(entries[0]) })
-	slices.SortFunc(wanted, func(a, b *timeline.Entry) int { return a.Index - b.Index })
-	return slices.Compact(wanted)
 }

@@ -9,13 +9,23 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
+// birth orders sessions: by their first event, and then by rank.
+type birth struct {
+	at   time.Time
+	rank int
+}
+
+// The ranks of sessions that are first seen at one instant.
+const (
+	rankJoined = iota
+	rankEnded  // at that same instant, so it made way for any that goes on
+	rankNoID
+	rankOther
+)
+
 // settleTies puts the events of each instant in the order in which they can
 // have happened: the older session first, and each session in the order of its life.
 func settleTies(events []reconnect.Event) {
-	type birth struct {
-		at   time.Time
-		step int
-	}
 	var births map[string]birth
 	for start, end := 0, 1; start < len(events); start, end = end, end+1 {
 		for end < len(events) && events[end].At.Equal(events[start].At) {
@@ -25,23 +35,37 @@ func settleTies(events []reconnect.Event) {
 			continue
 		}
 		if births == nil {
-			births = map[string]birth{}
-			for _, e := range slices.Backward(events) {
-				births[e.Session] = birth{e.At, slices.Index(reconnect.Steps, e.Step)}
-			}
+			births = birthsOf(events)
 		}
-		births[""] = birth{events[start].At, slices.Index(reconnect.Steps, reconnect.Changed)}
+		births[""] = birth{events[start].At, rankNoID}
 		slices.SortStableFunc(events[start:end], func(a, b reconnect.Event) int {
 			first, second := births[a.Session], births[b.Session]
 			return cmp.Or(
 				first.at.Compare(second.at),
-				cmp.Compare(first.step, second.step),
+				cmp.Compare(first.rank, second.rank),
 				cmp.Compare(len(a.Session), len(b.Session)), // s9 before s10
 				strings.Compare(a.Session, b.Session),
 				cmp.Compare(lifeStage(a), lifeStage(b)),
 			)
 		})
 	}
+}
+
+func birthsOf(events []reconnect.Event) map[string]birth {
+	births := map[string]birth{}
+	for _, e := range events {
+		rank := rankOther
+		switch e.Step {
+		case reconnect.Joined:
+			rank = rankJoined
+		case reconnect.Held, reconnect.Closed:
+			rank = rankEnded
+		}
+		if known, seen := births[e.Session]; !seen || (known.at.Equal(e.At) && rank < known.rank) {
+			births[e.Session] = birth{e.At, rank}
+		}
+	}
+	return births
 }
 
 func lifeStage(e reconnect.Event) int {

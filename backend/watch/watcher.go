@@ -23,9 +23,9 @@ type Options struct {
 
 // Watcher follows one source. It is not safe for concurrent use.
 type Watcher struct {
-	options     Options
-	policies    []policySince // oldest first
-	syncs       bool // the source reports synced
+	options  Options
+	policies []policySince // oldest first
+	syncs    bool          // the source reports synced
 
 	tracks   map[string]*track
 	matches  map[string]*match
@@ -46,7 +46,7 @@ type Watcher struct {
 }
 
 type policySince struct {
-	from time.Time
+	from   time.Time
 	policy reconnect.Policy
 }
 
