@@ -13,20 +13,32 @@
 
 <dl>
   {#each facts.filter((fact) => fact.value) as { name, value, href } (name)}
-    <dt class="muted">{name}</dt>
-    <dd>
-      {#if href}<a {href}>{value}</a>{:else}{value}{/if}
-    </dd>
+    <div>
+      <dt class="muted">{name}</dt>
+      <dd>
+        {#if href}<a {href}>{value}</a>{:else}{value}{/if}
+      </dd>
+    </div>
   {/each}
 </dl>
 
 <style>
   dl {
     display: grid;
-    grid-template-columns: fit-content(50%) minmax(0, 1fr);
-    gap: 6px var(--space-3);
+    gap: 6px;
     font-size: var(--text-sm);
     overflow-wrap: anywhere;
+  }
+
+  div {
+    display: flex;
+    justify-content: space-between;
+    gap: var(--space-3);
+  }
+
+  dt {
+    flex: none;
+    max-width: 60%;
   }
 
   dd {

@@ -16,6 +16,7 @@
   import Guide from './Guide.svelte';
   import Light from './Light.svelte';
   import TapSetup from './tap/TapSetup.svelte';
+  import { taps } from './tap/taps.svelte';
   import { ways } from './ways';
 
   const refreshMs = 1500;
@@ -56,16 +57,13 @@
         {tabs}
         bind:value={() => way.value, (value) => route.go(route.with({ way: value }))}
       >
-        {@const intake = intakeOf(way.value)}
+        {const intake = $derived(intakeOf(way.value))}
         <p>{way.about}</p>
         {#if 'role' in way}
           <Guide {way} {source} {intake} bind:key={keys[way.role]} bind:address />
         {:else}
           {#if way.value === 'tap'}<TapSetup />{:else}<Importer bind:files />{/if}
-          {#if intake ?? (way.value === 'tap' && sources.current?.kind === 'tap')}<Light
-              {way}
-              {intake}
-            />{/if}
+          {#if intake ?? (way.value === 'tap' && taps.current)}<Light {way} {intake} />{/if}
         {/if}
       </Tabs>
     </Card>

@@ -22,7 +22,7 @@
 >
   <ul>
     {#each [...possible, ...findings.filter((finding) => !finding.possible)] as finding (finding.name)}
-      {@const Icon = finding.possible ? CircleCheck : CircleDashed}
+      {const Icon = $derived(finding.possible ? CircleCheck : CircleDashed)}
       <li
         class={['finding small', { muted: !finding.possible }]}
         data-tone={finding.possible ? 'good' : 'neutral'}

@@ -21,7 +21,7 @@
 {#if job.import.error}<ErrorState error={job.import.error} />{/if}
 
 {#if job.result}
-  {@const { added, duplicates, rejected, problems = [] } = job.result}
+  {const { added, duplicates, rejected, problems = [] } = $derived(job.result)}
   <Notice tone={rejected > 0 ? 'warn' : 'good'}>
     Added {formatCount(added, 'report')}.
     {#if duplicates > 0}Skipped {formatCount(duplicates)} already stored.{/if}

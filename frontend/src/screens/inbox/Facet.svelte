@@ -1,6 +1,7 @@
 <!-- @component One field's commonest values. Each adds its term to the search, or takes it out. -->
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
+  import { untrack } from 'svelte';
   import type { Schemas } from '../../api/client';
   import { route } from '../../shell/route.svelte';
   import Button from '../../ui/Button.svelte';
@@ -11,15 +12,19 @@
 
   const fewValues = 5;
 
+  /** Closed at first, so that a game's own attributes come into view. */
+  const lesser = ['class', 'cause', 'kind'];
+
+  let open = $state(untrack(() => !lesser.includes(facet.field)));
   let all = $state(false);
   const terms = $derived(termsOf(search));
   const spelled = (name: string) => (facet.attribute ? name : formatName(name));
 </script>
 
-<div role="group" aria-label={spelled(facet.field)}>
-  <h2 class="small muted truncate">{spelled(facet.field)}</h2>
+<details aria-label={spelled(facet.field)} bind:open>
+  <summary class="small muted truncate">{spelled(facet.field)}</summary>
   {#each facet.values.slice(0, all ? undefined : fewValues) as { value, count, query } (query)}
-    {@const chosen = terms.includes(query)}
+    {const chosen = $derived(terms.includes(query))}
     <a
       class="small"
       href={route.with({ q: toggled(search, query), cursor: undefined })}
@@ -40,18 +45,18 @@
   {#if all && facet.distinct > facet.values.length}
     <p class="small muted">Search for the other {formatCount(facet.distinct - facet.values.length)}.</p>
   {/if}
-</div>
+</details>
 
 <style>
-  h2 {
-    margin-bottom: 2px;
-    letter-spacing: 0;
+  summary {
+    font-weight: 600;
+    cursor: pointer;
   }
 
-  h2,
+  summary,
   a,
   p {
-    padding: 2px var(--space-2);
+    padding: 3px var(--space-2);
   }
 
   a {

@@ -111,6 +111,7 @@
         <Split label="Filters" width="200px">
           {#if issues}<IssueRows page={issues} />{:else}<ReportRows page={reports} />{/if}
           {#snippet aside()}
+            {#if issues}<p class="small muted">Counts are of reports.</p>{/if}
             {#each shownFacets as facet (facet.field)}<Facet {facet} {search} />{/each}
           {/snippet}
         </Split>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Schemas } from '../../api/client';
   import Badge from '../../ui/Badge.svelte';
-  import { formatCount, formatPercent } from '../../ui/format';
+  import { formatCount } from '../../ui/format';
   import Time from '../../ui/Time.svelte';
   import Entry from './Entry.svelte';
   import IssueStatus from './IssueStatus.svelte';
@@ -21,12 +21,15 @@
     <th style:width="100px" class="numeric">Last seen</th>
   {/snippet}
   {#snippet row(issue)}
-    {@const [hotspot] = issue.concentration}
+    {const [hotspot] = $derived(issue.concentration)}
     <td>
       <Entry state={issue.class} title={issue.title} href={issueHref(issue.id)}>
         {#snippet badges()}
           {#if issue.regressed || issue.status !== 'open'}<IssueStatus {issue} />{/if}
-          {#if hotspot}<Badge>{formatPercent(hotspot.share)} {hotspot.value}</Badge>{/if}
+          {#if hotspot}<Badge>
+              {Math.round(hotspot.share * 100)}% {hotspot.attribute}
+              {hotspot.value}
+            </Badge>{/if}
         {/snippet}
         {#if !issue.finding}
           Reports that have only a message

@@ -19,14 +19,19 @@
     <th style:width="104px" class="numeric">When</th>
   {/snippet}
   {#snippet row(report)}
-    {@const { player, match, findings, message, attributes } = report}
+    {const { player, match, findings, message, attributes } = $derived(report)}
     <td>
       <Entry {...headline(report)}>
         {#snippet badges()}
           {#if findings.length > 1}<Badge>+{findings.length - 1} more</Badge>{/if}
           {#if report.kind === 'filed'}<Badge tone="accent">Filed</Badge>{/if}
         {/snippet}
-        {[player ?? 'Unknown player', match, attributes?.platform, findings.length > 0 && message]
+        {[
+          player ?? 'Unknown player',
+          match,
+          attributes?.platform,
+          findings[0] && (message ?? findings[0].summary),
+        ]
           .filter(Boolean)
           .join(' · ')}
       </Entry>

@@ -19,7 +19,7 @@
   let {
     label,
     value = $bindable(),
-    placeholder = 'finding:grace_expired platform:ios gap:30s..35s sword',
+    placeholder = 'Search, as in finding:grace_expired platform:ios gap:30s..35s',
   }: Props = $props();
 
   const id = $props.id();
@@ -89,7 +89,6 @@
     {label}
     {placeholder}
     hideLabel
-    mono
     icon={Search}
     spellcheck={false}
     autocapitalize="off"

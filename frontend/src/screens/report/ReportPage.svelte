@@ -1,5 +1,6 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
+  import MessageSquare from '@lucide/svelte/icons/message-square';
   import { Action } from '../../api/action.svelte';
   import { api, body } from '../../api/client';
   import { load } from '../../api/load.svelte';
@@ -66,7 +67,12 @@
       {#key report.id}
         <Split label="About this report">
           <Evidence explanation={report.explanation}>
-            {#if report.message}<Card title="Message"><p class="message">{report.message}</p></Card>{/if}
+            {#if report.message}<Card>
+                <div class="message">
+                  <MessageSquare size={14} role="img" aria-label="Message:" />
+                  <p>{report.message}</p>
+                </div>
+              </Card>{/if}
           </Evidence>
           {#snippet aside()}
             <Related {report} />
@@ -80,6 +86,15 @@
 
 <style>
   .message {
+    display: flex;
+    gap: var(--space-2);
+  }
+
+  .message :global(svg) {
+    margin-top: 3px;
+  }
+
+  p {
     overflow-wrap: anywhere;
     white-space: pre-wrap;
   }

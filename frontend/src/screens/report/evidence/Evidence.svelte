@@ -1,4 +1,4 @@
-<!-- @component All that is known about one drop, verdict first. Two fit side by side. -->
+<!-- @component One drop: the verdict, then the evidence that bears most on it. Two fit side by side. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Schemas } from '../../../api/client';
@@ -19,18 +19,24 @@
   let { explanation, of, children }: Props = $props();
 
   const [gravest, ...lesser] = $derived(explanation.findings);
+  const blamesState = $derived(gravest?.evidence.paths !== undefined);
   const titled = (title: string) => (of ? `${title} of the ${of}` : title);
 </script>
+
+{#snippet states()}
+  {#if explanation.states}<States states={explanation.states} title={titled('State')} />{/if}
+{/snippet}
 
 <div class="stack">
   <Verdict grade={explanation.class} sentence={explanation.verdict} fix={explanation.fix} {lesser}>
     <strong>{gravest?.title ?? 'No finding'}</strong>
   </Verdict>
   {@render children?.()}
+  {#if blamesState}{@render states()}{/if}
   {#if explanation.steps.length > 0 || explanation.gap}
     <Timeline {explanation} title={titled('Timeline')} />
   {/if}
-  {#if explanation.states}<States states={explanation.states} title={titled('State')} />{/if}
+  {#if !blamesState}{@render states()}{/if}
   {#if explanation.missing.length > 0}
     <Card title={titled('Missing evidence')} description="Send these, and the next report can settle more.">
       {#each explanation.missing as { send, settles } (send)}

@@ -11,7 +11,7 @@
     rows: readonly Row[];
     /** Indices of the rows that must show. */
     anchors?: readonly number[];
-    children: Snippet<[Row]>;
+    children: Snippet<[Row, index: number]>;
   }
 
   let { label, rows, anchors = [], children }: Props = $props();
@@ -27,7 +27,7 @@
   {#each parts as part (part.index)}
     <li>
       {#if 'row' in part}
-        {@render children(part.row)}
+        {@render children(part.row, part.index)}
       {:else}
         <div class="fold">
           <Button small variant="quiet" icon={UnfoldVertical} onclick={() => (reach += moreReach)}>

@@ -8,12 +8,13 @@
   let { gap, axis }: { gap: Schemas['DiagnoseGapBar']; axis: Axis } = $props();
 
   const { gap_ms: back, grace, token_expires_ms: expires } = $derived(gap);
+  const missed = $derived(gap.late ? grace?.to_ms : undefined);
 </script>
 
 <Lane name="Player away" figure={back === undefined ? 'no return' : formatDuration(back)}>
-  <Mark {axis} tone="warn" label="Away" from={0} to={back ?? Infinity} />
-  {#if gap.late && grace && back !== undefined}
-    <Mark {axis} tone="bad" look="striped" label="Too late" from={grace.to_ms} to={back} />
+  <Mark {axis} tone="warn" label="Away" from={0} to={missed ?? back ?? Infinity} />
+  {#if missed !== undefined}
+    <Mark {axis} tone="bad" look="striped" label="Too late" from={missed} to={back} />
   {/if}
 </Lane>
 {#if grace}

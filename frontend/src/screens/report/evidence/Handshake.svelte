@@ -1,15 +1,25 @@
 <script lang="ts">
   import type { Schemas } from '../../../api/client';
   import { formatDuration } from '../../../ui/format';
+  import { lookOf } from '../../../ui/states';
   import type { Tone } from '../../../ui/tone';
-  import { type Axis, formatOffset } from './axis';
+  import type { Axis } from './axis';
   import Folded from './Folded.svelte';
   import Lane from './Lane.svelte';
   import Mark from './Mark.svelte';
 
   type Step = Schemas['DiagnoseStepRow'];
 
-  let { steps, axis }: { steps: Step[]; axis: Axis } = $props();
+  interface Props {
+    steps: Step[];
+    findings: Schemas['DiagnoseTitledFinding'][];
+    axis: Axis;
+  }
+
+  let { steps, findings, axis }: Props = $props();
+
+  // Whole milliseconds, since the steps of one handshake are often closer than a tenth of a second.
+  const seconds = new Intl.NumberFormat('en-US', { minimumFractionDigits: 3, signDisplay: 'exceptZero' });
 
   const anchors = $derived([
     steps.findIndex((step) => step.at_ms >= 0),
@@ -17,24 +27,24 @@
   ]);
 
   function toneOf(step: Step): Tone {
-    if (step.broken) return 'bad';
     if (step.step === 'synced') return 'good';
     return step.at_ms < 0 ? 'neutral' : 'accent';
   }
 </script>
 
 <Folded label="Handshake" rows={steps} {anchors}>
-  {#snippet children(step)}
+  {#snippet children(step, index)}
+    {const grade = $derived(findings.find(({ evidence }) => evidence.event === index)?.class)}
     <Lane
       name={step.label}
       id={step.session}
       notes={[step.note, step.fault && `Injected: ${step.fault}`, step.inferred && 'Inferred by the tap']}
-      broken={step.broken}
-      figure={formatOffset(step.at_ms)}
+      {grade}
+      figure="{seconds.format(step.at_ms / 1000)} s"
     >
-      {@const tone = toneOf(step)}
+      {const tone = $derived(grade ? lookOf(grade).tone : toneOf(step))}
       {#if step.took_ms > 0}
-        {@const label = `${formatDuration(step.took_ms)} after the step above`}
+        {const label = $derived(`${formatDuration(step.took_ms)} after the step above`)}
         <Mark {axis} {tone} {label} look="thin" from={step.at_ms - step.took_ms} to={step.at_ms} />
       {/if}
       <Mark {axis} {tone} label={step.by && `Seen by the ${step.by}`} from={step.at_ms} />

@@ -1,27 +1,29 @@
 <!-- @component One row of the timeline. Its words say all that its marks show. -->
 <script lang="ts">
-  import CircleX from '@lucide/svelte/icons/circle-x';
   import type { Snippet } from 'svelte';
+  import { lookOf } from '../../../ui/states';
 
   interface Props {
     name: string;
     /** A session's id or a token's fingerprint. */
     id?: string;
     notes?: (string | false | undefined)[];
-    broken?: boolean;
+    /** The class of the finding that points at it, if one does. */
+    grade?: string;
     figure?: string;
     children: Snippet;
   }
 
-  let { name, id, notes = [], broken = false, figure, children }: Props = $props();
+  let { name, id, notes = [], grade, figure, children }: Props = $props();
 
+  const look = $derived(grade ? lookOf(grade) : undefined);
   const note = $derived(notes.filter(Boolean).join(' · '));
 </script>
 
-<div class={['lane', { broken }]}>
+<div class="lane" data-tone={look?.tone}>
   <div class="words">
     <div class="name">
-      {#if broken}<CircleX size={13} role="img" aria-label="Went wrong here:" />{/if}
+      {#if look}<look.icon size={13} role="img" aria-label="Finding:" />{/if}
       <span>{name}</span>
       {#if id}<code class="muted truncate" title={id}>{id}</code>{/if}
     </div>
@@ -43,9 +45,9 @@
     background: var(--sunken);
   }
 
-  .lane.broken {
-    background: var(--bad-soft);
-    box-shadow: inset 2px 0 var(--mark-bad);
+  .lane[data-tone] {
+    background: var(--tone-soft);
+    box-shadow: inset 2px 0 var(--tone-mark);
   }
 
   .words {
@@ -69,9 +71,8 @@
     font-size: var(--text-xs);
   }
 
-  .broken .name,
-  .broken .note {
-    color: var(--bad);
+  .lane[data-tone] :is(.name, .note) {
+    color: var(--tone);
     font-weight: 500;
   }
 

@@ -16,11 +16,11 @@
 
 <Folded label="Sessions" rows={sessions} anchors={[sessions.findIndex((session) => session.overlap)]}>
   {#snippet children(session)}
-    {@const { ghost, overlap, held, reason } = session}
+    {const { ghost, overlap, held, reason } = $derived(session)}
     <Lane
       name={names[session.role]}
       id={session.id}
-      broken={Boolean(overlap)}
+      grade={overlap && 'bug'}
       notes={[
         ghost && `Ghost for ${length(ghost)}`,
         overlap && `Duplicate for ${length(overlap)}`,
@@ -32,11 +32,18 @@
       {#if session.role === 'refused'}
         <Mark {axis} tone="bad" label="Refused" from={session.from_ms} />
       {:else}
-        {@const to = session.open ? Infinity : session.to_ms}
+        {const to = $derived((ghost ?? overlap)?.from_ms ?? (session.open ? Infinity : session.to_ms))}
         <Mark {axis} tone="good" label="Connected" from={session.from_ms} {to} />
       {/if}
       {#if held}<Mark {axis} tone="neutral" look="dashed" label="Slot held" {...ends(held)} />{/if}
-      {#if ghost}<Mark {axis} tone="warn" look="striped" label="Ghost" {...ends(ghost)} />{/if}
+      {#if ghost}<Mark
+          {axis}
+          tone="warn"
+          look="striped"
+          label="Ghost"
+          from={ghost.from_ms}
+          to={overlap?.from_ms ?? ghost.to_ms}
+        />{/if}
       {#if overlap}<Mark {axis} tone="bad" look="striped" label="Duplicate" {...ends(overlap)} />{/if}
     </Lane>
   {/snippet}

@@ -11,52 +11,62 @@
   let { columns, rows }: Props = $props();
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (a box that scrolls must take focus) -->
-<div class="scroller" tabindex="0" role="group" aria-label="State by path">
-  <table class="table">
-    <thead>
-      <tr>
-        <th>Path</th>
-        {#each columns as column (column.name)}
-          <th>
-            {column.title}
-            {#if column.tick !== undefined}<div class="tick">tick {column.tick}</div>{/if}
-          </th>
-        {/each}
-      </tr>
-    </thead>
-    <tbody>
-      {#each rows as row (row.path)}
-        <tr class={{ differs: row.differs }}>
-          <th scope="row">
-            {#if row.differs}<EqualNot size={13} role="img" aria-label="Differs:" />{/if}
-            <code>{row.path || '(whole state)'}</code>
-            {#if row.ignored}<Badge>Ignored</Badge>{/if}
-          </th>
+{#snippet cell(value: string | undefined)}
+  {#if value}<code title={value}>{value}</code>{:else}<em>absent</em>{/if}
+{/snippet}
+
+<table class="table">
+  <thead>
+    <tr>
+      <th>Path</th>
+      {#each columns as column (column.name)}
+        <th>
+          {column.title}
+          {#if column.tick !== undefined}<div class="tick">tick {column.tick}</div>{/if}
+        </th>
+      {/each}
+    </tr>
+  </thead>
+  <tbody>
+    {#each rows as row (row.path)}
+      <tr class={{ differs: row.differs }}>
+        <th scope="row">
+          {#if row.differs}<EqualNot size={13} role="img" aria-label="Differs:" />{/if}
+          <code>{row.path || '(whole state)'}</code>
+          {#if row.ignored}<Badge>Ignored</Badge>{/if}
+        </th>
+        {#if row.varies || row.differs}
           {#each row.values as value, index (index)}
             <td class={[columns[index]?.name, { muted: !value || value === row.values[index - 1] }]}>
-              {#if value}<code title={value}>{value}</code>{:else}<span title="Absent">–</span>{/if}
+              {@render cell(value)}
             </td>
           {/each}
-        </tr>
-      {/each}
-    </tbody>
-  </table>
-</div>
+        {:else}
+          <td class="muted" colspan={columns.length}>
+            <div class="same">
+              {@render cell(row.values[0])}{#if columns.length > 1}<span>unchanged</span>{/if}
+            </div>
+          </td>
+        {/if}
+      </tr>
+    {/each}
+  </tbody>
+</table>
 
 <style>
-  .scroller {
-    overflow-x: auto;
-    outline-offset: -2px;
+  table {
+    table-layout: fixed;
   }
 
   th,
   td {
     padding: 5px var(--space-2);
+    overflow-wrap: anywhere;
     vertical-align: top;
   }
 
   th:first-child {
+    width: 26%;
     padding-left: var(--space-4);
   }
 
@@ -64,32 +74,38 @@
     white-space: normal;
   }
 
-  .tick {
+  .tick,
+  .same span,
+  em {
     font-size: var(--text-xs);
     font-weight: 400;
   }
 
-  code {
-    display: inline-block;
-    max-width: 28ch;
-    max-height: 4.5em;
+  td code {
+    display: -webkit-box;
     overflow: hidden;
-    overflow-wrap: break-word;
-    vertical-align: top;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 4;
+    line-clamp: 4;
+  }
+
+  .same {
+    display: flex;
+    align-items: baseline;
+    gap: var(--space-3);
+  }
+
+  .same span {
+    flex: none;
   }
 
   th > :global(svg) {
-    vertical-align: -1px;
+    vertical-align: -2px;
   }
 
   .differs th {
     box-shadow: inset 2px 0 var(--mark-bad);
     color: var(--bad);
-    white-space: nowrap;
-  }
-
-  .differs th code {
-    white-space: normal;
   }
 
   .differs .expected {

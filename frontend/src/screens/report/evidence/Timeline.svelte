@@ -12,7 +12,7 @@
 
   const tickWidth = 64;
 
-  const { steps, sessions, tokens, gap } = $derived(explanation);
+  const { steps, findings, sessions, tokens, gap } = $derived(explanation);
   const axis = $derived(new Axis(explanation.from_ms, explanation.to_ms));
   let rulerWidth = $state(0);
 </script>
@@ -32,7 +32,7 @@
   <div class="timeline" style:--drop="{axis.percent(0)}%">
     {#if steps.length > 0}
       {@render heading('Handshake')}
-      <Handshake {steps} {axis} />
+      <Handshake {steps} {findings} {axis} />
     {/if}
     {#if sessions.length + tokens.length > 0}
       {@render heading('Sessions and tokens')}
@@ -49,7 +49,7 @@
 
 <style>
   .timeline {
-    --lane-columns: minmax(0, 38%) minmax(0, 1fr) 72px;
+    --lane-columns: minmax(0, 38%) minmax(0, 1fr) 76px;
 
     padding-bottom: var(--space-2);
   }

@@ -14,7 +14,12 @@
 
 <Folded label="Tokens" rows={tokens} anchors={[tokens.findIndex((token) => token.presented_ms)]}>
   {#snippet children(token)}
-    {@const { issued_ms: issued, expires_ms: expires, presented_ms: presented = [], refused } = token}
+    {const {
+      issued_ms: issued,
+      expires_ms: expires,
+      presented_ms: presented = [],
+      refused,
+    } = $derived(token)}
     <Lane
       name={token.session ? `Token of ${token.session}` : 'Token'}
       id={token.fingerprint}

@@ -1,0 +1,107 @@
+import { cleanReturn, lateReturn, markup } from './drops';
+import { expect, expectAccessible, test } from './fixtures';
+import { copiedBy, downloadedBy } from './saved';
+
+const drops = [
+  ...Array.from({ length: 12 }, (_, n) => lateReturn(`late-${n % 8}`, { platform: 'android', build: '1.0' })),
+  ...Array.from({ length: 48 }, (_, n) => cleanReturn(`clean-${n}`, { platform: 'ios', build: '1.0' })),
+].map((drop) => ({ ...drop, kind: 'capture' }));
+
+test('reports are searched by keyboard, narrowed by facet, paged and exported', async ({
+  page,
+  open,
+  rejoin,
+}) => {
+  await rejoin.api('POST', '/sources/eu/import', drops);
+  await open('/inbox?source=eu&view=reports');
+  await page.getByRole('link', { name: 'Next page' }).click();
+  await expect(page.getByText('10 of 60 reports')).toBeVisible();
+
+  const search = page.getByRole('combobox', { name: 'Search' });
+  await page.keyboard.type('/plat');
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText([/platform/]);
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText([/ios\s+48/, /android\s+12/]);
+  await expectAccessible(page);
+  await page.keyboard.press('ArrowUp');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('12 of 12 reports')).toBeVisible();
+  await page.keyboard.type('gap:soon');
+  await page.keyboard.press('Enter');
+  await expect(search).toHaveValue('platform:android gap:soon');
+  await expect(page.getByRole('alert')).toContainText('"soon" is not a duration');
+
+  await page.goBack();
+  await page.getByRole('link', { name: 'Refused 12' }).click();
+  await page.reload();
+  await expect(search).toHaveValue('platform:android outcome:refused');
+
+  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('radio', { name: 'CSV' }).check();
+  const file = await downloadedBy(page.getByRole('button', { name: 'Download' }));
+  expect(file.name).toBe('eu-reports.csv');
+  expect(file.text.trim().split('\n')).toHaveLength(1 + 12);
+
+  await rejoin.api('POST', '/reports', { ...lateReturn('newcomer', { platform: 'android' }), source: 'eu' });
+  await expect(page.getByRole('row', { name: /newcomer/ })).toBeVisible();
+  await page.keyboard.press('j');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: 'Drop of newcomer' })).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Missing evidence' })).toContainText('Would settle');
+});
+
+test('an issue shows its figures, takes notes, is resolved and comes back', async ({
+  page,
+  open,
+  rejoin,
+}) => {
+  await rejoin.api('POST', '/sources/eu/import', drops);
+  await open('/inbox?source=eu');
+  await expect(page.getByRole('row', { name: /100% platform android/ })).toBeVisible();
+  await page.getByRole('link', { name: 'Back after the grace period' }).click();
+  await expect(page.getByRole('definition').first()).toHaveText('12');
+  await expect(page.getByRole('definition').nth(1)).toHaveText('8');
+  await expect(page.getByRole('link', { name: '100% android, against 20% of all drops' })).toBeVisible();
+
+  const activity = page.getByRole('region', { name: 'Activity', exact: true });
+  await page.getByLabel('Note').fill(markup);
+  await page.getByRole('button', { name: 'Add note' }).click();
+  await expect(activity).toContainText(markup);
+  await page.getByRole('button', { name: 'Resolve' }).click();
+  await page.getByLabel('Fixed in build').fill('1.1');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Resolved in 1.1')).toBeVisible();
+  await expectAccessible(page);
+  expect(await copiedBy(page.getByRole('button', { name: 'Copy as ticket' }))).toContain('100% android');
+
+  await page.getByRole('main').getByRole('link', { name: 'Inbox' }).click();
+  await expect(page.getByText('No open issues in eu')).toBeVisible();
+  await rejoin.api('POST', '/reports', { ...lateReturn('ana', { build: '1.1' }), source: 'eu' });
+  await expect(page.getByRole('row', { name: /Regressed/ })).toBeVisible();
+});
+
+test('a file dropped on an empty inbox is imported, and its bad rows are named', async ({ page, open }) => {
+  await open('/inbox');
+  await expect(page.getByText('drag a JSON or CSV file onto this page')).toBeVisible();
+  const csv =
+    'at,player,outcome,gap_ms\n2025-03-04T10:00:00Z,ana,resumed,900\n2025-03-04T10:00:00Z,ben,resumed,soon\n';
+  const dataTransfer = await page.evaluateHandle((csv) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([csv], 'drops.csv'));
+    return transfer;
+  }, csv);
+  await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+
+  await page.getByLabel('Into the source').fill('analytics');
+  await page.getByRole('button', { name: 'Start import' }).click();
+  await expect(page.getByText('Added 1 report.')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Bad rows' })).toContainText(/Line 3.*gap_ms/);
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Import again' }).click();
+  await expect(page.getByText('Skipped 1 already stored.')).toBeVisible();
+
+  await page.getByRole('button', { name: 'See the reports' }).click();
+  await expect(page).toHaveURL(/source=analytics/);
+  await expect(page.getByRole('row', { name: /ana/ })).toContainText('900 ms');
+});
