@@ -30,10 +30,10 @@ func (c openCommand) inWindow(ctx context.Context, env environment) error {
 	running, err := console.Start(ctx, options)
 	if err != nil {
 		// Someone who clicked an icon has no terminal to read this in.
-		return errors.Join(err, window.Run(ctx, window.Options{Data: env.Data, Failure: err}))
+		return errors.Join(err, window.Run(window.Options{Data: env.Data, Failure: err}))
 	}
 	printAddresses(env, running)
-	err = window.Run(ctx, window.Options{Data: env.Data, Boot: api.Boot{API: running.URL, Key: running.OwnerKey}})
+	err = window.Run(window.Options{Data: env.Data, Boot: api.Boot{API: running.URL, Key: running.OwnerKey}})
 	return errors.Join(err, running.Close())
 }
 

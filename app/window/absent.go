@@ -2,13 +2,10 @@
 
 package window
 
-import (
-	"context"
-	"errors"
-)
+import "errors"
 
 // Available reports whether this build and this machine can show a window.
 func Available() bool { return false }
 
 // Run fails, because this build has no window.
-func Run(context.Context, Options) error { return errors.ErrUnsupported }
+func Run(Options) error { return errors.ErrUnsupported }

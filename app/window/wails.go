@@ -30,8 +30,9 @@ type window struct {
 	handle atomic.Value // the context that Wails' runtime calls need, set at start-up
 }
 
-// Run shows the window until it is closed or ctx ends. It must be called on the main goroutine.
-func Run(ctx context.Context, given Options) error {
+// Run shows the window until it is closed or the process is interrupted. It must be
+// called on the main goroutine.
+func Run(given Options) error {
 	w := &window{Options: given}
 	size := loadSize(w.Data)
 	return wails.Run(&options.App{
@@ -50,10 +51,7 @@ func Run(ctx context.Context, given Options) error {
 			OnSecondInstanceLaunch: func(options.SecondInstanceData) { w.raise() },
 		},
 
-		OnStartup: func(handle context.Context) {
-			w.handle.Store(handle)
-			context.AfterFunc(ctx, func() { runtime.Quit(handle) })
-		},
+		OnStartup:     func(handle context.Context) { w.handle.Store(handle) },
 		OnDomReady:    w.showFailure,
 		OnBeforeClose: w.rememberSize,
 	})
