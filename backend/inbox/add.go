@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
-	"encoding/json"
 	"slices"
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
@@ -22,16 +18,14 @@ func (in *Inbox) Add(ctx context.Context, report reconnect.Report) (string, erro
 	if report.ClientID == "" {
 		salt = rand.Text() // nothing says that a like report is the same one
 	}
-	id, err := identify(report, salt)
-	if err != nil {
-		return "", err
-	}
-	report.ID = id
 	r, err := in.prepare(ctx, report, false)
 	if err != nil {
 		return "", err
 	}
-	return id, in.transact(ctx, func(t *transaction) error {
+	if err := r.identify(report, salt); err != nil {
+		return "", err
+	}
+	return r.ID, in.transact(ctx, func(t *transaction) error {
 		_, err := t.insert(r)
 		return err
 	})
@@ -85,25 +79,4 @@ func (in *Inbox) prepare(ctx context.Context, report reconnect.Report, diagnosed
 		report = diagnose.Diagnose(report)
 	}
 	return newRecord(report, settings, in.codec)
-}
-
-// identify derives an ID from all of a report's content, so that a client_id
-// alone leads to no other report. The ID starts with the second of the drop,
-// which keeps inserts together at one end of its index.
-func identify(report reconnect.Report, salt string) (string, error) {
-	hash := sha256.New()
-	if err := json.NewEncoder(hash).Encode(report); err != nil {
-		return "", reconnect.Errorf(reconnect.ErrInvalid, "the report cannot be stored: %w", err)
-	}
-	hash.Write([]byte(salt))
-	id := hash.Sum(nil)[:12]
-
-	at := report.At
-	if len(report.Timeline) > 0 {
-		at = report.Timeline[len(report.Timeline)-1].At
-	}
-	if !at.IsZero() {
-		binary.BigEndian.PutUint32(id, uint32(at.Unix()))
-	}
-	return hex.EncodeToString(id), nil
 }

@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 
@@ -23,16 +24,17 @@ func newCodec() (codec, error) {
 	return codec{encoder, decoder}, errors.Join(encoderErr, decoderErr)
 }
 
-// pack gives nil for an empty timeline.
-func (c codec) pack(timeline []reconnect.Event) ([]byte, error) {
+// pack gives nil for an empty timeline. The sum is of the JSON, so it does not
+// change with the compressor's version.
+func (c codec) pack(timeline []reconnect.Event) (packed []byte, sum [sha256.Size]byte, err error) {
 	if len(timeline) == 0 {
-		return nil, nil
+		return nil, sum, nil
 	}
 	text, err := json.Marshal(timeline)
 	if err != nil {
-		return nil, err
+		return nil, sum, err
 	}
-	return c.encoder.EncodeAll(text, nil), nil
+	return c.encoder.EncodeAll(text, nil), sha256.Sum256(text), nil
 }
 
 func (c codec) unpack(packed []byte) (timeline []reconnect.Event, err error) {

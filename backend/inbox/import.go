@@ -76,15 +76,14 @@ func (imp *Import) prepare(ctx context.Context, row reconnect.Report) (*record, 
 	if !exported {
 		row.Findings = nil
 	}
-	if !exported || source != row.Source {
-		row.Source = source
-		var err error
-		if row.ID, err = identify(row, ""); err != nil {
-			return nil, err
-		}
-	}
+	keepsID := exported && source == row.Source
+	row.Source = source
 	// An export keeps its findings: the timeline that proved them may have expired.
-	return imp.in.prepare(ctx, row, exported)
+	r, err := imp.in.prepare(ctx, row, exported)
+	if err == nil && !keepsID {
+		err = r.identify(row, "")
+	}
+	return r, err
 }
 
 func (imp *Import) numberCopy(t *transaction, r *record) error {

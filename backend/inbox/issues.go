@@ -117,12 +117,8 @@ func (in *Inbox) labels(ctx context.Context, condition string, arg any) ([]Issue
 	labels, err := collect(ctx, in.readers, func(l *IssueLabel) []any {
 		return []any{&l.ID, &l.Source, &l.Finding, &l.Class, &l.Cause, &l.Status, &l.Regressed, &l.ResolvedIn, fromMillis{&l.OpenedAt}}
 	}, "SELECT id, source, finding, class, cause, status, regressed, resolved_in, opened_at FROM issues WHERE "+condition, arg)
-	titles := map[reconnect.FindingName]string{}
-	for _, rule := range diagnose.Rules() {
-		titles[rule.Name] = rule.Title
-	}
 	for i, label := range labels {
-		labels[i].Title = cmp.Or(titles[label.Finding], string(label.Finding), label.Cause)
+		labels[i].Title = cmp.Or(diagnose.Title(label.Finding), label.Cause)
 	}
 	return labels, err
 }

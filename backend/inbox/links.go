@@ -3,6 +3,7 @@ package inbox
 import (
 	"context"
 	"database/sql"
+	"strconv"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -50,10 +51,11 @@ func (t *transaction) sightings(source, player string, kind reconnect.Kind, at i
 	if player == "" {
 		return nil, nil
 	}
+	// Bound, the kind or the limit would make SQLite compile this again at every call.
 	return read(t, func(s *sighting) []any { return []any{&s.key, &s.at, &s.match, &s.session, &s.timed, &s.capture} }, `
 		SELECT key, at, match, session, timed, capture FROM reports
-		WHERE player = ? AND player != '' AND kind = ? AND at BETWEEN ? AND ? AND source = ? AND NOT crash LIMIT ?`,
-		player, string(kind), at-linkWindowMs, at+linkWindowMs, source, maxLinks)
+		WHERE player = ? AND player != '' AND kind = '`+string(kind)+`' AND at BETWEEN ? AND ? AND source = ? AND NOT crash
+		LIMIT `+strconv.Itoa(maxLinks), player, at-linkWindowMs, at+linkWindowMs, source)
 }
 
 // link pairs filed reports with the capture of their drop, whichever came first.

@@ -1,6 +1,9 @@
 package inbox
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"slices"
 	"time"
@@ -21,16 +24,17 @@ const rowOverhead = 200
 // record is a diagnosed report in its stored form.
 type record struct {
 	reconnect.Report
-	key      int64 // set once it is stored
-	storedAt time.Time
-	timed    bool
-	session  string
-	groups   []group
-	figures  []byte
-	terms    string
-	summary  string
-	timeline []byte
-	quota    int64 // the source's room for filed reports, in bytes
+	key         int64 // set once it is stored
+	storedAt    time.Time
+	timed       bool
+	session     string
+	groups      []group
+	figures     []byte
+	terms       string
+	summary     string
+	timeline    []byte
+	timelineSum [sha256.Size]byte
+	quota       int64 // the source's room for filed reports, in bytes
 }
 
 func newRecord(report reconnect.Report, settings SourceSettings, codec codec) (*record, error) {
@@ -55,12 +59,29 @@ func newRecord(report reconnect.Report, settings SourceSettings, codec codec) (*
 	text, err := json.Marshal(summary)
 	if err == nil {
 		r.summary = string(text)
-		r.timeline, err = codec.pack(report.Timeline)
+		r.timeline, r.timelineSum, err = codec.pack(report.Timeline)
 	}
 	if err != nil {
 		return nil, reconnect.Errorf(reconnect.ErrInvalid, "the report cannot be stored: %w", err)
 	}
 	return r, nil
+}
+
+// identify derives the record's ID from all that was sent, so that a client_id
+// alone leads to no other report. The ID starts with the second of the drop,
+// which keeps inserts together at one end of its index.
+func (r *record) identify(sent reconnect.Report, salt string) error {
+	sent.Timeline = nil
+	head, err := json.Marshal(sent)
+	if err != nil {
+		return err
+	}
+	id := sha256.Sum256(slices.Concat(head, r.timelineSum[:], []byte(salt)))
+	if r.timed {
+		binary.BigEndian.PutUint32(id[:], uint32(r.At.Unix()))
+	}
+	r.ID = hex.EncodeToString(id[:12])
+	return nil
 }
 
 func isDrop(event reconnect.Event) bool {
