@@ -1,7 +1,6 @@
 package inbox
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 
@@ -24,17 +23,16 @@ func newCodec() (codec, error) {
 	return codec{encoder, decoder}, errors.Join(encoderErr, decoderErr)
 }
 
-// pack gives nil for an empty timeline. The sum is of the JSON, so it does not
-// change with the compressor's version.
-func (c codec) pack(timeline []reconnect.Event) (packed []byte, sum [sha256.Size]byte, err error) {
+// pack gives nil for an empty timeline.
+func (c codec) pack(timeline []reconnect.Event) ([]byte, error) {
 	if len(timeline) == 0 {
-		return nil, sum, nil
+		return nil, nil
 	}
 	text, err := json.Marshal(timeline)
 	if err != nil {
-		return nil, sum, err
+		return nil, err
 	}
-	return c.encoder.EncodeAll(text, nil), sha256.Sum256(text), nil
+	return c.encoder.EncodeAll(text, nil), nil
 }
 
 func (c codec) unpack(packed []byte) (timeline []reconnect.Event, err error) {

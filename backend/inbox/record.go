@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -56,13 +57,13 @@ func newRecord(report reconnect.Report, settings SourceSettings, codec codec) (*
 
 	summary := r.Report
 	summary.ID, summary.Message, summary.Timeline = "", "", nil // each has its own column
-	text, err := json.Marshal(summary)
-	if err == nil {
-		r.summary = string(text)
-		r.timeline, r.timelineSum, err = codec.pack(report.Timeline)
-	}
-	if err != nil {
+	head, headErr := json.Marshal(summary)
+	events, eventsErr := json.Marshal(report.Timeline)
+	if err := cmp.Or(headErr, eventsErr); err != nil {
 		return nil, reconnect.Errorf(reconnect.ErrInvalid, "the report cannot be stored: %w", err)
+	}
+	if r.summary = string(head); len(report.Timeline) > 0 {
+		r.timeline, r.timelineSum = codec.encoder.EncodeAll(events, nil), sha256.Sum256(events)
 	}
 	return r, nil
 }
