@@ -94,6 +94,12 @@ func createPrivate(path string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
+	// A folder that holds other things, such as /tmp, is not Rejoin's to lock up.
+	if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 {
+		if err := os.Chmod(dir, 0o700); err != nil {
+			return err
+		}
+	}
 	// An existing file is never opened here: closing it would release the POSIX
 	// locks that SQLite holds on it elsewhere in this process.
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
@@ -103,7 +109,7 @@ func createPrivate(path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Close(), os.Chmod(dir, 0o700))
+	return file.Close()
 }
 
 func connect(path, settings string, connections int) (*sql.DB, error) {

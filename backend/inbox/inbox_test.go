@@ -51,6 +51,16 @@ func TestDataFolderIsPrivateAndDurable(t *testing.T) {
 	}
 }
 
+func TestSharedFolderKeepsItsPermissions(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.Chmod(dir, 0o755))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "notes.txt"), nil, 0o600))
+	openIn(t, dir)
+	info, err := os.Stat(dir)
+	require.NoError(t, err)
+	assert.NotZero(t, info.Mode().Perm()&0o005)
+}
+
 func TestFailedWriteLeavesItsBatchAlone(t *testing.T) {
 	in := openFresh(t)
 	refused := errors.New("refused")
