@@ -49,6 +49,9 @@ func payload(format string, alert inbox.Alert) any {
 func newClient(retries int, firstWait time.Duration) *retryablehttp.Client {
 	client := retryablehttp.NewClient()
 	client.RetryMax, client.RetryWaitMin, client.RetryWaitMax = retries, firstWait, time.Minute
+	client.Backoff = func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
+		return min(most, retryablehttp.DefaultBackoff(least, most, attempt, response)) // which obeys any Retry-After
+	}
 	client.HTTPClient.Timeout = 10 * time.Second
 	// Following a redirect would turn the POST into a GET, and count that as delivered.
 	client.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

@@ -94,7 +94,7 @@ func (e *evidence) onCluster() []Advice {
 		return nil
 	}
 	grace, miss := e.current.Grace, narrowMiss(e.current.Grace)
-	return advise("cluster", reconnect.Terms{Grace: grace + miss},
+	return advise("cluster", reconnect.Terms{Grace: roundUp(grace + miss)},
 		"Failures cluster just past the limit: %s of the %s late players missed the %s grace period by %s or less.",
 		count(e.late.narrowly), count(e.late.late), grace, miss)
 }

@@ -74,6 +74,11 @@ func TestAdviceAndCaveats(t *testing.T) {
 			advice: advice{"grace": {Grace: 32 * second}, "token_lifetime": {}, "cluster": {Grace: 36 * second}},
 		},
 		{
+			name:   "a long even tail is no cluster",
+			drops:  []reports{quick, times(8, back(28*second)), times(7, back(32*second)), times(15, back(50*second))},
+			advice: advice{"grace": {Grace: 50 * second}, "token_lifetime": {}},
+		},
+		{
 			name:  "the token is what kicks",
 			drops: []reports{quick, times(3, back(50*second)), times(7, back(10*second), oldToken)},
 			advice: advice{

@@ -96,25 +96,29 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 	return caveats
 }
 
-// lateness counts the returns that came after the grace period, and those of
-// them that missed it narrowly.
-type lateness struct{ returns, late, narrowly int }
+// lateness counts the returns that came after the grace period, and those that
+// only just missed it or only just made it.
+type lateness struct{ returns, late, narrowly, justInTime int }
 
 // narrowMiss is how far past a grace period still counts as just past it.
-func narrowMiss(grace Millis) Millis { return roundUp(grace+grace/5) - grace }
+func narrowMiss(grace Millis) Millis { return grace / 5 }
 
 func (l *lateness) add(need, grace Millis) {
 	l.returns++
-	if need > grace {
+	margin := narrowMiss(grace)
+	switch {
+	case need > grace+margin:
 		l.late++
-		if need <= grace+narrowMiss(grace) {
-			l.narrowly++
-		}
+	case need > grace:
+		l.late++
+		l.narrowly++
+	case need > grace-margin:
+		l.justInTime++
 	}
 }
 
-// clustered reports whether narrow misses are many, by themselves and among
-// all late returns: a long even tail is no cluster.
+// clustered reports whether narrow misses are many, and either most of the late
+// returns or a bump on the slope: a long even tail is no cluster.
 func (l lateness) clustered() bool {
-	return l.narrowly >= 5 && 50*l.narrowly >= l.returns && 3*l.narrowly >= l.late
+	return l.narrowly >= 5 && 50*l.narrowly >= l.returns && (2*l.narrowly >= l.late || l.narrowly >= 2*l.justInTime+5)
 }

@@ -6,7 +6,10 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-const maxMatchBins = 90
+const (
+	maxMatchBins = 90
+	nearBins     = 10 // on each side of a possible spike
+)
 
 // MatchTimes says where in their matches drops fall.
 type MatchTimes struct {
@@ -45,8 +48,8 @@ func (m *MatchTimes) findSpike() {
 	tallest := 9 // fewer than ten drops prove nothing
 	for bin, drops := range m.Counts {
 		around := -1
-		for _, near := range [...]int{bin - 4, bin - 3, bin - 2, bin + 2, bin + 3, bin + 4} {
-			if near >= 0 && near < len(m.Counts) {
+		for near := max(0, bin-nearBins); near <= min(bin+nearBins, len(m.Counts)-1); near++ {
+			if near < bin-1 || near > bin+1 {
 				around = max(around, m.Counts[near])
 			}
 		}

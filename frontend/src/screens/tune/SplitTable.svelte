@@ -21,7 +21,7 @@
       <th>{formatName(split.attribute)}</th>
       <th class="numeric">Returned</th>
       <th class="numeric">Now</th>
-      <th class="numeric">Proposed</th>
+      <th class="numeric">Proposed (interval)</th>
       <th class="numeric">Idle</th>
     </tr>
   </thead>
@@ -35,7 +35,7 @@
         <td class="numeric muted" title={formatInterval(now.share)}>{formatRate(now.share)}</td>
         <td class="numeric" title={formatInterval(proposed.share)}>
           <strong>{formatRate(proposed.share)}</strong>
-          <span class="small muted">±{(50 * (proposed.share.high - proposed.share.low)).toFixed(1)}</span>
+          <span class="small muted">{Math.floor(100 * proposed.share.low)}–{Math.ceil(100 * proposed.share.high)}</span>
         </td>
         <td class="numeric">{formatDuration(idlePerDrop(proposed))}</td>
       </tr>
