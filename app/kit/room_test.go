@@ -13,8 +13,8 @@ import (
 	"github.com/rejoin-console/rejoin/backend/inbox"
 )
 
-// startRoom runs the example room, and a real Colyseus client of it.
-func startRoom(t *testing.T, flags ...string) (c *consoletest.Console, client *program) {
+// startRoom runs the example room, and a program of real Colyseus clients.
+func startRoom(t *testing.T, players string, flags ...string) (c *consoletest.Console, client *program) {
 	t.Helper()
 	packages := filepath.Join(consoletest.Peers(t), "node_modules")
 	c = consoletest.Start(t)
@@ -22,12 +22,12 @@ func startRoom(t *testing.T, flags ...string) (c *consoletest.Console, client *p
 	require.NoError(t, os.Symlink(packages, filepath.Join(dir, "node_modules")))
 	room := start(t, dir, append([]string{"node", "--experimental-websocket", "colyseus-room.mjs"}, flags...),
 		"PORT=0", "HOST=127.0.0.1", "REJOIN_CONSOLE="+c.URL, "REJOIN_SOURCE=eu", "REJOIN_KEY="+c.As(inbox.Server, "eu").Key)
-	return c, start(t, dir, []string{"node", "--experimental-websocket", "--no-warnings", "players.mjs", room.line()})
+	return c, start(t, dir, []string{"node", "--experimental-websocket", "--no-warnings", players, room.line()})
 }
 
 func TestTheExampleRoomRestoresAndObeysThePolicy(t *testing.T) {
 	t.Parallel()
-	c, client := startRoom(t)
+	c, client := startRoom(t, "players.mjs")
 	require.Equal(t, "resumed", client.ask("return after a reward"))
 	assert.Empty(t, c.Await("outcome:resumed").Findings)
 
@@ -42,7 +42,7 @@ func TestTheExampleRoomRestoresAndObeysThePolicy(t *testing.T) {
 
 func TestTheExampleRoomsRestoreBugIsFound(t *testing.T) {
 	t.Parallel()
-	c, client := startRoom(t, "--restore-bug")
+	c, client := startRoom(t, "players.mjs", "--restore-bug")
 	require.Equal(t, "resumed", client.ask("return after a reward"))
 	assert.Equal(t, []string{"/score"}, c.Await("finding:stale_restore").Findings[0].Evidence.Paths)
 }

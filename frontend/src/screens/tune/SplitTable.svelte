@@ -35,7 +35,9 @@
         <td class="numeric muted" title={formatInterval(now.share)}>{formatRate(now.share)}</td>
         <td class="numeric" title={formatInterval(proposed.share)}>
           <strong>{formatRate(proposed.share)}</strong>
-          <span class="small muted">{Math.floor(100 * proposed.share.low)}–{Math.ceil(100 * proposed.share.high)}</span>
+          <span class="small muted">
+            {Math.floor(100 * proposed.share.low)}–{Math.ceil(100 * proposed.share.high)}
+          </span>
         </td>
         <td class="numeric">{formatDuration(idlePerDrop(proposed))}</td>
       </tr>
