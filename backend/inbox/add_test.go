@@ -15,8 +15,11 @@ func TestAddedReportIsDiagnosedAndKeptWhole(t *testing.T) {
 	sent := lateDrop("ana", noon())
 	sent.Kind, sent.Message = "", "Lost my sword"
 	sent.Findings = []reconnect.Finding{{Name: reconnect.FoundTokenBurned}}
+	sent.Attributes = reconnect.Attributes{"ping_ms": 40.0}
+	sent.Timeline[1].Attributes = reconnect.Attributes{"ping_ms": 900.0, "load": 0.8}
 
 	stored := f.report(f.add(sent))
+	assert.Equal(t, []string{"ana"}, f.players("load:>0.5 ping_ms:40 -ping_ms:900"))
 	assert.NotEqual(t, sent.ID, stored.ID)
 	assert.Equal(t, reconnect.Filed, stored.Kind)
 	assert.Equal(t, sent.Message, stored.Message)

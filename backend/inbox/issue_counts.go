@@ -12,7 +12,7 @@ type issueCount struct {
 	drops        int
 	firstAt      int64
 	latest       position
-	figures      IssueFigures // measured only for those that are shown
+	figures      *IssueFigures // measured only for those that are shown
 }
 
 func (o IssueOrder) compare(a, b *issueCount) int {

@@ -56,7 +56,7 @@ func (x *index) measureIssues(f filter, shown []*issueCount, now time.Time) {
 		if last.After(end) {
 			end = last
 		}
-		count.figures = IssueFigures{Count: count.drops, FirstSeen: first, LastSeen: last, Trend: newTrend(first, end)}
+		count.figures = &IssueFigures{Count: count.drops, FirstSeen: first, LastSeen: last, Trend: newTrend(first, end)}
 		base := bases[count.source]
 		byTerm[count.term] = &measurement{
 			issueCount: count, trendStart: count.figures.Trend.Start.UnixMilli(), base: base, attributes: make([]uint32, len(base.values)),

@@ -136,7 +136,7 @@ func (in *Inbox) describeIssues(ctx context.Context, counts []*issueCount) ([]Is
 			continue
 		}
 		report := latest[0]
-		issue := Issue{IssueLabel: labels[0], IssueFigures: count.figures, Latest: report.ID, Summary: report.Message}
+		issue := Issue{IssueLabel: labels[0], IssueFigures: *count.figures, Latest: report.ID, Summary: report.Message}
 		if i := slices.IndexFunc(report.Findings, func(f reconnect.Finding) bool { return f.Name == issue.Finding }); i >= 0 {
 			issue.Summary, issue.Fix = report.Findings[i].Summary, report.Findings[i].Fix
 		} else {

@@ -58,10 +58,30 @@ func termsOf(report reconnect.Report, groups []group) string {
 		add(fieldClass, string(g.class))
 		add(fieldIssue, g.id)
 	}
-	for _, name := range slices.Sorted(maps.Keys(report.Attributes)) {
-		add(attributePrefix+name, report.Attributes.Text(name))
+	attributes := searchableAttributes(report)
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		add(attributePrefix+name, attributes.Text(name))
 	}
 	return strings.Join(terms, termSeparator)
+}
+
+// searchableAttributes are a report's own, and for any other name the first
+// value that its events give.
+func searchableAttributes(report reconnect.Report) reconnect.Attributes {
+	const enough = 64 // a long timeline must not swell the index
+	all := reconnect.Attributes{}
+	maps.Copy(all, report.Attributes)
+	for _, event := range report.Timeline {
+		if len(all) >= enough {
+			break
+		}
+		for name, value := range event.Attributes {
+			if _, known := all[name]; !known {
+				all[name] = value
+			}
+		}
+	}
+	return all
 }
 
 func withoutSeparators(text string) string {
