@@ -62,7 +62,7 @@ func (j *journalState) add(seq int64, events int) {
 // nil unless one is due.
 func (s *Source) takeCheckpoint(closing bool) (*inbox.Checkpoint, error) {
 	long := s.journal.events >= checkpointEvents+checkpointPerPlayer*s.watcher.Size()
-	if s.journal.last == 0 || !(closing || long || time.Since(s.journal.since) >= checkpointInterval) {
+	if due := closing || long || time.Since(s.journal.since) >= checkpointInterval; s.journal.last == 0 || !due {
 		return nil, nil
 	}
 	checkpoint, err := inbox.NewCheckpoint(s.watcher, s.journal.last)

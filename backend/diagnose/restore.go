@@ -26,7 +26,7 @@ func (d *drop) readRestores() []restore {
 	var restores []restore
 	for _, s := range d.Sessions {
 		switch {
-		case s.Restored != nil && s != d.old && !s.Opened.Is(reconnect.Joined):
+		case s.Restored != nil && s.Refused == nil && s != d.old && !s.Opened.Is(reconnect.Joined):
 			restores = append(restores, d.readRestore(s.Previous, s.Restored))
 		case s.Loss() != nil && (s.Next == nil || s.Next.Restored == nil):
 			restores = append(restores, restore{before: d.clientState(s), held: s.Held()})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline/timelinetest"
+	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
 type story struct{ name, script, want string }
@@ -66,7 +67,7 @@ func TestWhereAReportBeginsAndEnds(t *testing.T) {
 	for _, s := range stories() {
 		t.Run(s.name, func(t *testing.T) {
 			c := newConsole()
-			c.play(t, "ana", s.script)
+			c.play(t, s.script)
 			c.wait(3600)
 			assert.Equal(t, s.want, c.verdicts())
 		})
@@ -114,18 +115,19 @@ func TestNorDoesItForNonsense(t *testing.T) {
 		}
 		requireSameReportsHoweverDelivered(t, stream)
 
+		// Spread out, so that events land on logs that have been trimmed.
 		c := newConsole()
-		c.deliver(stream...)
-		for range 4 {
-			c.Player("ana")
+		for batch := range slices.Chunk(stream, 5) {
+			c.deliver(batch...)
 			c.wait(400)
+			require.Len(t, c.Players(watch.Query{}).Items, c.Size())
 		}
 	})
 }
 
 func TestACaptureIsStoredAtItsFirstOutcomeAndRevisedUnderItsID(t *testing.T) {
 	c := newConsole()
-	c.play(t, "ana", halfOpen+"62 attempted s2")
+	c.play(t, halfOpen+"62 attempted s2")
 	require.Empty(t, c.stored)
 
 	first := c.deliver(events(t, "ana", "62 accepted s2; 62.1 synced s2")...)

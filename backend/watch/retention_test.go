@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline/timelinetest"
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
@@ -32,7 +33,7 @@ func TestTrimmingChangesNoReport(t *testing.T) {
 	for _, budget := range []int{1 << 20, 4000} {
 		c := newConsole()
 		c.SetBudget(budget)
-		c.play(t, "ana", marathon(40))
+		c.play(t, marathon(40))
 		assert.Less(t, c.Weight(), untrimmed.Weight()/4)
 		assert.Empty(t, c.deliver(stream...), "a repeat of what was let go")
 		assert.Equal(t, untrimmed.reports(), c.reports())
@@ -83,7 +84,7 @@ func (c *console) restart(t *testing.T, downtime float64) *console {
 	var saved bytes.Buffer
 	require.NoError(t, c.Save(&saved))
 	next := &console{Watcher: watch.New(watch.Options{Source: "test"}), stored: c.stored, now: c.now + downtime}
-	next.SetPolicy(c.player(t, "ana").Steps[0].At, reconnect.DefaultPolicy())
+	next.SetPolicy(timelinetest.At(0), reconnect.DefaultPolicy())
 	require.NoError(t, next.Load(&saved))
 	next.wait(0)
 	return next
@@ -108,7 +109,7 @@ func TestARestartAtAnyPointChangesNoReport(t *testing.T) {
 
 func TestARestartRevivesNoGhost(t *testing.T) {
 	c := newConsole()
-	c.play(t, "ana", "0 joined s1; 60 joined s2")
+	c.play(t, "0 joined s1; 60 joined s2")
 	c.wait(130)
-	assert.False(t, c.restart(t, 1).player(t, "ana").Duplicate)
+	assert.False(t, c.restart(t, 1).ana(t).Duplicate)
 }

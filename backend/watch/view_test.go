@@ -11,48 +11,48 @@ import (
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
-func (c *console) player(t *testing.T, id string) reconnect.Player {
+func (c *console) ana(t *testing.T) reconnect.Player {
 	t.Helper()
-	player, known := c.Player(id)
+	player, known := c.Player("ana")
 	require.True(t, known)
 	return player
 }
 
 func TestAPlayerThroughADrop(t *testing.T) {
 	c := newConsole()
-	c.play(t, "ana", halfOpen)
-	ana := c.player(t, "ana")
+	c.play(t, halfOpen)
+	ana := c.ana(t)
 	assert.Equal(t, reconnect.Away, ana.Status)
 	assert.True(t, ana.Sessions[0].Ghost)
 
-	c.play(t, "ana", "68 held s1 timeout")
-	ana = c.player(t, "ana")
+	c.play(t, "68 held s1 timeout")
+	ana = c.ana(t)
 	assert.Equal(t, timelinetest.At(98), ana.GraceEndsAt)
 	assert.False(t, ana.Sessions[0].Ghost)
 
-	c.play(t, "ana", "70 refused x bad_signature token=z; 72 accepted s2 token=b")
-	ana = c.player(t, "ana")
+	c.play(t, "70 refused x bad_signature token=z; 72 accepted s2 token=b")
+	ana = c.ana(t)
 	assert.Equal(t, reconnect.Connected, ana.Status)
 	assert.Zero(t, ana.GraceEndsAt)
 	require.Len(t, ana.Sessions, 2)
 	assert.Equal(t, "b", ana.Sessions[1].Token.Fingerprint)
 	assert.Len(t, ana.Steps, 6)
 
-	c.play(t, "ana", "80 closed s2 left")
-	assert.Equal(t, reconnect.Gone, c.player(t, "ana").Status)
+	c.play(t, "80 closed s2 left")
+	assert.Equal(t, reconnect.Gone, c.ana(t).Status)
 }
 
 func TestASecondJoinIsADuplicateUntilTheFirstSessionEnds(t *testing.T) {
 	c := newConsole()
-	c.play(t, "ana", "0 joined s1; 60 joined s2")
+	c.play(t, "0 joined s1; 60 joined s2")
 	c.wait(5)
-	ana := c.player(t, "ana")
+	ana := c.ana(t)
 	assert.True(t, ana.Duplicate)
 	assert.Equal(t, timelinetest.At(60), ana.DuplicateSince)
 	assert.Equal(t, reconnect.Millis(5000), ana.Sessions[0].Overlap)
 
-	c.play(t, "ana", "90 closed s1 timeout")
-	ana = c.player(t, "ana")
+	c.play(t, "90 closed s1 timeout")
+	ana = c.ana(t)
 	assert.False(t, ana.Duplicate)
 	assert.Equal(t, reconnect.Connected, ana.Status)
 	assert.Equal(t, reconnect.Millis(30_000), ana.Sessions[0].Overlap)

@@ -42,10 +42,10 @@ func events(tb testing.TB, player, script string) []reconnect.Event {
 	return events
 }
 
-// play delivers a script's events one by one, each at its own time.
-func (c *console) play(tb testing.TB, player, script string) {
+// play delivers a script as ana's events, one by one, each at its own time.
+func (c *console) play(tb testing.TB, script string) {
 	tb.Helper()
-	for _, event := range events(tb, player, script) {
+	for _, event := range events(tb, "ana", script) {
 		c.wait(max(event.At.Sub(timelinetest.At(c.now)).Seconds(), 0))
 		c.deliver(event)
 	}

@@ -1,0 +1,27 @@
+package watch
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+func TestARecordKeepsEveryField(t *testing.T) {
+	at := time.Date(1969, time.July, 20, 20, 17, 0, 1, time.UTC)
+	event := reconnect.Event{
+		At: at, Step: reconnect.Restored, Match: "m", Session: "s", Reason: "r", Active: []string{"s", ""},
+		Token: reconnect.Token{Fingerprint: "f", IssuedAt: at, ExpiresAt: at.AddDate(8000, 0, 0)},
+		Tick:  new(int64(0)), State: []byte(strings.Repeat("1", 70_000)), LiveState: []byte("2"),
+		What: "w", Patch: []byte("[]"), Harmful: true, By: reconnect.ByTap, Inferred: true, Fault: "cut",
+		Attributes: reconnect.Attributes{"empty": "", "ping": -1.5, "yes": true, "no": false},
+	}
+	for field, value := range reflect.ValueOf(event).Fields() {
+		assert.Equal(t, field.Name == "Player", value.IsZero(), "%s needs a place in a record, and in this test", field.Name)
+	}
+	assert.Equal(t, event, record(pack(nil, &event)).unpack())
+}
