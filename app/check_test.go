@@ -87,11 +87,7 @@ const peers = "../build/peers"
 // startPeer runs a real game server and gives its URL.
 func startPeer(t *testing.T, environment []string, args ...string) string {
 	t.Helper()
-	consoletest.Need(t, "node")
-	if _, err := os.Stat(filepath.Join(peers, "node_modules")); err != nil {
-		require.NotEqual(t, "true", os.Getenv("CI"), "run npm ci in build/peers")
-		t.Skip("run npm ci in build/peers")
-	}
+	consoletest.Peers(t)
 	server := exec.CommandContext(t.Context(), "node", append([]string{"--experimental-websocket"}, args...)...)
 	server.Env = append(os.Environ(), environment...)
 	output, err := server.StdoutPipe()

@@ -1,10 +1,7 @@
 // Package kit holds the files that a studio copies into its game.
 package kit
 
-import (
-	"embed"
-	"strings"
-)
+import "embed"
 
 //go:embed recorder.ts reporter.mjs colyseus-room.mjs RejoinRecorder.cs RejoinReporter.cs
 var files embed.FS
@@ -15,7 +12,6 @@ type File struct {
 	Title    string `json:"title"`
 	Language string `json:"language" enum:"typescript,javascript,csharp"`
 	Side     string `json:"side" enum:"client,server" doc:"A client file takes a reporter key, and a server file a server key."`
-	Usage    string `json:"usage" doc:"A few lines that use it, from the top of the file."`
 	Text     string `json:"-"`
 }
 
@@ -30,21 +26,7 @@ func Files() []File {
 	}
 	for i := range kit {
 		text, _ := files.ReadFile(kit[i].Name) // embedded, so it is there
-		kit[i].Text, kit[i].Usage = string(text), usage(string(text))
+		kit[i].Text = string(text)
 	}
 	return kit
-}
-
-// usage gives the indented lines of a file's opening comment.
-func usage(text string) string {
-	var example strings.Builder
-	for line := range strings.Lines(text) {
-		if !strings.HasPrefix(line, "//") {
-			break
-		}
-		if code, indented := strings.CutPrefix(line, "//   "); indented {
-			example.WriteString(code)
-		}
-	}
-	return example.String()
 }

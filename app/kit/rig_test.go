@@ -32,7 +32,6 @@ func project(t *testing.T, c *consoletest.Console) string {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata")))
 	for _, file := range consoletest.Call[consoletest.List[kit.File]](c.Client, "GET /kit", nil).Items {
-		require.NotEmpty(t, file.Usage, file.Name)
 		require.NoError(t, os.WriteFile(filepath.Join(dir, file.Name), []byte(c.Do("GET /kit/"+file.Name, nil).Body), 0o600))
 	}
 	return dir

@@ -20,7 +20,13 @@ async function dropAndReturn(room, seconds) {
   await room.leave(false);
   const at = Date.now();
   await setTimeout(seconds * 1000);
-  const refusal = { player: sessionId, at, outcome: 'refused', reason: 'grace_expired', gap_ms: Date.now() - at };
+  const refusal = {
+    player: sessionId,
+    at,
+    outcome: 'refused',
+    reason: 'grace_expired',
+    gap_ms: Date.now() - at,
+  };
   return client.reconnect(reconnectionToken).then(
     () => [],
     () => [refusal],
