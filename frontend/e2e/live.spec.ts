@@ -46,6 +46,16 @@ test.describe('the simulated match', () => {
     await expect(page.getByText('Planted:')).toBeHidden();
   });
 
+  test('a fault is fired from a phone', async ({ page, open }) => {
+    await page.setViewportSize({ width: 390, height: 760 });
+    await open('/live');
+    await rowsOf(page).getByRole('link').first().click();
+    await page.getByRole('button', { name: 'Forged token' }).click();
+    await expect(page.getByText('Token rejected')).toBeInViewport();
+    await page.getByRole('link', { name: 'All players' }).click();
+    await expect(rowsOf(page)).toHaveCount(1);
+  });
+
   test('an away player counts down, and the console outlives its own connection', async ({
     page,
     open,

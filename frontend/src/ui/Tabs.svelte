@@ -15,11 +15,18 @@
   const id = $props.id();
   const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
+  let panel = $state<HTMLElement>();
+
+  function choose(next: Value) {
+    value = next;
+    panel?.scrollTo(0, 0);
+  }
+
   function move(event: KeyboardEvent, from: number) {
     const step = steps[event.key];
     const next = step && tabs.at((from + step) % tabs.length);
     if (!next) return;
-    value = next.value;
+    choose(next.value);
     document.getElementById(`${id}-${next.value}`)?.focus();
   }
 </script>
@@ -34,7 +41,7 @@
         aria-selected={tab.value === value}
         aria-controls={id}
         tabindex={tab.value === value ? 0 : -1}
-        onclick={() => (value = tab.value)}
+        onclick={() => choose(tab.value)}
         onkeydown={(event) => move(event, index)}
       >
         {tab.label}
@@ -42,7 +49,9 @@
       </button>
     {/each}
   </div>
-  <div {id} class="stack" role="tabpanel" aria-labelledby="{id}-{value}">{@render children()}</div>
+  <div {id} class="stack" role="tabpanel" bind:this={panel} aria-labelledby="{id}-{value}">
+    {@render children()}
+  </div>
 </div>
 
 <style>

@@ -140,11 +140,6 @@
     margin-bottom: -6px;
   }
 
-  .facts > span {
-    flex: none;
-    max-width: 50%;
-  }
-
   /* With height to spare, the arena stays in sight while the buttons scroll. */
   @media (min-height: 720px) {
     .pinned {

@@ -15,6 +15,7 @@
   import StateBadge from '../../ui/StateBadge.svelte';
   import TextField from '../../ui/TextField.svelte';
   import { taps } from '../connect/tap/taps.svelte';
+  import ConnectPhone from '../phone/ConnectPhone.svelte';
   import Actions from './Actions.svelte';
   import { Feed } from './feed.svelte';
   import Inspector from './Inspector.svelte';
@@ -68,6 +69,7 @@
     {/if}
   </div>
   <Button icon={ScrollText} onclick={() => (showingActions = true)}>Activity</Button>
+  {#if wide.current}<ConnectPhone />{/if}
 </PageHeader>
 
 <Dialog title="Who did what" wide bind:open={showingActions}><Actions /></Dialog>

@@ -22,10 +22,16 @@
   };
 
   const { phase, welcome } = $derived(game);
-  const missed = $derived([
-    ...(welcome?.missed ?? []),
-    ...(welcome?.omitted ? [`${welcome.omitted} more`] : []),
-  ]);
+  const missed = $derived.by(() => {
+    const { missed: events = [], omitted } = welcome ?? {};
+    const tally = events
+      .filter((event, index) => events.indexOf(event) === index)
+      .map((event) => {
+        const times = events.filter((other) => other === event).length;
+        return times > 1 ? `${event} ×${times}` : event;
+      });
+    return omitted ? [...tally, `${omitted} more`] : tally;
+  });
 
   let greeted = $state.raw<typeof phase>();
 

@@ -45,7 +45,7 @@
 <style>
   dl {
     flex: 1;
-    gap: 0 var(--space-2);
+    gap: 0 var(--space-3);
   }
 
   dl div {

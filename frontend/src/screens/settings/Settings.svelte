@@ -2,12 +2,13 @@
   import { access } from '../../api/access.svelte';
   import Notice from '../../ui/Notice.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
+  import ConnectPhone from '../phone/ConnectPhone.svelte';
   import ErasePlayer from './ErasePlayer.svelte';
   import Keys from './Keys.svelte';
   import Retention from './Retention.svelte';
 </script>
 
-<PageHeader title="Settings" />
+<PageHeader title="Settings"><ConnectPhone /></PageHeader>
 
 <div class="page">
   {#if access.can('administer')}
