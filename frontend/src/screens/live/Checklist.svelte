@@ -5,6 +5,7 @@
   import { Action } from '../../api/action.svelte';
   import { api, body, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
+  import { poll } from '../../api/poll.svelte';
   import { reportHref } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
@@ -25,11 +26,7 @@
   const running = $derived(run?.running ?? false);
   const passed = $derived(run?.checks.filter(({ state }) => state === 'passed').length);
 
-  $effect(() => {
-    if (!running) return;
-    const timer = setInterval(runs.reload, refreshMs);
-    return () => clearInterval(timer);
-  });
+  poll(runs, refreshMs, () => running);
 
   const toggling = new Action(async () => {
     if (running) await api.DELETE(route, { params: { path, query: { player: player.id } } });

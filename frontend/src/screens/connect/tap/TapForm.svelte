@@ -3,6 +3,7 @@
   import { untrack } from 'svelte';
   import { Action } from '../../../api/action.svelte';
   import { api, type Schemas } from '../../../api/client';
+  import { route } from '../../../shell/route.svelte';
   import { sources } from '../../../shell/sources.svelte';
   import Button from '../../../ui/Button.svelte';
   import Dialog from '../../../ui/Dialog.svelte';
@@ -36,12 +37,14 @@
   const replaces = $derived(taps.all.some(({ source }) => source === name.trim()));
 
   const saving = new Action(async () => {
+    const source = name.trim();
     await api.PUT('/api/v1/sources/{source}/tap', {
-      params: { path: { source: name.trim() } },
+      params: { path: { source } },
       body: { ...settings, player_by: settings.protocol === 'generic' ? settings.player_by : undefined },
     });
     await Promise.all([taps.refresh(), sources.refresh()]);
     onclose();
+    route.set({ source });
   });
 </script>
 
