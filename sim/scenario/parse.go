@@ -1,12 +1,13 @@
 package scenario
 
 import (
-	"bytes"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
@@ -24,7 +25,11 @@ func Parse(source []byte) (Scenario, error) {
 	if len(source) > MaxFileSize {
 		return Scenario{}, reconnect.Errorf(reconnect.ErrTooLarge, "a scenario is at most %d KiB of YAML", MaxFileSize>>10)
 	}
-	file, err := parser.ParseBytes(bytes.TrimPrefix(source, []byte("\ufeff")), 0)
+	tokens := lexer.Tokenize(strings.TrimPrefix(string(source), "\ufeff"))
+	if err := checkNesting(tokens); err != nil {
+		return Scenario{}, err
+	}
+	file, err := parser.Parse(tokens, 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		return Scenario{}, invalid("line %d: %s", syntax.GetToken().Position.Line, syntax.GetMessage())
 	}

@@ -83,6 +83,9 @@ func TestAMistakeIsShownWithItsLine(t *testing.T) {
 		{"  ben:", "  bem:", `line 13: there is no player "bem"; did you mean "ben"?`},
 		{"seed: 7", "seed: 7\nseed: 8", `line 4: mapping key "seed" already defined`},
 		{everyField, "name: empty", `line 1: a scenario needs from 1 to 1000 steps`},
+		{"[ana, ben]", strings.Repeat("[", 20_000), `line 6: this is nested deeper`},
+		{"- {at: 5s", strings.Repeat("- ", 100) + "{at: 5s", `line 9: this is nested deeper`},
+		{"seed", strings.Repeat("s", 65), `line 3: a name is at most 64 bytes`},
 		{everyField, "# nothing", `a scenario needs from 1 to 1000 steps`},
 		{everyField, everyField + "---\n" + everyField, `a file holds one scenario, not 2`},
 	} {

@@ -8,7 +8,32 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 )
+
+// checkNesting refuses what would cost the parser gigabytes: it gives each node
+// its whole path, so depth and long keys multiply.
+func checkNesting(tokens token.Tokens) error {
+	const deepest, furthestColumn, longestKey = 8, 40, 64
+	depth := 0
+	for _, t := range tokens {
+		isKey := t.NextType() == token.MappingValueType
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			depth++
+		case token.SequenceEndType, token.MappingEndType:
+			depth = max(depth-1, 0)
+		}
+		opensBlock := depth == 0 && (isKey || t.Type == token.SequenceEntryType)
+		switch {
+		case depth > deepest, opensBlock && t.Position.Column > furthestColumn, t.Type == token.MappingKeyType:
+			return invalid("line %d: this is nested deeper than any scenario is", t.Position.Line)
+		case isKey && len(t.Value) > longestKey:
+			return invalid("line %d: a name is at most %d bytes", t.Position.Line, longestKey)
+		}
+	}
+	return nil
+}
 
 // reader takes values from a YAML tree. It keeps the first mistake, with its
 // line, so that its callers read as a description of the format.
