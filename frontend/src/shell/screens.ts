@@ -1,6 +1,7 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Activity from '@lucide/svelte/icons/activity';
 import Bell from '@lucide/svelte/icons/bell';
+import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import Gamepad2 from '@lucide/svelte/icons/gamepad-2';
 import Inbox from '@lucide/svelte/icons/inbox';
 import Plug from '@lucide/svelte/icons/plug';
@@ -28,6 +29,8 @@ export const screens: Screen[] = [
   { path: 'tune', nav: { title: 'Tune', icon: SlidersHorizontal }, load: () => import('../screens/tune/Tune.svelte') },
   { path: 'issues', under: 'inbox', load: () => import('../screens/issue/IssuePage.svelte') },
   { path: 'reports', under: 'inbox', load: () => import('../screens/report/ReportPage.svelte') },
+  { path: 'lab', nav: { title: 'Lab', icon: FlaskConical }, load: () => import('../screens/lab/Lab.svelte') },
+  { path: 'reproduce', under: 'lab', load: () => import('../screens/lab/Reproduction.svelte') },
   { path: 'policy', nav: { title: 'Policy', icon: Timer }, load: () => import('../screens/policy/Policy.svelte') },
   { path: 'alerts', nav: { title: 'Alerts', icon: Bell, badge: AlertCount }, load: () => import('../screens/alerts/Alerts.svelte') },
   { path: 'play', nav: { title: 'Play', icon: Gamepad2 }, load: () => import('../screens/play/Play.svelte') },

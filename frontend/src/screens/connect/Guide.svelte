@@ -77,8 +77,8 @@
     {/if}
   </Step>
   <Step title="Send a first {way.brings}" done={intake !== undefined}>
-    <Snippets snippets={way.snippets(target)} />
     {#if source}<Light {way} {intake} />{/if}
+    <Snippets snippets={way.snippets(target)} />
     <details>
       <summary class="small muted">Sending from another machine?</summary>
       <TextField

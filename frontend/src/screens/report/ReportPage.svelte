@@ -1,6 +1,8 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
+  import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import MessageSquare from '@lucide/svelte/icons/message-square';
+  import { access } from '../../api/access.svelte';
   import { Action } from '../../api/action.svelte';
   import { api, body } from '../../api/client';
   import { load } from '../../api/load.svelte';
@@ -39,6 +41,12 @@
   const shown = $derived(page.error ? undefined : page.data);
   poll(page, refreshMs, () => Date.now() - Date.parse(page.data?.report.at ?? '') < revisedForMs);
 
+  const unreproducible = $derived(
+    (shown?.report.timeline ?? shown?.report.gap_ms !== undefined)
+      ? undefined
+      : 'A replay needs a timeline or a gap.',
+  );
+
   // The export's own bytes, since parsing them here would round large numbers in a state.
   const download = new Action(async () => {
     const query = { q: term('id', id), format: 'jsonl' } as const;
@@ -58,6 +66,14 @@
   {#if shown}
     <CopyButton label="Copy as ticket" text={shown.ticket.markdown} />
     <Button icon={Download} busy={download.busy} onclick={() => download.run()}>Download JSON</Button>
+    <Button
+      variant="primary"
+      icon={FlaskConical}
+      href={route.href(`/reproduce/${encodeURIComponent(id)}`)}
+      denied={access.denied('test') ?? unreproducible}
+    >
+      Reproduce
+    </Button>
   {/if}
 </PageHeader>
 

@@ -8,14 +8,15 @@
 
   interface Props {
     /** The class of the finding that the sentence is about, if any. */
-    grade: string | undefined;
+    grade?: string;
     sentence: string;
-    fix: string | undefined;
+    fix?: string;
     lesser?: Schemas['DiagnoseTitledFinding'][];
     children?: Snippet;
+    footnote?: Snippet;
   }
 
-  let { grade, sentence, fix, lesser = [], children }: Props = $props();
+  let { grade, sentence, fix, lesser = [], children, footnote }: Props = $props();
 </script>
 
 {#snippet remedy(text: string | undefined)}
@@ -31,6 +32,7 @@
     </div>
     <p class="sentence">{sentence}</p>
     {@render remedy(fix)}
+    {@render footnote?.()}
   </div>
   {#each lesser as finding (finding.name)}
     <div class="finding">

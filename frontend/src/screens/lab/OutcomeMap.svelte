@@ -1,0 +1,116 @@
+<!-- @component A sweep's outcomes, the longest value on top. Each cell opens its run. -->
+<script lang="ts">
+  import KeyRound from '@lucide/svelte/icons/key-round';
+  import type { Schemas } from '../../api/client';
+  import { route } from '../../shell/route.svelte';
+  import Badge from '../../ui/Badge.svelte';
+  import { formatDuration, formatName } from '../../ui/format';
+  import { lookOf } from '../../ui/states';
+  import { paramsOf } from './bench.svelte';
+
+  interface Props {
+    /** Names the policy value that the rows vary. */
+    label: string;
+    grid: { gaps_ms: number[]; values_ms: number[] };
+    rows: Schemas['LabCell'][][];
+  }
+
+  let { label, grid, rows }: Props = $props();
+
+  function kindOf({ outcome, reason, bug, findings }: Schemas['LabCell']) {
+    const why = bug ? findings.join(', ') : reason;
+    const name = formatName(why ? `${outcome}: ${why}` : outcome);
+    if (bug) return { name, ...lookOf('bug') };
+    // A refusal with no bug behind it is the policy at work, so it is not drawn in red.
+    if (outcome !== 'refused') return { name, ...lookOf(outcome) };
+    return {
+      name,
+      tone: 'warn' as const,
+      icon: reason === 'token_expired' ? KeyRound : lookOf(outcome).icon,
+    };
+  }
+
+  const kinds = $derived(
+    new Map(
+      rows
+        .flat()
+        .map(kindOf)
+        .map((kind) => [kind.name, kind]),
+    ),
+  );
+  const lines = $derived(
+    rows.map((cells, n) => ({ cells, value: formatDuration(grid.values_ms[n] ?? 0) })).reverse(),
+  );
+</script>
+
+<table class="small">
+  <thead>
+    <tr>
+      <th scope="col">{label} \ gap</th>
+      {#each grid.gaps_ms as gap, column (column)}<th scope="col">{formatDuration(gap)}</th>{/each}
+    </tr>
+  </thead>
+  <tbody>
+    {#each lines as { cells, value }, line (line)}
+      <tr>
+        <th scope="row">{value}</th>
+        {#each cells as cell, column (column)}
+          {const kind = $derived(kindOf(cell))}
+          {const about = $derived(
+            `${label} ${value}, gap ${formatDuration(cell.variation.gap_ms ?? 0)}. ${kind.name}`,
+          )}
+          <td>
+            <a
+              href={route.with({ ...paramsOf(cell.variation), tab: 'reports' })}
+              data-tone={kind.tone}
+              title={about}
+              aria-label={about}
+            >
+              <kind.icon size={15} aria-hidden="true" />
+            </a>
+          </td>
+        {/each}
+      </tr>
+    {/each}
+  </tbody>
+</table>
+<div class="row">
+  {#each kinds.values() as { name, tone, icon } (name)}<Badge {tone} {icon}>{name}</Badge>{/each}
+  <span class="small muted">Open a cell to see its run.</span>
+</div>
+
+<style>
+  table {
+    width: 100%;
+    border-spacing: 3px;
+    table-layout: fixed;
+  }
+
+  th {
+    color: var(--text-muted);
+    font-weight: 500;
+  }
+
+  th:first-child {
+    width: 132px;
+    padding-right: var(--space-2);
+    text-align: right;
+  }
+
+  td {
+    padding: 0;
+  }
+
+  a {
+    display: grid;
+    height: 40px;
+    place-items: center;
+    border-radius: 4px;
+    background: color-mix(in srgb, var(--tone-mark) 12%, var(--tone-soft));
+    color: var(--tone);
+  }
+
+  a:hover {
+    box-shadow: inset 0 0 0 1px var(--tone-mark);
+  }
+</style>

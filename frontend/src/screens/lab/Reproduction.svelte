@@ -1,0 +1,37 @@
+<script lang="ts">
+  import { api, body } from '../../api/client';
+  import { load } from '../../api/load.svelte';
+  import { reportHref, route } from '../../shell/route.svelte';
+  import Pending from './Pending.svelte';
+  import Trials from './Trials.svelte';
+  import Workbench from './Workbench.svelte';
+
+  const title = 'Reproduction';
+
+  const id = $derived(route.segments[1] ?? '');
+  const parent = $derived({ label: 'Report', href: reportHref(id) });
+
+  const search = load(async (signal) => {
+    const request = { params: { path: { id } }, signal };
+    const [original, found] = await Promise.all([
+      body(api.GET('/api/v1/reports/{id}', request)),
+      body(api.POST('/api/v1/reports/{id}/reproduction', request)),
+    ]);
+    return { original, found };
+  });
+</script>
+
+{#if search.data?.original.id === id}
+  {const { original, found } = $derived(search.data)}
+  <Workbench
+    {title}
+    {parent}
+    yaml={found.yaml}
+    opening="reports"
+    reproduces={{ original, replay: found.replay }}
+  >
+    <Trials {found} />
+  </Workbench>
+{:else}
+  <Pending {title} {parent} doing="Trying the correct server, then each planted bug" error={search.error} />
+{/if}
