@@ -15,6 +15,7 @@ func (t *Tap) dropAt(s *session, at time.Time) {
 		return
 	}
 	s.dropped = true
+	t.expect(s.player)
 	if s.silentAt(at) {
 		at = s.silentSince
 	} else if s.player.link.Carries(s) {
@@ -47,6 +48,7 @@ func (t *Tap) end(s *session, reason reconnect.Reason, inferred bool) {
 	p, now := s.player, stamp()
 	t.dropIfSilent(p, now)
 	s.ended = true
+	t.expect(p)
 	if s.dropped {
 		reason = cmp.Or(reason, reconnect.Timeout)
 	}

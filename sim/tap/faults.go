@@ -30,6 +30,7 @@ func (t *Tap) Inject(id string, f fault.Fault) error {
 			s.silentSince = now
 		}
 		s.fault, s.silentUntil = f.Kind, p.link.UpAt()
+		t.expect(p)
 	}
 	t.carryOut(closes, f.Kind)
 	return nil

@@ -18,6 +18,8 @@ const (
 	longestID    = 100 // characters
 )
 
+const keptAbsent = 256 // nameless players whose return is expected
+
 // player is a tap's history of one player, and their network.
 type player struct {
 	id, match string
@@ -55,14 +57,20 @@ func (t *Tap) find(greeting sign, address string) *player {
 		return nil
 	}
 	// With nothing else to go by, a newcomer is whoever last dropped at that address.
-	var latest *player
-	for _, p := range t.players {
-		eligible := p.address == address && p.away() && (t.config.Solo || p.anonymous && !p.connecting())
-		if eligible && (latest == nil || p.current.openedAt.After(latest.current.openedAt)) {
-			latest = p
+	for _, p := range slices.Backward(t.absent) {
+		if p.address == address && p.away() && (t.config.Solo || !p.connecting()) {
+			return p
 		}
 	}
-	return latest
+	return nil
+}
+
+// expect notes that a player who will not be able to say who they are may be back.
+func (t *Tap) expect(p *player) {
+	if p.anonymous || t.config.Solo {
+		t.absent = slices.DeleteFunc(t.absent, func(other *player) bool { return other == p })
+		t.absent = append(t.absent[max(0, len(t.absent)+1-keptAbsent):], p)
+	}
 }
 
 func (p *player) connecting() bool {
@@ -77,9 +85,8 @@ func (t *Tap) addPlayer(id, address string) *player {
 	p := &player{id: clean(id), address: address, anonymous: id == "", healed: make(chan struct{})}
 	p.link.Datagrams = t.config.Protocol == UDP
 	if p.anonymous {
-		p.id = address
-		for n := 2; t.players[p.id] != nil; n++ {
-			p.id = fmt.Sprintf("%s (%d)", address, n)
+		for p.id = address; t.players[p.id] != nil; t.namesakes++ {
+			p.id = fmt.Sprintf("%s (%d)", address, t.namesakes+2)
 		}
 	}
 	t.players[p.id] = p
@@ -87,6 +94,7 @@ func (t *Tap) addPlayer(id, address string) *player {
 }
 
 func (t *Tap) forgetGone() {
+	t.absent = nil
 	for id, p := range t.players {
 		if !slices.ContainsFunc(p.sessions, func(s *session) bool { return !s.ended }) {
 			delete(t.players, id)

@@ -47,6 +47,8 @@ type Tap struct {
 	players      map[string]*player
 	byToken      map[string]*player // by fingerprint
 	byServerName map[string]*player
+	absent       []*player // nameless ones who dropped, the latest last
+	namesakes    int       // how many were numbered because their address was taken
 	byKey        map[string]*session
 	sessions     map[*session]struct{}
 	devices      map[string]string // names, by address
