@@ -34,7 +34,8 @@ func TestAddedReportIsDiagnosedAndKeptWhole(t *testing.T) {
 func TestOnlyAnExactResendIsStoredOnce(t *testing.T) {
 	f := newFixture(t)
 	report := complaint("ana", "I lost my stuff")
-	assert.NotEqual(t, f.add(report), f.add(report), "nothing marks these as one report")
+	first := f.add(report)
+	assert.NotEqual(t, first, f.add(report), "nothing marks these as one report")
 
 	report.ClientID = "7f3c"
 	id := f.add(report)

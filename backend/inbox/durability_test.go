@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -52,19 +53,19 @@ func TestKillUnderLoadLosesNoAcknowledgedReport(t *testing.T) {
 func acknowledgeUntilKilled(t *testing.T, dir string) {
 	t.Helper()
 	in := openIn(t, dir)
-	var senders sync.WaitGroup
+	var senders errgroup.Group
 	for sender := range 16 {
-		senders.Go(func() {
+		senders.Go(func() error {
 			for {
 				id, err := in.Add(t.Context(), asFiled(lateDrop(fmt.Sprint(sender), noon())))
-				if !assert.NoError(t, err) {
-					return
+				if err != nil {
+					return err
 				}
 				fmt.Println(id)
 			}
 		})
 	}
-	senders.Wait()
+	require.NoError(t, senders.Wait())
 }
 
 // SQLite reports its page limit with the same code as a full disk.

@@ -23,6 +23,12 @@ func TestReportsFoldBySourceFindingAndCause(t *testing.T) {
 		f.add(complaint("", message))
 	}
 
+	for _, reason := range []reconnect.Reason{reconnect.BadSignature, reconnect.TokenUsed} {
+		f.add(reconnect.Report{Source: "eu", Timeline: []reconnect.Event{
+			{At: noon(), Step: reconnect.Attempted, Session: "s9"}, {At: noon(), Step: reconnect.Refused, Session: "s9", Reason: reason},
+		}})
+	}
+
 	counts := map[string]int{}
 	for _, issue := range f.issues("") {
 		counts[fmt.Sprint(issue.Source, " ", issue.Finding, " ", issue.Cause)] = issue.Count
@@ -30,6 +36,7 @@ func TestReportsFoldBySourceFindingAndCause(t *testing.T) {
 	assert.Equal(t, map[string]int{
 		"eu grace_expired ": 1, "us grace_expired ": 1,
 		"eu state_mismatch /bag/*, /units/*/hp": 2, "eu state_mismatch /gold": 1,
+		"eu token_rejected bad_signature": 1, "eu token_rejected token_used": 1,
 		"eu  i cant find my # gold": 3, "eu  😡": 1,
 	}, counts)
 }
