@@ -47,7 +47,7 @@ test('reports are searched by keyboard, narrowed by facet, paged and exported', 
   await expect(page.getByRole('row', { name: /newcomer/ })).toBeVisible();
   await page.keyboard.press('j');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('heading', { name: 'Drop of newcomer' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Report on newcomer' })).toBeVisible();
   await expect(page.getByRole('region', { name: 'Missing evidence' })).toContainText('Would settle');
 });
 

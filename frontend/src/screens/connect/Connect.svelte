@@ -15,8 +15,7 @@
   import Coverage from './Coverage.svelte';
   import Guide from './Guide.svelte';
   import Light from './Light.svelte';
-  import TapSetup from './tap/TapSetup.svelte';
-  import { taps } from './tap/taps.svelte';
+  import TapGuide from './TapGuide.svelte';
   import { ways } from './ways';
 
   const refreshMs = 1500;
@@ -61,9 +60,11 @@
         <p>{way.about}</p>
         {#if 'role' in way}
           <Guide {way} {source} {intake} bind:key={keys[way.role]} bind:address />
+        {:else if way.value === 'tap'}
+          <TapGuide {way} {intake} />
         {:else}
-          {#if way.value === 'tap'}<TapSetup />{:else}<Importer bind:files />{/if}
-          {#if intake ?? (way.value === 'tap' && taps.current)}<Light {way} {intake} />{/if}
+          <Importer bind:files />
+          {#if intake}<Light {way} {intake} />{/if}
         {/if}
       </Tabs>
     </Card>

@@ -10,6 +10,7 @@
   import NameForm from './NameForm.svelte';
   import Snippets from './Snippets.svelte';
   import Step from './Step.svelte';
+  import Steps from './Steps.svelte';
   import type { Way } from './ways';
 
   interface Props {
@@ -45,7 +46,7 @@
   }
 </script>
 
-<ol class="stack">
+<Steps>
   {#if source}
     <Step title="Make a source" done>
       <p class="muted">
@@ -89,16 +90,9 @@
       />
     </details>
   </Step>
-</ol>
+</Steps>
 
 <style>
-  ol {
-    gap: var(--space-4);
-    margin-top: var(--space-1);
-    padding: 0;
-    counter-reset: step;
-  }
-
   summary {
     padding-block: var(--space-1);
     cursor: pointer;

@@ -1,6 +1,7 @@
 <!-- @component Chooses files and a source, imports them, and names the rows that were left out. -->
 <script lang="ts">
   import Upload from '@lucide/svelte/icons/upload';
+  import { onDestroy } from 'svelte';
   import { access } from '../../api/access.svelte';
   import { Action } from '../../api/action.svelte';
   import { route } from '../../shell/route.svelte';
@@ -8,7 +9,7 @@
   import Button from '../../ui/Button.svelte';
   import Select from '../../ui/Select.svelte';
   import TextField from '../../ui/TextField.svelte';
-  import { toastError } from '../../ui/toast.svelte';
+  import { toast, toastError } from '../../ui/toast.svelte';
   import { Job, type Locale } from './job.svelte';
   import JobStatus from './JobStatus.svelte';
 
@@ -41,9 +42,17 @@
   const stored = $derived(jobs.some(({ result }) => result && result.added + result.duplicates > 0));
   const denied = $derived(access.denied('test') ?? (source.trim() ? undefined : 'Name a source first.'));
 
+  let closed = false;
+  onDestroy(() => (closed = true));
+
   const importAll = new Action(async () => {
     filled = source.trim();
-    for (const job of jobs) await job.import.run(filled, locale);
+    for (const job of jobs) {
+      await job.import.run(filled, locale);
+      // An import goes on when its dialog is closed, and must not end unseen.
+      if (closed && job.result) toast(`${job.file.name}: ${job.summary}`);
+      else if (closed && job.import.error) toastError(job.import.error);
+    }
     await sources.refresh();
   }, toastError);
 </script>

@@ -21,11 +21,9 @@
 {#if job.import.error}<ErrorState error={job.import.error} />{/if}
 
 {#if job.result}
-  {const { added, duplicates, rejected, problems = [] } = $derived(job.result)}
+  {const { rejected, problems = [] } = $derived(job.result)}
   <Notice tone={rejected > 0 ? 'warn' : 'good'}>
-    Added {formatCount(added, 'report')}.
-    {#if duplicates > 0}Skipped {formatCount(duplicates)} already stored.{/if}
-    {#if rejected > 0}Left out {formatCount(rejected, 'bad row')}.{/if}
+    {job.summary}
     {#if rejected > problems.length}The first {problems.length} are below.{/if}
   </Notice>
   {#if problems.length > 0}

@@ -1,6 +1,7 @@
 import { Action } from '../../api/action.svelte';
 import type { Schemas } from '../../api/client';
 import { upload } from '../../api/upload';
+import { formatCount } from '../../ui/format';
 
 /** What settles a date or a number that could be read two ways. Empty leaves it open. */
 export interface Locale {
@@ -25,6 +26,18 @@ export class Job {
       signal: this.#controller.signal,
     });
   });
+
+  /** The result in words. */
+  get summary(): string {
+    const { added = 0, duplicates = 0, rejected = 0 } = this.result ?? {};
+    return [
+      `Added ${formatCount(added, 'report')}.`,
+      duplicates > 0 && `Skipped ${formatCount(duplicates)} already stored.`,
+      rejected > 0 && `Left out ${formatCount(rejected, 'bad row')}.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+  }
 
   stop() {
     this.#controller.abort(

@@ -21,7 +21,7 @@
 
 {#each droppedFirst.slice(0, mostShown) as player (player.id)}
   <strong class="truncate">{player.id}</strong>
-  <div class="bars"><SessionBars {player} {from} {to} now={from + now} /></div>
+  <div class="bars"><SessionBars {player} {from} {to} now={from + now} height={32} /></div>
   <div class="status"><StateBadge state={player.duplicate ? 'duplicate' : player.status} /></div>
 {/each}
 <span class="small muted">

@@ -38,6 +38,8 @@
         .map((kind) => [kind.name, kind]),
     ),
   );
+  // The map's ends follow the grace period unless they are given, and a cell changes that period.
+  const ends = $derived({ gaps_to: grid.gaps_ms.at(-1), values_to: grid.values_ms.at(-1) });
   const lines = $derived(
     rows.map((cells, n) => ({ cells, value: formatDuration(grid.values_ms[n] ?? 0) })).reverse(),
   );
@@ -61,7 +63,7 @@
           )}
           <td>
             <a
-              href={route.with({ ...paramsOf(cell.variation), tab: 'reports' })}
+              href={route.with({ ...paramsOf(cell.variation), ...ends, tab: 'reports' })}
               data-tone={kind.tone}
               title={about}
               aria-label={about}

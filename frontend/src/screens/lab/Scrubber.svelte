@@ -82,7 +82,7 @@
   </div>
 </Card>
 
-<Split label="Steps" width="420px">
+<Split label="Steps" width="470px">
   <Card flush>
     {#if arena}<Arena view={arena} {focus} />{/if}
   </Card>
@@ -92,7 +92,7 @@
 <style>
   .controls {
     display: grid;
-    grid-template-columns: 106px minmax(0, 1fr) 150px;
+    grid-template-columns: 106px minmax(0, 1fr) 136px;
     align-items: center;
     gap: var(--space-1) var(--space-3);
   }

@@ -1,6 +1,5 @@
 <!-- @component Runs a scenario over a grid of gap against grace period or token lifetime. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
   import { api, body } from '../../api/client';
   import { load } from '../../api/load.svelte';
   import { route } from '../../shell/route.svelte';
@@ -20,7 +19,7 @@
   ] as const;
 
   /** Twice the grace period puts its deadline in the middle of the map. */
-  const usualReach = untrack(() => 2 * graceMs);
+  const usualReach = $derived(2 * graceMs);
 
   const axis = $derived(axes.find(({ value }) => value === route.param('axis')) ?? axes[0]);
   const gapsTo = $derived(Number(route.param('gaps_to')) || usualReach);

@@ -29,22 +29,18 @@
 
   const id = $derived(route.segments[1] ?? '');
 
-  const page = load(async (signal) => {
-    const request = { params: { path: { id } }, signal };
-    // A browser copies only straight from a click, so the ticket is kept ready.
-    const [report, ticket] = await Promise.all([
-      body(api.GET('/api/v1/reports/{id}', request)),
-      body(api.GET('/api/v1/reports/{id}/ticket', request)),
-    ]);
-    return { report, ticket };
-  });
-  const shown = $derived(page.error ? undefined : page.data);
-  poll(page, refreshMs, () => Date.now() - Date.parse(page.data?.report.at ?? '') < revisedForMs);
+  const page = load((signal) => body(api.GET('/api/v1/reports/{id}', { params: { path: { id } }, signal })));
+  const shown = $derived(page.data?.id === id ? page.data : undefined);
+  poll(page, refreshMs, () => Date.now() - Date.parse(shown?.at ?? '') < revisedForMs);
+
+  // A browser copies only straight from a click, so the ticket is kept ready.
+  const revision = $derived(shown && `${shown.explanation.steps.length} ${shown.explanation.verdict}`);
+  const ticket = load(async (signal) =>
+    revision ? body(api.GET('/api/v1/reports/{id}/ticket', { params: { path: { id } }, signal })) : undefined,
+  );
 
   const unreproducible = $derived(
-    (shown?.report.timeline ?? shown?.report.gap_ms !== undefined)
-      ? undefined
-      : 'A replay needs a timeline or a gap.',
+    (shown?.timeline ?? shown?.gap_ms !== undefined) ? undefined : 'A replay needs a timeline or a gap.',
   );
 
   // The export's own bytes, since parsing them here would round large numbers in a state.
@@ -56,15 +52,15 @@
     );
   }, toastError);
 
-  $effect(() => sources.follow(shown?.report.source));
+  $effect(() => sources.follow(shown?.source));
 </script>
 
 <PageHeader
-  title={shown?.report.player ? `Drop of ${shown.report.player}` : 'Report'}
+  title={shown?.player ? `Report on ${shown.player}` : 'Report'}
   parent={{ label: 'Inbox', href: reportsHref('') }}
 >
   {#if shown}
-    <CopyButton label="Copy as ticket" text={shown.ticket.markdown} />
+    {#if ticket.data}<CopyButton label="Copy as ticket" text={ticket.data.markdown} />{/if}
     <Button icon={Download} busy={download.busy} onclick={() => download.run()}>Download JSON</Button>
     <Button
       variant="primary"
@@ -79,7 +75,7 @@
 
 <div class="page">
   <Loaded from={page}>
-    {#snippet children({ report })}
+    {#snippet children(report)}
       {#key report.id}
         <Split label="About this report">
           <Evidence explanation={report.explanation}>

@@ -19,7 +19,8 @@
   let { explanation, of, children }: Props = $props();
 
   const [gravest, ...lesser] = $derived(explanation.findings);
-  const blamesState = $derived(gravest?.evidence.paths !== undefined);
+  // Two side by side keep one order, so that like stands beside like.
+  const stateFirst = $derived(!of && gravest?.evidence.paths !== undefined);
   const titled = (title: string) => (of ? `${title} of the ${of}` : title);
 </script>
 
@@ -32,11 +33,11 @@
     <strong>{gravest?.title ?? 'No finding'}</strong>
   </Verdict>
   {@render children?.()}
-  {#if blamesState}{@render states()}{/if}
+  {#if stateFirst}{@render states()}{/if}
   {#if explanation.steps.length > 0 || explanation.gap}
     <Timeline {explanation} title={titled('Timeline')} />
   {/if}
-  {#if !blamesState}{@render states()}{/if}
+  {#if !stateFirst}{@render states()}{/if}
   {#if explanation.missing.length > 0}
     <Card title={titled('Missing evidence')} description="Send these, and the next report can settle more.">
       {#each explanation.missing as { send, settles } (send)}

@@ -38,7 +38,11 @@
     <Lane
       name={step.label}
       id={step.session}
-      notes={[step.note, step.fault && `Injected: ${step.fault}`, step.inferred && 'Inferred by the tap']}
+      notes={[
+        step.note,
+        step.fault !== steps[index - 1]?.fault && step.fault && `Injected: ${step.fault}`,
+        step.inferred && 'Inferred by the tap',
+      ]}
       {grade}
       figure="{seconds.format(step.at_ms / 1000)} s"
     >

@@ -55,14 +55,16 @@
     overflow-wrap: anywhere;
   }
 
-  .name {
-    display: flex;
-    align-items: center;
-    gap: 6px;
+  .name :global(svg) {
+    margin-right: 2px;
+    vertical-align: -2px;
   }
 
   code {
-    flex: 1 0 2ch;
+    display: inline-block;
+    max-width: min(10ch, 100%);
+    margin-left: 2px;
+    vertical-align: -4px;
     font-size: var(--text-xs);
   }
 

@@ -14,14 +14,14 @@
 
   const { steps, findings, sessions, tokens, gap } = $derived(explanation);
   const axis = $derived(new Axis(explanation.from_ms, explanation.to_ms));
-  let rulerWidth = $state(0);
+  let ruler = $state.raw<DOMRectReadOnly>();
 </script>
 
 {#snippet heading(text: string)}
   <div class="heading">
     <h3 class="small">{text}</h3>
-    <div class="ruler muted numeric" aria-hidden="true" bind:clientWidth={rulerWidth}>
-      {#each axis.ticks(rulerWidth / tickWidth) as tick (tick)}
+    <div class="ruler muted numeric" aria-hidden="true" bind:contentRect={ruler}>
+      {#each axis.ticks((ruler?.width ?? 0) / tickWidth) as tick (tick)}
         <span style:left="{axis.percent(tick)}%">{tick === 0 ? 'drop' : formatOffset(tick)}</span>
       {/each}
     </div>
@@ -49,7 +49,7 @@
 
 <style>
   .timeline {
-    --lane-columns: minmax(0, 38%) minmax(0, 1fr) 76px;
+    --lane-columns: minmax(0, 40%) minmax(0, 1fr) 76px;
 
     padding-bottom: var(--space-2);
   }

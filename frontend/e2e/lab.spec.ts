@@ -1,0 +1,89 @@
+import { writeFile } from 'node:fs/promises';
+import { lateReturn, staleRestore } from './drops';
+import { expect, expectAccessible, test } from './fixtures';
+import { downloadedBy } from './saved';
+
+test('a report is reproduced beside its replay, and kept as a case that runs anywhere', async ({
+  page,
+  open,
+  rejoin,
+}) => {
+  const { id } = await rejoin.api<{ id: string }>('POST', '/reports', {
+    ...staleRestore('ana'),
+    source: 'eu',
+  });
+  await open(`/reports/${id}?source=eu`);
+  await page.getByRole('link', { name: 'Reproduce' }).click();
+
+  await expect(
+    page.getByText(/Reproduced on the model server.*without that mistake it resumes cleanly/),
+  ).toBeVisible();
+  for (const side of ['original', 'replay']) {
+    await expect(page.getByRole('region', { name: `Timeline of the ${side}` })).toContainText(
+      'Stale state restored',
+    );
+  }
+  await page.getByText('The same faults on').click();
+  await expect(page.getByRole('row', { name: 'restore_held_state' })).toContainText('Same as the original');
+  await expectAccessible(page);
+
+  const { name, text } = await downloadedBy(page.getByRole('button', { name: 'Download YAML' }));
+  await writeFile(test.info().outputPath(name), text);
+  expect(JSON.parse(rejoin.run('run', '--json', test.info().outputPath(name)))).toMatchObject({
+    items: [{ passed: true }],
+  });
+
+  await page.getByRole('button', { name: 'Save as a case' }).click();
+  await page.getByRole('main').getByRole('link', { name: 'Lab' }).click();
+  await expect(page.getByRole('region', { name: 'Saved cases' }).getByRole('listitem')).toContainText(
+    'Passed',
+  );
+  await page.getByRole('button', { name: 'Run all' }).click();
+  await expect(page.getByText(/(\d+) of \1 cases passed/)).toBeVisible();
+});
+
+test('a longer grace period is tried by hand and by sweep', async ({ page, open, rejoin }) => {
+  const { id } = await rejoin.api<{ id: string }>('POST', '/reports', { ...lateReturn('ana'), source: 'eu' });
+  await open(`/reproduce/${id}`);
+  const replay = page.getByRole('region', { name: 'Timeline of the replay' });
+  await expect(replay).toContainText('Resume refused');
+
+  await page.getByLabel('Grace period').fill('45s');
+  await page.keyboard.press('Enter');
+  await expect(replay).toContainText('Resume accepted');
+  await page.reload();
+  await expect(page.getByLabel('Grace period')).toHaveValue('45s');
+
+  await page.getByRole('tab', { name: 'Sweep' }).click();
+  await expect(page.getByRole('link', { name: 'Grace period 15 s, gap 7.5 s. Resumed' })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('link', { name: 'Grace period 15 s, gap 30 s. Refused' }).click();
+  await expect(replay).toContainText('too late for the 15 s grace period');
+});
+
+test('a case is written, mended, stepped through and played in Live', async ({ page, open }) => {
+  await open('/lab/new');
+  const editor = page.getByLabel('Scenario as YAML');
+  const scenario = (fault: string) =>
+    `name: Ghost\nbugs: [keep_old_session]\nsteps:\n  - {at: 2s, player: ana, fault: ${fault}}\n`;
+
+  await editor.fill(scenario('half_opn'));
+  await editor.press('Control+Enter');
+  await expect(page.getByRole('alert')).toContainText(/Line 4.*did you mean "half_open"/);
+  await editor.fill(scenario('half_open'));
+  await editor.press('Control+Enter');
+  await expect(page.getByRole('alert')).toContainText(/Failed.*duplicate_session/s);
+
+  await page.getByRole('tab', { name: 'Step through' }).click();
+  const arena = page.getByRole('img', { name: /^Arena/ });
+  await expect(arena).toHaveAccessibleName(/ana has a ghost/);
+  await page.getByRole('slider').press('Home');
+  await expect(arena).not.toHaveAccessibleName(/ghost/);
+  await page.getByRole('button', { name: 'Next step' }).click();
+  await expect(page.getByRole('img', { name: 'Sessions: Unnoticed' })).toBeVisible();
+  await expectAccessible(page);
+
+  await page.getByRole('button', { name: 'Play in Live' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Live');
+  await expect(page.getByRole('img', { name: /^Arena/ })).toHaveAccessibleName(/has a ghost/);
+});
