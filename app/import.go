@@ -86,7 +86,7 @@ func printProgress(out io.Writer, name string, size int64) func(transfer.Result,
 		}
 		printed = time.Now()
 		if size > 0 {
-			fmt.Fprintf(out, "%s: %d rows, %d%% read\n", name, sofar.Rows(), 100*bytesRead/size)
+			fmt.Fprintf(out, "%s: %d rows, %d%%\n", name, sofar.Rows(), 100*bytesRead/size)
 		} else {
 			fmt.Fprintf(out, "%s: %d rows\n", name, sofar.Rows())
 		}

@@ -7,6 +7,7 @@
 // Clients join "arena". Add --restore-bug to see Rejoin catch a room that restores stale state.
 
 import { randomUUID } from 'node:crypto';
+import { createServer } from 'node:http';
 import { argv, env } from 'node:process';
 import { CloseCode, Room, Server } from '@colyseus/core';
 import { schema, t } from '@colyseus/schema';
@@ -123,10 +124,10 @@ class ArenaRoom extends Room {
   }
 }
 
-const transport = new WebSocketTransport();
-const server = new Server({ transport, greet: false });
+const http = createServer();
+const server = new Server({ transport: new WebSocketTransport({ server: http }), greet: false });
 server.define('arena', ArenaRoom);
 server.onShutdown(() => rejoin.close());
 await server.listen(Number(env.PORT ?? 2567), env.HOST ?? '127.0.0.1');
-const { address, port } = /** @type {import('node:net').AddressInfo} */ (transport.server?.address());
+const { address, port } = /** @type {import('node:net').AddressInfo} */ (http.address());
 console.log(`http://${address}:${port}`);

@@ -45,8 +45,8 @@ func Import(ctx context.Context, in *inbox.Inbox, file io.Reader, options Import
 			return Result{}, err
 		}
 	}
-	run := importer{ImportOptions: options, store: in.BeginImport(options.Source), file: file}
-	err := errors.Join(run.readAll(ctx), run.store.Close(ctx))
+	run := importer{ImportOptions: options, store: in.BeginImport(options.Source)}
+	err := errors.Join(run.readAll(ctx, file), run.store.Close(ctx))
 	if err != nil && run.result.Added > 0 {
 		err = fmt.Errorf("%w (rows added before that: %d)", err, run.result.Added)
 	}
@@ -56,27 +56,21 @@ func Import(ctx context.Context, in *inbox.Inbox, file io.Reader, options Import
 type importer struct {
 	ImportOptions
 	store *inbox.Import
-	file  io.Reader
 
 	result            Result
 	batch             []reconnect.Report
 	read, readAtFlush int64
 }
 
-func (i *importer) Read(p []byte) (int, error) {
-	n, err := i.file.Read(p)
-	i.read += int64(n)
-	return n, err
-}
-
-func (i *importer) readAll(ctx context.Context) error {
-	for row, err := range ingest.Rows(i, i.Locale) {
+func (i *importer) readAll(ctx context.Context, file io.Reader) error {
+	for row, err := range ingest.Rows(file, i.Locale) {
 		if err != nil {
 			return errors.Join(err, i.flush(ctx))
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		i.read = row.Offset
 		i.take(row)
 		if len(i.batch) == batchRows || i.read-i.readAtFlush > batchBytes {
 			if err := i.flush(ctx); err != nil {

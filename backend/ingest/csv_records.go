@@ -24,7 +24,7 @@ type csvRecords struct {
 type record struct {
 	line  int
 	cells []string
-	err   error
+	flaw  error // why it has no cells
 }
 
 // next gives the next record, which is empty for an empty row, or io.EOF.
@@ -44,10 +44,10 @@ func (r *csvRecords) next() (record, error) {
 	}
 	switch {
 	case err != nil:
-		read.err = invalid("a quoted cell is not closed, or has a quote inside that is not doubled")
+		read.flaw = invalid("a quoted cell is not closed, or has a quote inside that is not doubled")
 		return read, r.skipLine()
 	case size == MaxReportBytes:
-		read.err = overSize(MaxReportBytes)
+		read.flaw = overSize(MaxReportBytes)
 		return read, r.skipLine()
 	}
 	for i, cell := range cells {

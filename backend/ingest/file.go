@@ -19,7 +19,8 @@ var looksLikeJSON = regexp.MustCompile(`^\s*(\{|\[\s*([{\]]|$)|.*\n\{"\w)`)
 
 // Row is one record of a file: a report, or the reason why it is not one.
 type Row struct {
-	Line   int // where it starts, from 1
+	Line   int   // where it starts, from 1
+	Offset int64 // about how many bytes of the file have been dealt with
 	Report reconnect.Report
 	Err    error
 }
@@ -32,10 +33,14 @@ type Row struct {
 // Rejoin exported also keeps its id, and its findings once its timeline is gone.
 func Rows(file io.Reader, locale Locale) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		next, err := openRows(file, locale)
+		counted := &countingReader{Reader: file}
+		text := bufio.NewReaderSize(asText(counted), 2*MaxReportBytes)
+		next, err := openRows(text, locale)
 		for err == nil {
 			var row Row
-			if row, err = next(); err == nil && !yield(row, nil) {
+			row, err = next()
+			row.Offset = max(0, counted.bytes-int64(text.Buffered()))
+			if err == nil && !yield(row, nil) {
 				return
 			}
 		}
@@ -46,8 +51,7 @@ func Rows(file io.Reader, locale Locale) iter.Seq2[Row, error] {
 }
 
 // openRows gives a function that returns each row in turn, then io.EOF.
-func openRows(file io.Reader, locale Locale) (func() (Row, error), error) {
-	text := bufio.NewReaderSize(asText(file), 2*MaxReportBytes)
+func openRows(text *bufio.Reader, locale Locale) (func() (Row, error), error) {
 	head, err := text.Peek(headBytes)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
@@ -55,7 +59,7 @@ func openRows(file io.Reader, locale Locale) (func() (Row, error), error) {
 	case len(bytes.TrimSpace(head)) == 0:
 		return nil, io.EOF
 	case bytes.ContainsRune(head, '\r') && !bytes.ContainsRune(head, '\n'):
-		return openRows(macLines{text}, locale)
+		return openRows(bufio.NewReaderSize(macLines{text}, text.Size()), locale)
 	case looksLikeJSON.Match(head):
 		return jsonFile{newSplitter(text), locale}.next, nil
 	}
@@ -72,5 +76,16 @@ type macLines struct{ text io.Reader }
 func (m macLines) Read(p []byte) (int, error) {
 	n, err := m.text.Read(p)
 	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	return n, err
+}
+
+type countingReader struct {
+	io.Reader
+	bytes int64
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.bytes += int64(n)
 	return n, err
 }

@@ -35,8 +35,8 @@ func (f csvFile) next() (Row, error) {
 		case err != nil:
 			return Row{}, err
 		case read.line <= f.header.line || slices.Equal(read.cells, f.header.cells): // files get pasted together
-		case read.err != nil:
-			return Row{Line: read.line, Err: read.err}, nil
+		case read.flaw != nil:
+			return Row{Line: read.line, Err: read.flaw}, nil //nolint:nilerr // a bad row is not a bad file
 		case len(read.cells) > 0:
 			report, err := f.report(read.cells)
 			return Row{Line: read.line, Report: report, Err: err}, nil

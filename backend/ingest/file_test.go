@@ -121,6 +121,15 @@ func TestJSONFiles(t *testing.T) {
 	assert.Contains(t, bad[3], "a report needs")
 }
 
+func TestRowsSayHowFarTheyAre(t *testing.T) {
+	var offsets []int64
+	for row, err := range ingest.Rows(strings.NewReader("outcome\nresumed\nrefused\n"), ingest.Locale{}) {
+		require.NoError(t, err)
+		offsets = append(offsets, row.Offset)
+	}
+	assert.Equal(t, []int64{16, 24}, offsets)
+}
+
 func TestFilesThatCannotBeRead(t *testing.T) {
 	broken := func(head string) io.Reader {
 		return io.MultiReader(strings.NewReader(head), iotest.ErrReader(errors.New("disk failed")))

@@ -107,7 +107,7 @@ func TestBadReportsNameTheCause(t *testing.T) {
 	} {
 		_, err := ingest.Report([]byte(body))
 		require.ErrorIs(t, err, reconnect.ErrInvalid, cause)
-		assert.ErrorContains(t, err, cause)
+		require.ErrorContains(t, err, cause)
 	}
 	_, err := ingest.Report([]byte(`{"message": "` + strings.Repeat("x", ingest.MaxReportBytes) + `"}`))
 	assert.ErrorIs(t, err, reconnect.ErrTooLarge)

@@ -6,7 +6,6 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import ts from 'typescript';
 import { fingerprint, type Options, type Recorder } from '../../app/kit/recorder';
-import type { Report } from '../src/api/schema';
 import { expect, test } from './fixtures';
 
 const source = readFileSync('../app/kit/recorder.ts', 'utf8');
@@ -38,7 +37,8 @@ test('a fingerprint is the start of a SHA-256, at every length of padding', () =
 test('a report outlives an outage and a reload, and a refusal files itself', async ({ page, rejoin }) => {
   const key = rejoin.run('key', 'add', 'game', '--role', 'reporter', '--source', 'eu');
   const options = { url: rejoin.origin, key, player: 'ana' };
-  const search = async (q: string) => (await rejoin.api<{ items: Report[] }>('GET', `/reports?q=${q}`)).items;
+  const search = async (q: string) =>
+    (await rejoin.api<{ items: unknown[] }>('GET', `/reports?q=${q}`)).items;
   await rejoin.stop();
 
   let recorder = await launch(page, options);
