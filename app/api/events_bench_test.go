@@ -2,7 +2,6 @@ package api_test
 
 import (
 	"encoding/json"
-	"slices"
 	"testing"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline/timelinetest"
 )
 
@@ -19,10 +19,9 @@ func BenchmarkEvents(b *testing.B) {
 	c := consoletest.Start(b)
 	server := c.As(inbox.Server, "eu")
 	now := time.Now().UTC()
-	crowd, joins := timelinetest.NewCrowd(100_000, now)
-	for batch := range slices.Chunk(joins, timelinetest.CrowdBatch) {
-		consoletest.Call[any](server, "POST /sources/eu/events", batch)
-	}
+	crowd := timelinetest.NewCrowd(100_000, now, func(joins ...reconnect.Event) {
+		consoletest.Call[any](server, "POST /sources/eu/events", joins)
+	})
 	batches := make([][]byte, b.N)
 	for i := range batches {
 		now = now.Add(timelinetest.CrowdInterval)

@@ -14,8 +14,7 @@ func crowded(players int) (*watch.Watcher, *timelinetest.Crowd) {
 	w := watch.New(watch.Options{Source: "bench"})
 	w.SetPolicy(timelinetest.At(0), reconnect.DefaultPolicy())
 	w.Advance(timelinetest.At(0))
-	crowd, joins := timelinetest.NewCrowd(players, timelinetest.At(0))
-	w.Observe(joins...)
+	crowd := timelinetest.NewCrowd(players, timelinetest.At(0), w.Observe)
 	w.Drain()
 	return w, crowd
 }

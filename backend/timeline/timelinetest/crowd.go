@@ -27,16 +27,21 @@ type Crowd struct {
 	renewals int
 }
 
-// NewCrowd makes a crowd and the events of its joining. It needs over 6,000
-// players, as that many are away at once.
-func NewCrowd(players int, now time.Time) (*Crowd, []reconnect.Event) {
+// NewCrowd makes a crowd, and hands join the batches of its joining. It needs
+// over 6,000 players, as that many are away at once.
+func NewCrowd(players int, now time.Time, join func(...reconnect.Event)) *Crowd {
 	c := &Crowd{sessions: make([]int, players), away: map[int]bool{}}
-	joins := make([]reconnect.Event, players)
-	for player := range joins {
-		joins[player] = c.event(player, now, reconnect.Joined)
-		joins[player].Attributes = reconnect.Attributes{"platform": "android", "connection": "cellular", "build": "1.4.2"}
+	attributes := reconnect.Attributes{"platform": "android", "connection": "cellular", "build": "1.4.2"}
+	var batch []reconnect.Event
+	for player := range players {
+		event := c.event(player, now, reconnect.Joined)
+		event.Attributes = attributes
+		if batch = append(batch, event); len(batch) == CrowdBatch || player == players-1 {
+			join(batch...)
+			batch = nil
+		}
 	}
-	return c, joins
+	return c
 }
 
 // Next gives the events of the interval that ends now.
