@@ -12,6 +12,8 @@ import (
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
+func TestMain(m *testing.M) { timelinetest.Seeded(m) }
+
 const (
 	joined   = "0 joined s1 token=a;"
 	cut      = joined + "60 dropped s1; 60 detected s1; 60 held s1 connection_lost;"

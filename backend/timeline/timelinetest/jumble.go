@@ -2,6 +2,8 @@ package timelinetest
 
 import (
 	"encoding/json"
+	"flag"
+	"testing"
 
 	"pgregory.net/rapid"
 
@@ -37,4 +39,13 @@ func Jumble() *rapid.Generator[[]reconnect.Event] {
 
 func oneOf[T any](t *rapid.T, choices ...T) T {
 	return rapid.SampledFrom(choices).Draw(t, "")
+}
+
+// Seeded runs a package's tests with the same random cases every time, unless
+// -rapid.seed asks for others.
+func Seeded(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
 }
