@@ -49,11 +49,11 @@ func (t *Tap) end(s *session, reason reconnect.Reason, inferred bool) {
 	t.dropIfSilent(p, now)
 	s.ended = true
 	t.expect(p)
-	if s.dropped {
+	// Colyseus evicts the old socket for a manual resume, and an unknown protocol does not say why it does.
+	if evicted := reason == reconnect.Kicked || reason == "" && t.config.Protocol.Blind(); evicted && p.connecting() {
+		reason, inferred = reconnect.Replaced, true
+	} else if s.dropped {
 		reason = cmp.Or(reason, reconnect.Timeout)
-	}
-	if reason == reconnect.Kicked && p.connecting() {
-		reason, inferred = reconnect.Replaced, true // Colyseus evicts the old socket for a manual resume
 	}
 	event := reconnect.Event{At: now, Step: reconnect.Closed, Inferred: inferred}
 	switch {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gorilla/websocket"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
@@ -34,6 +35,20 @@ func TestGenericNamesThePlayer(t *testing.T) {
 			assert.Equal(t, want, r.recorded()[0].Player)
 		})
 	}
+}
+
+func TestGenericTakeoverIsNoTimeout(t *testing.T) {
+	r := newRig(t, Config{PlayerBy: "json:user"}, nil)
+	client, old := r.dial("/")
+	client.tell(old, `{"user":"ana"}`)
+	old.tell(client, "hi")
+	r.inject("ana", fault.HalfOpen, forever)
+	r.Heal("ana")
+	client, server := r.dial("/")
+	client.tell(server, `{"user":"ana"}`)
+	old.Close()
+	require.Eventually(t, func() bool { return strings.Contains(r.story(), "closed 1") }, patience, blink)
+	assert.NotContains(t, r.story(), "held")
 }
 
 func TestGenericTellsNamelessPlayersAtOneAddressApart(t *testing.T) {

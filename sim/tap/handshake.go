@@ -31,6 +31,8 @@ func (t *Tap) sent(s *session, from fault.End, found sign) fault.Hint {
 	case found.says == renewal && s.welcomed:
 		t.remember(s.player, found.token)
 		t.emit(s, reconnect.Event{Step: reconnect.TokenIssued, Token: found.issued()})
+	case found.says == heartbeat && from == fault.Server:
+		t.pollingTimeout = min(max(found.lifetime.Duration(), shortestPollingTimeout), longestPollingTimeout)
 	case found.says == upgrade:
 		s.onSocket = s.hasSocket
 	case found.says == bye && from == fault.Server:

@@ -85,14 +85,14 @@ type message struct {
 
 // A sign is one thing that a message says about its session.
 type sign struct {
-	says   meaning
-	player string
-	match  string
-	token  reconnect.Token // never the secret
-	reason reconnect.Reason
+	says     meaning
+	player   string
+	match    string
+	token    reconnect.Token // never the secret
+	reason   reconnect.Reason
+	lifetime reconnect.Millis // of the token, or in a heartbeat of a silent session
 
 	// Of a welcome:
-	lifetime  reconnect.Millis // of the token; a renewal has one too
 	state     json.RawMessage
 	tick      *int64
 	syncedBy  meaning // what completes the resume, which may be the welcome itself
@@ -103,16 +103,17 @@ type sign struct {
 type meaning int
 
 const (
-	nothing  meaning = iota
-	name             // the client says who it is, and no more yet
-	hello            // the client asks to join, or to resume if it has a token
-	welcome          // the server lets it in
-	refusal          // the server keeps it out; with no reason, history must supply one
-	ack              // the client acknowledges the welcome
-	snapshot         // the server sends the full state
-	renewal          // the server hands out a new token
-	upgrade          // the session moves from HTTP polling to its WebSocket
-	bye              // either end is done; with no reason, it is a drop
+	nothing   meaning = iota
+	name              // the client says who it is, and no more yet
+	hello             // the client asks to join, or to resume if it has a token
+	welcome           // the server lets it in
+	refusal           // the server keeps it out; with no reason, history must supply one
+	ack               // the client acknowledges the welcome
+	snapshot          // the server sends the full state
+	renewal           // the server hands out a new token
+	heartbeat         // the server says how long a silent session lives
+	upgrade           // the session moves from HTTP polling to its WebSocket
+	bye               // either end is done; with no reason, it is a drop
 )
 
 // issued describes a token that the server hands out now.

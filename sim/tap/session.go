@@ -11,9 +11,9 @@ import (
 	"github.com/rejoin-console/rejoin/sim/fault"
 )
 
-// pollingTimeout ends a session that has no connection open. It is how long
-// Socket.IO waits by default, which a tap cannot see it do.
-const pollingTimeout = 45 * time.Second
+// A server times out a polling session with no sign on the wire. The tap does so
+// too, after as long as the server says it waits, within these bounds.
+const shortestPollingTimeout, longestPollingTimeout = 5 * time.Second, 10 * time.Minute
 
 // session is one claim on a slot, as the wire shows it. One WebSocket carries
 // it, or a run of HTTP requests that may lead to one.
@@ -111,10 +111,10 @@ func (t *Tap) disconnect(s *session, p *pipe) {
 	s.pipes = slices.DeleteFunc(s.pipes, func(other *pipe) bool { return other == p })
 	switch {
 	case len(s.pipes) > 0:
-	case s.onSocket:
+	case s.onSocket, s.key == "":
 		t.retire(s)
 	default:
-		s.idle = t.after(pollingTimeout, func() {
+		s.idle = t.after(t.pollingTimeout, func() {
 			if len(s.pipes) == 0 {
 				t.retire(s)
 			}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"net/http"
 
-	"github.com/gorilla/websocket"
 	"github.com/tidwall/gjson"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -17,10 +16,8 @@ type socketIO struct{}
 
 func (socketIO) peek() int { return 128 }
 
-// follows skips the polling handshake, which comes before there is a session.
 func (socketIO) follows(r *http.Request) bool {
-	query := r.URL.Query()
-	return query.Has("EIO") && r.Method != http.MethodOptions && (query.Has("sid") || websocket.IsWebSocketUpgrade(r))
+	return r.URL.Query().Has("EIO") && r.Method != http.MethodOptions
 }
 
 func (socketIO) route(r *http.Request, _ []byte) route {
@@ -41,10 +38,13 @@ func (s socketIO) read(m message) []sign {
 	return signs
 }
 
-// readPacket reads an Engine.IO packet: 1 closes, 5 upgrades, and 4 carries a
-// Socket.IO packet, of which 0 connects, 1 disconnects and 4 refuses.
+// readPacket reads an Engine.IO packet: 0 opens, 1 closes, 5 upgrades, and 4
+// carries a Socket.IO packet, of which 0 connects, 1 disconnects and 4 refuses.
 func (socketIO) readPacket(from fault.End, packet []byte) []sign {
 	switch {
+	case bytes.HasPrefix(packet, []byte("0{")):
+		silence := gjson.GetBytes(packet[1:], "pingInterval").Int() + gjson.GetBytes(packet[1:], "pingTimeout").Int()
+		return []sign{{says: heartbeat, lifetime: reconnect.Millis(silence)}}
 	case string(packet) == "1":
 		return []sign{{says: bye}}
 	case string(packet) == "5":

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -53,6 +54,16 @@ func TestSocketIOOverPolling(t *testing.T) {
 	client.Close()
 	r.await("synced 2, dropped 2, held 2 connection_lost?")
 	r.requireNoSecret()
+}
+
+func TestSocketIOPollingSessionEndsWhenTheServerSaysItWill(t *testing.T) {
+	r := newRig(t, Config{Protocol: SocketIO}, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `0{"sid":"secretA","pingInterval":25000,"pingTimeout":20000}`)
+	})
+	r.request(http.MethodGet, engine, "")
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	assert.Equal(t, 45*time.Second, r.pollingTimeout)
 }
 
 func TestSocketIOAnotherPidMeansStartingOver(t *testing.T) {

@@ -42,16 +42,17 @@ type Tap struct {
 	listening sync.Mutex
 	address   net.Addr
 
-	mu           sync.Mutex // guards the rest, and every player and session
-	random       *rand.Rand
-	players      map[string]*player
-	byToken      map[string]*player // by fingerprint
-	byServerName map[string]*player
-	absent       []*player // nameless ones who dropped, the latest last
-	namesakes    int       // how many were numbered because their address was taken
-	byKey        map[string]*session
-	sessions     map[*session]struct{}
-	devices      map[string]string // names, by address
+	mu             sync.Mutex // guards the rest, and every player and session
+	random         *rand.Rand
+	players        map[string]*player
+	byToken        map[string]*player // by fingerprint
+	byServerName   map[string]*player
+	absent         []*player // nameless ones who dropped, the latest last
+	namesakes      int       // how many were numbered because their address was taken
+	pollingTimeout time.Duration
+	byKey          map[string]*session
+	sessions       map[*session]struct{}
+	devices        map[string]string // names, by address
 }
 
 var _ fault.Target = (*Tap)(nil)
@@ -64,7 +65,7 @@ func Open(config Config, address string, observe func(...reconnect.Event)) (*Tap
 		return nil, err
 	}
 	t := &Tap{
-		config: config, upstream: loaded.upstream, observe: observe,
+		pollingTimeout: time.Minute, config: config, upstream: loaded.upstream, observe: observe,
 		random:  rand.New(rand.NewPCG(rand.Uint64(), 0)),
 		players: map[string]*player{}, byToken: map[string]*player{}, byServerName: map[string]*player{},
 		byKey: map[string]*session{}, sessions: map[*session]struct{}{}, devices: map[string]string{},
