@@ -13,7 +13,7 @@ test('the phone switch shows a link and tap addresses for the chosen network', a
       json: asked?.open ? { links, expires_at: '2030-01-01T12:00:00Z' } : { links: [] },
     });
   });
-  await rejoin.api('PUT', '/taps/arena', {
+  await rejoin.api('PUT', '/sources/arena/tap', {
     protocol: 'generic',
     upstream: rejoin.origin,
     listen: '127.0.0.1:0',
