@@ -13,7 +13,13 @@
   const path = $derived(route.segments[0]);
   const screen = $derived(path ? screens.find((screen) => screen.path === path) : screens[0]);
 
-  const listed = load(() => sources.refresh().then(() => true));
+  // Listed again for each name, since a link may lead to a source that was made a moment ago.
+  const named = $derived(route.param('source'));
+  const listed = load(async () => {
+    const checked = { named };
+    await sources.refresh();
+    return checked;
+  });
   const view = load(async () => ({ screen, module: await screen?.load() }));
   const error = $derived(listed.error ?? view.error);
 </script>
@@ -31,11 +37,11 @@
       <EmptyState icon={Compass} title="There is no such page">
         {#snippet actions()}<Button href={route.href('/')}>Go to Live</Button>{/snippet}
       </EmptyState>
-    {:else if listed.data && !sources.current}
+    {:else if listed.data?.named === named && !sources.current}
       <EmptyState icon={Compass} title="There is no source named {sources.name}">
         Pick another in the sidebar.
       </EmptyState>
-    {:else if listed.data && view.data?.screen === screen && view.data.module}
+    {:else if sources.current && view.data?.screen === screen && view.data.module}
       <!-- Sources never mix, so a screen starts afresh on each. -->
       {#key `${screen.path} ${sources.name}`}
         <svelte:boundary failed={failure} onerror={(error) => reportError(error)}>

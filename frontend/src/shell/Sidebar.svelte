@@ -143,14 +143,20 @@
 
     nav {
       flex: 1 0 100%;
-      flex-direction: row;
+      flex-flow: row wrap;
+      justify-content: space-between;
+      gap: 0;
       order: 1;
-      min-width: 0;
-      overflow-x: auto;
     }
 
     a {
       gap: 6px;
+    }
+
+    /* Only the present screen keeps its title, so that all of them fit. */
+    a:not([aria-current]) {
+      gap: 0;
+      font-size: 0;
     }
   }
 </style>

@@ -27,6 +27,7 @@
   }
 
   pre {
+    min-height: calc(var(--control-height) + 10px);
     padding: 10px 44px 10px var(--space-3);
     overflow: auto;
     border: 1px solid var(--border);
