@@ -103,8 +103,10 @@ func (r router) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.api.mux.ServeHTTP(w, request)
 }
 
+// A list is never null in this API. Huma has only a global for saying so.
+func init() { huma.DefaultArrayNullable = false }
+
 func newHuma(a *API) huma.API {
-	huma.DefaultArrayNullable = false
 	config := huma.DefaultConfig("Rejoin", "1")
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
 	config.CreateHooks = nil // they would add a $schema link to every body
