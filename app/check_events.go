@@ -15,7 +15,7 @@ import (
 
 // receiveEvents stands in for a console during a check, so that a server's
 // reporter needs only another address. It stores nothing and takes any key.
-func receiveEvents(address string, suite *checklist.Suite) (stop func() error, err error) {
+func receiveEvents(address string, suite *checklist.Suite) (stop func(), err error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot take events at %s: %w", address, err)
@@ -50,5 +50,5 @@ func receiveEvents(address string, suite *checklist.Suite) (stop func() error, e
 	})
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = server.Serve(listener) }() // ends at stop
-	return server.Close, nil
+	return func() { server.Close() }, nil
 }

@@ -28,6 +28,8 @@ import (
 type scorecard map[string]reconnect.FindingName
 
 // TestCheck mostly waits, so its parts all run at once, whatever -parallel says.
+//
+//nolint:thelper // the parts are subtests, not helpers
 func TestCheck(t *testing.T) {
 	t.Parallel()
 	var parts sync.WaitGroup
