@@ -38,6 +38,8 @@ type network struct {
 	// injected says whether a tester caused the link's faults, or the player's
 	// own surroundings did.
 	injected bool
+	// silencedBy is the label of the latest blackhole or suspend.
+	silencedBy fault.Kind
 	// afterAck is a fault that waits for the client to acknowledge a token.
 	afterAck  fault.Fault
 	ackSerial int

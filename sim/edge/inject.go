@@ -80,6 +80,7 @@ func (e *Edge) disturb(n *network, seat session.Seat, f fault.Fault) {
 	case fault.Lag:
 		silentUntil = e.now // it is a drop only if the very next message comes too late
 	case fault.Blackhole, fault.Suspend:
+		n.silencedBy = n.label(f.Kind)
 	default:
 		return
 	}

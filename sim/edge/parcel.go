@@ -87,6 +87,13 @@ func (e *Edge) arrive(c *Conn, to fault.End, message *wire.Message) {
 		c.network.link.Forget(c)
 		c.closeClient()
 		c.session.Closed(e.now)
+	case to == fault.Server && c.session.Greeting():
+		// A greeting that was in flight when the link fell silent opens a session that is stalled from birth.
+		silentUntil := c.network.link.SilentUntil(c)
+		e.Server.Receive(e.now, c.session, message)
+		if silentUntil.After(e.now) {
+			c.session.Stalled(e.now, silentUntil, c.network.silencedBy)
+		}
 	case to == fault.Server:
 		e.Server.Receive(e.now, c.session, message)
 		if message.Type == wire.Ack {

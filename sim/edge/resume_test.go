@@ -111,6 +111,21 @@ func TestAnAttemptGivenUpDuringAnOutageNeverArrives(t *testing.T) {
 	assert.Len(t, s.all(reconnect.Attempted), 1)
 }
 
+func TestAResumeInFlightWhenTheLinkFallsSilentDropsByThatFault(t *testing.T) {
+	s := newStage(t, server.Config{})
+	first := s.join("ana")
+	first.Hangup()
+	s.inject(fault.Lag, time.Second)
+	second := s.resume(first)
+	s.inject(fault.Blackhole, time.Minute)
+	s.wait(time.Second)
+	second.Hangup()
+
+	drops := s.all(reconnect.Dropped)
+	require.Len(t, drops, 2)
+	assert.EqualValues(t, fault.Blackhole, drops[1].Fault)
+}
+
 func TestNoEventHoldsAToken(t *testing.T) {
 	s := newStage(t, server.Config{})
 	first := s.join("ana")

@@ -76,6 +76,14 @@ func (l *Link[C]) Forget(conn C) {
 // message that was delayed: a cut loses what was in flight.
 func (l *Link[C]) Carries(conn C) bool { return l.path(conn) != nil }
 
+// SilentUntil is the earliest that anything more can reach the client on conn.
+func (l *Link[C]) SilentUntil(conn C) time.Time {
+	if p := l.path(conn); p != nil {
+		return p.clearAt[Client]
+	}
+	return time.Time{}
+}
+
 // Inject starts a network fault and returns the closes that it causes now. After
 // a Rebind's close, open a new socket to the server and Open it.
 func (l *Link[C]) Inject(now time.Time, f Fault) []Close[C] {

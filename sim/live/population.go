@@ -50,8 +50,10 @@ func (s *Server) Populate(ctx context.Context, address Address, count int) error
 		s.unlock()
 		bots.Go(func() { s.keepPlaying(ctx, s.bot(address, caller)) })
 		bots.Go(func() {
-			for uptime := network.firstUptime(n); pause(ctx, uptime); uptime = network.uptime() {
-				s.suffer(caller.Player, r, network.outage())
+			uptime, outage := network.firstUptime(n), network.firstOutage(n)
+			for pause(ctx, uptime) {
+				s.suffer(caller.Player, r, outage)
+				uptime, outage = network.uptime(), network.outage()
 			}
 		})
 	}

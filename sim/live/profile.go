@@ -51,6 +51,15 @@ func (p profile) firstUptime(n int) time.Duration {
 	return time.Duration(n%turns) * turn
 }
 
+// firstOutage sends the first commuter into a tunnel that outlasts the default
+// grace period, so that the first minute has a refusal in it too.
+func (p profile) firstOutage(n int) fault.Fault {
+	if p.name == "commuter" && n < len(profiles()) {
+		return fault.Fault{Kind: fault.Cut, For: 32*time.Second + rand.N(5*time.Second)}
+	}
+	return p.outage()
+}
+
 func (p profile) outage() fault.Fault {
 	const longest = 3 * time.Minute
 	gap := time.Duration(float64(p.medianGap) * math.Exp(p.spread*rand.NormFloat64()))
