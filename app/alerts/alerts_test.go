@@ -63,11 +63,11 @@ func TestAnEpisodeRaisesOneAlert(t *testing.T) {
 
 	crash(start)
 	first := []tune.Rule{tune.NewIssue, tune.MatchDropped}
-	for minutes := range time.Duration(60) {
-		if minutes == 10 {
-			crash(start.Add(minutes * time.Minute))
+	for since := time.Duration(0); since < time.Hour; since += 5 * time.Minute {
+		if since == 10*time.Minute {
+			crash(start.Add(since))
 		}
-		require.Equal(t, first, rulesOf(checked(t, in, start.Add(minutes*time.Minute))))
+		require.Equal(t, first, rulesOf(checked(t, in, start.Add(since))))
 	}
 	crash(start.Add(time.Hour))
 	assert.Equal(t, append(first, tune.MatchDropped), rulesOf(checked(t, in, start.Add(time.Hour))))

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -42,8 +43,9 @@ func (m *MatchTimes) add(drop *Drop) {
 	}
 }
 
-// findSpike picks the tallest bin that has three times the drops of any near it.
-// Its direct neighbours are left out, as a moment may straddle two bins.
+// findSpike picks the tallest bin that has half as many drops again as any near
+// it, with five standard deviations to spare. Its direct neighbours are left
+// out, as a moment may straddle two bins.
 func (m *MatchTimes) findSpike() {
 	tallest := 9 // fewer than ten drops prove nothing
 	for bin, drops := range m.Counts {
@@ -53,7 +55,7 @@ func (m *MatchTimes) findSpike() {
 				around = max(around, m.Counts[near])
 			}
 		}
-		if around < 0 || drops < 3*around || drops <= tallest {
+		if around < 0 || drops <= tallest || float64(drops) < 1.5*float64(around)+5*math.Sqrt(float64(around)) {
 			continue
 		}
 		tallest = drops

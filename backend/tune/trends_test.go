@@ -1,6 +1,7 @@
 package tune_test
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -48,7 +49,16 @@ func TestASpikeInMatchTimeIsPointedOut(t *testing.T) {
 	}
 	assert.Nil(t, tune.TrendsOf(population(thinning)).MatchTime.Spike)
 
-	matchTime := tune.TrendsOf(population(thinning, times(200, back(second), into(303*second)))).MatchTime
+	for seed := range uint64(50) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var noise reports
+		for range random.IntN(1000) {
+			noise = append(noise, times(1, back(second), into(randomMillis(random, 600*second)))...)
+		}
+		require.Nil(t, tune.TrendsOf(population(noise)).MatchTime.Spike, "seed %d", seed)
+	}
+
+	matchTime := tune.TrendsOf(population(thinning, times(130, back(second), into(303*second)))).MatchTime
 	require.NotNil(t, matchTime.Spike)
 	assert.Contains(t, matchTime.Spike.Text, "between 5 min and 5 min 10 s into the match")
 }

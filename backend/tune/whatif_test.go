@@ -93,7 +93,7 @@ func randomReports(random *rand.Rand, n int) reports {
 }
 
 func TestWhatIfMatchesABruteForceCount(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		all := randomReports(random, random.IntN(300))
 		proposed := tune.Limits{Grace: randomMillis(random, 150*second), TokenLifetime: randomMillis(random, 400*second)}

@@ -54,12 +54,14 @@
   title="Tune"
   description="See what a grace period and token lifetime would do, before you set them."
 >
-  <Segmented
-    label="Period"
-    options={periods}
-    bind:value={() => route.param('period_ms'), (period_ms) => route.set({ period_ms })}
-  />
-  <Button icon={RefreshCw} label="Refresh" busy={tuning.loading} onclick={reload} />
+  <div class="row">
+    <Segmented
+      label="Period"
+      options={periods}
+      bind:value={() => route.param('period_ms'), (period_ms) => route.set({ period_ms })}
+    />
+    <Button icon={RefreshCw} label="Refresh" busy={tuning.loading} onclick={reload} />
+  </div>
 </PageHeader>
 
 <div class="page">
