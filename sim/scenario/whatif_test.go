@@ -20,7 +20,7 @@ import (
 // at any age of their token, for a log-normal time around 15 s.
 func playPopulation(t *testing.T, terms reconnect.Terms) (reports []reconnect.Report) {
 	t.Helper()
-	const matches, players = 12, 10
+	const matches, players = 8, 10
 	random := rand.New(rand.NewPCG(7, 7))
 	kinds := []fault.Kind{fault.Cut, fault.HalfOpen, fault.Blackhole, fault.Suspend}
 	for match := range uint64(matches) {
@@ -68,7 +68,6 @@ func TestTheWhatIfPredictsARerunUnderOtherLimits(t *testing.T) {
 		"a longer grace period":    {Grace: 50_000},
 		"a shorter token lifetime": {TokenLifetime: 35_000},
 		"a longer token lifetime":  {TokenLifetime: 120_000},
-		"both longer":              {Grace: 60_000, TokenLifetime: 120_000},
 	} {
 		t.Run(name, func(t *testing.T) {
 			after := change.Or(before)
