@@ -22,6 +22,19 @@ func TestTheCorrectServerBreaksNoRule(t *testing.T) {
 	assert.Equal(t, runs, finished)
 }
 
+func TestHardRunsBreakNoRule(t *testing.T) {
+	for seed, story := range map[uint64]string{
+		181:   "a spent token arrives while a renewal goes into a silent link",
+		2935:  "two takeovers and a drop at one instant",
+		9528:  "the match ends between a resume and its synced",
+		92317: "the link falls silent with a resume in flight",
+	} {
+		verdict, err := explore.Check(t.Context(), explore.Generate(seed, nil))
+		require.NoError(t, err)
+		assert.Empty(t, verdict.Detail, story)
+	}
+}
+
 func TestEachPlantedBugIsFoundAndShrunk(t *testing.T) {
 	broken := map[session.Bug]explore.Rule{
 		session.KeepOldSession:       explore.OneSession,
