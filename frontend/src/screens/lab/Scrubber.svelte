@@ -99,6 +99,7 @@
 
   input {
     margin: 0;
+    accent-color: var(--accent);
   }
 
   span {
