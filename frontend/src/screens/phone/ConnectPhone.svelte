@@ -3,7 +3,7 @@
   import Smartphone from '@lucide/svelte/icons/smartphone';
   import { access } from '../../api/access.svelte';
   import { Action } from '../../api/action.svelte';
-  import { api, body } from '../../api/client';
+  import { api, body, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
   import Badge from '../../ui/Badge.svelte';
   import Button from '../../ui/Button.svelte';
@@ -14,8 +14,8 @@
   import Invitation from './Invitation.svelte';
 
   const denied = access.denied('administer');
-  const invitation = load(async (signal) =>
-    denied ? undefined : body(api.GET('/api/v1/phone', { signal })),
+  const invitation = load<Schemas['PhoneInvitation']>(async (signal) =>
+    denied ? { links: [] } : body(api.GET('/api/v1/phone', { signal })),
   );
 
   let showing = $state(false);
