@@ -1,11 +1,11 @@
 package inbox
 
 import (
-	"encoding/json"
 	"errors"
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -28,21 +28,18 @@ func (c codec) pack(timeline []reconnect.Event) ([]byte, error) {
 	if len(timeline) == 0 {
 		return nil, nil
 	}
-	text, err := json.Marshal(timeline)
+	list, err := packed.List(timeline)
 	if err != nil {
 		return nil, err
 	}
-	return c.encoder.EncodeAll(text, nil), nil
+	return c.encoder.EncodeAll(list, nil), nil
 }
 
-func (c codec) unpack(packed []byte) (timeline []reconnect.Event, err error) {
-	if len(packed) == 0 {
-		return nil, nil
-	}
-	text, err := c.decoder.DecodeAll(packed, nil)
+// unpack relies on zstd's checksum to catch damage.
+func (c codec) unpack(stored []byte) ([]reconnect.Event, error) {
+	list, err := c.decoder.DecodeAll(stored, nil)
 	if err != nil {
 		return nil, err
 	}
-	err = json.Unmarshal(text, &timeline)
-	return timeline, err
+	return packed.UnpackList(list), nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -58,7 +59,7 @@ func newRecord(report reconnect.Report, settings SourceSettings, codec codec) (*
 	summary := r.Report
 	summary.ID, summary.Message, summary.Timeline = "", "", nil // each has its own column
 	head, headErr := json.Marshal(summary)
-	events, eventsErr := json.Marshal(report.Timeline)
+	events, eventsErr := packed.List(report.Timeline)
 	if err := cmp.Or(headErr, eventsErr); err != nil {
 		return nil, reconnect.Errorf(reconnect.ErrInvalid, "the report cannot be stored: %w", err)
 	}

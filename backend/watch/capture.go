@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
@@ -141,9 +142,9 @@ func patience(terms reconnect.Terms) time.Duration {
 // digest covers the evidence in a report. The policy is left out, because a
 // change to it is for later drops.
 func (w *Watcher) digest(report *reconnect.Report, stamps stamps) uint64 {
-	w.buffer = packAttributes(fmt.Append(w.buffer[:0], report.Outcome, stamps.Size, stamps.Together, int64(stamps.MatchTime)), report.Attributes)
+	w.buffer = packed.AppendAttributes(fmt.Append(w.buffer[:0], report.Outcome, stamps.Size, stamps.Together, int64(stamps.MatchTime)), report.Attributes)
 	for i := range report.Timeline {
-		w.buffer = pack(w.buffer, &report.Timeline[i])
+		w.buffer = packed.Append(w.buffer, &report.Timeline[i])
 	}
 	return xxhash.Sum64(w.buffer)
 }

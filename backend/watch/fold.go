@@ -73,7 +73,7 @@ func (w *Watcher) fold(t *track) {
 func (w *Watcher) read(t *track, clock *clock) []reading {
 	w.events = w.events[:0]
 	for _, r := range t.Log {
-		w.events = append(w.events, r.unpack())
+		w.events = append(w.events, r.Unpack())
 	}
 	settleTies(w.events)
 	handshake := bareHandshake

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
@@ -75,21 +76,21 @@ func (w *Watcher) forget(t *track) {
 func (w *Watcher) trim(t *track, readings []reading, clock *clock) {
 	cutoff := w.cutoff(t, readings, clock)
 	t.tidied, t.mark = w.now, clock.now
-	old, _ := slices.BinarySearch(t.Log, record(appendTime(nil, cutoff)))
+	old, _ := slices.BinarySearch(t.Log, packed.Start(cutoff))
 	if old == 0 {
 		return
 	}
-	t.Floor = later(t.Floor, t.Log[old-1].at().Add(time.Nanosecond))
+	t.Floor = later(t.Floor, t.Log[old-1].At().Add(time.Nanosecond))
 	log := slices.Clone(t.Log[old:])
 	for _, r := range readings {
 		for _, event := range r.standing(cutoff) {
-			log = append(log, record(pack(w.buffer[:0], &event)))
+			log = append(log, packed.Event(packed.Append(w.buffer[:0], &event)))
 		}
 	}
-	slices.SortStableFunc(log, func(a, b record) int { return a.at().Compare(b.at()) })
+	slices.SortStableFunc(log, func(a, b packed.Event) int { return a.At().Compare(b.At()) })
 	if len(log) > 0 {
 		// The clock runs from the newest event, which may just have gone.
-		t.heard = t.heard.Add(log[len(log)-1].at().Sub(t.newest()))
+		t.heard = t.heard.Add(log[len(log)-1].At().Sub(t.newest()))
 	}
 	t.Log = log
 	t.Memos = slices.DeleteFunc(t.Memos, func(m *memo) bool { return m.Began.Before(cutoff) })

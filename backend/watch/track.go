@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -21,8 +22,8 @@ const (
 // matter. The exported fields are the ones that Save keeps.
 type track struct {
 	Player string
-	Log    []record  // in time order
-	Floor  time.Time // the events before this were dealt with and let go
+	Log    []packed.Event // in time order
+	Floor  time.Time      // the events before this were dealt with and let go
 	Stays  []stay
 	Memos  []*memo
 	Idle   time.Duration // how long it had been silent when it was saved
@@ -42,30 +43,30 @@ type track struct {
 }
 
 // insert adds a record in its place, unless the log has it or has let it go.
-func (t *track) insert(r record) bool {
-	if r.at().Before(t.Floor) {
+func (t *track) insert(r packed.Event) bool {
+	if r.At().Before(t.Floor) {
 		return false
 	}
-	i, _ := slices.BinarySearch(t.Log, r[:headerSize])
-	for ; i < len(t.Log) && t.Log[i][:headerSize] == r[:headerSize]; i++ {
+	i, _ := slices.BinarySearch(t.Log, r.Header())
+	for ; i < len(t.Log) && t.Log[i].Header() == r.Header(); i++ {
 		if t.Log[i] == r {
 			return false
 		}
 		// Changes of one instant stay as they came: nothing else says how they apply.
-		if t.Log[i] > r && r.step() != reconnect.Changed {
+		if t.Log[i] > r && r.Step() != reconnect.Changed {
 			break
 		}
 	}
 	t.Log = slices.Insert(t.Log, i, r)
 	if len(t.Log) > maxRecords {
 		t.Log = slices.Delete(t.Log, 0, maxRecords/2)
-		t.Floor = t.Log[0].at()
+		t.Floor = t.Log[0].At()
 	}
 	return true
 }
 
 func (t *track) newest() time.Time {
-	return t.Log[len(t.Log)-1].at()
+	return t.Log[len(t.Log)-1].At()
 }
 
 func (t *track) weigh() int {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -101,8 +102,8 @@ func (w *Watcher) Observe(events ...reconnect.Event) {
 				w.touch(t)
 			}
 		}
-		w.buffer = pack(w.buffer[:0], event)
-		w.file(w.trackOf(event.Player), record(w.buffer))
+		w.buffer = packed.Append(w.buffer[:0], event)
+		w.file(w.trackOf(event.Player), packed.Event(w.buffer))
 	}
 	if w.weight > w.limit {
 		w.shed()
@@ -125,7 +126,7 @@ func (w *Watcher) adopt(t *track) {
 	w.list, w.unsorted = append(w.list, t), true
 }
 
-func (w *Watcher) file(t *track, r record) {
+func (w *Watcher) file(t *track, r packed.Event) {
 	if !t.insert(r) {
 		return
 	}

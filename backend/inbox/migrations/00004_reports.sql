@@ -25,7 +25,7 @@ CREATE INDEX reports_by_age ON reports (source, tier, stored_at) WHERE kind = 'c
 
 CREATE TABLE timelines (
     report INTEGER PRIMARY KEY,
-    events BLOB NOT NULL -- zstd of JSON
+    events BLOB NOT NULL -- zstd of a packed list
 ) STRICT;
 
 CREATE VIRTUAL TABLE messages USING fts5 (message, content = '', columnsize = 0, tokenize = 'unicode61 remove_diacritics 2');

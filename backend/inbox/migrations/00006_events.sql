@@ -9,7 +9,7 @@ CREATE TABLE batches (
     seq        INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused, so a checkpoint can say which it covers
     source     TEXT NOT NULL,
     arrived_at INTEGER NOT NULL,
-    events     BLOB NOT NULL -- zstd of JSON
+    events     BLOB NOT NULL -- zstd of a packed list
 ) STRICT;
 CREATE INDEX batches_by_source ON batches (source);
 

@@ -1,4 +1,4 @@
-package watch
+package packed_test
 
 import (
 	"reflect"
@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-func TestARecordKeepsEveryField(t *testing.T) {
+func TestEveryFieldIsKept(t *testing.T) {
 	at := time.Date(1969, time.July, 20, 20, 17, 0, 1, time.UTC)
 	event := reconnect.Event{
 		At: at, Step: reconnect.Restored, Match: "m", Session: "s", Reason: "r", Active: []string{"s", ""},
@@ -21,7 +23,17 @@ func TestARecordKeepsEveryField(t *testing.T) {
 		Attributes: reconnect.Attributes{"empty": "", "ping": -1.5, "yes": true, "no": false},
 	}
 	for field, value := range reflect.ValueOf(event).Fields() {
-		assert.Equal(t, field.Name == "Player", value.IsZero(), "%s needs a place in a record, and in this test", field.Name)
+		assert.Equal(t, field.Name == "Player", value.IsZero(), "%s needs a place in a packed event, and in this test", field.Name)
 	}
-	assert.Equal(t, event, record(pack(nil, &event)).unpack())
+	assert.Equal(t, event, packed.Event(packed.Append(nil, &event)).Unpack())
+
+	events := []reconnect.Event{{Step: reconnect.Joined, Player: "ana"}, event}
+	list, err := packed.List(events)
+	require.NoError(t, err)
+	assert.Equal(t, events, packed.UnpackList(list))
+}
+
+func TestAnUnknownStepIsRefused(t *testing.T) {
+	_, err := packed.List([]reconnect.Event{{Step: "hopped"}})
+	assert.ErrorIs(t, err, reconnect.ErrInvalid)
 }

@@ -1,7 +1,9 @@
-package watch
+// Package packed is the compact form of events, in which a watcher remembers
+// them and the inbox stores them. It takes a fifth of an Event's memory, and
+// is several times quicker than JSON to write and to read.
+package packed
 
 import (
-	"encoding/binary"
 	"maps"
 	"math"
 	"slices"
@@ -10,17 +12,17 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-// record is an event packed into a string, at a fifth of an Event's size. It
-// starts with the time and the step, so records sort by time and a repeated event
-// equals its original. Each field that is set follows as tag, length and bytes.
-type record string
+// Event is one packed event. It starts with the time and the step, so Events sort
+// by time and a repeated one equals its original. Each field that is set follows
+// as tag, length and bytes.
+type Event string
 
 const (
 	timeSize   = 12
 	headerSize = timeSize + 1
 )
 
-// The tags are part of a saved Watcher, so a new one goes last.
+// The tags are a stored format, so a new one goes last.
 const (
 	tagMatch byte = iota
 	tagSession
@@ -44,8 +46,8 @@ const (
 	tagAttributeFlag
 )
 
-// pack appends an event's record to b. The player is left out.
-func pack(b []byte, e *reconnect.Event) []byte {
+// Append packs an event onto b. The player is left out, and the step must be a known one.
+func Append(b []byte, e *reconnect.Event) []byte {
 	b = append(appendTime(b, e.At), byte(slices.Index(reconnect.Steps, e.Step)))
 	b = putIfSet(b, tagMatch, e.Match)
 	b = putIfSet(b, tagSession, e.Session)
@@ -67,10 +69,11 @@ func pack(b []byte, e *reconnect.Event) []byte {
 	b = putIfSet(b, tagBy, e.By)
 	b = putIfSet(b, tagInferred, flag(e.Inferred))
 	b = putIfSet(b, tagFault, e.Fault)
-	return packAttributes(b, e.Attributes)
+	return AppendAttributes(b, e.Attributes)
 }
 
-func packAttributes(b []byte, attributes reconnect.Attributes) []byte {
+// AppendAttributes packs attributes onto b, in the order of their names.
+func AppendAttributes(b []byte, attributes reconnect.Attributes) []byte {
 	if len(attributes) == 0 {
 		return b
 	}
@@ -88,17 +91,25 @@ func packAttributes(b []byte, attributes reconnect.Attributes) []byte {
 	return b
 }
 
-func (r record) at() time.Time { return readTime(string(r)) }
+// Start sorts after every Event before a time, and before all the others.
+func Start(at time.Time) Event { return Event(appendTime(nil, at)) }
 
-func (r record) step() reconnect.Step { return reconnect.Steps[r[timeSize]] }
+// Header is the time and the step alone. It sorts before the Events that have it.
+func (r Event) Header() Event { return r[:headerSize] }
 
-func (r record) unpack() reconnect.Event {
-	e := reconnect.Event{At: r.at(), Step: r.step()}
+// At is the event's time.
+func (r Event) At() time.Time { return readTime(string(r)) }
+
+// Step is the event's step.
+func (r Event) Step() reconnect.Step { return reconnect.Steps[r[timeSize]] }
+
+// Unpack gives the event back. Its strings share r's memory.
+func (r Event) Unpack() reconnect.Event {
+	e := reconnect.Event{At: r.At(), Step: r.Step()}
 	var attribute string
 	for rest := string(r[headerSize:]); rest != ""; {
-		length, width := binary.Uvarint([]byte(rest[1:min(len(rest), 1+binary.MaxVarintLen32)]))
-		tag, value := rest[0], rest[1+width:][:length]
-		rest = rest[1+width+len(value):]
+		tag, value, after := cutField(rest)
+		rest = after
 		switch tag {
 		case tagMatch:
 			e.Match = value
@@ -145,44 +156,4 @@ func (r record) unpack() reconnect.Event {
 		}
 	}
 	return e
-}
-
-func put[T ~string | ~[]byte](b []byte, tag byte, value T) []byte {
-	return append(binary.AppendUvarint(append(b, tag), uint64(len(value))), value...)
-}
-
-func putIfSet[T ~string | ~[]byte](b []byte, tag byte, value T) []byte {
-	if len(value) == 0 {
-		return b
-	}
-	return put(b, tag, value)
-}
-
-func putUint(b []byte, tag byte, value uint64) []byte {
-	return binary.BigEndian.AppendUint64(append(b, tag, 8), value)
-}
-
-func putTime(b []byte, tag byte, t time.Time) []byte {
-	if t.IsZero() {
-		return b
-	}
-	return appendTime(append(b, tag, timeSize), t)
-}
-
-// appendTime flips the sign bit, so that the bytes sort as the times do.
-func appendTime(b []byte, t time.Time) []byte {
-	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(b, uint64(t.Unix())^1<<63), uint32(t.Nanosecond()))
-}
-
-func readTime(s string) time.Time {
-	return time.Unix(int64(readUint(s)^1<<63), int64(binary.BigEndian.Uint32([]byte(s[8:timeSize])))).UTC()
-}
-
-func readUint(s string) uint64 { return binary.BigEndian.Uint64([]byte(s[:8])) }
-
-func flag(set bool) string {
-	if set {
-		return "1"
-	}
-	return ""
 }
