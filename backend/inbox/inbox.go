@@ -40,6 +40,8 @@ type Inbox struct {
 	codec   codec
 	index   sharedIndex
 	sources sync.Map // name to SourceSettings, which every arriving report needs
+
+	keyByHash *sql.Stmt // compiled once, as every request runs it
 }
 
 // Open opens the data folder dir, creating and upgrading it as needed.
@@ -66,7 +68,11 @@ func Open(ctx context.Context, dir string) (*Inbox, error) {
 	if err != nil {
 		return nil, errors.Join(err, writes.Close())
 	}
-	return &Inbox{path: path, readers: readers, writer: startWriter(writes), codec: codec}, nil
+	keyByHash, err := readers.PrepareContext(ctx, selectValidKeys+"AND hash = ?")
+	if err != nil {
+		return nil, errors.Join(explain(path, err), readers.Close(), writes.Close())
+	}
+	return &Inbox{path: path, readers: readers, writer: startWriter(writes), codec: codec, keyByHash: keyByHash}, nil
 }
 
 // Close finishes the writes under way and closes the database.

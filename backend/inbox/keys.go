@@ -104,7 +104,12 @@ func (in *Inbox) Keys(ctx context.Context) ([]Key, error) {
 
 // KeyOf returns the valid key that has a secret, or reconnect.ErrNotFound.
 func (in *Inbox) KeyOf(ctx context.Context, secret string) (Key, error) {
-	found, err := collect(ctx, in.readers, keyFields, selectValidKeys+"AND hash = ?", time.Now().UnixMilli(), hashOf(secret))
+	// Watching for a cancellation would cost more than the look-up.
+	rows, err := in.keyByHash.QueryContext(context.WithoutCancel(ctx), time.Now().UnixMilli(), hashOf(secret))
+	if err != nil {
+		return Key{}, err
+	}
+	found, err := scanAll(rows, keyFields)
 	if err != nil {
 		return Key{}, err
 	}

@@ -42,9 +42,9 @@ func (d *decoder) setEventField(event *reconnect.Event, name string, value gjson
 	case "tick":
 		event.Tick, err = known(d.whole(value, 1<<53))
 	case "state":
-		event.State, err = document(value)
+		event.State = document(value)
 	case "live_state":
-		event.LiveState, err = document(value)
+		event.LiveState = document(value)
 	case "what":
 		event.What, err = text(value, maxAttributeBytes)
 	case "patch":
@@ -68,7 +68,7 @@ func patch(value gjson.Result) (json.RawMessage, error) {
 		// The library's message quotes the patch, which may hold a secret.
 		return nil, invalid(`expected an RFC 6902 patch, as in [{"op": "replace", "path": "/score", "value": 4}]`)
 	}
-	return document(value)
+	return document(value), nil
 }
 
 // timelineEvent reads an event of a report.

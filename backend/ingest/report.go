@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"cmp"
 	"io"
 	"slices"
@@ -30,16 +29,20 @@ func Report(data []byte) (reconnect.Report, error) {
 }
 
 func parseBytes(data []byte) (gjson.Result, error) {
-	body, err := io.ReadAll(asText(bytes.NewReader(data)))
+	body, _, err := transform.Bytes(toUTF8(), data)
 	if err != nil {
 		return gjson.Result{}, err
 	}
 	return parseObject(string(body), MaxReportBytes)
 }
 
-// asText reads UTF-8, or the encoding that a byte order mark names.
+// toUTF8 reads UTF-8, or the encoding that a byte order mark names.
+func toUTF8() transform.Transformer {
+	return unicode.BOMOverride(transform.Nop)
+}
+
 func asText(data io.Reader) io.Reader {
-	return transform.NewReader(data, unicode.BOMOverride(transform.Nop))
+	return transform.NewReader(data, toUTF8())
 }
 
 // setFields fills a report from an object. A scalar field that is not a

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -12,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -199,10 +199,6 @@ func list[T any](value gjson.Result, limit int, read func(gjson.Result) (T, erro
 }
 
 // document copies a game's own JSON, such as a state, without its white space.
-func document(value gjson.Result) (json.RawMessage, error) {
-	compact := bytes.NewBuffer(make([]byte, 0, len(value.Raw)))
-	if err := json.Compact(compact, []byte(strings.ToValidUTF8(value.Raw, "\uFFFD"))); err != nil {
-		return nil, invalid("not valid JSON: %v", err)
-	}
-	return compact.Bytes(), nil
+func document(value gjson.Result) json.RawMessage {
+	return pretty.Ugly([]byte(strings.ToValidUTF8(value.Raw, "\uFFFD")))
 }
