@@ -35,11 +35,19 @@ test('a report is reproduced beside its replay, and kept as a case that runs any
 
   await page.getByRole('button', { name: 'Save as a case' }).click();
   await page.getByRole('main').getByRole('link', { name: 'Lab' }).click();
-  await expect(page.getByRole('region', { name: 'Saved cases' }).getByRole('listitem')).toContainText(
-    'Passed',
-  );
+  const saved = page.getByRole('region', { name: 'Saved cases' });
+  await expect(saved.getByRole('listitem')).toContainText('Passed');
   await page.getByRole('button', { name: 'Run all' }).click();
   await expect(page.getByText(/(\d+) of \1 cases passed/)).toBeVisible();
+
+  await saved.getByRole('link').click();
+  await page.getByRole('tab', { name: 'Scenario' }).click();
+  await page.getByLabel('Scenario as YAML').fill(text.replace(/^bugs:.*$/m, 'bugs: []'));
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect.poll(() => rejoin.api('GET', '/lab/cases')).toHaveProperty('items.0.last_result.failures.0');
+  await page.getByRole('button', { name: 'Delete this case' }).click();
+  await page.getByRole('button', { name: 'Delete', exact: true }).click();
+  await expect(saved).toContainText('None yet');
 });
 
 test('a longer grace period is tried by hand and by sweep', async ({ page, open, rejoin }) => {
