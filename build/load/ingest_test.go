@@ -1,0 +1,102 @@
+package load_test
+
+import (
+	"bytes"
+	"cmp"
+	"database/sql"
+	"fmt"
+	"io"
+	"net/http"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/app/console/consoletest"
+)
+
+const senders = 256
+
+// BenchmarkIngest files reports over HTTP, in rounds that take turns with bare
+// inserts of the same bodies.
+func BenchmarkIngest(b *testing.B) {
+	const round = 40 * senders
+	data, stored := fullFolder(b)
+	s, bare := serve(b, data), openBareTable(b, stored)
+	require.Equal(b, stored, s.total("/reports?q=source:eu"))
+	post, before := poster(s.keyed("--role", "admin"), "/reports"), s.cpu()
+
+	var bareTime, ourTime time.Duration
+	for b.Loop() {
+		bodies := make([][]byte, round)
+		for i := range bodies {
+			bodies[i] = fieldReport(stored + i)
+		}
+		start := time.Now()
+		require.NoError(b, insertBare(bare, stored, bodies))
+		bareTime, start = bareTime+time.Since(start), time.Now()
+		require.NoError(b, inParallel(senders, round, func(n int) error { return post(bodies[n]) }))
+		ourTime, stored = ourTime+time.Since(start), stored+round
+	}
+	b.ReportMetric(float64((s.cpu()-before).Microseconds())/float64(b.N*round), "cpu-µs/report")
+	require.Equal(b, stored, s.total("/reports?q=source:eu"))
+	b.ReportMetric(float64(b.N*round)/ourTime.Seconds(), "reports/s")
+	b.ReportMetric(float64(b.N*round)/bareTime.Seconds(), "bare/s")
+	b.ReportMetric(bareTime.Seconds()/ourTime.Seconds(), "of-bare")
+	b.ReportMetric(s.peakMB(), "peak-MB")
+}
+
+// poster posts from any goroutine, over connections that it keeps.
+func poster(c consoletest.Client, route string) func(body []byte) error {
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: senders}}
+	return func(body []byte) error {
+		request, err := http.NewRequest(http.MethodPost, c.Base+"/api/v1"+route, bytes.NewReader(body))
+		if err != nil {
+			return err
+		}
+		request.Header.Set("Authorization", "Bearer "+c.Key)
+		response, err := client.Do(request)
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		answer, err := io.ReadAll(response.Body)
+		if response.StatusCode != http.StatusOK {
+			return fmt.Errorf("%s: %s", response.Status, answer)
+		}
+		return err
+	}
+}
+
+// openBareTable is the floor: as many bodies, as durable, with the four indexes
+// that a plain inbox would need, and no HTTP, parsing, diagnosis or grouping.
+func openBareTable(b *testing.B, size int) *sql.DB {
+	b.Helper()
+	db, err := sql.Open("sqlite", filepath.Join(b.TempDir(), "bare.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)")
+	require.NoError(b, err)
+	b.Cleanup(func() { require.NoError(b, db.Close()) })
+	_, err = db.Exec(`CREATE TABLE reports (id TEXT UNIQUE, at INTEGER, player TEXT, match TEXT, body BLOB);
+		CREATE INDEX by_time ON reports (at); CREATE INDEX by_player ON reports (player); CREATE INDEX by_match ON reports (match);
+		WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT ?)
+		INSERT INTO reports SELECT printf('%024d', i), i, 'p-' || (i * 7919 % 200000), 'm-' || (i / 8), ? FROM n`, size, fieldReport(0))
+	require.NoError(b, err)
+	return db
+}
+
+func insertBare(db *sql.DB, first int, bodies [][]byte) error {
+	for start := 0; start < len(bodies); start += senders {
+		tx, err := db.Begin()
+		if err != nil {
+			return err
+		}
+		insert, err := tx.Prepare("INSERT INTO reports VALUES (printf('%024d', ?1), ?1, 'p-' || (?1 * 7919 % 200000), 'm-' || (?1 / 8), ?2)")
+		for i := start; i < start+senders && err == nil; i++ {
+			_, err = insert.Exec(first+i, bodies[i])
+		}
+		if err := cmp.Or(err, tx.Commit()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
