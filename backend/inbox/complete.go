@@ -59,9 +59,9 @@ func (in *Inbox) suggestFields(ctx context.Context, q Query, typed value) ([]Sug
 			suggestions = append(suggestions, Suggestion{Label: f.name, About: f.about})
 		}
 	}
-	byField, err := in.tallies(ctx, q, func(t term) bool {
-		return t.isAttribute() && (typed.matches(t.field[len(attributePrefix):]) || strings.Contains(typed.text, ".") && typed.matches(t.field))
-	})
+	byField, err := in.tallies(ctx, q, termTest{field: func(field string) bool {
+		return isAttribute(field) && (typed.matches(field[len(attributePrefix):]) || strings.Contains(typed.text, ".") && typed.matches(field))
+	}})
 	names := attributesByUse(byField)
 	for _, name := range names[:min(len(names), maxSuggestions)] {
 		suggestions = append(suggestions, Suggestion{Label: typedName(name), About: "Attribute", Count: byField[name].count})
@@ -76,12 +76,13 @@ func (in *Inbox) suggestValues(ctx context.Context, q Query, f field, typed valu
 	}
 	suggestions := []Suggestion{}
 	if f.typ == termField {
-		byField, err := in.tallies(ctx, q, clause{field: f, values: []value{typed}}.matchesTerm)
+		byField, err := in.tallies(ctx, q, clause{field: f, values: []value{typed}}.termTest())
 		if err != nil {
 			return nil, err
 		}
 		for _, field := range byField {
-			for _, v := range field.commonest.sorted() {
+			values, _ := field.commonestValues()
+			for _, v := range values {
 				suggestions = append(suggestions, Suggestion{Label: v.Value, Count: v.Count})
 			}
 		}

@@ -45,11 +45,11 @@ type baseValue struct {
 }
 
 // baseRates measures the source of each issue, in one pass.
-func (x *index) baseRates(issues []*issueCount) []*baseRate {
-	bySource := make([]*baseRate, len(x.terms))
+func (x *index) baseRates(issues []*issueCount) map[termID]*baseRate {
+	bySource := map[termID]*baseRate{}
 	for _, issue := range issues {
 		if bySource[issue.source] == nil {
-			bySource[issue.source] = &baseRate{places: make([]uint32, len(x.terms))}
+			bySource[issue.source] = &baseRate{places: make([]uint32, x.terms.size)}
 		}
 	}
 	for e := range x.matching(nil) {
@@ -61,18 +61,16 @@ func (x *index) baseRates(issues []*issueCount) []*baseRate {
 		}
 	}
 	for _, base := range bySource {
-		if base != nil {
-			base.keepCommonest(x.terms)
-		}
+		base.keepCommonest(x.terms)
 	}
 	return bySource
 }
 
-func (b *baseRate) keepCommonest(terms []term) {
+func (b *baseRate) keepCommonest(terms *dictionary) {
 	commonest := newLeaders(maxBaseValues, func(a, b baseValue) int { return cmp.Compare(b.drops, a.drops) })
 	for id, drops := range b.places {
-		if drops >= leastDrops && terms[id].isAttribute() {
-			commonest.offer(baseValue{terms[id], termID(id), drops})
+		if drops >= leastDrops && isAttribute(terms.at(termID(id)).field) {
+			commonest.offer(baseValue{terms.at(termID(id)), termID(id), drops})
 		}
 	}
 	b.values = commonest.sorted()

@@ -11,6 +11,7 @@ import (
 const (
 	maxFacets      = 40
 	maxFacetValues = 20
+	maxSpellings   = 5 * maxFacetValues // the values among which letter case is overlooked
 )
 
 // Facet is one field's commonest values among the reports that match.
@@ -33,30 +34,53 @@ type FacetValue struct {
 type tally struct {
 	count, distinct int
 	commonest       *leaders[FacetValue]
+	exact           bool // letter case counts
+}
+
+// commonestValues counts as one the values that differ only in letter case, as
+// a search does, and spells each as most reports do.
+func (t *tally) commonestValues() (values []FacetValue, distinct int) {
+	spellings := t.commonest.sorted()
+	for _, v := range spellings {
+		if i := slices.IndexFunc(values, func(other FacetValue) bool { return strings.EqualFold(other.Value, v.Value) }); i >= 0 && !t.exact {
+			values[i].Count += v.Count
+		} else {
+			values = append(values, v)
+		}
+	}
+	slices.SortFunc(values, commonestFirst)
+	return values[:min(len(values), maxFacetValues)], t.distinct - len(spellings) + len(values)
+}
+
+// countTerms says how many of the matching reports have each term.
+func (x *index) countTerms(f filter) []uint32 {
+	counts := make([]uint32, x.terms.size)
+	for e := range x.matching(f) {
+		for _, id := range e.terms {
+			counts[id]++
+		}
+	}
+	return counts
 }
 
 // tallies counts the wanted terms among the matching reports, by stored field name.
-func (in *Inbox) tallies(ctx context.Context, q Query, wanted func(term) bool) (map[string]*tally, error) {
+func (in *Inbox) tallies(ctx context.Context, q Query, test termTest) (map[string]*tally, error) {
 	byField := map[string]*tally{}
 	return byField, in.search(ctx, q, func(x *index, f filter) {
-		counts := make([]uint32, len(x.terms))
-		for e := range x.matching(f) {
-			for _, id := range e.terms {
-				counts[id]++
-			}
-		}
-		for id, t := range x.terms {
-			if counts[id] == 0 || !wanted(t) {
+		wanted := x.terms.where(test)
+		for id, count := range x.countTerms(f) {
+			if count == 0 || !wanted.has(id) {
 				continue
 			}
+			t := x.terms.at(termID(id))
 			field := byField[t.field]
 			if field == nil {
-				field = &tally{commonest: newLeaders(maxFacetValues, commonestFirst)}
+				field = &tally{commonest: newLeaders(maxSpellings, commonestFirst), exact: t.field == fieldSource}
 				byField[t.field] = field
 			}
-			field.count += int(counts[id])
+			field.count += int(count)
 			field.distinct++
-			field.commonest.offer(FacetValue{Value: t.value, Count: int(counts[id])})
+			field.commonest.offer(FacetValue{Value: t.value, Count: int(count)})
 		}
 	})
 }
@@ -65,7 +89,7 @@ func commonestFirst(a, b FacetValue) int {
 	return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Value, b.Value))
 }
 
-func (t term) isAttribute() bool { return strings.HasPrefix(t.field, attributePrefix) }
+func isAttribute(field string) bool { return strings.HasPrefix(field, attributePrefix) }
 
 // query is the search that selects a term.
 func (t term) query() string { return quote(typedName(t.field)) + ":" + quote(t.value) }
@@ -73,7 +97,7 @@ func (t term) query() string { return quote(typedName(t.field)) + ":" + quote(t.
 // Facets counts the matching reports by each field, then by each attribute.
 func (in *Inbox) Facets(ctx context.Context, q Query) ([]Facet, error) {
 	own := []string{fieldFinding, fieldClass, fieldOutcome, fieldReason, fieldCause, fieldKind, fieldSource}
-	byField, err := in.tallies(ctx, q, func(t term) bool { return t.isAttribute() || slices.Contains(own, t.field) })
+	byField, err := in.tallies(ctx, q, termTest{field: func(field string) bool { return isAttribute(field) || slices.Contains(own, field) }})
 	if err != nil {
 		return nil, err
 	}
@@ -83,18 +107,18 @@ func (in *Inbox) Facets(ctx context.Context, q Query) ([]Facet, error) {
 		if field == nil || len(facets) == maxFacets {
 			continue
 		}
-		values := field.commonest.sorted()
+		values, distinct := field.commonestValues()
 		for i := range values {
 			values[i].Query = term{name, values[i].Value}.query()
 		}
-		facets = append(facets, Facet{typedName(name), !slices.Contains(own, name), field.count, field.distinct, values})
+		facets = append(facets, Facet{typedName(name), !slices.Contains(own, name), field.count, distinct, values})
 	}
 	return facets, nil
 }
 
 // attributesByUse puts first the attributes that most reports have and that part them most simply.
 func attributesByUse(byField map[string]*tally) []string {
-	names := slices.DeleteFunc(slices.Collect(maps.Keys(byField)), func(name string) bool { return !term{field: name}.isAttribute() })
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(byField)), func(name string) bool { return !isAttribute(name) })
 	slices.SortFunc(names, func(a, b string) int {
 		return cmp.Or(cmp.Compare(byField[b].count, byField[a].count), cmp.Compare(byField[a].distinct, byField[b].distinct), cmp.Compare(a, b))
 	})
@@ -103,11 +127,17 @@ func attributesByUse(byField map[string]*tally) []string {
 
 // AttributeNames lists, in order, the attributes that the matching reports have.
 func (in *Inbox) AttributeNames(ctx context.Context, q Query) ([]string, error) {
-	byField, err := in.tallies(ctx, q, term.isAttribute)
-	names := make([]string, 0, len(byField))
-	for name := range byField {
-		names = append(names, strings.TrimPrefix(name, attributePrefix))
-	}
+	names := []string{}
+	err := in.search(ctx, q, func(x *index, f filter) {
+		var met bitset
+		for id, count := range x.countTerms(f) {
+			if number := x.terms.fieldNumber(termID(id)); count > 0 && met.add(int(number)) {
+				if name, ok := strings.CutPrefix(x.terms.fields[number], attributePrefix); ok {
+					names = append(names, name)
+				}
+			}
+		}
+	})
 	slices.Sort(names)
 	return names, err
 }

@@ -56,21 +56,22 @@ func (c clause) compile(ctx context.Context, db querier, x *index) (func(entry) 
 		issues, err := c.issueTerms(ctx, db, x)
 		return func(e entry) bool { return issues.hasAny(e.terms) }, err
 	default:
-		terms := x.termsWhere(c.matchesTerm)
+		terms := x.terms.where(c.termTest())
 		return func(e entry) bool { return terms.hasAny(e.terms) }, nil
 	}
 }
 
-func (c clause) matchesTerm(t term) bool {
-	if !strings.EqualFold(t.field, c.field.name) {
-		return false
-	}
+func (c clause) termTest() termTest {
+	return termTest{func(field string) bool { return strings.EqualFold(field, c.field.name) }, c.matchesValue}
+}
+
+func (c clause) matchesValue(text string) bool {
 	if len(c.spans) > 0 {
-		if n, err := strconv.ParseFloat(t.value, 64); err == nil && c.covers(n) {
+		if n, err := strconv.ParseFloat(text, 64); err == nil && c.covers(n) {
 			return true
 		}
 	}
-	return c.matchesText(t.value)
+	return c.matchesText(text)
 }
 
 func (c clause) matchesText(text string) bool {
@@ -140,7 +141,7 @@ func (c clause) describesIssue() bool {
 // issueTerms is the set of issues that such a clause describes, its negation aside.
 func (c clause) issueTerms(ctx context.Context, db querier, x *index) (bitset, error) {
 	if c.field.name == fieldIssue {
-		return x.termsWhere(c.matchesTerm), nil
+		return x.terms.where(c.termTest()), nil
 	}
 	condition := c.field.name + " IN wanted"
 	if c.field.typ == statusField {
@@ -152,11 +153,5 @@ func (c clause) issueTerms(ctx context.Context, db querier, x *index) (bitset, e
 	if err != nil {
 		return nil, err
 	}
-	var terms bitset
-	for id := range strings.FieldsSeq(ids[0]) {
-		if term, known := x.termIDs[fieldIssue+valueSeparator+id]; known {
-			terms.add(int(term))
-		}
-	}
-	return terms, nil
+	return x.terms.setOf(fieldIssue, strings.FieldsSeq(ids[0])), nil
 }

@@ -18,8 +18,7 @@ const pageRows = 1024
 type index struct {
 	pages []*page // by key
 
-	terms   []term // by termID
-	termIDs map[string]termID
+	terms   *dictionary
 	players map[uint64]uint32 // a hash of the name, to a small number from 1
 	seed    maphash.Seed
 	drops   map[int64]int64 // the key of a linked report, to that of its drop's capture
@@ -27,10 +26,6 @@ type index struct {
 	lastKey, lastRevision int64
 	rows, removed         int
 }
-
-type termID uint32
-
-type term struct{ field, value string }
 
 type page struct {
 	rows  []row
@@ -51,7 +46,7 @@ type entry struct {
 }
 
 func newIndex() *index {
-	return &index{termIDs: map[string]termID{}, players: map[uint64]uint32{}, drops: map[int64]int64{}, seed: maphash.MakeSeed()}
+	return &index{terms: newDictionary(), players: map[uint64]uint32{}, drops: map[int64]int64{}, seed: maphash.MakeSeed()}
 }
 
 // matching yields the entries that pass a filter, latest arrival first.
@@ -125,15 +120,8 @@ func (x *index) replace(r row, terms []termID) {
 // intern appends the ID of each of a report's stored terms.
 func (x *index) intern(ids []termID, terms string) []termID {
 	for text := range strings.SplitSeq(terms, termSeparator) {
-		id, known := x.termIDs[text]
-		if !known {
-			text = strings.Clone(text)
-			field, value, _ := strings.Cut(text, valueSeparator)
-			id = termID(len(x.terms))
-			x.termIDs[text] = id
-			x.terms = append(x.terms, term{field, value})
-		}
-		ids = append(ids, id)
+		field, value, _ := strings.Cut(text, valueSeparator)
+		ids = append(ids, x.terms.intern(term{field, value}))
 	}
 	return ids
 }
@@ -149,17 +137,6 @@ func (x *index) playerNumber(name string) uint32 {
 		x.players[hash] = number
 	}
 	return number
-}
-
-// termsWhere is the set of the terms that pass a test.
-func (x *index) termsWhere(test func(term) bool) bitset {
-	var set bitset
-	for id, t := range x.terms {
-		if test(t) {
-			set.add(id)
-		}
-	}
-	return set
 }
 
 // captureOf is the key of the capture that a filed report is linked to, or 0.

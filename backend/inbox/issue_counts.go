@@ -31,7 +31,7 @@ func (o IssueOrder) compare(a, b *issueCount) int {
 
 // issueTerms is the set of issues that every clause of the query describes.
 func (q Query) issueTerms(ctx context.Context, db querier, x *index) (bitset, error) {
-	wanted := x.termsWhere(func(t term) bool { return t.field == fieldIssue })
+	wanted := x.terms.where(termTest{field: is(fieldIssue)})
 	for _, c := range q.clauses {
 		described, err := c.issueTerms(ctx, db, x)
 		if err != nil {
@@ -68,11 +68,11 @@ func (x *index) eachIssueDrop(f filter, wanted bitset, visit func(issue termID, 
 
 func (x *index) countIssues(f filter, wanted bitset) []*issueCount {
 	var counts []*issueCount
-	byTerm := make([]*issueCount, len(x.terms))
+	byTerm := map[termID]*issueCount{}
 	x.eachIssueDrop(f, wanted, func(issue termID, e entry) {
 		count, here := byTerm[issue], position{e.at, e.key}
 		if count == nil {
-			count = &issueCount{id: x.terms[issue].value, term: issue, source: e.terms[0], firstAt: e.at, latest: here}
+			count = &issueCount{id: x.terms.at(issue).value, term: issue, source: e.terms[0], firstAt: e.at, latest: here}
 			byTerm[issue], counts = count, append(counts, count)
 		}
 		count.drops++

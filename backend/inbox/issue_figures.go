@@ -48,7 +48,7 @@ type measurement struct {
 // measureIssues fills in the figures of the issues on one page.
 func (x *index) measureIssues(f filter, shown []*issueCount, now time.Time) {
 	var wanted bitset
-	byTerm := make([]*measurement, len(x.terms))
+	byTerm := map[termID]*measurement{}
 	bases := x.baseRates(shown)
 	for _, count := range shown {
 		first, last := time.UnixMilli(count.firstAt).UTC(), time.UnixMilli(count.latest.at).UTC()

@@ -52,8 +52,8 @@ func (x *index) lateReturns() lateReturns {
 	if len(x.drops) == 0 {
 		return late
 	}
-	filed := x.termsWhere(func(t term) bool { return t == term{fieldKind, string(reconnect.Filed)} })
-	expired := x.termsWhere(func(t term) bool { return t == term{fieldReason, string(reconnect.GraceExpired)} })
+	filed := x.terms.where(termTest{is(fieldKind), is(string(reconnect.Filed))})
+	expired := x.terms.where(termTest{is(fieldReason), is(string(reconnect.GraceExpired))})
 	for e := range x.matching(nil) {
 		if gap := e.figures[figureGap]; filed.hasAny(e.terms) && expired.hasAny(e.terms) && gap != unknownFigure {
 			late[x.captureOf(e)] = reconnect.Millis(gap)

@@ -12,7 +12,7 @@ import (
 // shapes makes one drop, all but its figures, for each set of terms that tuning
 // can tell apart. A set is known by the sum of a random weight for each term.
 type shapes struct {
-	terms    []term
+	terms    *dictionary
 	lens     *tune.Lens
 	weights  []uint64 // by termID; zero until the term is met
 	weightOf map[fact]uint64
@@ -32,8 +32,8 @@ const ignored = 1
 
 func newShapes(x *index, lens *tune.Lens) *shapes {
 	return &shapes{
-		terms: x.terms, lens: lens, weights: make([]uint64, len(x.terms)),
-		weightOf: map[fact]uint64{{}: ignored}, bySum: map[uint64]int32{},
+		terms: x.terms, lens: lens, weights: make([]uint64, x.terms.size),
+		weightOf: map[fact]uint64{}, bySum: map[uint64]int32{},
 	}
 }
 
@@ -55,7 +55,11 @@ func (s *shapes) of(terms []termID) int32 {
 }
 
 func (s *shapes) weigh(id termID) {
-	seen := s.factOf(s.terms[id])
+	seen := s.factOf(s.terms.at(id))
+	if seen.value == nil {
+		s.weights[id] = ignored
+		return
+	}
 	if s.weightOf[seen] == 0 {
 		s.weightOf[seen] = rand.Uint64()
 	}
@@ -76,7 +80,7 @@ func (s *shapes) factOf(t term) fact {
 func (s *shapes) add(terms []termID) {
 	drop, cohort := tune.Drop{Cohort: len(s.cohorts)}, reconnect.Attributes{}
 	for _, id := range terms {
-		switch t := s.terms[id]; t.field {
+		switch t := s.terms.at(id); t.field {
 		case fieldKind:
 			drop.Filed = t.value == string(reconnect.Filed)
 		case fieldOutcome:

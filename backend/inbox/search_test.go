@@ -139,6 +139,18 @@ func TestEachFacetValueSelectsWhatItCounts(t *testing.T) {
 	assert.Contains(t, facets, Facet{Field: "platform", Attribute: true, Count: 1, Distinct: 1, Values: []FacetValue{{"ios", 1, "platform:ios"}}})
 }
 
+func TestAFacetOverlooksLetterCaseAsASearchDoes(t *testing.T) {
+	f := newFixture(t)
+	for i, platform := range []string{"iOS", "ios", "iOS", "pc"} {
+		f.capture(withAttributes(cleanDrop(fmt.Sprint("p", i), noon()), reconnect.Attributes{"platform": platform}))
+	}
+	facets, err := f.Facets(t.Context(), Query{})
+	require.NoError(t, err)
+	assert.Contains(t, facets, Facet{
+		Field: "platform", Attribute: true, Count: 4, Distinct: 2, Values: []FacetValue{{"iOS", 3, "platform:iOS"}, {"pc", 1, "platform:pc"}},
+	})
+}
+
 func TestCompletion(t *testing.T) {
 	f := searchFixture(t)
 	for text, want := range map[string][]string{
@@ -224,7 +236,8 @@ func FuzzSearch(f *testing.F) {
 		if text = strings.ToValidUTF8(text, "?"); text != "" && len(text) < maxQueryBytes/3 {
 			q, err = ParseQuery("a:"+quote(text), noon())
 			require.NoError(t, err)
-			require.True(t, q.clauses[0].matchesTerm(term{"attr.a", text}))
+			require.True(t, q.clauses[0].matchesValue(text))
+			require.True(t, q.clauses[0].termTest().field("attr.a"))
 		}
 	})
 }
