@@ -84,6 +84,11 @@ func (w *writer) commit(first *job) ([]*job, error) {
 	batch := []*job{first}
 	tx, err := w.db.BeginTx(context.Background(), nil)
 	if err != nil {
+		// The others have waited for the same lock, and would each wait again in turn.
+		deadline := time.Now().Add(batchWindow)
+		for next := w.waiting(deadline); next != nil; next = w.waiting(deadline) {
+			batch = append(batch, next)
+		}
 		return batch, err
 	}
 	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
