@@ -14,6 +14,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/alecthomas/kong"
 
+	"github.com/rejoin-console/rejoin/app/terminal"
 	"github.com/rejoin-console/rejoin/app/window"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 )
@@ -98,7 +99,7 @@ func Main(args []string) int {
 	case errors.Is(err, errFailed):
 		return exitFailed
 	default:
-		fmt.Fprintln(os.Stderr, "rejoin:", err)
+		fmt.Fprintln(os.Stderr, "rejoin:", terminal.Lines(err.Error()))
 		return exitBadInput
 	}
 }

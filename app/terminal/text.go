@@ -13,9 +13,19 @@ import (
 
 // Text makes s safe to print on one line by spelling out control characters.
 func Text(s string) string {
-	return escapeControls(s, func(r rune) string {
+	return escapeControls(strings.ToValidUTF8(s, "\uFFFD"), func(r rune) string {
 		return strings.Trim(strconv.QuoteRuneToASCII(r), "'")
 	})
+}
+
+// Lines is Text for a message of several lines. The later ones are indented, so
+// that none can pass for a message of its own.
+func Lines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = Text(line)
+	}
+	return strings.Join(lines, "\n  ")
 }
 
 // JSON prints value on one line.

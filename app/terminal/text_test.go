@@ -17,6 +17,10 @@ func TestTextSpellsOutControls(t *testing.T) {
 	assert.Equal(t, `Zoë\x1b[2J\nPASS\u009b\u202e`, terminal.Text(hostile))
 }
 
+func TestLinesKeepsOnlyLineBreaks(t *testing.T) {
+	assert.Equal(t, "Zoë\\x1b[2J\n  PASS\\u009b\\u202e\uFFFD", terminal.Lines(hostile+"\x9b"))
+}
+
 func TestJSONEscapesControlsAndKeepsTheValue(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, terminal.JSON(&out, hostile))
