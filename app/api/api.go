@@ -4,8 +4,8 @@ package api
 
 import (
 	"net/http"
-	"runtime"
 	"sync/atomic"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"golang.org/x/sync/semaphore"
@@ -33,26 +33,28 @@ type Config struct {
 	OwnerKey      string   // the admin key of the sign-in link
 	Hosts         []string // names that the console answers to, besides localhost and addresses
 	WindowOrigins []string // origins of the desktop window, if there is one
+
+	Patience time.Duration // with a client that has stalled
 }
 
 // API is the set of routes.
 type API struct {
 	Config
 
-	mux        *http.ServeMux
-	huma       huma.API
-	needs      map[string]permission // by mux pattern
-	labBench   *semaphore.Weighted
-	signInCode atomic.Pointer[string]
-	parsers    *semaphore.Weighted // of request bodies
-	allowances allowances
+	mux             *http.ServeMux
+	huma            huma.API
+	needs           map[string]permission // by mux pattern
+	labBench        *semaphore.Weighted
+	signInCode      atomic.Pointer[string]
+	reports, events lane
+	allowances      allowances
 }
 
 // New declares every route.
 func New(config Config) *API {
 	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}, labBench: semaphore.NewWeighted(1)}
 	a.huma = newHuma(a)
-	a.parsers = semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0)))
+	a.reports, a.events = newLane(), newLane()
 
 	a.signInRoutes()
 	a.keyRoutes()

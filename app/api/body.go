@@ -2,39 +2,60 @@ package api
 
 import (
 	"bytes"
-	"errors"
+	"context"
 	"io"
 	"net/http"
-	"os"
+	"runtime"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/klauspost/compress/gzip"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-const bodyTimeout = 30 * time.Second
+// The most bytes of bodies, zipped and unzipped, that requests may hold at once.
+const (
+	laneBytes   = 64 << 20
+	senderBytes = 16 << 20 // of one address, in the lane for reports
+)
+
+// lane bounds the memory and processors that one kind of body takes. Reports
+// have their own, so that a flood on a public key cannot hold up events.
+type lane struct{ room, parsers *semaphore.Weighted }
+
+func newLane() lane {
+	return lane{room: semaphore.NewWeighted(laneBytes), parsers: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))}
+}
 
 // parseBody hands parse a request's body, of at most limit bytes once unzipped.
-// Only a few bodies are unzipped and parsed at a time, so that a flood of small
-// requests cannot swell to fill the memory.
-func (a *API) parseBody(w http.ResponseWriter, r *http.Request, limit int64, parse func([]byte) error) error {
-	body, err := receive(w, r, limit)
+// The bytes count against the lane, and any further rooms, until the request ends.
+func (l lane) parseBody(w http.ResponseWriter, r *http.Request, limit int64, parse func([]byte) error, rooms ...*semaphore.Weighted) error {
+	if r.ContentLength > limit {
+		return &http.MaxBytesError{Limit: limit}
+	}
+	held := &claim{rooms: append(rooms, l.room)}
+	defer context.AfterFunc(r.Context(), held.release)
+
+	body, err := held.readAll(http.MaxBytesReader(w, r.Body, limit))
 	if err != nil {
+		return reconnect.Errorf(reconnect.ErrInvalid, "the body cannot be read: %w", err)
+	}
+	if err := l.parsers.Acquire(r.Context(), 1); err != nil {
 		return err
 	}
-	if err := a.parsers.Acquire(r.Context(), 1); err != nil {
-		return err
-	}
-	defer a.parsers.Release(1)
+	defer l.parsers.Release(1)
 
 	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); encoding {
 	case "", "identity":
 	case "gzip":
-		if body, err = unzip(w, body, limit); err != nil {
-			return err
+		stream, err := gzip.NewReader(bytes.NewReader(body))
+		if err == nil {
+			body, err = held.readAll(http.MaxBytesReader(w, stream, limit))
+		}
+		if err != nil {
+			return reconnect.Errorf(reconnect.ErrInvalid, "the body is not valid gzip: %w", err)
 		}
 	default:
 		return huma.Error415UnsupportedMediaType("send the body plain or as gzip, not as " + encoding)
@@ -42,31 +63,32 @@ func (a *API) parseBody(w http.ResponseWriter, r *http.Request, limit int64, par
 	return parse(body)
 }
 
-func receive(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
-	if r.ContentLength > limit {
-		return nil, &http.MaxBytesError{Limit: limit}
-	}
-	connection := http.NewResponseController(w)
-	if err := connection.SetReadDeadline(time.Now().Add(bodyTimeout)); err != nil {
-		return nil, err
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, huma.NewError(http.StatusRequestTimeout, "the body took over "+bodyTimeout.String()+" to arrive")
-	case err != nil:
-		return nil, reconnect.Errorf(reconnect.ErrInvalid, "the body cannot be read: %w", err)
-	}
-	return body, connection.SetReadDeadline(time.Time{})
+// claim is the room that one request has taken. It grows as bytes arrive, so a
+// sender cannot reserve room that it does not fill.
+type claim struct {
+	rooms []*semaphore.Weighted
+	bytes int64
 }
 
-func unzip(w http.ResponseWriter, zipped []byte, limit int64) (body []byte, err error) {
-	stream, err := gzip.NewReader(bytes.NewReader(zipped))
-	if err == nil {
-		body, err = io.ReadAll(http.MaxBytesReader(w, stream, limit))
+func (c *claim) readAll(body io.Reader) ([]byte, error) {
+	return io.ReadAll(io.TeeReader(body, c))
+}
+
+func (c *claim) Write(arrived []byte) (int, error) {
+	more := claim{bytes: int64(len(arrived))}
+	for i, room := range c.rooms {
+		if !room.TryAcquire(more.bytes) {
+			more.rooms = c.rooms[:i]
+			more.release()
+			return 0, huma.Error503ServiceUnavailable("too many large bodies are arriving at once: send this one again in a moment")
+		}
 	}
-	if err != nil {
-		return nil, reconnect.Errorf(reconnect.ErrInvalid, "the body is not valid gzip: %w", err)
+	c.bytes += more.bytes
+	return len(arrived), nil
+}
+
+func (c *claim) release() {
+	for _, room := range c.rooms {
+		room.Release(c.bytes)
 	}
-	return body, nil
 }

@@ -26,7 +26,7 @@ type eventsTaken struct {
 func (a *API) takeEvents(w http.ResponseWriter, r *http.Request) error {
 	var events []reconnect.Event
 	var rejects ingest.Rejects
-	err := a.parseBody(w, r, ingest.MaxBatchBytes, func(body []byte) (err error) {
+	err := a.events.parseBody(w, r, ingest.MaxBatchBytes, func(body []byte) (err error) {
 		events, rejects, err = ingest.Events(body, time.Now())
 		return err
 	})

@@ -27,7 +27,7 @@ func (a *API) fileReport(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	var report reconnect.Report
-	err := a.parseBody(w, r, ingest.MaxReportBytes, func(body []byte) (err error) {
+	err := a.parseReport(w, r, ingest.MaxReportBytes, func(body []byte) (err error) {
 		report, err = ingest.Report(body)
 		return err
 	})
@@ -39,6 +39,11 @@ func (a *API) fileReport(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return writeJSON(w, receipt{ID: id})
+}
+
+// parseReport is parseBody for a sender who may be anyone.
+func (a *API) parseReport(w http.ResponseWriter, r *http.Request, limit int64, parse func([]byte) error) error {
+	return a.reports.parseBody(w, r, limit, parse, a.allowances.of(a.senderOf(r)).room)
 }
 
 // file stores a report in its key's source or, if the key has none, in the one that it names.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"github.com/rejoin-console/rejoin/backend/inbox"
@@ -24,25 +25,31 @@ const (
 	reportBurst      = 300
 )
 
-// allowances holds a rate limit for each address. Addresses are hashed to 16
-// bits, so the map is bounded with no eviction, and a few addresses share a limit.
-type allowances struct {
-	mu       sync.Mutex
-	seed     maphash.Seed
-	limiters map[uint16]*rate.Limiter
+// allowance is what one address may take.
+type allowance struct {
+	reports *rate.Limiter
+	room    *semaphore.Weighted // bytes of bodies
 }
 
-func (a *allowances) of(sender netip.Prefix) *rate.Limiter {
+// allowances holds an allowance for each address. Addresses are hashed to 16
+// bits, so the map is bounded with no eviction, and a few addresses share one.
+type allowances struct {
+	mu     sync.Mutex
+	seed   maphash.Seed
+	bySlot map[uint16]*allowance
+}
+
+func (a *allowances) of(sender netip.Prefix) *allowance {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.limiters == nil {
-		a.seed, a.limiters = maphash.MakeSeed(), map[uint16]*rate.Limiter{}
+	if a.bySlot == nil {
+		a.seed, a.bySlot = maphash.MakeSeed(), map[uint16]*allowance{}
 	}
 	slot := uint16(maphash.Comparable(a.seed, sender))
-	if a.limiters[slot] == nil {
-		a.limiters[slot] = rate.NewLimiter(reportsPerSecond, reportBurst)
+	if a.bySlot[slot] == nil {
+		a.bySlot[slot] = &allowance{rate.NewLimiter(reportsPerSecond, reportBurst), semaphore.NewWeighted(senderBytes)}
 	}
-	return a.limiters[slot]
+	return a.bySlot[slot]
 }
 
 // throttle holds a reporter key's request for up to patience, and refuses one
@@ -51,7 +58,7 @@ func (a *API) throttle(w http.ResponseWriter, r *http.Request, key inbox.Key, pa
 	if key.Role != inbox.Reporter {
 		return nil
 	}
-	turn := a.allowances.of(a.senderOf(r)).Reserve()
+	turn := a.allowances.of(a.senderOf(r)).reports.Reserve()
 	if wait := turn.Delay(); wait > patience {
 		turn.Cancel()
 		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))

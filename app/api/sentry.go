@@ -31,7 +31,7 @@ func (a *API) sentryRoute() {
 func (a *API) takeEnvelope(w http.ResponseWriter, r *http.Request) error {
 	var secret, eventID string
 	var report *reconnect.Report
-	unreadable := a.parseBody(w, r, ingest.MaxBatchBytes, func(body []byte) error {
+	unreadable := a.parseReport(w, r, ingest.MaxBatchBytes, func(body []byte) error {
 		envelope, err := ingest.OpenEnvelope(body)
 		if secret, eventID = envelope.Key, envelope.EventID; err != nil || !envelope.HasReport() {
 			return err
@@ -43,7 +43,11 @@ func (a *API) takeEnvelope(w http.ResponseWriter, r *http.Request) error {
 	if match := sentryAuthKey.FindStringSubmatch(r.Header.Get("X-Sentry-Auth")); match != nil {
 		secret = match[1]
 	}
-	key, err := a.authorize(r.Context(), cmp.Or(r.URL.Query().Get("sentry_key"), secret, secretOf(r)), fileReports, "")
+	secret = cmp.Or(r.URL.Query().Get("sentry_key"), secret, secretOf(r))
+	if secret == "" && unreadable != nil {
+		return unreadable // the key may have been inside
+	}
+	key, err := a.authorize(r.Context(), secret, fileReports, "")
 	if err = cmp.Or(err, unreadable); err != nil {
 		return err
 	}

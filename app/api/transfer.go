@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/rejoin-console/rejoin/app/transfer"
 	"github.com/rejoin-console/rejoin/backend/ingest"
@@ -34,9 +35,12 @@ func (a *API) importFile(w http.ResponseWriter, r *http.Request) error {
 		!slices.Contains([]ingest.Decimal{"", ingest.DecimalPoint, ingest.DecimalComma}, locale.Decimal) {
 		return reconnect.Errorf(reconnect.ErrInvalid, "date_order must be dmy or mdy, and decimal must be point or comma")
 	}
-	result, err := transfer.Import(r.Context(), a.Inbox, r.Body, transfer.ImportOptions{Source: r.PathValue("source"), Locale: locale})
+	ctx, cancel := a.whileAuthorized(r.Context())
+	defer cancel()
+	file := &upload{api: a, response: w, body: r.Body}
+	result, err := transfer.Import(ctx, a.Inbox, file, transfer.ImportOptions{Source: r.PathValue("source"), Locale: locale})
 	if err != nil {
-		return err
+		return problem(ctx, err)
 	}
 	return writeJSON(w, result)
 }
@@ -55,7 +59,10 @@ func (a *API) export(ctx context.Context, in *exportInput) (*huma.StreamResponse
 		mediaTypes := map[transfer.Format]string{transfer.JSONLines: "application/x-ndjson", transfer.CSV: "text/csv; charset=utf-8"}
 		response.SetHeader("Content-Type", mediaTypes[in.Format])
 		response.SetHeader("Content-Disposition", `attachment; filename="reports.`+string(in.Format)+`"`)
-		if err := transfer.Export(ctx, a.Inbox, query, in.Format, response.BodyWriter()); err != nil {
+		ctx, cancel := a.whileAuthorized(ctx)
+		defer cancel()
+		_, w := humago.Unwrap(response)
+		if err := transfer.Export(ctx, a.Inbox, query, in.Format, download{w, a.Patience}); err != nil {
 			if ctx.Err() == nil {
 				slog.ErrorContext(ctx, "an export failed", "error", err)
 			}

@@ -2,10 +2,12 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/rejoin-console/rejoin/app/alerts"
 	"github.com/rejoin-console/rejoin/app/api"
@@ -30,6 +32,8 @@ type Options struct {
 	TLSCert, TLSKey string   // files; with them both listeners speak HTTPS
 	Hosts           []string // names that the console is reached by
 	WindowOrigins   []string // set when a desktop window will call the API
+
+	Patience time.Duration // with a client that has stalled; zero means 30 s
 }
 
 // Console is a running console.
@@ -97,6 +101,7 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 		OwnerKey:      c.OwnerKey,
 		Hosts:         options.Hosts,
 		WindowOrigins: options.WindowOrigins,
+		Patience:      cmp.Or(options.Patience, 30*time.Second),
 	})
 	if err := c.openListeners(options); err != nil {
 		return err

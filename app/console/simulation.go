@@ -29,7 +29,7 @@ func (c *Console) startSimulation(ctx context.Context, options Options) (perform
 	c.Sim = live.New(live.Config{Policy: source.Policy, Observe: source.Observe})
 	source.Attach(c.Sim)
 
-	url, err := c.listen(address, "--sim-listen", nil, c.Sim)
+	url, err := c.listen(address, "--sim-listen", service{handler: c.Sim})
 	if err != nil {
 		c.Sim.Close()
 		return nil, err
