@@ -1,0 +1,155 @@
+// Command compare measures Rejoin's match server and tap beside their peers, on
+// Linux. build/bench builds it and runs it from the root of the checkout, and
+// docs/performance.md describes the workloads.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+)
+
+const (
+	goServer   = "build/bin/compare/server"
+	longestRun = 2 * time.Minute
+)
+
+// The servers. Each Go one has the same name in server/main.go.
+const (
+	gorilla    = "gorilla"
+	centrifuge = "centrifuge"
+	colyseus   = "colyseus"
+	socketIO   = "socketio"
+	alone      = "alone"
+	recorded   = "recorded"
+	copier     = "copy"
+	toxiproxy  = "toxiproxy"
+	tap        = "tap"
+)
+
+type workload struct {
+	name     string
+	clients  int
+	measures []measure
+	entrants []entrant
+}
+
+// entrant is a server in a workload.
+type entrant struct {
+	name string
+	run  func(ctx context.Context, server *process, clients int) (figures, error)
+}
+
+func workloads() []workload {
+	floor := game{greet: greetGorilla}
+	peer := func(greet greeting) game { return game{greet: greet, replays: true} }
+	ours := game{greet: greetRejoin, simulates: true}
+	return []workload{
+		{"storm", 5000, []measure{idleMemory, resumeCPU, resumeBytes}, []entrant{
+			{gorilla, floor.storm},
+			{alone, ours.storm},
+			{centrifuge, peer(greetCentrifuge).storm},
+			{recorded, game{greet: greetRejoin, simulates: true, records: true}.storm},
+			{colyseus, peer(greetColyseus).storm},
+			{socketIO, peer(greetSocketIO).storm},
+		}},
+		{"steady", 1000, []measure{messageCPU, messageBytes}, []entrant{
+			{gorilla, floor.steady},
+			{alone, ours.steady},
+			{centrifuge, peer(greetCentrifuge).steady},
+			{colyseus, peer(greetColyseus).steady},
+			{socketIO, peer(greetSocketIO).steady},
+		}},
+		{"relay", 2000, []measure{connectionMemory, roundTripCPU, gigabyteCPU}, []entrant{
+			{copier, proxy{}.relay},
+			{tap, proxy{watches: true}.relay},
+			{toxiproxy, proxy{}.relay},
+		}},
+	}
+}
+
+type comparison struct {
+	runs     int
+	only     regexp.Regexp
+	profiles string
+	upstream string // of the proxies
+}
+
+func main() {
+	var c comparison
+	flag.IntVar(&c.runs, "runs", 5, "how many runs of each server")
+	flag.TextVar(&c.only, "only", regexp.MustCompile(""), "run only each workload/server that this `pattern` matches")
+	flag.StringVar(&c.profiles, "profiles", "", "write a CPU profile of each Go server's last run to this `folder`")
+	flag.Parse()
+	if err := c.run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (c comparison) run() error {
+	if c.runs < 1 {
+		return errors.New("-runs takes 1 or more")
+	}
+	upstream := httptest.NewServer(http.HandlerFunc(echo))
+	defer upstream.Close()
+	c.upstream = upstream.Listener.Addr().String()
+
+	all := results{}
+	for _, w := range workloads() {
+		w.entrants = slices.DeleteFunc(w.entrants, func(e entrant) bool { return !c.only.MatchString(w.name + "/" + e.name) })
+		// The servers take turns, so that a slow spell of the machine falls on them all.
+		for _, e := range slices.Repeat(w.entrants, c.runs) {
+			measured, err := c.runOnce(w, e)
+			if err != nil {
+				return fmt.Errorf("%s/%s: %w", w.name, e.name, err)
+			}
+			all[e.name] = append(all[e.name], measured)
+		}
+		if len(w.entrants) > 0 {
+			all.printWorkload(os.Stdout, w)
+		}
+	}
+	all.printTargets(os.Stdout)
+	return nil
+}
+
+func (c comparison) runOnce(w workload, e entrant) (figures, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), longestRun)
+	defer cancel()
+	scratch, err := os.MkdirTemp("", "rejoin-compare-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+
+	command := c.command(e.name)
+	server, err := start(ctx, scratch, command...)
+	if err != nil {
+		return nil, err
+	}
+	if c.profiles != "" && command[0] == goServer {
+		server.profile = filepath.Join(c.profiles, w.name+"-"+e.name+".pprof")
+	}
+	measured, err := e.run(ctx, server, w.clients)
+	return measured, errors.Join(err, server.stop())
+}
+
+func (c comparison) command(server string) []string {
+	switch server {
+	case colyseus:
+		return []string{"node", "--no-warnings", "--experimental-websocket", "build/peers/colyseus/bench.js", "0.17"}
+	case socketIO:
+		return []string{"node", "build/peers/socketio/bench.js"}
+	default:
+		return []string{goServer, server, c.upstream}
+	}
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"text/tabwriter"
+	"time"
+)
+
+// measure names a figure, with its unit.
+type measure string
+
+const (
+	idleMemory       measure = "KiB an idle session"
+	resumeCPU        measure = "CPU µs a resume"
+	resumeBytes      measure = "bytes a resume"
+	messageCPU       measure = "CPU µs a delivered message"
+	messageBytes     measure = "bytes a message"
+	connectionMemory measure = "KiB a connection"
+	roundTripCPU     measure = "CPU µs a round trip"
+	gigabyteCPU      measure = "CPU ms a GB"
+)
+
+// figures are what one run measured.
+type figures map[measure]float64
+
+func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
+
+// results holds each server's runs.
+type results map[string][]figures
+
+// values are sorted.
+func (r results) values(server string, m measure) (values []float64) {
+	for _, run := range r[server] {
+		if value, ok := run[m]; ok {
+			values = append(values, value)
+		}
+	}
+	slices.Sort(values)
+	return values
+}
+
+// median is NaN for what was not run.
+func (r results) median(server string, m measure) float64 {
+	values := r.values(server, m)
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}
+
+func (r results) printWorkload(out io.Writer, w workload) {
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	fmt.Fprintf(table, "\n%s, %d clients: median (range)", w.name, w.clients)
+	for _, m := range w.measures {
+		fmt.Fprintf(table, "\t%s", m)
+	}
+	for _, e := range w.entrants {
+		fmt.Fprintf(table, "\n%s", e.name)
+		for _, m := range w.measures {
+			values := r.values(e.name, m)
+			fmt.Fprintf(table, "\t%.1f (%.1f to %.1f)", r.median(e.name, m), values[0], values[len(values)-1])
+		}
+	}
+	fmt.Fprintln(table)
+	table.Flush()
+}
+
+func (r results) printTargets(out io.Writer) {
+	against := func(m measure, ours, theirs string) float64 { return r.median(ours, m) / r.median(theirs, m) }
+	aboveFloor := func(m measure) float64 {
+		floor := r.median(gorilla, m)
+		return (r.median(alone, m) - floor) / max(r.median(centrifuge, m)-floor, 0)
+	}
+	leanest := min(r.median(centrifuge, idleMemory), r.median(colyseus, idleMemory), r.median(socketIO, idleMemory))
+
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(table, "\nRejoin against\tratio\tat most\t")
+	for _, target := range []struct {
+		what         string
+		ratio, limit float64
+	}{
+		{"Centrifuge: CPU a resume, above the floor", aboveFloor(resumeCPU), 0.5},
+		{"Colyseus: CPU a resume", against(resumeCPU, alone, colyseus), 1.0 / 3},
+		{"Socket.IO: CPU a resume", against(resumeCPU, alone, socketIO), 0.1},
+		{"Colyseus: CPU a resume, with every drop recorded", against(resumeCPU, recorded, colyseus), 1},
+		{"Centrifuge: CPU a delivered message, above the floor", aboveFloor(messageCPU), 0.5},
+		{"the leanest peer: memory an idle session", r.median(alone, idleMemory) / leanest, 0.65},
+		{"Toxiproxy: memory a connection", against(connectionMemory, tap, toxiproxy), 0.5},
+		{"Toxiproxy: CPU a GB", against(gigabyteCPU, tap, toxiproxy), 0.5},
+		{"Toxiproxy: CPU a round trip", against(roundTripCPU, tap, toxiproxy), 1},
+	} {
+		verdict := "met"
+		if target.ratio > target.limit {
+			verdict = "MISSED"
+		}
+		if !math.IsNaN(target.ratio) {
+			fmt.Fprintf(table, "%s\t%.3f\t%.3f\t%s\n", target.what, target.ratio, target.limit, verdict)
+		}
+	}
+	table.Flush()
+}

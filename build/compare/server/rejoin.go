@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/rejoin-console/rejoin/app/console"
+	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/watch"
+	"github.com/rejoin-console/rejoin/sim/live"
+)
+
+// quietPolicy lets no heartbeat fall within a run, as on every other server.
+func quietPolicy() reconnect.Policy {
+	policy := reconnect.DefaultPolicy()
+	policy.HeartbeatTimeout = reconnect.MillisOf(5 * time.Minute)
+	return policy
+}
+
+func startAlone() (server, error) {
+	address, err := serve(live.New(live.Config{Policy: quietPolicy}))
+	return server{address: address}, err
+}
+
+// startConsole does what `rejoin serve --bots 0` does.
+func startConsole(tap inbox.Tap) (*console.Console, error) {
+	return console.Start(context.Background(), console.Options{Data: os.Getenv("REJOIN_DATA"), Listen: anyLoopbackPort, Tap: tap})
+}
+
+func startRecorded() (server, error) {
+	ctx := context.Background()
+	c, err := startConsole(inbox.Tap{})
+	if err != nil {
+		return server{}, err
+	}
+	source, err := c.Hub.Source(ctx, hub.Sim)
+	if err != nil {
+		return server{}, err
+	}
+	_, err = source.ChangePolicy(ctx, inbox.PolicyChange{
+		Edit: func(inbox.PolicyVersion) (reconnect.Policy, error) { return quietPolicy(), nil },
+	})
+	return server{
+		address: strings.TrimPrefix(c.SimURL, "ws://"),
+		flush:   func() error { return c.Hub.Flush(ctx) },
+		count: func() (int, error) {
+			query, err := inbox.ParseQuery("outcome:resumed", time.Now())
+			if err != nil {
+				return 0, err
+			}
+			page, err := c.Inbox.Search(ctx, query, "", 1)
+			return page.Total, err
+		},
+	}, err
+}
+
+// startTap reads the simulated server's protocol, and so the head of every message.
+func startTap(upstream string) (server, error) {
+	c, err := startConsole(inbox.Tap{Source: "game", TapSettings: inbox.TapSettings{Upstream: "ws://" + upstream, Protocol: "rejoin"}})
+	if err != nil {
+		return server{}, err
+	}
+	source, err := c.Hub.Source(context.Background(), "game")
+	return server{
+		address: strings.TrimPrefix(c.Taps.List()[0].URL, "ws://"),
+		count:   func() (int, error) { return source.Players(watch.Query{Limit: 1}).Counts.Connected, nil },
+	}, err
+}
