@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -40,15 +41,17 @@ func (v liveView) validate() error {
 // liveFrame has the parts that changed since the last one.
 type liveFrame struct {
 	Now       time.Time      `json:"now" doc:"The server's clock."`
+	Counts    *watch.Counts  `json:"counts,omitempty" doc:"Over the whole source, whatever the view."`
 	Rows      *liveRows      `json:"rows,omitempty"`
 	Selection *liveSelection `json:"selection,omitempty"`
 	Arena     *arena.View    `json:"arena,omitempty" doc:"The selected match, if it is simulated and still running."`
 }
 
 type liveRows struct {
-	Offset int `json:"offset"`
-	watch.Page
-	Matches []liveMatch `json:"matches" doc:"The matches of these rows."`
+	Offset  int                `json:"offset"`
+	Items   []reconnect.Player `json:"items" nullable:"false"`
+	Total   int                `json:"total" doc:"Players that the view selects."`
+	Matches []liveMatch        `json:"matches" doc:"The matches of these rows."`
 }
 
 type liveSelection struct {
@@ -76,9 +79,13 @@ func (v *viewer) show(view liveView) {
 
 func (v *viewer) nextFrame() (frame liveFrame, changed bool) {
 	if v.view != nil {
-		matches := v.source.Matches()
-		frame.Rows = ifChanged(&v.sent.Rows, v.rows(matches))
-		frame.Selection = ifChanged(&v.sent.Selection, v.selection(matches))
+		page := v.source.Players(watch.Query{
+			Text: v.view.Text, Match: v.view.Match, Status: v.view.Status, Duplicate: v.view.Duplicate,
+			Offset: v.view.Offset, Limit: v.view.Limit,
+		})
+		frame.Counts = ifChanged(&v.sent.Counts, &page.Counts)
+		frame.Rows = ifChanged(&v.sent.Rows, v.rows(page))
+		frame.Selection = ifChanged(&v.sent.Selection, v.selection())
 		frame.Arena = ifChanged(&v.sent.Arena, v.arena())
 	}
 	changed = frame != liveFrame{}
@@ -95,17 +102,23 @@ func ifChanged[T any](sent **T, next *T) *T {
 	return next
 }
 
-func (v *viewer) rows(matches []watch.Match) *liveRows {
-	page := v.source.Players(watch.Query{
-		Text: v.view.Text, Match: v.view.Match, Status: v.view.Status, Duplicate: v.view.Duplicate,
-		Offset: v.view.Offset, Limit: v.view.Limit,
-	})
+func (v *viewer) rows(page watch.Page) *liveRows {
 	onScreen := map[string]bool{}
 	for _, player := range page.Items {
 		onScreen[player.Match] = true
 	}
-	matches = slices.DeleteFunc(slices.Clone(matches), func(m watch.Match) bool { return !onScreen[m.ID] })
-	return &liveRows{Offset: v.view.Offset, Page: page, Matches: v.api.describeMatches(v.source.Name, matches)}
+	return &liveRows{Offset: v.view.Offset, Items: page.Items, Total: page.Total, Matches: v.matches(slices.Sorted(maps.Keys(onScreen))...)}
+}
+
+// matches describes those of some matches that have players.
+func (v *viewer) matches(ids ...string) []liveMatch {
+	var matches []watch.Match
+	for _, id := range ids {
+		if match, ok := v.source.Match(id); ok {
+			matches = append(matches, match)
+		}
+	}
+	return v.api.describeMatches(v.source.Name, matches)
 }
 
 func (v *viewer) arena() *arena.View {
@@ -117,7 +130,7 @@ func (v *viewer) arena() *arena.View {
 }
 
 // selection is nil while a capture in it is still being stored.
-func (v *viewer) selection(matches []watch.Match) *liveSelection {
+func (v *viewer) selection() *liveSelection {
 	selection := liveSelection{Captures: []liveCapture{}}
 	matchID := v.view.SelectedMatch
 	var players []reconnect.Player
@@ -129,8 +142,8 @@ func (v *viewer) selection(matches []watch.Match) *liveSelection {
 	} else if matchID != "" {
 		players = v.source.Players(watch.Query{Match: matchID, Limit: maxRowsOnScreen}).Items
 	}
-	if i := slices.IndexFunc(matches, func(m watch.Match) bool { return m.ID == matchID }); i >= 0 && matchID != "" {
-		selection.Match = &v.api.describeMatches(v.source.Name, matches[i:i+1])[0]
+	if found := v.matches(matchID); len(found) > 0 {
+		selection.Match = &found[0]
 	}
 
 	for _, player := range players {

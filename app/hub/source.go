@@ -85,6 +85,13 @@ func (s *Source) Matches() []watch.Match {
 	return s.watcher.Matches()
 }
 
+// Match gives one match, if it has players.
+func (s *Source) Match(id string) (watch.Match, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.watcher.Match(id)
+}
+
 // Captures lists a player's recent captures, newest first. Until stored is true,
 // one of them is still on its way to the inbox, and a link to it would break.
 func (s *Source) Captures(player string) (links []watch.CaptureLink, stored bool) {

@@ -53,8 +53,8 @@ func (w *Watcher) fold(t *track) {
 	w.capture(t, readings, clock)
 
 	p := w.glance(t, latest(readings), clock)
-	w.unsorted = w.unsorted || p.Match != t.match
-	t.match, t.status, t.duplicate, t.words = p.Match, p.Status, p.Duplicate, searchText(p)
+	w.roster.move(t, p.Match)
+	t.status, t.duplicate, t.words = p.Status, p.Duplicate, searchText(p)
 	t.wake = time.Time{}
 	if !clock.next.IsZero() {
 		t.wake = w.now.Add(clock.next.Sub(clock.now))

@@ -33,7 +33,7 @@ func (w *Watcher) sweep() {
 	case w.weight < w.budget/4*3:
 		w.keep = min(w.keep+w.keep/4, longestKeep)
 	}
-	for _, t := range w.tracks {
+	for _, t := range w.roster.sorted() {
 		atRest := len(t.Log) <= 2 && len(t.Memos) == 0 && t.status == reconnect.Connected
 		switch {
 		case t.dirty:
@@ -43,16 +43,13 @@ func (w *Watcher) sweep() {
 			w.touch(t)
 		}
 	}
-	if len(w.list) > 2*len(w.tracks) {
-		w.listed() // lets go of the forgotten, when no viewer does
-	}
 }
 
 // shed forgets players until the rest fit: first those who are gone, then the
 // longest silent.
 func (w *Watcher) shed() {
 	w.refresh()
-	tracks := slices.Clone(w.listed())
+	tracks := slices.Clone(w.roster.sorted())
 	slices.SortStableFunc(tracks, func(a, b *track) int { return a.heard.Compare(b.heard) })
 	for _, gone := range []bool{true, false} {
 		for _, t := range tracks {
@@ -68,7 +65,7 @@ func (w *Watcher) forget(t *track) {
 	w.weight -= t.weight
 	t.Log = nil
 	delete(w.tracks, t.Player)
-	w.unsorted = true
+	w.roster.stale = true
 }
 
 // trim lets go of the events that arrived before the last trim, except those

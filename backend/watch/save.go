@@ -25,7 +25,7 @@ func (w *Watcher) Save(to io.Writer) error {
 	if err := encoder.Encode(saved{w.syncs, len(w.tracks)}); err != nil {
 		return err
 	}
-	for _, t := range w.listed() {
+	for _, t := range w.roster.sorted() {
 		if !t.heard.IsZero() {
 			t.Idle = w.now.Sub(t.heard)
 		}

@@ -34,6 +34,7 @@ type track struct {
 	mark   time.Time // the sender's clock at that moment
 	weight int
 	dirty  bool
+	placed bool // in the roster's order
 
 	// The live view's columns, kept for queries.
 	match     string

@@ -57,18 +57,19 @@ func (w *Watcher) Players(query Query) Page {
 	page := Page{Items: []reconnect.Player{}}
 	words := strings.Fields(strings.ToLower(query.Text))
 	var duplicates, others []*track
-	for _, t := range w.listed() {
+	for _, t := range w.roster.sorted() {
 		page.Counts.add(t)
 		switch {
 		case !query.selects(t, words):
+			continue
 		case t.duplicate:
 			duplicates = append(duplicates, t)
-		default:
+		case query.Limit <= 0 || len(others)-query.Limit < max(query.Offset, 0):
 			others = append(others, t)
 		}
+		page.Total++
 	}
 	selected := slices.Concat(duplicates, others)
-	page.Total = len(selected)
 	selected = selected[min(max(query.Offset, 0), len(selected)):]
 	if query.Limit > 0 {
 		selected = selected[:min(query.Limit, len(selected))]
@@ -111,17 +112,36 @@ func (w *Watcher) Player(id string) (reconnect.Player, bool) {
 func (w *Watcher) Matches() []Match {
 	w.refresh()
 	matches := []Match{}
-	for _, t := range w.listed() {
-		m := w.matches[t.match]
-		if m == nil {
-			continue
+	for rest := w.roster.sorted(); len(rest) > 0; {
+		players := w.roster.inMatch(rest[0].match)
+		if match, ok := w.tally(players); ok {
+			matches = append(matches, match)
 		}
-		if len(matches) == 0 || matches[len(matches)-1].ID != t.match {
-			matches = append(matches, Match{ID: t.match, StartedAt: cmp.Or(m.started(), m.arrivals.first())})
-		}
-		matches[len(matches)-1].add(t)
+		rest = rest[len(players):]
 	}
 	return matches
+}
+
+// Match gives one match, if it has players.
+func (w *Watcher) Match(id string) (Match, bool) {
+	w.refresh()
+	return w.tally(w.roster.inMatch(id))
+}
+
+// tally describes the match that some players share.
+func (w *Watcher) tally(players []*track) (Match, bool) {
+	if len(players) == 0 {
+		return Match{}, false
+	}
+	m := w.matches[players[0].match]
+	if m == nil {
+		return Match{}, false
+	}
+	match := Match{ID: players[0].match, StartedAt: cmp.Or(m.started(), m.arrivals.first())}
+	for _, t := range players {
+		match.add(t)
+	}
+	return match, true
 }
 
 // Captures lists a player's recent drained captures, newest first.
@@ -136,16 +156,4 @@ func (w *Watcher) Captures(player string) []CaptureLink {
 	}
 	slices.SortStableFunc(links, func(a, b CaptureLink) int { return b.At.Compare(a.At) })
 	return links
-}
-
-// listed gives the players by match and ID.
-func (w *Watcher) listed() []*track {
-	if w.unsorted {
-		w.list = slices.DeleteFunc(w.list, func(t *track) bool { return t.Log == nil })
-		slices.SortFunc(w.list, func(a, b *track) int {
-			return cmp.Or(strings.Compare(a.match, b.match), strings.Compare(a.Player, b.Player))
-		})
-		w.unsorted = false
-	}
-	return w.list
 }

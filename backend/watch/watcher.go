@@ -28,10 +28,9 @@ type Watcher struct {
 	policies []policySince // oldest first
 	syncs    bool          // the source reports synced
 
-	tracks   map[string]*track
-	matches  map[string]*match
-	list     []*track // see listed
-	unsorted bool
+	tracks  map[string]*track
+	matches map[string]*match
+	roster  roster
 
 	dirty     []*track
 	changed   map[string]bool // matches whose captures need restamping
@@ -123,7 +122,7 @@ func (w *Watcher) adopt(t *track) {
 	t.weight = t.weigh()
 	w.weight += t.weight
 	w.tracks[t.Player] = t
-	w.list, w.unsorted = append(w.list, t), true
+	w.roster.add(t)
 }
 
 func (w *Watcher) file(t *track, r packed.Event) {

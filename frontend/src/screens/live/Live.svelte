@@ -44,7 +44,7 @@
 
   if (sources.name !== 'sim') load(taps.refresh);
 
-  const counts = $derived(feed.rows?.counts);
+  const counts = $derived(feed.counts);
   const filters = $derived([
     { value: '', label: 'All', count: counts && counts.connected + counts.away + counts.gone },
     { value: 'connected', label: 'Connected', count: counts?.connected },

@@ -7,6 +7,7 @@ const longestBackoffMs = 4000;
 
 /** The server's pushes for the view on screen, over a socket that reopens by itself. */
 export class Feed {
+  counts = $state.raw<Schemas['LiveFrame']['counts']>();
   rows = $state.raw<Schemas['LiveRows']>();
   selection = $state.raw<Schemas['LiveSelection']>();
   arena = $state.raw<Schemas['ArenaView']>();
@@ -53,12 +54,13 @@ export class Feed {
     this.#after(deadAfterMs, () => this.#lose());
   }
 
-  #receive({ now, rows, selection, arena }: Schemas['LiveFrame']) {
+  #receive({ now, counts, rows, selection, arena }: Schemas['LiveFrame']) {
     this.now = Date.parse(now);
     this.#skew = this.now - Date.now();
     this.#failures = 0;
     this.lost = false;
     if (selection && selection.match?.id !== this.selection?.match?.id) this.arena = undefined;
+    this.counts = counts ?? this.counts;
     this.rows = rows ?? this.rows;
     this.selection = selection ?? this.selection;
     this.arena = arena ?? this.arena;
