@@ -15,58 +15,68 @@ import (
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
-// The same players return to two rooms with different grace periods, and each
-// room's drops must predict the other's result. Every gap is 3 s from both limits.
-func TestTheWhatIfPredictsTheExampleRoom(t *testing.T) {
-	t.Parallel()
-	const players = 30
-	gaps := strings.TrimSpace(strings.Repeat("0.2 0.2 6 6 12 ", players/5))
-	rooms := [2]struct {
-		grace   int
-		console *consoletest.Console
-		clients *program
-		actual  tune.Rate
-	}{{grace: 3000}, {grace: 9000}}
-	whatIf := func(c *consoletest.Console, grace int) tuning.View {
-		return consoletest.Call[tuning.View](c.Client, fmt.Sprint("GET /sources/eu/tuning?grace_ms=", grace), nil)
-	}
+const latecomers = 20
 
-	for i := range rooms {
-		room := &rooms[i]
-		room.console, room.clients = startRoom(t, "latecomers.mjs")
-		consoletest.Call[any](room.console.Client, "PATCH /sources/eu/policy", map[string]int{"grace_ms": room.grace})
-		consoletest.Until(t, "the room has the policy", func() bool {
-			return strings.Count(room.console.Do("GET /sources/eu/policy/status", nil).Body, `"version":1`) == 2
-		})
-		_, err := fmt.Fprintln(room.clients.stdin, gaps)
-		require.NoError(t, err)
-	}
+// round is a run of the latecomers under one grace period.
+type round struct {
+	grace    int // milliseconds, as is Delay
+	Delay    int
+	Refusals []json.RawMessage
+}
 
-	for i := range rooms {
-		room := &rooms[i]
-		var refusals []json.RawMessage
-		require.NoError(t, json.Unmarshal([]byte(room.clients.line()), &refusals))
-		room.actual = tune.RateOf(players-len(refusals), players)
-		consoletest.Until(t, "every drop is captured", func() bool { return whatIf(room.console, room.grace).Drops == players })
+// name is the connection that tells the round's drops from the others.
+func (r round) name() string { return fmt.Sprint("round", r.grace) }
 
-		// The room's own events show everyone who came back as saved, and Tune says why.
-		blind := whatIf(room.console, room.grace)
-		assert.Equal(t, tune.RateOf(room.actual.Count, room.actual.Count), blind.Share)
-		assert.Contains(t, fmt.Sprint(blind.Caveats), "may be blind to late returns")
-
-		game := room.console.As(inbox.Reporter, "eu")
-		for _, refusal := range refusals {
-			consoletest.Call[any](game, "POST /reports", refusal)
+// playRounds runs the same gaps under a short and a long grace period, each gap
+// at least three quarters of a unit from both. On a machine so busy that a player
+// misses their time by that much, it starts again with a longer unit.
+func playRounds(t *testing.T, c *consoletest.Console, clients *program) [2]round {
+	t.Helper()
+	for unit := 800; ; unit *= 2 {
+		rounds := [2]round{{grace: unit}, {grace: 3 * unit}}
+		gaps := strings.Repeat(fmt.Sprintf(" %d %[1]d %d %[2]d %d", unit/4, 2*unit, 4*unit), latecomers/5)
+		onTime := true
+		for i := 0; i < len(rounds) && onTime; i++ {
+			consoletest.Call[any](c.Client, "PATCH /sources/eu/policy", map[string]int{"grace_ms": rounds[i].grace})
+			policy, err := c.Inbox.Policy(t.Context(), "eu")
+			require.NoError(t, err)
+			consoletest.Until(t, "the room has the policy", func() bool {
+				return strings.Count(c.Do("GET /sources/eu/policy/status", nil).Body, fmt.Sprintf(`"version":%d`, policy.Version)) == 2
+			})
+			require.NoError(t, json.Unmarshal([]byte(clients.ask(rounds[i].name()+gaps)), &rounds[i]))
+			onTime = rounds[i].Delay < unit*3/4
+		}
+		if onTime {
+			return rounds
 		}
 	}
+}
 
-	require.False(t, rooms[0].actual.Agrees(rooms[1].actual), "the grace period must matter")
-	for i, room := range rooms {
-		other := rooms[1-i]
-		predicted := whatIf(room.console, other.grace).Share
-		t.Logf("from %d ms to %d ms: predicted %s, actual %s", room.grace, other.grace, predicted, other.actual)
-		assert.Equal(t, players, predicted.Of)
-		assert.GreaterOrEqual(t, other.actual.Value, predicted.Low)
-		assert.LessOrEqual(t, other.actual.Value, predicted.High)
+func TestTheWhatIfPredictsTheExampleRoom(t *testing.T) {
+	t.Parallel()
+	c, clients := startRoom(t, "latecomers.mjs")
+	rounds := playRounds(t, c, clients)
+	game := c.As(inbox.Reporter, "eu")
+	whatIf := func(from round, grace int) tuning.View {
+		return consoletest.Call[tuning.View](c.Client, fmt.Sprintf("GET /sources/eu/tuning?q=connection:%s&grace_ms=%d", from.name(), grace), nil)
+	}
+	actual := func(r round) tune.Rate { return tune.RateOf(latecomers-len(r.Refusals), latecomers) }
+	require.Less(t, actual(rounds[0]).High, actual(rounds[1]).Value, "the grace period must matter")
+
+	for i, round := range rounds {
+		consoletest.Until(t, "every drop is captured", func() bool { return whatIf(round, round.grace).Drops == latecomers })
+
+		// The room's own events show everyone who came back as saved, and Tune says why.
+		blind := whatIf(round, round.grace)
+		assert.Equal(t, tune.RateOf(actual(round).Count, actual(round).Count), blind.Share)
+		assert.Contains(t, fmt.Sprint(blind.Caveats), "may be blind to late returns")
+
+		for _, refusal := range round.Refusals {
+			consoletest.Call[any](game, "POST /reports", refusal)
+		}
+		other := rounds[1-i]
+		predicted := whatIf(round, other.grace).Share
+		t.Logf("from %d ms to %d ms: predicted %s, actual %s", round.grace, other.grace, predicted, actual(other))
+		assert.Equal(t, actual(other), predicted)
 	}
 }
