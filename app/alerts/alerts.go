@@ -57,7 +57,7 @@ func check(ctx context.Context, in *inbox.Inbox, now time.Time) error {
 	for _, source := range sources {
 		alarms, failure := alarmsOf(ctx, in, source.Name, now)
 		for _, alarm := range alarms {
-			holding = append(holding, inbox.Alert{Source: source.Name, Rule: alarm.Rule, Text: alarm.Text})
+			holding = append(holding, inbox.Alert{Source: source.Name, Rule: alarm.Rule, Text: alarm.Text, Episode: alarm.Episode})
 		}
 		err = errors.Join(err, failure)
 	}
@@ -83,7 +83,7 @@ func issueAlerts(ctx context.Context, in *inbox.Inbox, now time.Time) ([]inbox.A
 	issues, err := in.IssuesOpenedSince(ctx, now.Add(-tune.Recent))
 	var found, told []inbox.Alert
 	for _, issue := range issues {
-		alert := inbox.Alert{Source: issue.Source, Rule: tune.NewIssue, Issue: issue.ID, Text: "A new issue: " + issue.Title}
+		alert := inbox.Alert{Source: issue.Source, Rule: tune.NewIssue, Issue: issue.ID, Text: "A new issue: " + issue.Title, Episode: tune.HoldingAt(now)}
 		if issue.Regressed {
 			alert.Rule, alert.Text = tune.IssueRegressed, "A resolved issue is back: "+issue.Title
 		}

@@ -61,16 +61,17 @@ func TestAnEpisodeRaisesOneAlert(t *testing.T) {
 		require.NoError(t, err)
 	}
 
+	rulesAfter := func(since time.Duration) []tune.Rule { return rulesOf(checked(t, in, start.Add(since))) }
 	crash(start)
-	first := []tune.Rule{tune.NewIssue, tune.MatchDropped}
-	for since := time.Duration(0); since < time.Hour; since += 5 * time.Minute {
-		if since == 10*time.Minute {
-			crash(start.Add(since))
-		}
-		require.Equal(t, first, rulesOf(checked(t, in, start.Add(since))))
+	one := []tune.Rule{tune.NewIssue, tune.MatchDropped}
+	require.Equal(t, one, rulesAfter(0))
+	crash(start.Add(time.Minute))
+	require.Equal(t, one, rulesAfter(time.Minute), "the outage goes on")
+
+	crash(start.Add(10 * time.Minute))
+	for _, minutes := range []time.Duration{10, 11, 16, 24, 60} {
+		require.Equal(t, append(one, tune.MatchDropped), rulesAfter(minutes*time.Minute), "a second outage, after a lull")
 	}
-	crash(start.Add(time.Hour))
-	assert.Equal(t, append(first, tune.MatchDropped), rulesOf(checked(t, in, start.Add(time.Hour))))
 }
 
 func TestIssuesAreAnnouncedUpToALimitAndErasedWithTheirPlayer(t *testing.T) {

@@ -38,10 +38,12 @@ type Alert struct {
 	Dismissed bool      `json:"dismissed"`
 	Delivery  Delivery  `json:"delivery" enum:"pending,delivered,failed,none"`
 	Failure   string    `json:"failure,omitempty" doc:"Why the delivery failed."`
+
+	Episode tune.Episode `json:"-"` // read by Raise only
 }
 
-// Raise records that the conditions of some alerts hold at now. One that also
-// held within tune.Recent continues its episode; any other becomes a new alert.
+// Raise records that the conditions of some alerts hold. One that continues an
+// earlier episode adds nothing; any other becomes a new alert.
 func (in *Inbox) Raise(ctx context.Context, holding []Alert, now time.Time) error {
 	if len(holding) == 0 {
 		return nil
@@ -59,8 +61,8 @@ func (in *Inbox) Raise(ctx context.Context, holding []Alert, now time.Time) erro
 
 func raise(tx *sql.Tx, alert Alert, now time.Time) error {
 	recent := now.Add(-tune.Recent).UnixMilli()
-	result, err := tx.Exec("UPDATE alerts SET seen_at = ? WHERE source = ? AND rule = ? AND coalesce(issue, '') = ? AND seen_at >= ?",
-		now.UnixMilli(), alert.Source, alert.Rule, alert.Issue, recent)
+	result, err := tx.Exec("UPDATE alerts SET seen_at = max(seen_at, ?) WHERE source = ? AND rule = ? AND coalesce(issue, '') = ? AND seen_at >= ?",
+		alert.Episode.Seen.UnixMilli(), alert.Source, alert.Rule, alert.Issue, alert.Episode.Since.UnixMilli())
 	if err != nil {
 		return err
 	}
@@ -68,9 +70,9 @@ func raise(tx *sql.Tx, alert Alert, now time.Time) error {
 		return err
 	}
 	_, err = tx.Exec(`INSERT INTO alerts (source, rule, issue, text, raised_at, seen_at, delivery)
-		SELECT ?1, ?2, nullif(?3, ''), ?4, ?5, ?5, ?6
+		SELECT ?1, ?2, nullif(?3, ''), ?4, ?5, ?9, ?6
 		WHERE ?3 = '' OR (SELECT count(issue) FROM alerts WHERE source = ?1 AND rule = ?2 AND raised_at >= ?7) < ?8`,
-		alert.Source, alert.Rule, alert.Issue, alert.Text, now.UnixMilli(), DeliveryPending, recent, maxIssueAlerts)
+		alert.Source, alert.Rule, alert.Issue, alert.Text, now.UnixMilli(), DeliveryPending, recent, maxIssueAlerts, alert.Episode.Seen.UnixMilli())
 	return err
 }
 

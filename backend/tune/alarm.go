@@ -3,6 +3,7 @@ package tune
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -12,6 +13,8 @@ const (
 	Recent = 15 * time.Minute
 	// Baseline is the stretch before now that says what is usual.
 	Baseline = 24 * time.Hour
+	// outageLull is the quiet that parts one outage from the next.
+	outageLull = 2 * time.Minute
 )
 
 // Rule names a condition worth an alert.
@@ -26,17 +29,28 @@ const (
 	IssueRegressed Rule = "issue_regressed"
 )
 
-// Alarm is a condition that holds now.
+// Alarm is a condition that holds.
 type Alarm struct {
 	Rule Rule
 	Text string
+	Episode
 }
+
+// Episode tells one occurrence of a condition from the next.
+type Episode struct {
+	Since time.Time // it is the same as any other that was seen since then
+	Seen  time.Time // when it last held
+}
+
+// HoldingAt is the episode of a condition that is over once it has not held for Recent.
+func HoldingAt(now time.Time) Episode { return Episode{Since: now.Add(-Recent), Seen: now} }
 
 // Alarms judges a source's captures of the last Baseline. Grace stands in for
 // the grace period of a drop that did not give its own.
 func Alarms(population Population, grace Millis, now time.Time) []Alarm {
 	var usual, recent tally
 	var late lateness
+	var failures []time.Time
 	recentFrom, usualFrom := now.Add(-Recent), now.Add(-Baseline)
 	for drop := range population.Drops {
 		switch {
@@ -45,6 +59,9 @@ func Alarms(population Population, grace Millis, now time.Time) []Alarm {
 			usual.add(drop)
 		default:
 			recent.add(drop)
+			if drop.serverFailed() {
+				failures = append(failures, drop.At)
+			}
 			if drop.exclusion() == "" && drop.returned() {
 				late.add(drop.graceNeeded(), cmp.Or(drop.Grace, grace))
 			}
@@ -53,7 +70,7 @@ func Alarms(population Population, grace Millis, now time.Time) []Alarm {
 
 	var alarms []Alarm
 	raise := func(rule Rule, format string, args ...any) {
-		alarms = append(alarms, Alarm{rule, fmt.Sprintf("In the last %.0f minutes, ", Recent.Minutes()) + fmt.Sprintf(format, args...)})
+		alarms = append(alarms, Alarm{rule, fmt.Sprintf("In the last %.0f minutes, ", Recent.Minutes()) + fmt.Sprintf(format, args...), HoldingAt(now)})
 	}
 	if was, is := RateOf(usual.resumed, usual.tried), RateOf(recent.resumed, recent.tried); fell(was, is) {
 		raise(SuccessFalling, "%s of %s returning players resumed, down from %s over the day before.",
@@ -63,8 +80,25 @@ func Alarms(population Population, grace Millis, now time.Time) []Alarm {
 		raise(GraceCluster, "%s of %s returning players came back just after their grace period had ended.",
 			count(late.narrowly), count(late.returns))
 	}
-	if failed := recent.ends.ServerFailure; failed >= 3 {
-		raise(MatchDropped, "%s players were dropped by a server failure or along with most of their match.", count(failed))
+	return append(alarms, outages(failures)...)
+}
+
+// outages gives an alarm for each burst of drops that the server caused.
+func outages(failures []time.Time) (alarms []Alarm) {
+	const smallestMatch = 3
+	slices.SortFunc(failures, time.Time.Compare)
+	first := 0
+	for last, at := range failures {
+		if last+1 < len(failures) && failures[last+1].Sub(at) <= outageLull {
+			continue
+		}
+		if players := last + 1 - first; players >= smallestMatch {
+			alarms = append(alarms, Alarm{
+				Rule: MatchDropped, Episode: Episode{Since: failures[first].Add(-outageLull), Seen: at},
+				Text: fmt.Sprintf("%s players were dropped by a server failure or along with most of their match.", count(players)),
+			})
+		}
+		first = last + 1
 	}
 	return alarms
 }

@@ -119,6 +119,11 @@ func (p Population) measured() (iter.Seq[*Drop], Basis) {
 // resumed reports whether the player did get their slot back.
 func (d *Drop) resumed() bool { return d.Outcome == reconnect.OutcomeResumed }
 
+// serverFailed reports whether the session went down with its server or its match.
+func (d *Drop) serverFailed() bool {
+	return d.Outcome != reconnect.OutcomeNoDrop && (d.Outage || d.Cause.ServerFailure() || d.Reason.ServerFailure())
+}
+
 // triedToResume reports whether the drop counts towards the success rate: the
 // player came back, to a match that still wanted them.
 func (d *Drop) triedToResume() bool {

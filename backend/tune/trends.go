@@ -41,7 +41,7 @@ type Ends struct {
 func (e *Ends) add(drop *Drop) {
 	switch {
 	case drop.Outcome == reconnect.OutcomeNoDrop:
-	case drop.Outage || drop.Cause.ServerFailure() || drop.Reason.ServerFailure():
+	case drop.serverFailed():
 		e.ServerFailure++
 	case drop.Cause == reconnect.Kicked || drop.Reason == reconnect.Kicked:
 		e.Removed++
