@@ -65,7 +65,7 @@ func (a *API) applyProposal(ctx context.Context, in *applyInput) (*reply[inbox.P
 	if err != nil {
 		return nil, err
 	}
-	return replyWith(tuning.Apply(ctx, source, in.Body, caller(ctx).Name, time.Now()))
+	return replyWith(tuning.Apply(ctx, a.Inbox, source, in.Body, caller(ctx).Name, time.Now()))
 }
 
 func (a *API) revertTrial(ctx context.Context, in *SourcePath) (*struct{}, error) {

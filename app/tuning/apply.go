@@ -1,7 +1,9 @@
 package tuning
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/hub"
@@ -14,7 +16,7 @@ import (
 type Preview struct {
 	Version  int      `json:"version" doc:"The version of the policy that it starts from."`
 	Summary  string   `json:"summary"`
-	Warnings []string `json:"warnings" doc:"Values that would defeat each other."`
+	Warnings []string `json:"warnings" doc:"Values that would defeat each other, and side effects."`
 	tune.Impact
 }
 
@@ -24,15 +26,37 @@ func PreviewOf(ctx context.Context, in *inbox.Inbox, scope Scope, proposal tune.
 	if err != nil {
 		return Preview{}, err
 	}
-	change := tune.Change{Before: history[0].Policy, After: proposal.Onto(history[0].Policy)}
+	present, err := presentPolicy(ctx, in, scope.Source, history[0])
+	if err != nil {
+		return Preview{}, err
+	}
+	change := tune.Change{Before: present, After: proposal.Onto(present)}
 	if err := change.After.Validate(); err != nil {
 		return Preview{}, err
 	}
 	preview := Preview{Version: history[0].Version, Summary: change.Summary(), Warnings: change.After.Warnings()}
+	if present.Terms != history[0].Policy.Terms {
+		preview.Warnings = append(preview.Warnings, fmt.Sprintf(
+			"Nobody has set this policy yet, so it first takes the limits of the latest drops, for everyone: %s.",
+			tune.Change{Before: history[0].Policy, After: present}.Summary()))
+	}
 	err = in.WithPopulation(ctx, query, tune.NewLens(split, change.After), func(drops tune.Population) {
 		preview.Impact = tune.Preview(drops, change, split)
 	})
 	return preview, err
+}
+
+// presentPolicy is the policy that the source's servers follow. Until someone
+// sets one, its drops say more about that than the defaults do.
+func presentPolicy(ctx context.Context, in *inbox.Inbox, source string, stored inbox.PolicyVersion) (reconnect.Policy, error) {
+	policy := stored.Policy
+	if stored.Version > 0 {
+		return policy, nil
+	}
+	err := in.WithPopulation(ctx, inbox.Query{}.InSource(source), &tune.Lens{}, func(drops tune.Population) {
+		policy.Terms = tune.TermsSeen(drops).Or(policy.Terms)
+	})
+	return policy, err
 }
 
 // Order asks for a proposal to be put into the policy.
@@ -43,17 +67,44 @@ type Order struct {
 	Trial   reconnect.Millis `json:"trial_ms,omitempty" minimum:"1" maximum:"2592000000" doc:"Makes it a trial that reverts after this long."`
 }
 
-// Apply carries out an order.
-func Apply(ctx context.Context, source *hub.Source, order Order, author string, now time.Time) (inbox.PolicyVersion, error) {
-	change := inbox.PolicyChange{Author: author, Note: order.Note}
+// Apply carries out an order. Limits that only the drops gave are recorded first,
+// so that other players keep them and a trial has them to revert to.
+func Apply(ctx context.Context, in *inbox.Inbox, source *hub.Source, order Order, author string, now time.Time) (inbox.PolicyVersion, error) {
+	stored, err := in.Policy(ctx, source.Name)
+	if err != nil {
+		return stored, err
+	}
+	present, err := presentPolicy(ctx, in, source.Name, stored)
+	if err != nil {
+		return stored, err
+	}
+	if err := order.Onto(present).Validate(); err != nil {
+		return stored, err
+	}
+	previewed := order.Version
+	if present.Terms != stored.Policy.Terms {
+		stored, err = source.ChangePolicy(ctx, inbox.PolicyChange{
+			Author: author, Note: "The limits of the latest drops",
+			Edit: editOf(cmp.Or(previewed, new(0)), tune.Proposal{Terms: present.Terms}),
+		})
+		if err != nil {
+			return stored, err
+		}
+		previewed = &stored.Version
+	}
+	change := inbox.PolicyChange{Author: author, Note: order.Note, Edit: editOf(previewed, order.Proposal)}
 	if order.Trial > 0 {
 		change.TrialEndsAt = now.Add(order.Trial.Duration())
 	}
-	change.Edit = func(current inbox.PolicyVersion) (reconnect.Policy, error) {
-		if order.Version != nil && *order.Version != current.Version {
+	return source.ChangePolicy(ctx, change)
+}
+
+// editOf puts a proposal into the policy, unless that is past a previewed version.
+func editOf(previewed *int, proposal tune.Proposal) func(inbox.PolicyVersion) (reconnect.Policy, error) {
+	return func(current inbox.PolicyVersion) (reconnect.Policy, error) {
+		if previewed != nil && *previewed != current.Version {
 			return current.Policy, reconnect.Errorf(reconnect.ErrConflict, "the policy has changed since this preview; look at it again before you apply")
 		}
-		return order.Onto(current.Policy), nil
+		return proposal.Onto(current.Policy), nil
 	}
-	return source.ChangePolicy(ctx, change)
 }

@@ -4,6 +4,7 @@ package tuning
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -47,9 +48,9 @@ type Request struct {
 // View is the what-if, with what it takes to act on it.
 type View struct {
 	tune.Tuning
-	Attributes []string          `json:"attributes" doc:"Those that the drops can be split by."`
-	Audience   map[string]string `json:"audience" doc:"The attributes that the filter fixes, which an override could match."`
-	Trial      *inbox.Trial      `json:"trial,omitempty"`
+	Attributes []string      `json:"attributes" doc:"Those that the drops can be split by."`
+	Audience   tune.Audience `json:"audience" doc:"The sets of attributes that the filter allows, which overrides could match. The proposal is for these players, or with none for everyone."`
+	Trial      *inbox.Trial  `json:"trial,omitempty"`
 }
 
 // Ask runs the what-if.
@@ -77,22 +78,36 @@ func Ask(ctx context.Context, in *inbox.Inbox, request Request, now time.Time) (
 	if question.Split == "" {
 		question.Split = usualSplit(view.Attributes, view.Audience)
 	}
-	err = in.WithPopulation(ctx, query, tune.NewLens(question.Split, question.Policy), func(drops tune.Population) {
+	err = in.WithPopulation(ctx, query, question.Lens(), func(drops tune.Population) {
 		view.Tuning = tune.Answer(drops, question)
 	})
 	return view, err
 }
 
-// audienceOf spells the attributes that a query fixes as the drops do, since a
-// search overlooks the letter case of a name and an override does not.
-func audienceOf(query inbox.Query, attributes []string) map[string]string {
-	audience := map[string]string{}
-	for typed, value := range query.Equalities() {
-		if i := slices.IndexFunc(attributes, func(name string) bool { return strings.EqualFold(name, typed) }); i >= 0 {
-			audience[attributes[i]] = value
+// audienceOf lists each combination of the values that a query allows, or none
+// if they are too many to be overrides. It spells names as the drops do, since a
+// search overlooks their letter case and an override does not.
+func audienceOf(query inbox.Query, attributes []string) tune.Audience {
+	const most = 20 // as a proposal takes
+	audience, fixed := tune.Audience{{}}, query.Equalities()
+	for _, typed := range slices.Sorted(maps.Keys(fixed)) {
+		i := slices.IndexFunc(attributes, func(name string) bool { return strings.EqualFold(name, typed) })
+		if i < 0 {
+			continue
 		}
+		if len(audience)*len(fixed[typed]) > most {
+			return tune.Audience{}
+		}
+		var wider tune.Audience
+		for _, when := range audience {
+			for _, value := range fixed[typed] {
+				when[attributes[i]] = value
+				wider = append(wider, maps.Clone(when))
+			}
+		}
+		audience = wider
 	}
-	return audience
+	return slices.DeleteFunc(audience, func(when map[string]string) bool { return len(when) == 0 })
 }
 
 // open gives the query of a scope, and its source's policies, newest first.
@@ -108,10 +123,10 @@ func open(ctx context.Context, in *inbox.Inbox, scope Scope, now time.Time) (inb
 	return query, history, err
 }
 
-// usualSplit picks an attribute that the filter has not already fixed.
-func usualSplit(attributes []string, audience map[string]string) string {
+// usualSplit picks an attribute that the filter has not fixed to one value.
+func usualSplit(attributes []string, audience tune.Audience) string {
 	for _, name := range slices.Concat([]string{"connection", "platform"}, attributes) {
-		if slices.Contains(attributes, name) && audience[name] == "" {
+		if slices.Contains(attributes, name) && (len(audience) != 1 || audience[0][name] == "") {
 			return name
 		}
 	}

@@ -80,6 +80,25 @@ func TestFromWhatIfToPredictedAgainstActual(t *testing.T) {
 	assert.Equal(t, tune.RateOf(70, 95), history.Overall.Success)
 }
 
+func TestAnOverrideOnAnImportedSourceLeavesTheOthersTheirLimits(t *testing.T) {
+	c := consoletest.Start(t)
+	for _, connection := range []string{"4g", "5g", "wifi"} {
+		store(t, c, "eu", drops(1, time.Now(), connection, 25*second, 20*second))
+	}
+	mobile := consoletest.Call[tuning.View](c.Client, "GET /sources/eu/tuning?q=connection:4g,5g&grace_ms=45000", nil)
+	assert.Equal(t, []int{0, 2}, []int{mobile.Now.Saved, mobile.Saved})
+
+	proposal := tune.Proposal{Terms: reconnect.Terms{Grace: 45 * second}, When: mobile.Audience}
+	preview := consoletest.Call[tuning.Preview](c.Client, "POST /sources/eu/tuning/preview", proposal)
+	assert.Equal(t, "grace period 20 s to 45 s for connection 4g or connection 5g", preview.Summary)
+	assert.Contains(t, fmt.Sprint(preview.Warnings), "for everyone: grace period 30 s to 20 s")
+
+	consoletest.Call[any](c.Client, "POST /sources/eu/tuning/apply", tuning.Order{Proposal: proposal, Version: &preview.Version})
+	now := consoletest.Call[tuning.View](c.Client, "GET /sources/eu/tuning", nil).Now
+	assert.Equal(t, 20*second, now.Grace)
+	assert.Equal(t, tune.RateOf(2, 3), now.Share)
+}
+
 func TestBadQuestionsAreRefused(t *testing.T) {
 	c := consoletest.Start(t)
 	for route, status := range map[string]int{

@@ -89,13 +89,19 @@ func (r *row) fill(drop *tune.Drop) *tune.Drop {
 	return drop
 }
 
-// Equalities lists the attributes that the query fixes to one value each, as
-// `connection:cellular` does.
-func (q Query) Equalities() map[string]string {
-	fixed := map[string]string{}
+// Equalities lists the attributes that the query fixes to some exact values, as
+// `connection:cellular` and `platform:ios,android` do.
+func (q Query) Equalities() map[string][]string {
+	fixed := map[string][]string{}
 	for _, c := range q.clauses {
-		if c.field.isAttribute() && !c.negated && len(c.spans) == 0 && len(c.values) == 1 && !c.values[0].prefix {
-			fixed[strings.TrimPrefix(c.field.name, attributePrefix)] = c.values[0].text
+		var exact []string
+		for _, value := range c.values {
+			if !value.prefix {
+				exact = append(exact, value.text)
+			}
+		}
+		if c.field.isAttribute() && !c.negated && len(c.spans) == 0 && len(exact) == len(c.values) {
+			fixed[strings.TrimPrefix(c.field.name, attributePrefix)] = exact
 		}
 	}
 	return fixed

@@ -42,7 +42,7 @@ func TestAStoredPopulationGivesTheFiguresOfItsReports(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, in.Capture(t.Context(), reports, nil))
 
-	policy := tune.Proposal{Terms: reconnect.Terms{Grace: 9000}, When: map[string]string{"build": "V1"}}.Onto(reconnect.DefaultPolicy())
+	policy := tune.Proposal{Terms: reconnect.Terms{Grace: 9000}, When: tune.Audience{{"build": "V1"}}}.Onto(reconnect.DefaultPolicy())
 	question := tune.Question{Policy: policy, Split: "ping_ms"}
 	require.NoError(t, in.WithPopulation(t.Context(), Query{}, tune.NewLens(question.Split, policy), func(stored tune.Population) {
 		assert.Equal(t, tune.Answer(tune.PopulationOf(reports), question), tune.Answer(stored, question))
@@ -50,10 +50,10 @@ func TestAStoredPopulationGivesTheFiguresOfItsReports(t *testing.T) {
 	}))
 }
 
-func TestEqualitiesAreTheAttributesFixedToOneValue(t *testing.T) {
+func TestEqualitiesAreTheAttributesFixedToExactValues(t *testing.T) {
 	q, err := ParseQuery("connection:cellular -platform:ios region:eu,us ping_ms:100.. build:1.* outcome:refused sword", time.Now())
 	require.NoError(t, err)
-	assert.Equal(t, map[string]string{"connection": "cellular"}, q.Equalities())
+	assert.Equal(t, map[string][]string{"connection": {"cellular"}, "region": {"eu", "us"}}, q.Equalities())
 }
 
 func TestALateReturnThatOnlyTheClientSawCountsOnce(t *testing.T) {

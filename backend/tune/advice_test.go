@@ -116,8 +116,14 @@ func TestAdviceAndCaveats(t *testing.T) {
 		{
 			name:     "overrides among the drops",
 			question: tune.Question{Policy: longerOnCellular()},
-			drops:    []reports{quick, times(10, back(50*second), cellular)},
-			advice:   advice{"grace": {Grace: 50 * second}, "token_lifetime": {}}, caveats: []string{"overrides"},
+			drops:    []reports{quick, times(10, back(40*second)), times(50, back(50*second), cellular)},
+			advice:   advice{"grace": {Grace: 40 * second}, "token_lifetime": {}}, caveats: []string{"overrides"},
+		},
+		{
+			name:     "a grace period that nothing gives is labelled",
+			question: tune.Question{Assumed: true},
+			drops:    []reports{times(100, back(50*second), func(r *report) { r.Policy = terms{} })},
+			advice:   advice{"grace": {Grace: 50 * second}, "token_lifetime": {}}, caveats: []string{"grace_unknown"},
 		},
 		{
 			name:   "filed reports alone are labelled",

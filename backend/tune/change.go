@@ -18,25 +18,33 @@ type Change struct {
 
 // Summary spells the change, as in "grace period 30 s to 45 s for platform ios".
 func (c Change) Summary() string {
-	parts := differences(c.Before.Terms, c.After.Terms, "")
+	parts := differences(c.Before.Terms, c.After.Terms)
+	var steps []string
+	audiences := map[string][]string{}
 	for _, override := range slices.Concat(c.Before.Overrides, c.After.Overrides) {
 		if termsFor(c.Before, override.When) == termsFor(c.After, override.When) {
 			continue
 		}
 		player := PlayerWith(override.When)
-		for _, part := range differences(c.Before.For(player), c.After.For(player), " for "+override.Audience()) {
-			if !slices.Contains(parts, part) {
-				parts = append(parts, part)
+		for _, step := range differences(c.Before.For(player), c.After.For(player)) {
+			if audiences[step] == nil {
+				steps = append(steps, step)
+			}
+			if !slices.Contains(audiences[step], override.Audience()) {
+				audiences[step] = append(audiences[step], override.Audience())
 			}
 		}
+	}
+	for _, step := range steps {
+		parts = append(parts, step+" for "+strings.Join(audiences[step], " or "))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "no value changes")
 }
 
-func differences(before, after reconnect.Terms, audience string) (parts []string) {
+func differences(before, after reconnect.Terms) (parts []string) {
 	note := func(term string, was, is any) {
 		if was != is {
-			parts = append(parts, fmt.Sprintf("%s %s to %s%s", term, was, is, audience))
+			parts = append(parts, fmt.Sprintf("%s %s to %s", term, was, is))
 		}
 	}
 	note("grace period", before.Grace, after.Grace)

@@ -17,6 +17,9 @@ type evidence struct {
 	target float64
 	now    Projection
 
+	guessed    bool // neither a policy nor a drop gives the present grace period
+	overridden int  // drops whose grace period an override keeps; advice leaves them out
+
 	needs        ladder // returns by the grace they need, with the lifetime they need
 	underLongest ladder // the same, of those made under the longest grace period
 	late         lateness
@@ -26,16 +29,23 @@ type evidence struct {
 	nearMisses   int // timed out, and back within aMoment
 }
 
-func (e *evidence) add(drop *Drop) {
+func (e *evidence) add(drop *Drop, limits *cohortLimits) {
+	if limits.alongGrace.Grace != moving {
+		e.overridden++
+		return
+	}
+	if !drop.returned() {
+		return
+	}
 	need := drop.graceNeeded()
 	e.needs.add(need, drop.lifetimeNeeded())
 	if drop.Grace == e.longestGrace {
 		e.underLongest.add(need, drop.lifetimeNeeded())
 	}
-	e.late.add(need, e.current.Grace)
+	e.late.add(need, limits.now.Grace)
 	if drop.TokenAge != Unknown {
 		e.agesKnown++
-		if need <= e.current.Grace && drop.lifetimeNeeded() > e.current.TokenLifetime {
+		if need <= limits.now.Grace && drop.lifetimeNeeded() > limits.now.TokenLifetime {
 			e.lostToToken++
 		}
 	}
@@ -59,7 +69,7 @@ func (e *evidence) knowsAges() bool { return e.agesKnown >= e.sampleNeeded() }
 
 // Caveat is a limit on what the drops can show.
 type Caveat struct {
-	Kind string `json:"kind" enum:"too_few,filed_only,blind,beyond_evidence,token_age_unknown,overrides"`
+	Kind string `json:"kind" enum:"too_few,filed_only,blind,beyond_evidence,token_age_unknown,overrides,grace_unknown"`
 	Text string `json:"text"`
 }
 
@@ -75,8 +85,16 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 	if basis == FromFiled {
 		say("filed_only", "These figures have only filed reports behind them. Those come from unhappy players, so the true success rate is likely higher.")
 	}
+	if e.overridden > 0 {
+		say("overrides", "Overrides keep their own grace period for %s of these drops, so the advice is for the rest. Filter to an override's players to tune it.",
+			percent(RateOf(e.overridden, e.now.Drops).Value))
+	}
 	if returns == 0 {
 		return caveats
+	}
+	if e.guessed {
+		say("grace_unknown", "These drops do not give their grace period, so the present one is taken to be the default, %s. If yours differs, set it in the source's policy first.",
+			e.current.Grace)
 	}
 	if !e.seesLate {
 		say("blind", "No player was seen to return after the grace period. This source may be blind to late returns, so these figures do not show that %s is long enough.",

@@ -59,22 +59,37 @@ type rung struct {
 	peak  Millis // the largest of those values
 }
 
+func (r rung) plus(other rung) rung {
+	return rung{r.count + other.count, r.sum + other.sum, max(r.peak, other.peak)}
+}
+
 // add counts a duration, and with it a value to total up.
 func (l *ladder) add(d, value Millis) {
 	i := rungOf(d)
-	if i >= len(l.rungs) {
-		l.rungs = append(l.rungs, make([]rung, i+1-len(l.rungs))...)
-	}
-	r := &l.rungs[i]
-	r.count, r.sum, r.peak = r.count+1, r.sum+value, max(r.peak, value)
+	l.extend(i + 1)
+	l.rungs[i] = l.rungs[i].plus(rung{1, value, value})
 	l.total++
 	l.longest = max(l.longest, d)
+}
+
+func (l *ladder) merge(other *ladder) {
+	l.extend(len(other.rungs))
+	for i, r := range other.rungs {
+		l.rungs[i] = l.rungs[i].plus(r)
+	}
+	l.total, l.longest = l.total+other.total, max(l.longest, other.longest)
+}
+
+func (l *ladder) extend(rungs int) {
+	if rungs > len(l.rungs) {
+		l.rungs = append(l.rungs, make([]rung, rungs-len(l.rungs))...)
+	}
 }
 
 // upTo totals the rungs as far as d, rounded up.
 func (l *ladder) upTo(d Millis) (total rung) {
 	for _, r := range l.rungs[:min(rungOf(d)+1, len(l.rungs))] {
-		total = rung{total.count + r.count, total.sum + r.sum, max(total.peak, r.peak)}
+		total = total.plus(r)
 	}
 	return total
 }

@@ -8,30 +8,39 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-// Proposal is new terms for everyone, or for the players who match.
+// Audience is the players who have any one of some sets of attributes, as iOS or
+// Android. An empty one is everyone.
+type Audience []map[string]string
+
+// Proposal is new terms for an audience.
 type Proposal struct {
-	Terms reconnect.Terms   `json:"terms" doc:"The values to set. The rest stay as they are."`
-	When  map[string]string `json:"when,omitempty" maxProperties:"20" doc:"Makes it an override for the players with these attributes."`
+	Terms reconnect.Terms `json:"terms" doc:"The values to set. The rest stay as they are."`
+	When  Audience        `json:"when,omitempty" maxItems:"20" doc:"Makes it an override for the players with each of these sets of attributes."`
 }
 
-// Onto gives the policy with the proposal in it. A new override goes first, so
-// that it reaches all its players, and it keeps the other terms they had.
+// Onto gives the policy with the proposal in it.
 func (p Proposal) Onto(policy reconnect.Policy) reconnect.Policy {
 	policy.Overrides = slices.Clone(policy.Overrides)
 	if len(p.When) == 0 {
 		policy.Terms = p.Terms.Or(policy.Terms)
-		return policy
 	}
-	if i := indexOf(policy, p.When); i >= 0 {
-		policy.Overrides[i].Terms = p.Terms.Or(policy.Overrides[i].Terms)
-		return policy
+	for _, when := range slices.Backward(p.When) {
+		policy.Overrides = overridden(policy, reconnect.Override{When: when, Terms: p.Terms})
 	}
-	override := reconnect.Override{When: p.When, Terms: p.Terms}
-	if i := slices.IndexFunc(policy.Overrides, func(o reconnect.Override) bool { return o.Matches(PlayerWith(p.When)) }); i >= 0 {
-		override.Terms = p.Terms.Or(policy.Overrides[i].Terms)
-	}
-	policy.Overrides = slices.Insert(policy.Overrides, 0, override)
 	return policy
+}
+
+// overridden edits the override for the same players, if there is one. A new
+// one goes first, so that it reaches them all, and keeps the other terms they had.
+func overridden(policy reconnect.Policy, override reconnect.Override) []reconnect.Override {
+	if i := indexOf(policy, override.When); i >= 0 {
+		policy.Overrides[i].Terms = override.Or(policy.Overrides[i].Terms)
+		return policy.Overrides
+	}
+	if i := slices.IndexFunc(policy.Overrides, func(o reconnect.Override) bool { return o.Matches(PlayerWith(override.When)) }); i >= 0 {
+		override.Terms = override.Or(policy.Overrides[i].Terms)
+	}
+	return slices.Insert(policy.Overrides, 0, override)
 }
 
 // PlayerWith gives the attributes of a player of whom nothing else is known.

@@ -13,8 +13,11 @@ func TestAProposalReachesItsPlayersAndCanBeUndone(t *testing.T) {
 	for _, when := range []map[string]string{
 		nil, {"connection": "Cellular"}, {"platform": "ios"}, {"connection": "cellular", "platform": "ios"},
 	} {
-		before := longerOnCellular()
-		after := tune.Proposal{Terms: reconnect.Terms{TokenLifetime: 900 * second}, When: when}.Onto(before)
+		before, audience := longerOnCellular(), tune.Audience{when}
+		if when == nil {
+			audience = nil
+		}
+		after := tune.Proposal{Terms: reconnect.Terms{TokenLifetime: 900 * second}, When: audience}.Onto(before)
 
 		want := before.For(tune.PlayerWith(when))
 		want.TokenLifetime = 900 * second

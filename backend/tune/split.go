@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -23,6 +24,28 @@ type Split struct {
 type Group struct {
 	Value string `json:"value"`
 	Comparison
+	AlongGrace    *Trace `json:"along_grace,omitempty" doc:"Its part in each point of grace_curve."`
+	AlongLifetime *Trace `json:"along_lifetime,omitempty" doc:"Its part in each point of lifetime_curve."`
+
+	cohorts map[int]bool
+}
+
+// with takes in another group's drops.
+func (g Group) with(other Group) Group {
+	if g.cohorts == nil {
+		g.cohorts = map[int]bool{}
+	}
+	maps.Copy(g.cohorts, other.cohorts)
+	g.Comparison = g.plus(other.Comparison)
+	return g
+}
+
+func (s *Split) rows() []*Group {
+	rows := []*Group{&s.Other, &s.Missing}
+	for i := range s.Groups {
+		rows = append(rows, &s.Groups[i])
+	}
+	return rows
 }
 
 // splitOf folds the what-if of each cohort into groups.
@@ -33,7 +56,7 @@ func splitOf(attribute string, cohorts []reconnect.Attributes, byCohort []Compar
 			distinct[cohort.Text(attribute)] = true
 		}
 	}
-	byValue, total := map[string]Comparison{}, 0
+	byValue, total := map[string]Group{}, 0
 	for i, cohort := range cohorts {
 		if byCohort[i].Now.Drops == 0 {
 			continue
@@ -42,26 +65,29 @@ func splitOf(attribute string, cohorts []reconnect.Attributes, byCohort []Compar
 		if number, ok := cohort[attribute].(float64); ok && len(distinct) > maxGroups {
 			_, value = rangeOf(number)
 		}
-		byValue[value] = byValue[value].plus(byCohort[i])
+		byValue[value] = byValue[value].with(Group{Comparison: byCohort[i], cohorts: map[int]bool{i: true}})
 		total += byCohort[i].Now.Drops
 	}
 
-	split := &Split{Attribute: attribute, Groups: []Group{}, Missing: Group{Comparison: byValue[""].rated()}}
+	split := &Split{Attribute: attribute, Groups: []Group{}, Missing: byValue[""], Other: byValue[rareValue]}
 	split.Unknown = RateOf(split.Missing.Now.Drops, total)
-	other := byValue[rareValue]
 	delete(byValue, "")
 	delete(byValue, rareValue)
-	for value, comparison := range byValue {
-		split.Groups = append(split.Groups, Group{value, comparison.rated()})
+	for value, group := range byValue {
+		group.Value = value
+		split.Groups = append(split.Groups, group)
 	}
 	slices.SortFunc(split.Groups, func(a, b Group) int {
 		return cmp.Or(cmp.Compare(b.Now.Drops, a.Now.Drops), cmp.Compare(a.Value, b.Value))
 	})
 	shown := min(maxGroups, len(split.Groups))
 	for _, group := range split.Groups[shown:] {
-		other = other.plus(group.Comparison)
+		split.Other = split.Other.with(group)
 	}
-	split.Groups, split.Other = split.Groups[:shown], Group{Comparison: other.rated()}
+	split.Groups = split.Groups[:shown]
+	for _, group := range split.rows() {
+		group.Comparison = group.rated()
+	}
 	return split
 }
 

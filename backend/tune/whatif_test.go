@@ -120,6 +120,48 @@ func TestWhatIfMatchesABruteForceCount(t *testing.T) {
 	}
 }
 
+func TestTheWhatIfIsWhatApplyingItWouldDo(t *testing.T) {
+	policy := reconnect.DefaultPolicy()
+	policy.Overrides = []reconnect.Override{
+		{When: map[string]string{"city": "a"}, Terms: reconnect.Terms{Grace: 60 * second}},
+		{When: map[string]string{"city": "b"}, Terms: reconnect.Terms{TokenLifetime: 100 * second}},
+	}
+	all := randomReports(rand.New(rand.NewPCG(1, 0)), 200)
+	under := func(policy reconnect.Policy, include func(report) bool) (total counts) {
+		for _, r := range all {
+			if include(r) {
+				c := bruteForce(reports{r}, tune.LimitsOf(policy.For(r.Attributes)))
+				total = counts{total.drops + c.drops, total.returned + c.returned, total.saved + c.saved, total.idle + c.idle}
+			}
+		}
+		return total
+	}
+	everyone := func(report) bool { return true }
+
+	for _, audience := range []tune.Audience{nil, {{"city": "b"}, {"city": "c"}}} {
+		got := ask(tune.Question{Policy: policy, Audience: audience, Grace: new(45 * second), Split: "city"}, all)
+		applied := func(terms reconnect.Terms) reconnect.Policy {
+			return tune.Proposal{Terms: terms, When: audience}.Onto(policy)
+		}
+		require.Equal(t, under(policy, everyone), countsOf(got.Now.Projection))
+		require.Equal(t, under(applied(reconnect.Terms{Grace: 45 * second}), everyone), countsOf(got.Projection))
+
+		group := got.Split.Groups[0]
+		inGroup := func(r report) bool { return r.Attributes.Text("city") == group.Value }
+		check := func(point tune.Point, terms reconnect.Terms, trace *tune.Trace, i int) {
+			require.Equal(t, under(applied(terms), everyone), countsOf(point.Projection), terms)
+			want := under(applied(terms), inGroup)
+			require.Equal(t, want, counts{want.drops, want.returned, trace.Saved[i], trace.IdleSlot[i]}, terms)
+		}
+		for i, point := range got.GraceCurve {
+			check(point, reconnect.Terms{Grace: point.Grace}, group.AlongGrace, i)
+		}
+		for i, point := range got.LifetimeCurve {
+			check(point, reconnect.Terms{Grace: 45 * second, TokenLifetime: point.TokenLifetime}, group.AlongLifetime, i)
+		}
+	}
+}
+
 func TestDropsThatNoPolicyChangesAreCountedApart(t *testing.T) {
 	bug := func(r *report) { r.Findings = []reconnect.Finding{{Class: reconnect.ClassBug}} }
 	got := ask(tune.Question{},

@@ -42,6 +42,7 @@ test('a grace period is dragged, applied to cellular players, and checked', asyn
   const { x, y } = (await line.boundingBox()) ?? { x: 0, y: 0 };
   await page.mouse.move(x + 150, y + 50);
   await expect(whatIf).toContainText('+40 players');
+  await expect(page.getByRole('row', { name: /^cellular/ })).toContainText(/60%\s*100%/);
   await page.context().setOffline(false);
   await page.mouse.up();
   await expect(page).toHaveURL(/grace_ms=4\d000/);

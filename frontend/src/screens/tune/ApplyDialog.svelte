@@ -3,6 +3,7 @@
   import { Action } from '../../api/action.svelte';
   import { api, body, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
+  import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
@@ -20,8 +21,8 @@
   interface Props {
     terms: Schemas['Terms'];
     trial: boolean;
-    /** The attributes that the filter fixes, which an override can match. */
-    audience: Record<string, string>;
+    /** The sets of attributes that the filter allows, which overrides can match. */
+    audience: Record<string, string>[];
     period_ms?: number;
     split?: string;
     onclose: () => void;
@@ -30,11 +31,11 @@
 
   let { terms, trial, audience, period_ms, split, onclose, onapplied }: Props = $props();
 
-  const filtered = $derived(
-    Object.entries(audience)
+  const spell = (when: Record<string, string>) =>
+    Object.entries(when)
       .map((pair) => pair.join(' '))
-      .join(' and '),
-  );
+      .join(' and ');
+  const filtered = $derived(audience.map(spell).join(' or '));
   let scope = $derived(filtered ? 'filtered' : 'everyone');
   let for_ms = $state<number | undefined>(24 * 3_600_000);
   let note = $state('');
@@ -73,6 +74,11 @@
         { value: 'everyone', label: 'Everyone' },
       ]}
     />
+  {:else if route.param('q')}
+    <Notice tone="warn">
+      This applies to everyone. For an override, filter by exact values, as in
+      <code>platform:ios,android</code>.
+    </Notice>
   {/if}
   <Loaded from={preview}>
     {#snippet children({ summary, affected, now, proposed, split, warnings })}

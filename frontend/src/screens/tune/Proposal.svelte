@@ -9,7 +9,7 @@
   import Select from '../../ui/Select.svelte';
   import AdviceList from './AdviceList.svelte';
   import ApplyDialog from './ApplyDialog.svelte';
-  import { type Limits, pointAt, sameLimits, type Tuning } from './figures';
+  import { type Limits, pointAt, sameLimits, splitAt, type Tuning } from './figures';
   import SplitTable from './SplitTable.svelte';
   import TradeOff from './TradeOff.svelte';
   import WhatIf from './WhatIf.svelte';
@@ -87,7 +87,7 @@
       {/if}
     {/snippet}
     {#if tuning.split}
-      <SplitTable split={tuning.split} />
+      <SplitTable split={splitAt(tuning, tuning.split, limits)} moving={!sameLimits(tuning, limits)} />
     {:else}
       <p class="muted">
         These drops have no attributes. Send <code>platform</code>, <code>connection</code> or any other.

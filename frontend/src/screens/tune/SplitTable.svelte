@@ -4,7 +4,13 @@
   import { formatCount, formatDuration, formatName, formatPercent } from '../../ui/format';
   import { formatInterval, formatRate, idlePerDrop } from './figures';
 
-  let { split }: { split: Schemas['TuneSplit'] } = $props();
+  interface Props {
+    split: Schemas['TuneSplit'];
+    /** The proposal is ahead of the last answer, so its intervals are out of date. */
+    moving?: boolean;
+  }
+
+  let { split, moving = false }: Props = $props();
 
   const rows = $derived(
     [
@@ -33,9 +39,9 @@
         </th>
         <td class="numeric">{formatCount(now.returned)}</td>
         <td class="numeric muted" title={formatInterval(now.share)}>{formatRate(now.share)}</td>
-        <td class="numeric" title={formatInterval(proposed.share)}>
+        <td class="numeric" title={moving ? undefined : formatInterval(proposed.share)}>
           <strong>{formatRate(proposed.share)}</strong>
-          <span class="small muted">
+          <span class="small muted" style:visibility={moving ? 'hidden' : undefined}>
             {Math.floor(100 * proposed.share.low)}–{Math.ceil(100 * proposed.share.high)}
           </span>
         </td>

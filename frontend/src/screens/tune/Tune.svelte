@@ -68,7 +68,7 @@
   <div>
     <SearchBox
       label="Filter the drops"
-      placeholder="Filter, as in connection:cellular"
+      placeholder="Filter, as in connection:cellular or platform:ios,android"
       bind:value={() => q, (q) => route.set({ q })}
     />
   </div>

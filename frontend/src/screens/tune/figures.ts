@@ -5,6 +5,8 @@ export type Tuning = Schemas['TuningView'];
 export type Limits = Pick<Tuning, 'grace_ms' | 'token_lifetime_ms'>;
 export type Point = Schemas['TunePoint'];
 export type Rate = Schemas['TuneRate'];
+type Split = Schemas['TuneSplit'];
+type Group = Schemas['TuneGroup'];
 
 export const sameLimits = (a: Limits, b: Limits) =>
   a.grace_ms === b.grace_ms && a.token_lifetime_ms === b.token_lifetime_ms;
@@ -13,6 +15,25 @@ export const sameLimits = (a: Limits, b: Limits) =>
 export function pointAt(tuning: Tuning, limits: Limits): Point | undefined {
   const known = [tuning, tuning.now, ...tuning.grace_curve, ...tuning.lifetime_curve];
   return known.find((point) => sameLimits(point, limits));
+}
+
+/** The split at some limits. Between answers it comes from each group's part in the curves. */
+export function splitAt(tuning: Tuning, split: Split, limits: Limits): Split {
+  if (sameLimits(tuning, limits)) return split;
+  const at = (point: Point) => sameLimits(point, limits);
+  const [byGrace, byLifetime] = [tuning.grace_curve.findIndex(at), tuning.lifetime_curve.findIndex(at)];
+
+  function move(group: Group): Group {
+    if (at(tuning.now)) return { ...group, proposed: group.now };
+    const [trace, index] = byGrace >= 0 ? [group.along_grace, byGrace] : [group.along_lifetime, byLifetime];
+    const { drops, returned, share } = group.proposed;
+    const saved = trace?.saved[index] ?? group.proposed.saved;
+    const idle_slot_ms = trace?.idle_slot_ms[index] ?? group.proposed.idle_slot_ms;
+    const moved = { ...share, count: saved, value: saved / returned };
+    return { ...group, proposed: { drops, returned, saved, idle_slot_ms, share: moved } };
+  }
+
+  return { ...split, groups: split.groups.map(move), other: move(split.other), missing: move(split.missing) };
 }
 
 /** The index of the step that is closest to a value. */

@@ -1,0 +1,114 @@
+package tune
+
+import (
+	"cmp"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// DefaultTarget is the share of returning players that advice aims to save.
+const DefaultTarget = 0.95
+
+// Question asks what would come of applying other limits to an audience.
+type Question struct {
+	Policy   reconnect.Policy
+	Audience Audience
+	Assumed  bool // nobody set that policy, so the drops' own terms say more
+
+	Grace, TokenLifetime *Millis // as proposed; nil stays as it is now
+
+	Target float64 // below 1; zero means DefaultTarget
+	Split  string  // an attribute, or "" for no split
+}
+
+// Validate names the first figure that is out of range.
+func (q Question) Validate() error {
+	for _, limit := range []*Millis{q.Grace, q.TokenLifetime} {
+		if limit != nil && (*limit < 0 || *limit > 3650*day) {
+			return reconnect.Errorf(reconnect.ErrInvalid, "a grace period or token lifetime must be from 0 to 10 years, not %s", *limit)
+		}
+	}
+	if inRange := q.Target >= 0.5 && q.Target <= 0.999; q.Target != 0 && !inRange {
+		return reconnect.Errorf(reconnect.ErrInvalid, "the target is a share from 0.5 to 0.999, not %v", q.Target)
+	}
+	return nil
+}
+
+// Lens sees the attributes that the answer depends on.
+func (q Question) Lens() *Lens { return NewLens(q.Split, q.policyMoving(true, true)) }
+
+// present is the terms of the audience's first players.
+func (q Question) present() reconnect.Terms {
+	if len(q.Audience) == 0 {
+		return q.Policy.Terms
+	}
+	return q.Policy.For(PlayerWith(q.Audience[0]))
+}
+
+// moving stands in a policy for a limit that is yet to be chosen, to find out
+// which players it would reach. No drop is saved under it.
+const moving Millis = -1
+
+// at fills in whichever limits are moving.
+func (l Limits) at(values Limits) Limits {
+	if l.Grace == moving {
+		l.Grace = values.Grace
+	}
+	if l.TokenLifetime == moving {
+		l.TokenLifetime = values.TokenLifetime
+	}
+	return l
+}
+
+func (q Question) policyMoving(grace, lifetime bool) reconnect.Policy {
+	proposal := Proposal{When: q.Audience}
+	if grace {
+		proposal.Terms.Grace = moving
+	}
+	if lifetime {
+		proposal.Terms.TokenLifetime = moving
+	}
+	if !grace && !lifetime {
+		return q.Policy
+	}
+	return proposal.Onto(q.Policy)
+}
+
+// cohortLimits are the limits of one cohort in each part of an answer.
+type cohortLimits struct{ now, proposed, alongGrace, alongLifetime Limits }
+
+// limitsOf gives each cohort the limits that applying the proposal would, so
+// that an override which it does not replace keeps its players.
+func (q Question) limitsOf(cohorts []reconnect.Attributes) []cohortLimits {
+	grace, lifetime := q.Grace != nil, q.TokenLifetime != nil
+	applied, alongGrace, alongLifetime := q.policyMoving(grace, lifetime), q.policyMoving(true, lifetime), q.policyMoving(grace, true)
+	proposed := q.proposed()
+	limits := make([]cohortLimits, len(cohorts))
+	for i, cohort := range cohorts {
+		limits[i] = cohortLimits{
+			now:           LimitsOf(q.Policy.For(cohort)),
+			proposed:      LimitsOf(applied.For(cohort)).at(proposed),
+			alongGrace:    LimitsOf(alongGrace.For(cohort)).at(Limits{moving, proposed.TokenLifetime}),
+			alongLifetime: LimitsOf(alongLifetime.For(cohort)).at(Limits{proposed.Grace, moving}),
+		}
+	}
+	return limits
+}
+
+func (q Question) proposed() Limits {
+	now := q.present()
+	return Limits{Grace: *cmp.Or(q.Grace, &now.Grace), TokenLifetime: *cmp.Or(q.TokenLifetime, &now.TokenLifetime)}
+}
+
+// TermsSeen gives the limits of the latest return that carries a grace period,
+// and no terms if none does.
+func TermsSeen(population Population) reconnect.Terms {
+	drops, _ := population.measured()
+	var latest Drop
+	for drop := range drops {
+		if drop.Grace != 0 && !drop.At.Before(latest.At) && drop.triedToResume() {
+			latest.At, latest.Grace, latest.TokenLifetime = drop.At, drop.Grace, drop.TokenLifetime
+		}
+	}
+	return reconnect.Terms{Grace: latest.Grace, TokenLifetime: latest.TokenLifetime}
+}
