@@ -175,3 +175,12 @@ func TestDropsAloneDoNotMakeAnOutage(t *testing.T) {
 	}
 	assert.Equal(t, "resumed: | resumed: | resumed:", c.verdicts())
 }
+
+func TestAStringOfDropsIsNoOutage(t *testing.T) {
+	c := newConsole()
+	c.deliver(events(t, "ana", "0 joined s1; 58.5 held s1; 62 accepted s2")...)
+	c.deliver(events(t, "ben", "0 joined s1; 60 held s1; 62 accepted s2")...)
+	c.deliver(events(t, "cy", "0 joined s1; 61.5 held s1; 62 accepted s2")...)
+	assert.Equal(t, "resumed: | resumed: | resumed:", c.verdicts())
+	assert.Equal(t, 2, c.reports()[1].DroppedTogether)
+}

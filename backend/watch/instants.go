@@ -35,6 +35,17 @@ func (s *instants) upTo(t time.Time) int {
 	return s.before(t.Add(time.Microsecond))
 }
 
+// busiest is the most times that fit in a span of one width that also holds t.
+func (s *instants) busiest(t time.Time, width time.Duration) int {
+	near := (*s)[s.before(t.Add(-width)):s.upTo(t.Add(width))]
+	most := 0
+	for i := 0; i < len(near)-most; i++ {
+		end, _ := slices.BinarySearch(near, min(near[i], t.UnixMicro())+width.Microseconds()+1)
+		most = max(most, end-i)
+	}
+	return most
+}
+
 func (s *instants) first() time.Time {
 	if len(*s) == 0 {
 		return time.Time{}

@@ -51,10 +51,9 @@ func (m *match) stamp(drop *memo) stamps {
 	if m == nil || m.started().IsZero() || drop.Began.Before(m.started()) {
 		return stamps{}
 	}
-	from, to := drop.Began.Add(-together), drop.Began.Add(together)
 	s := stamps{MatchTime: reconnect.Between(m.started(), drop.Began)}
 	if drop.Counts {
-		s.Together = max(m.drops.upTo(to)-m.drops.before(from), 1)
+		s.Together = max(m.drops.busiest(drop.Began, together), 1)
 	}
 	s.Size = max(m.arrivals.upTo(drop.Began)-m.departures.before(drop.Began), s.Together, 1)
 	return s
