@@ -34,7 +34,7 @@ func readDrop(report reconnect.Report) *drop {
 			d.old = s
 		case s.Foreign || (s.Refused != nil && report.Outcome == reconnect.OutcomeNoDrop):
 			d.foreign = append(d.foreign, s)
-		case s.Resume() || (s.Opened != nil && !d.over()):
+		case s.Resume() || (s.Opened != nil && !d.over(s.Opened)):
 			d.returns = append(d.returns, s)
 			d.last = s
 		}
@@ -65,9 +65,10 @@ func (d *drop) droppedFirst(s *timeline.Session) bool {
 
 // over reports whether the drop had run its course, so that a join is a fresh
 // start and not a return: after a refusal, or an end that nobody could resume.
-func (d *drop) over() bool {
+func (d *drop) over(join *timeline.Entry) bool {
+	finished := func(end *timeline.Entry) bool { return final(end.Why()) && !timeline.Over(join, end, timeline.Slack) }
 	holder := d.holder()
-	return d.last.Refused != nil || d.last.Synced != nil || final(holder.Ended.Why()) || final(holder.Released.Why())
+	return d.last.Refused != nil || d.last.Synced != nil || finished(holder.Ended) || finished(holder.Released)
 }
 
 // final reports whether a reason leaves nothing to come back to.

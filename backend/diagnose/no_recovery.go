@@ -30,8 +30,9 @@ func (d *drop) backInTime() bool {
 		return false
 	case d.SlotHeld != nil && *d.SlotHeld:
 		return true
-	default:
-		late := d.lateBy()
-		return late != nil && *late <= 0
 	}
+	if late := d.lateBy(); late != nil {
+		return *late <= 0
+	}
+	return old.Ended.Is(reconnect.Closed) // no grace period ever began
 }

@@ -34,6 +34,10 @@ func TestOutcomes(t *testing.T) {
 		{"a sender with no synced", cut + "62 accepted s2", "resumed:", ""},
 		{"a client alone", "60 dropped -; 61 detected -; 62 attempted -; 63 synced -", "resumed:", ""},
 		{"one ID for both sessions", halfOpen + "62 attempted s1; 62 accepted s1 active=s1; 62 closed s1 replaced; 63 synced s1", "resumed:", ""},
+		{"no handshake reported", cut + "62 synced s2", "resumed:", ""},
+		{"no handshake and no IDs", "60 dropped -; 61 held -; 63 synced -", "resumed:", ""},
+		{"the reply reported after the state", cut + "62 restored s2; 62 accepted s2; 63 synced s2", "resumed:", ""},
+		{"a silence that healed", joined + "60 dropped s1; 63 synced s1", "unknown:", ""},
 		{"cut again before synced", cut + "62 accepted s2; 62.5 dropped s2", "unknown:", ""},
 		{"cut again and gone", cut + "62 accepted s2; 62.5 dropped s2; 62.5 held s2; 92.5 released s2 grace_expired", "never_returned grace_expired:", ""},
 		{"unanswered", cut + "62 attempted s2", "unknown:", ""},
@@ -54,6 +58,10 @@ func TestSessionFindings(t *testing.T) {
 		{"old session ends past it", halfOpen + resume + "62.251 closed s1 timeout", "resumed: duplicate_session", `"overlap_ms":251,"sessions":["s1","s2"],"tokens":[{"fingerprint":"a"`},
 		{"both listed", "62 accepted s2 active=s1,s2", "resumed: duplicate_session", `{"sessions":["s1","s2"]`},
 		{"joins and closes alone", "0 joined s1; 62 joined s2; 90 closed s1 timeout", "started_over: duplicate_session no_recovery", `"overlap_ms":28000`},
+		{"listed under other names", joined + "62 accepted s2 active=y,x", "resumed: duplicate_session", `{"sessions":["x","y"]`},
+		{"listed, with no IDs", "0 joined -; 62 accepted - active=s1,s2", "resumed: duplicate_session", `{"sessions":["s1","s2"]`},
+		{"listed after its close", joined + "10 closed s1 replaced; 10 accepted s2 active=s2; 20 accepted s3 active=s1,s3", "resumed: duplicate_session", `{"sessions":["s1","s3"]`},
+		{"the ghost leaves", "0 joined s1; 62 joined s2; 90 closed s1 left", "started_over: duplicate_session no_recovery", ""},
 		{"a close that was never sent", "0 joined s1; 62 joined s2", "started_over:", ""},
 		{"a close and then a join", "0 joined s1; 60 closed s1 timeout; 62 joined s2", "started_over:", ""},
 		{"a client's late close", halfOpen + resume + "70 closed s1 by=client", "resumed:", ""},
@@ -66,12 +74,17 @@ func TestSessionFindings(t *testing.T) {
 		{"new session ends at the limit", halfOpen + resume + "62 closed s1 replaced; 65 held s2 connection_lost; 65 detected s2", "resumed: live_session_killed", ""},
 		{"new session ends past it", halfOpen + resume + "62 closed s1 replaced; 65.001 held s2 connection_lost", "resumed:", ""},
 		{"new session drops", halfOpen + resume + "62 closed s1 replaced; 63 dropped s2; 63 held s2 connection_lost", "resumed:", ""},
+		{"its drop is reported last", halfOpen + resume + "62 closed s1 replaced; 63 held s2 connection_lost; 63 dropped s2", "resumed:", ""},
+		{"new session ends after a takeover", joined + "62 closed s1 replaced;" + resume + "63 held s2 connection_lost", "resumed: live_session_killed", ""},
+		{"flapping, from a sender with no dropped", joined + "61 held s1;" + resume + "63 held s2", "resumed:", ""},
+		{"two tabs close", "0 joined s1; 62 closed s1; 62 joined s2; 63 closed s2", "started_over:", ""},
 		{"new session leaves", halfOpen + resume + "62 closed s1 replaced; 63 closed s2 left", "resumed:", ""},
 
 		{"new while held", cut + "62 joined s2", "started_over: no_recovery", ""},
 		{"new at the deadline", cut + "90 joined s2", "started_over: no_recovery", ""},
 		{"new past it", cut + "90.001 joined s2", "started_over: grace_expired", `"over_ms":1`},
 		{"new beside a ghost", halfOpen + "62 attempted s2; 62 joined s2; 107 closed s1 timeout", "started_over: duplicate_session no_recovery", ""},
+		{"new on a second device", joined + "62 closed s1 replaced; 62 released s1 replaced; 62 attempted s2; 62 joined s2", "started_over: no_recovery", ""},
 		{"new, and the old slot runs out", cut + "62 joined s2; 90 released - grace_expired", "started_over: no_recovery", ""},
 	})
 }
@@ -84,11 +97,13 @@ func TestSlotAndTokenFindings(t *testing.T) {
 		{"released on leaving", cut + "70 released s1 left", "never_returned left:", ""},
 		{"released by the first timer", lostReply + "90 released s1 grace_expired", "never_returned grace_expired: slot_released_early", `"early_ms":2000`},
 		{"released under a session", cut + resume + "90 released - grace_expired", "resumed: slot_released_early", ""},
+		{"released under a session, with no held", halfOpen + resume + "90 released - grace_expired", "resumed: slot_released_early", ""},
 		{"closed by the timer", cut + resume + "90 closed s2 grace_expired; 90 released s2 grace_expired; 91 refused s3 grace_expired", "refused grace_expired: slot_released_early", ""},
 		{"refused too soon", cut + "70 refused s2 grace_expired", "refused grace_expired: slot_released_early", `"early_ms":20000`},
 		{"a sender with no held", joined + "90 released s1 grace_expired", "never_returned grace_expired:", ""},
 
 		{"back too late", cut + "90 released s1 grace_expired; 94 attempted s2; 94 refused s2 grace_expired", "refused grace_expired: grace_expired", `"over_ms":4000`},
+		{"too late, in other words", cut + "90 released s1 grace_expired; 94 refused s2 no_such_room", "refused no_such_room: grace_expired", `"over_ms":4000`},
 		{"token expired", "0 joined s1 token=a expires=61; 60 held s1; 64 attempted s2 token=a; 64 refused s2 token_expired", "refused token_expired: token_too_short", `"over_ms":3000`},
 		{"token and slot expired", cut + "90 released s1 grace_expired; 400 refused s2 token_expired", "refused token_expired: grace_expired", ""},
 
@@ -126,6 +141,10 @@ func TestStateFindings(t *testing.T) {
 		{"stale", scored + restore + `state={"score":3}`, "resumed: stale_restore", `"paths":["/score"]`},
 		{"stale by the live state", away + restore + `state={"score":3} live={"score":5}`, "resumed: stale_restore", ""},
 		{"held a tick behind", `60 dropped s1 tick=10; 60 held s1 tick=9;` + restore, "resumed: stale_restore", ""},
+		{"held an older save", `60 dropped s1 tick=10 state={"score":3}; 60 held s1 tick=9 state={"score":2};` + restore + `state={"score":2} live={"score":2}`, "resumed: stale_restore", `"paths":["/score"]`},
+		{"stale, with no handshake reported", scored + `62 restored s2 state={"score":3}`, "resumed: stale_restore", ""},
+		{"a restore alone", `62 restored - state={"score":3} live={"score":4}`, "resumed: state_mismatch", ""},
+		{"a drop and a restore alone", `60 dropped - state={"score":3}; 62 restored - state={"score":4}`, "resumed: state_changed", ""},
 		{"wrong", scored + restore + `state={"score":5}`, "resumed: state_mismatch", `"paths":["/score"]`},
 		{"the live state wins", scored + restore + `state={"score":5} live={"score":5}`, "resumed:", ""},
 		{"nothing expected", away + restore + `state={"score":4}`, "resumed: state_changed", `"paths":["/score"]`},
@@ -150,6 +169,12 @@ func TestCompleteChangesAndIgnoredPaths(t *testing.T) {
 	assert.Equal(t, "resumed: state_mismatch", verdict(diagnose.Diagnose(r)))
 	r.IgnorePaths = []string{"/at"}
 	assert.Equal(t, "resumed:", verdict(diagnose.Diagnose(r)))
+}
+
+func TestAGapInsideTheGracePeriodIsNotSaidToMissIt(t *testing.T) {
+	r := diagnose.Diagnose(report(t, "60 dropped -; 65 refused - grace_expired"))
+	require.Equal(t, "refused grace_expired: grace_expired", verdict(r))
+	assert.Equal(t, "The player came back after 5 s and was refused as too late, though the policy gives them 30 s.", r.Findings[0].Summary)
 }
 
 func TestWithNoPolicyAnEarlyReleaseCannotBeTold(t *testing.T) {

@@ -10,6 +10,9 @@ func staleRestore(d *drop) *reconnect.Finding {
 		var finding *reconnect.Finding
 		switch {
 		case r.behind() > 0:
+			if len(r.paths) == 0 {
+				r.paths, _ = differingPaths(r.before.State, r.held.State, d.IgnorePaths)
+			}
 			finding = found(r.held, "Hold the player's live state at the drop, not their last save.",
 				"The state that the server held was %d ticks older than what the player had already seen%s.", r.behind(), at(r.paths))
 		case r.skippedChanges:

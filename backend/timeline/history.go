@@ -57,8 +57,8 @@ func (h *History) apply(entry *Entry) {
 	s := entry.Owner
 	wasOpen := s.Opened != nil
 	s.note(entry)
-	if s.pending() && (entry.Is(reconnect.Restored) || entry.Is(reconnect.Synced)) {
-		s.Opened = entry // a client may report its catching up and not the reply before it
+	if s.Opened == nil && (s.pending() || s.implied) && (entry.Is(reconnect.Restored) || entry.Is(reconnect.Synced)) {
+		s.Opened, s.implied = entry, true
 	}
 	if !wasOpen && s.Opened != nil {
 		h.admit(s)

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -15,7 +16,12 @@ func (h *History) owner(entry *Entry) *Session {
 		}
 		return h.add(entry)
 	case reconnect.Restored, reconnect.Synced:
-		if s := h.named(entry.Session); s != nil && s.Refused == nil {
+		switch s := h.named(entry.Session); {
+		case s == nil && (h.Holder == nil || h.Holder.Loss() != nil), s != nil && s.Refused == nil && returned(s, entry):
+			s = h.add(entry)
+			s.implied = true
+			return s
+		case s != nil && s.Refused == nil:
 			return s
 		}
 	case reconnect.Released:
@@ -42,6 +48,8 @@ func continues(s *Session, entry *Entry) bool {
 	switch {
 	case s.pending():
 		return !entry.Is(reconnect.Attempted) || entry.Session != "" || entry.By != s.Attempted.By
+	case s.implied && s.Loss() == nil && !Over(s.Opened, entry, Echo):
+		return true // the reply, reported after the state that went with it
 	case entry.Is(reconnect.Joined) && entry.Session != "" && s.Opened != nil && s.Loss() == nil:
 		return true // announced again, as by a sender that restarted
 	case !s.Resume():
@@ -50,6 +58,18 @@ func continues(s *Session, entry *Entry) bool {
 		answer := Earliest(s.Opened, s.Refused)
 		return entry.By != answer.By && !Over(answer, entry, Echo) && (s.Loss() == nil || !entry.Is(reconnect.Attempted))
 	}
+}
+
+// returned reports whether a step of catching up follows a session's loss, and
+// so belongs to a resume whose handshake was not reported.
+func returned(s *Session, entry *Entry) bool {
+	awaited := s.Resume() && s.Synced == nil && (s.Restored == nil || entry.Is(reconnect.Synced))
+	last := cmp.Or(s.Synced, s.Restored, s.Opened)
+	if awaited || (last != nil && !Over(last, entry, Echo)) {
+		return false
+	}
+	// A synced after a mere silence means that the silence healed.
+	return s.Detected != nil || s.Ended != nil || (s.Dropped != nil && entry.Is(reconnect.Restored))
 }
 
 // counted is the admitted session that a step of play or loss is about.

@@ -38,6 +38,8 @@ type Session struct {
 
 	Listed   *Entry // the first active list that has it beside a newer session
 	Unlisted *Entry // the first active list that leaves it out
+
+	implied bool // opened by its catching up, as the reply before that was not reported
 }
 
 // Resume reports whether the session began by asking for an existing slot.
@@ -61,7 +63,11 @@ func (s *Session) Arrival() *Entry {
 
 // Loss is the first sign that the session's link or its claim was gone.
 func (s *Session) Loss() *Entry {
-	return Earliest(s.Dropped, s.Detected, s.Ended)
+	first := Earliest(s.Dropped, s.Detected, s.Ended)
+	if s.Dropped != nil && s.Dropped.At.Equal(first.At) {
+		return s.Dropped // a sender may report the drop after its own reaction to it
+	}
+	return first
 }
 
 // Held is the session's end, if that began a grace period.
@@ -90,11 +96,15 @@ func (s *Session) Outlived() bool {
 }
 
 // KilledWithPrevious reports whether the server ended the session together with
-// the one it replaced, though its own link was sound. Only a source that
-// reported the earlier drop can vouch that there was no second one.
+// the one it replaced, though its own link was sound.
 func (s *Session) KilledWithPrevious() bool {
 	old := s.Previous
-	if s.Opened == nil || s.Loss() != s.Ended || old == nil || old.Dropped == nil {
+	if s.Opened == nil || s.Loss() != s.Ended || old == nil {
+		return false
+	}
+	// From a source that reports no drops, a hold, a resume and a hold are a flapping link.
+	flapping := old.Held().Before(s.Arrival()) && s.Held() != nil
+	if old.Dropped == nil && (flapping || !s.Resume()) {
 		return false
 	}
 	apart, known := Between(old.Ended, s.Ended)
@@ -109,8 +119,8 @@ func (s *Session) ReleasedWhileOpen() bool {
 	loss := s.Loss()
 	switch {
 	case loss == nil:
-		// A sender that never reports an end proves nothing by omitting this one.
-		return s.Previous != nil && s.Previous.Slot == s.Slot && s.Previous.Ended != nil
+		// A sender that never reports a loss proves nothing by omitting this one.
+		return s.Previous != nil && s.Previous.Slot == s.Slot && s.Previous.Loss() != nil
 	case s.Ended.Is(reconnect.Closed) && s.Ended.Reason == reconnect.GraceExpired:
 		return s.Opened.Is(reconnect.Accepted)
 	default:
