@@ -1,0 +1,96 @@
+package inbox
+
+import (
+	"encoding/json"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/watch"
+)
+
+const sampleSecret = "rj_sample"
+
+// writeSample puts a row in every table.
+func (f fixture) writeSample() {
+	ctx := f.tb.Context()
+	must := func(_ any, err error) { require.NoError(f.tb, err) }
+
+	f.configure(func(s *SourceSettings) { s.IgnorePaths = []string{"/position"} })
+	must(f.AddKey(ctx, Key{Name: "game", Role: Reporter, Source: "eu"}))
+	must(f.writer.db.Exec("UPDATE keys SET hash = ?", hashOf(sampleSecret)))
+	must(f.ChangePolicy(ctx, "eu", PolicyChange{
+		Author: "mia", Note: "Longer on phones", TrialEndsAt: noon().Add(day),
+		Edit: func(current PolicyVersion) (reconnect.Policy, error) {
+			current.Policy.Overrides = []reconnect.Override{{When: map[string]string{"connection": "cellular"}, Terms: reconnect.Terms{Grace: 60_000}}}
+			return current.Policy, nil
+		},
+	}))
+	must(nil, f.RecordAction(ctx, "eu", Action{At: noon(), Author: "mia", Player: "ana", What: "cut for 2s"}))
+
+	f.capture(cleanDrop("ana", noon()))
+	f.capture(withAttributes(lateDrop("ana", noon()), reconnect.Attributes{"build": "1.4.2", "ping_ms": 180.0}))
+	issue := f.onlyIssue().ID
+	must(nil, f.Triage(ctx, issue, "mia", Triage{Status: StatusResolved, Build: "1.5.0", Note: "Raised the grace period"}))
+	filed := asFiled(wrongRestore("ana", noon(), `{"score":3}`, `{"score":4}`))
+	filed.Message = "My sword is gone"
+	f.add(filed)
+	must(f.BeginImport("eu").Add(ctx, []reconnect.Report{complaint("ben", "From an import that was killed")}))
+
+	f.writeJournal()
+	must(nil, f.NoteIntakes(ctx, "eu", []Intake{{Way: ByEvents, Count: 2, LastAt: noon(), Seen: 3}}))
+	must(nil, f.SaveTap(ctx, Tap{Source: "eu", TapSettings: TapSettings{Upstream: "ws://127.0.0.1:2567", Protocol: "colyseus", Grace: 20_000}}))
+	must(nil, f.NameDevice(ctx, "eu", Device{Address: "192.0.2.7", Name: "Mia's phone"}))
+	must(nil, f.SetWebhook(ctx, Webhook{URL: "https://chat.example/hook", Format: "slack", Sources: []string{"eu"}}))
+	must(nil, f.Raise(ctx, []Alert{{Source: "eu", Rule: "new_issue", Issue: issue, Text: "A new issue"}}, noon()))
+	id, err := f.SaveCase(ctx, Case{YAML: "steps: [{at: 5s, player: ana, fault: cut}]", Author: "mia"})
+	must(nil, err)
+	must(nil, f.RecordCaseResults(ctx, []CaseResult{{CaseID: id, Failures: []string{"ana was refused"}, RanAt: noon()}}))
+}
+
+// writeJournal leaves a drop half in a checkpoint and half in a later batch.
+func (f fixture) writeJournal() {
+	events := cleanDrop("cy", noon()).Timeline
+	for i := range events {
+		events[i].Player, events[i].Match = "cy", "m-2"
+	}
+	watcher := watch.New(watch.Options{Source: "eu"})
+	watcher.Replay(noon(), events[:2])
+	checkpoint, err := NewCheckpoint(watcher, 0)
+	require.NoError(f.tb, err)
+	require.NoError(f.tb, f.Checkpoint(f.tb.Context(), "eu", checkpoint))
+	_, err = f.Journal(f.tb.Context(), "eu", events[2:])
+	require.NoError(f.tb, err)
+}
+
+// readSample gives, as JSON, everything that writeSample stored.
+func (f fixture) readSample() []byte {
+	ctx := f.tb.Context()
+	got := func(value any, err error) any {
+		require.NoError(f.tb, err, staleAdvice)
+		return value
+	}
+	watcher := watch.New(watch.Options{Source: "eu"})
+	got(f.Replay(ctx, "eu", watcher))
+	var replayed []reconnect.Event
+	for _, capture := range watcher.Drain().Captures {
+		replayed = append(replayed, capture.Timeline...)
+	}
+	require.NotEmpty(f.tb, replayed, staleAdvice)
+	late := f.issues("finding:grace_expired")
+	require.Len(f.tb, late, 1, staleAdvice)
+
+	contents, err := json.Marshal(map[string]any{
+		"sources": got(f.Sources(ctx)), "usage": got(f.Usage(ctx, "eu")), "key": got(f.KeyOf(ctx, sampleSecret)),
+		"policies": got(f.PolicyHistory(ctx, "eu")), "trials": got(f.Trials(ctx)), "actions": got(f.Actions(ctx, "eu", 10)),
+		"reports": f.all(), "links": f.links(cleanDrop("ana", noon()).ID),
+		"found": [][]string{f.players("sword"), f.players("build:1.4* gap:30s..35s is:resolved")},
+		"issue": late[0].IssueLabel, "notes": got(f.Notes(ctx, late[0].ID)),
+		"journal": replayed, "intakes": got(f.Intakes(ctx, "eu")),
+		"taps": got(f.Taps(ctx)), "devices": got(f.Devices(ctx, "eu")),
+		"webhook": got(f.Webhook(ctx)), "alerts": got(f.Alerts(ctx)),
+		"cases": got(f.Cases(ctx)), "case_results": got(f.CaseResults(ctx)),
+	})
+	require.NoError(f.tb, err)
+	return contents
+}
