@@ -41,6 +41,9 @@ func Events(data []byte, now time.Time) (events []reconnect.Event, rejects Rejec
 	for index := 0; ; index++ {
 		record, line, end := records.next()
 		if end != nil {
+			if records.cutShort() && rejects.Rejected == 0 {
+				rejects.Add(Problem{Index: index, Line: line, Error: "the batch ends before the ] that closes its list"})
+			}
 			break
 		}
 		event, err := d.streamEvent(record)

@@ -30,6 +30,13 @@ func TestBatchForms(t *testing.T) {
 	}
 }
 
+func TestAListThatIsCutShortSaysSo(t *testing.T) {
+	events, rejects, err := ingest.Events([]byte("["+joined+","), ten)
+	require.NoError(t, err)
+	assert.Len(t, events, 1)
+	assert.Equal(t, []ingest.Problem{{Index: 1, Line: 1, Error: "the batch ends before the ] that closes its list"}}, rejects.Problems)
+}
+
 func TestABadEventCostsOnlyItself(t *testing.T) {
 	for bad, cause := range map[string]string{
 		`{"step": "joined"}`:                `"player" is missing`,
