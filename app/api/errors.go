@@ -11,11 +11,12 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
 // problem turns any error into an RFC 9457 answer. Rejoin's own failures are
-// logged and not shown, because some keys are public.
+// logged, and shown only to an admin, because some keys are public.
 func problem(ctx context.Context, err error) huma.StatusError {
 	if known, ok := errors.AsType[huma.StatusError](err); ok {
 		return known
@@ -44,6 +45,9 @@ func problem(ctx context.Context, err error) huma.StatusError {
 		return huma.Error503ServiceUnavailable("the request was cancelled, or Rejoin is stopping")
 	}
 	slog.ErrorContext(ctx, "request failed", "error", err)
+	if caller(ctx).Role == inbox.Admin {
+		return huma.Error500InternalServerError(err.Error())
+	}
 	return huma.Error500InternalServerError("Rejoin failed to do this; its log has the cause")
 }
 

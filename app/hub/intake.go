@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -54,17 +55,24 @@ func (t *tally) take(now bool) []inbox.Intake {
 }
 
 func (s *Source) storeTally(ctx context.Context, now bool) error {
-	if intakes := s.tally.take(now); intakes != nil {
-		return s.inbox.NoteIntakes(ctx, s.Name, intakes)
+	intakes := s.tally.take(now)
+	if intakes == nil {
+		return nil
 	}
-	return nil
+	err := s.inbox.NoteIntakes(ctx, s.Name, intakes)
+	if err != nil {
+		for _, intake := range intakes {
+			s.tally.add(intake.Way, intake.Count, intake.Seen)
+		}
+	}
+	return err
 }
 
 // Intakes lists the ways in that have ever brought the source anything.
 func (s *Source) Intakes(ctx context.Context) ([]inbox.Intake, error) {
 	s.flushing.Lock() // a flush may have taken the tally and not yet stored it
 	defer s.flushing.Unlock()
-	if err := s.storeTally(context.WithoutCancel(ctx), true); err != nil {
+	if err := s.storeTally(context.WithoutCancel(ctx), true); err != nil && !errors.Is(err, reconnect.ErrNoRoom) {
 		return nil, err
 	}
 	return s.inbox.Intakes(ctx, s.Name)
