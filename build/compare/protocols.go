@@ -47,9 +47,7 @@ func greetRejoin(ctx context.Context, c *client, address string) error {
 	if welcome.Get("resumed").Bool() != resuming || !welcome.Get("state").Exists() || welcome.Get("match").Str != c.room.id {
 		return unexpected(reply, err)
 	}
-	if c.ticket = welcome.Get("token").Str; !resuming {
-		return nil
-	}
+	c.ticket = welcome.Get("token").Str
 	return c.send(`{"type":"ack","serial":` + welcome.Get("serial").Raw + `}`)
 }
 

@@ -19,7 +19,7 @@ const (
 	bulkSenders    = 4
 	bulkPerSender  = 2000 // messages
 	bytesInGB      = 1e9
-	welcomeMessage = `{"type":"welcome","match":"m-1","token":"%s","state":{}}`
+	welcomeMessage = `{"type":"welcome","match":"m-1","token":"%s","serial":1,"state":{}}`
 )
 
 // echo stands behind a proxy. It welcomes a player as the simulated server does,
@@ -32,6 +32,9 @@ func echo(w http.ResponseWriter, r *http.Request) {
 	defer ws.Close()
 	if _, _, err = ws.ReadMessage(); err == nil {
 		err = ws.WriteMessage(websocket.TextMessage, fmt.Appendf(nil, welcomeMessage, r.FormValue("player")))
+	}
+	if err == nil {
+		_, _, err = ws.ReadMessage() // the acknowledgement
 	}
 	for message := new(bytes.Buffer); err == nil; {
 		if err = readInto(message, ws); err == nil {
