@@ -12,12 +12,12 @@ import (
 )
 
 type diagnoseCommand struct {
-	File *os.File `arg:"" help:"Reports as JSON, JSON Lines or CSV; - reads standard input."`
-	JSON bool     `help:"Print each report in its stored form, one a line."`
+	reportFile
+	JSON bool `help:"Print each report in its stored form, one a line."`
 }
 
 func (c diagnoseCommand) Run(env environment) error {
-	return eachDiagnosed(env, c.File, func(report reconnect.Report, first bool) error {
+	return c.eachDiagnosed(env, func(report reconnect.Report, first bool) error {
 		if c.JSON {
 			return terminal.JSON(env.Stdout, report)
 		}
@@ -28,12 +28,19 @@ func (c diagnoseCommand) Run(env environment) error {
 	})
 }
 
-// eachDiagnosed uses every report of a file that it can, names those that are
+// reportFile is the input of a command that stores nothing.
+type reportFile struct {
+	File *os.File `arg:"" help:"Reports as JSON, JSON Lines or CSV; - reads standard input."`
+	localeFlags
+}
+
+// eachDiagnosed uses every report of the file that it can, names those that are
 // bad, and then fails if there was one.
-func eachDiagnosed(env environment, file *os.File, use func(report reconnect.Report, first bool) error) error {
+func (f reportFile) eachDiagnosed(env environment, use func(report reconnect.Report, first bool) error) error {
+	file := f.File
 	defer file.Close()
 	var used, bad int
-	for row, err := range ingest.Rows(file, ingest.Locale{}) {
+	for row, err := range ingest.Rows(file, ingest.Locale(f.localeFlags)) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.Name(), err)
 		}

@@ -17,11 +17,10 @@ import (
 const progressInterval = 2 * time.Second
 
 type importCommand struct {
-	Files     []string         `arg:"" name:"file" help:"JSON, JSON Lines or CSV; - reads standard input."`
-	Source    string           `help:"The source to add to, made if it is new. Without it, each row must name its own."`
-	DateOrder ingest.DateOrder `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"How to read 01/02/2027, where the file leaves it open."`
-	Decimal   ingest.Decimal   `enum:",point,comma" default:"" placeholder:"point|comma" help:"The decimal mark, where the file leaves it open."`
-	JSON      bool             `help:"Print JSON, one line a file."`
+	Files  []string `arg:"" name:"file" help:"JSON, JSON Lines or CSV; - reads standard input."`
+	Source string   `help:"The source to add to, made if it is new. Without it, each row must name its own."`
+	localeFlags
+	JSON bool `help:"Print JSON, one line a file."`
 }
 
 func (c importCommand) Run(ctx context.Context, env environment) error {
@@ -54,7 +53,7 @@ func (c importCommand) importFile(ctx context.Context, env environment, in *inbo
 	}
 	result, err := transfer.Import(ctx, in, file, transfer.ImportOptions{
 		Source:   c.Source,
-		Locale:   ingest.Locale{DateOrder: c.DateOrder, Decimal: c.Decimal},
+		Locale:   ingest.Locale(c.localeFlags),
 		Progress: printProgress(env.Stderr, name, size),
 	})
 	for _, problem := range result.Problems {

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/rejoin-console/rejoin/app/terminal"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -11,13 +10,13 @@ import (
 )
 
 type reproduceCommand struct {
-	File *os.File `arg:"" help:"Reports as JSON, JSON Lines or CSV; - reads standard input."`
-	JSON bool     `help:"Print each verdict, with its trials and scenario, as a line of JSON."`
+	reportFile
+	JSON bool `help:"Print each verdict, with its trials and scenario, as a line of JSON."`
 }
 
 // Run prints the verdict as a comment, so that the output is a scenario file.
 func (c reproduceCommand) Run(ctx context.Context, env environment) error {
-	return eachDiagnosed(env, c.File, func(report reconnect.Report, first bool) error {
+	return c.eachDiagnosed(env, func(report reconnect.Report, first bool) error {
 		found, err := lab.Reproduce(ctx, report)
 		if err != nil {
 			return err
