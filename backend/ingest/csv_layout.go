@@ -4,8 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
 // attributeColumn marks a column as an attribute whose name is to be kept as it is.
@@ -24,11 +27,16 @@ type layout struct {
 func findLayout(head []byte, locale Locale) (layout, error) {
 	var best layout
 	var below []record
+	var mostFields int
+	if len(head) == headBytes { // half a row could prove the wrong thing
+		head = head[:bytes.LastIndexByte(head, '\n')+1]
+	}
 	for _, separator := range ",;\t|" {
 		records := sample(head, separator)
-		i := slices.IndexFunc(records, isHeader)
-		if i >= 0 && len(records[i].cells) > len(best.header.cells) {
-			best, below = layout{separator: separator, header: records[i]}, records[i+1:]
+		for i, row := range records {
+			if fields := headerFields(row); fields > mostFields {
+				best, below, mostFields = layout{separator: separator, header: row}, records[i+1:], fields
+			}
 		}
 	}
 	if best.separator == 0 {
@@ -56,11 +64,24 @@ func sample(head []byte, separator rune) (records []record) {
 	}
 }
 
-func isHeader(row record) bool {
-	return slices.ContainsFunc(row.cells, func(cell string) bool {
-		name := snakeCase(cell)
-		return name == "outcome" || name == "message" || name == "timeline"
-	})
+// headerFields counts the cells that name a report's fields, or gives 0 if the
+// row cannot be a header. A line such as "Outcome,All" above one has fewer.
+func headerFields(row record) (count int) {
+	names := columnNames(row.cells)
+	if !slices.ContainsFunc(names, func(name string) bool { return name == "outcome" || name == "message" || name == "timeline" }) {
+		return 0
+	}
+	for _, name := range names {
+		if isField(name) {
+			count++
+		}
+	}
+	return count
+}
+
+func isField(name string) bool {
+	own, _ := new(decoder).setField(new(reconnect.Report), name, stringValue(""))
+	return own
 }
 
 func columnNames(header []string) []string {
@@ -73,6 +94,7 @@ func columnNames(header []string) []string {
 	// The names that analytics tools use stand in for a column that is missing.
 	for _, alias := range [][2]string{
 		{"timestamp", "at"}, {"event_timestamp", "at"}, {"event_time", "at"}, {"datetime", "at"},
+		{"date_time", "at"}, {"created_at", "at"}, {"time", "at"}, {"date", "at"},
 		{"player_id", "player"}, {"user_id", "player"}, {"match_id", "match"},
 	} {
 		if i := slices.Index(names, alias[0]); i >= 0 && !slices.Contains(names, alias[1]) {
@@ -82,19 +104,33 @@ func columnNames(header []string) []string {
 	return names
 }
 
+var timeOfDay = regexp.MustCompile(`^\d\d?:\d\d`)
+
+// withDate joins a time of day to the date in another column.
+func (l layout) withDate(cells []string) []string {
+	at, date := slices.Index(l.columns, "at"), slices.Index(l.columns, "date")
+	if min(at, date) < 0 || max(at, date) >= len(cells) || !timeOfDay.MatchString(cells[at]) {
+		return cells
+	}
+	joined := slices.Clone(cells)
+	joined[at], joined[date] = cells[date]+" "+cells[at], ""
+	return joined
+}
+
 // provenLocale is what the rows prove: 25/12/2026 settles the date order, and
 // 1,5 the decimal mark. Rows that disagree prove nothing.
 func (l layout) provenLocale(rows []record) Locale {
 	orders, decimals := map[DateOrder]bool{}, map[Decimal]bool{}
 	for _, row := range rows {
-		for i, cell := range row.cells[:min(len(row.cells), len(l.columns))] {
-			switch name := l.columns[i]; {
+		for i, cell := range l.withDate(row.cells[:min(len(row.cells), len(l.columns))]) {
+			name, mark := l.columns[i], decimalOf(cell)
+			switch {
 			case name == "at":
 				orders[dateOrderOf(cell)] = true
 			case strings.HasSuffix(name, "_ms"):
-				point, comma := readings(cell)
-				decimals[DecimalPoint] = decimals[DecimalPoint] || point != nil && comma == nil
-				decimals[DecimalComma] = decimals[DecimalComma] || comma != nil && point == nil
+				decimals[mark] = true
+			case mark == DecimalComma && strings.Contains(cell, ",") && !isLabel(name, cell) && !isField(name):
+				decimals[mark] = true // in an attribute, 1.5 may be a version and proves nothing
 			}
 		}
 	}

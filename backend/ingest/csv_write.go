@@ -70,8 +70,7 @@ func attributeNames(reports Reports) ([]string, error) {
 
 // columnOf names an attribute's column so that it reads back as that attribute.
 func columnOf(attribute string) string {
-	own, _ := new(decoder).setField(new(reconnect.Report), attribute, stringValue(""))
-	if own || attribute != snakeCase(attribute) || strings.HasPrefix(attribute, attributeColumn) {
+	if isField(attribute) || attribute != snakeCase(attribute) || strings.HasPrefix(attribute, attributeColumn) {
 		return attributeColumn + attribute
 	}
 	return attribute

@@ -14,8 +14,8 @@ import (
 // headBytes is how much of a file is looked at to learn its layout.
 const headBytes = 64 << 10
 
-// looksLikeJSON matches the start of an object or a list, or JSON Lines under a stray first line.
-var looksLikeJSON = regexp.MustCompile(`^\s*(\{|\[\s*([{\]]|$)|.*\n\{"\w)`)
+// looksLikeJSON matches the start of an object or a list, perhaps under a stray line such as a comment.
+var looksLikeJSON = regexp.MustCompile(`^\s*(\{|\[\s*([{\]]|$)|.*\n(\[\s*)?\{\s*"\w)`)
 
 // Row is one record of a file: a report, or the reason why it is not one.
 type Row struct {

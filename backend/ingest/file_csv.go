@@ -38,7 +38,7 @@ func (f csvFile) next() (Row, error) {
 		case read.flaw != nil:
 			return Row{Line: read.line, Err: read.flaw}, nil //nolint:nilerr // a bad row is not a bad file
 		case len(read.cells) > 0:
-			report, err := f.report(read.cells)
+			report, err := f.report(f.withDate(read.cells))
 			return Row{Line: read.line, Report: report, Err: err}, nil
 		}
 	}
@@ -55,7 +55,7 @@ func (f csvFile) report(cells []string) (reconnect.Report, error) {
 			continue
 		}
 		if err := f.setCell(&d, &report, f.columns[i], unguard(cell)); err != nil {
-			return report, fmt.Errorf("%.64s: %w", f.columns[i], err)
+			return report, fmt.Errorf("%.64s: %w", f.header.cells[i], err)
 		}
 	}
 	return d.finish(report)
@@ -65,8 +65,13 @@ func (f csvFile) setCell(d *decoder, report *reconnect.Report, column, cell stri
 	if !utf8.ValidString(cell) || !utf8.ValidString(column) {
 		return invalid("not UTF-8 text: save the file as CSV UTF-8")
 	}
-	if column == "at" {
+	switch column {
+	case "at":
 		cell = f.locale.fromSerialDate(cell)
+	case "player", "match":
+		if err := checkNotRounded(cell); err != nil {
+			return err
+		}
 	}
 	if err := setTrustedField(report, column, stringValue(cell), f.exported); err != nil {
 		return err
@@ -111,12 +116,16 @@ var (
 	labelValue = regexp.MustCompile(`^(0\d|\+|\d{16}|\d+[eE]\d)`)
 )
 
+func isLabel(name, cell string) bool {
+	return labelName.MatchString(name) || labelValue.MatchString(cell)
+}
+
 // typed gives an attribute's cell the type that it would have in JSON.
 func (l Locale) typed(name, cell string) (gjson.Result, error) {
 	if word := strings.ToLower(cell); word == "true" || word == "false" {
 		return gjson.Parse(word), nil
 	}
-	if point, comma := readings(cell); point == nil && comma == nil || labelName.MatchString(name) || labelValue.MatchString(cell) {
+	if point, comma := readings(cell); point == nil && comma == nil || isLabel(name, cell) {
 		return stringValue(cell), nil
 	}
 	number, err := l.number(cell)

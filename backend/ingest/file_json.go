@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -32,6 +33,9 @@ func (f jsonFile) report(record string) (reconnect.Report, error) {
 	object, err := parseObject(record, MaxBatchBytes)
 	if err != nil {
 		return reconnect.Report{}, err
+	}
+	if !utf8.ValidString(record) {
+		return reconnect.Report{}, invalid("not UTF-8 text: save the file as UTF-8")
 	}
 	id, findings := object.Get("id"), object.Get("findings")
 	exported := id.Exists() && findings.IsArray()

@@ -72,6 +72,13 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"row numbers":      "," + change("\n2", "\n1,2"),
 		"month first":      dates("1/2/2027 10:00 AM", "1/14/2027 3:30 PM"),
 		"day first":        dates("02/01/2027 10:00", "14/01/2027 15:30"),
+		"date column":      change("at,", "Date,"),
+		"date and time":    change("at,", "Date,Time,", "2027-01-02T10:00:00Z", "1/2/2027,10:00", "2027-01-14T15:30:00Z", "1/14/2027,3:30 PM"),
+		"compact dates":    dates("202701021000", "20270114153000"),
+		"JavaScript dates": dates("Sat Jan 02 2027 11:00:00 GMT+0100 (Central European Standard Time)", "Thu Jan 14 2027 15:30:00 GMT"),
+		"thousands points": change(",", ";", "0.5", "0,5", "12000", "12.000", "30000", "30.000"),
+		"filter above":     "Outcome,All\n" + clean,
+		"typed words":      change("resumed", "ｒｅｓｕｍｅｄ", "never_returned", "Never returned."),
 		"serial dates":     dates("46389.416666667", "46401.645833333"),
 	} {
 		assert.Equal(t, want, readClean(t, file), name)
@@ -90,16 +97,25 @@ func TestAmbiguousValuesNeedAnOption(t *testing.T) {
 	assert.EqualValues(t, 1234, *reports[1].Gap)
 }
 
+func TestHalfARowProvesNothing(t *testing.T) {
+	const head, cut = "outcome,gap_ms\n", "resumed,1.2"
+	blank := strings.Repeat("\n", 64<<10-len(head)-len(cut))
+	_, bad := read(t, strings.ReplaceAll(head+blank+cut+"34\n", ",", ";"), ingest.Locale{})
+	require.Len(t, bad, 1)
+	assert.Contains(t, bad[len(blank)+2], "--decimal")
+}
+
 func TestABadCSVRowCostsOnlyItself(t *testing.T) {
 	for row, cause := range map[string]string{
 		"won,,":                 `outcome: "won" is not one of`,
-		"resumed,a, b,c":        "4 cells under a header of 3",
+		"resumed,a, b,c,d":      "5 cells under a header of 4",
 		`resumed,"never closed`: "a quoted cell is not closed",
 		"resumed,Jos\xe9,":      "message: not UTF-8",
 		"resumed,,1.79888E+12":  "a spreadsheet has rounded",
+		"resumed,,,7.65612E+16": "player: \"7.65612E+16\" is a long number",
 		"resumed," + strings.Repeat("x", ingest.MaxReportBytes): "larger than the limit of 1.0 MiB",
 	} {
-		reports, bad := read(t, "outcome,message,at\nresumed,\"two\nlines\",\n"+row+"\nresumed,6\" screen,\n", ingest.Locale{})
+		reports, bad := read(t, "outcome,message,at,player\nresumed,\"two\nlines\",\n"+row+"\nresumed,6\" screen,\n", ingest.Locale{})
 		require.Len(t, bad, 1, cause)
 		assert.Contains(t, bad[4], cause)
 		require.Len(t, reports, 2, cause)
@@ -119,6 +135,10 @@ func TestJSONFiles(t *testing.T) {
 	assert.Equal(t, []reconnect.Report{{Kind: reconnect.Capture, Summary: reconnect.Summary{Outcome: reconnect.OutcomeResumed}}}, reports)
 	assert.Contains(t, bad[1], "not valid JSON")
 	assert.Contains(t, bad[3], "a report needs")
+
+	reports, bad = read(t, "// exported today\n"+indented+"\n{\"message\": \"Jos\xe9\"}", ingest.Locale{})
+	assert.Equal(t, []reconnect.Report{report}, reports)
+	assert.Contains(t, bad[strings.Count(indented, "\n")+3], "not UTF-8")
 }
 
 func TestRowsSayHowFarTheyAre(t *testing.T) {

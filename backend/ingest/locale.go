@@ -65,6 +65,18 @@ func readings(written string) (point, comma *float64) {
 	return read(pointNumber, '.'), read(commaNumber, ',')
 }
 
+// decimalOf gives the mark that a number proves by itself, if any.
+func decimalOf(written string) Decimal {
+	switch point, comma := readings(written); {
+	case point != nil && comma == nil:
+		return DecimalPoint
+	case comma != nil && point == nil:
+		return DecimalComma
+	default:
+		return ""
+	}
+}
+
 // number reads a number as people and spreadsheets write it.
 func (l Locale) number(written string) (float64, error) {
 	point, comma := readings(strings.TrimSpace(written))
@@ -78,4 +90,14 @@ func (l Locale) number(written string) (float64, error) {
 	default:
 		return 0, invalid("%q could be %v or %v: set the decimal mark to point or comma (--decimal)", written, *point, *comma)
 	}
+}
+
+var roundedNumber = regexp.MustCompile(`^\d([.,]\d{1,8})?E\+\d\d$`)
+
+// checkNotRounded refuses a time or an ID whose last digits are gone.
+func checkNotRounded(written string) error {
+	if roundedNumber.MatchString(written) {
+		return invalid("%q is a long number that a spreadsheet has rounded: format the column as text and save it again", written)
+	}
+	return nil
 }

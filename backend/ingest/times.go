@@ -3,6 +3,7 @@ package ingest
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -44,8 +45,14 @@ func notATime(written string) error {
 
 // unixTime tells the unit from the size, which is sound from 1973 on.
 func unixTime(number float64, written string) (time.Time, error) {
-	if mantissa, _, scientific := strings.Cut(written, "E+"); scientific && len(mantissa) < 11 {
-		return time.Time{}, invalid("%q is a time that a spreadsheet has rounded: format the column as a whole number and save it again", written)
+	if err := checkNotRounded(written); err != nil {
+		return time.Time{}, err
+	}
+	// As milliseconds, 202701021000 would be in 1976.
+	if compact := "20060102150405"; strings.HasPrefix(written, "20") && slices.Contains([]int{8, 12, 14}, len(written)) {
+		if at, err := time.Parse(compact[:len(written)], written); err == nil {
+			return at, nil
+		}
 	}
 	for _, microseconds := range []float64{1e6, 1e3, 1, 1e-3} {
 		if since := number * microseconds; since >= 1e14 && since < 1e17 {
@@ -56,7 +63,7 @@ func unixTime(number float64, written string) (time.Time, error) {
 }
 
 var (
-	clockAndZone = regexp.MustCompile(`(?i)^(.*?)(?:,? +(?:at )?|T)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?)[ \x{202f}]?([AP]M)? ?(?:Z|UTC|GMT)?([-+]\d\d(?::?\d\d)?)?(?: UTC)?$`)
+	clockAndZone = regexp.MustCompile(`(?i)^(.*?)(?:,? +(?:at )?|T)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?)[ \x{202f}]?([AP]M)? ?(?:Z|UTC|GMT)?(?:([-+]\d\d(?::?\d\d)?)(?: UTC| \(.*\))?)?$`)
 	numericDate  = regexp.MustCompile(`^(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)\b`)
 	weekday      = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? `)
 )

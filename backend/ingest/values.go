@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
+	"golang.org/x/text/width"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -75,7 +76,7 @@ func snakeCase(name string) string {
 	}
 	var words strings.Builder
 	var previous rune
-	for _, r := range name {
+	for _, r := range width.Fold.String(strings.TrimSuffix(name, ".")) {
 		if unicode.IsUpper(r) && unicode.IsLower(previous) {
 			words.WriteByte(' ')
 		}
