@@ -90,6 +90,7 @@ func (i *importer) take(row ingest.Row) {
 	}
 	if err != nil {
 		i.result.Add(ingest.Problem{Index: i.result.Rows() + len(i.batch), Line: row.Line, Error: err.Error()})
+		i.store.Skip(len(i.batch))
 		return
 	}
 	// The inbox takes an exported report's findings as they are, so they are worked out here.

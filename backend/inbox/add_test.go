@@ -80,7 +80,7 @@ func TestSourceIgnoresPathsInCapturesAndFiledReports(t *testing.T) {
 
 func TestImportCountsLikeRowsAndIgnoresARepeat(t *testing.T) {
 	f := newFixture(t)
-	row := reconnect.Report{ID: "1", Kind: reconnect.Capture, Summary: reconnect.Summary{Outcome: reconnect.OutcomeResumed}}
+	row := reconnect.Report{ID: "1", Kind: reconnect.Capture, Summary: reconnect.Summary{At: noon(), Outcome: reconnect.OutcomeResumed}}
 	other := row
 	other.Player = "ana"
 

@@ -3,6 +3,9 @@ package inbox
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"regexp"
 	"strconv"
 	"time"
@@ -13,18 +16,25 @@ import (
 var exportedID = regexp.MustCompile(`^[\w.-]{12,64}$`)
 
 // Import stores the rows of one file. Importing the file again adds nothing,
-// though like rows within it all count: the nth copy of a row always gets the
-// same ID. Copies are counted on disk, so memory does not grow with the file.
+// though like rows within it all count. What it must remember of the rows it
+// keeps on disk, so memory does not grow with the file.
 type Import struct {
 	in     *Inbox
 	source string
 	run    int64
+
+	rows    int         // stored or skipped so far
+	skipped map[int]int // how many bad rows come before each row of the next Add
+	lineage string      // tells the file from the earlier ones that it has differed from
 }
 
 // BeginImport starts on a file. With no source, each row goes to its own.
 func (in *Inbox) BeginImport(source string) *Import {
-	return &Import{in: in, source: source, run: time.Now().UnixNano()}
+	return &Import{in: in, source: source, run: time.Now().UnixNano(), skipped: map[int]int{}}
 }
+
+// Skip keeps the place of a bad row, which follows this many rows of the next Add.
+func (imp *Import) Skip(after int) { imp.skipped[after]++ }
 
 // Add stores the next rows, all or none, and says how many of them were new.
 func (imp *Import) Add(ctx context.Context, rows []reconnect.Report) (int, error) {
@@ -38,10 +48,9 @@ func (imp *Import) Add(ctx context.Context, rows []reconnect.Report) (int, error
 	var added int
 	err := imp.in.transact(ctx, func(t *transaction) error {
 		for i, r := range records {
-			if rows[i].ClientID == "" && !isExported(rows[i]) {
-				if err := imp.numberCopy(t, r); err != nil {
-					return err
-				}
+			imp.rows += imp.skipped[i] + 1
+			if err := imp.tellApart(t, r, rows[i]); err != nil {
+				return err
 			}
 			isNew, err := t.insert(r)
 			if err != nil {
@@ -51,6 +60,8 @@ func (imp *Import) Add(ctx context.Context, rows []reconnect.Report) (int, error
 				added++
 			}
 		}
+		imp.rows += imp.skipped[len(records)]
+		clear(imp.skipped)
 		return t.noteImport(records)
 	})
 	if err != nil {
@@ -86,6 +97,35 @@ func (imp *Import) prepare(ctx context.Context, row reconnect.Report) (*record, 
 	return r, err
 }
 
+// tellApart gives like rows different IDs, where they are different drops.
+func (imp *Import) tellApart(t *transaction, r *record, row reconnect.Report) error {
+	switch {
+	case row.ClientID != "" || isExported(row):
+		return nil
+	case r.timed || row.Attributes["id"] != nil:
+		return imp.numberCopy(t, r)
+	default:
+		return imp.identifyByPlace(t, r)
+	}
+}
+
+// identifyByPlace is for a row with no time and no ID, which another drop in
+// another file could equal. It repeats a stored row only while the two files
+// agree, so its ID starts with its place: where a different row has that place
+// already, this is a different file, and the rest of its places are its own.
+func (imp *Import) identifyByPlace(t *transaction, r *record) error {
+	for content := r.ID[:8]; ; imp.lineage = r.ID {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %d", r.Source, imp.lineage, imp.rows))
+		place := hex.EncodeToString(sum[:8])
+		r.ID = place + content
+		others, err := read(t, column[string], "SELECT id FROM reports WHERE id > ?1 AND id < ?1 || 'g' AND id != ?2", place, r.ID)
+		if len(others) == 0 {
+			return err
+		}
+	}
+}
+
+// numberCopy gives the nth copy of a row the same ID in every file.
 func (imp *Import) numberCopy(t *transaction, r *record) error {
 	seen, err := read(t, column[int],
 		"INSERT INTO import_rows VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET seen = seen + 1 RETURNING seen", imp.run, r.ID)
