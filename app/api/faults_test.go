@@ -11,6 +11,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/lab"
 )
 
 func withOneBot(t *testing.T) (*consoletest.Console, reconnect.Player) {
@@ -41,6 +42,16 @@ func TestAPlantedBugAndAFaultMakeADuplicate(t *testing.T) {
 	actions := consoletest.Call[consoletest.List[inbox.Action]](c.Client, "GET /sources/sim/actions", nil).Items
 	require.Len(t, actions, 2)
 	assert.Equal(t, []string{"tester", "half_open for 100 ms"}, []string{actions[0].Author, actions[0].What})
+}
+
+func TestRecipesFitThePlayersOverride(t *testing.T) {
+	t.Parallel()
+	c, bot := withOneBot(t)
+	consoletest.Call[any](c.Client, patchPolicy, `{"overrides": [{"when": {"network": "wired"}, "grace_ms": 60000}]}`)
+	for player, want := range map[string]reconnect.Millis{"": 28_000, bot.ID: 58_000} {
+		recipes := consoletest.Call[consoletest.List[lab.Recipe]](c.Client, "GET /sources/sim/recipes?player="+player, nil)
+		assert.Equal(t, want, recipes.Items[0].For)
+	}
 }
 
 func TestABadFaultIsNamed(t *testing.T) {

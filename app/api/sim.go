@@ -12,12 +12,14 @@ import (
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/lab"
 	"github.com/rejoin-console/rejoin/sim/session"
 	"github.com/rejoin-console/rejoin/sim/wire"
 )
 
 func (a *API) simRoutes() {
 	route(a, "GET /sources/sim/bugs", look, "List the bugs that can be planted", listBugs)
+	route(a, "GET /sources/sim/recipes", look, "List the recipes", a.listRecipes)
 	route(a, "PUT /sources/sim/matches/{match}/bugs", test, "Plant bugs in a match", a.plantBugs)
 	rawRoute(a, "GET /sources/sim/play", test, "Join the simulated match over a WebSocket", a.play)
 }
@@ -39,6 +41,18 @@ func listBugs(context.Context, *struct{}) (*reply[list[plantableBug]], error) {
 		})
 	}
 	return wholeList(bugs, nil)
+}
+
+func (a *API) listRecipes(ctx context.Context, in *struct {
+	Player string `query:"player" doc:"Fits the times to this player's terms, overrides included."`
+},
+) (*reply[list[lab.Recipe]], error) {
+	source, err := a.Hub.Source(ctx, hub.Sim)
+	if err != nil {
+		return nil, err
+	}
+	player, _ := source.Player(in.Player) // no player has no attributes, and so the plain terms
+	return wholeList(lab.Recipes(source.Policy().For(player.Attributes)), nil)
 }
 
 type plantedBugs struct {

@@ -1,22 +1,22 @@
 <script lang="ts">
   import { api, body } from '../../api/client';
   import { load } from '../../api/load.svelte';
-  import { sources } from '../../shell/sources.svelte';
   import Loaded from '../../ui/Loaded.svelte';
-  import { recipesFor } from './recipes';
   import TrialRow from './TrialRow.svelte';
   import type { Trials } from './trials.svelte';
 
   let { trials }: { trials: Trials } = $props();
 
-  const params = { path: { source: sources.name } };
-  const policy = load((signal) => body(api.GET('/api/v1/sources/{source}/policy', { params, signal })));
+  const player = $derived(trials.subject.player?.id);
+  const recipes = load((signal) =>
+    body(api.GET('/api/v1/sources/sim/recipes', { params: { query: { player } }, signal })),
+  );
 </script>
 
-<Loaded from={policy}>
-  {#snippet children(policy)}
+<Loaded from={recipes}>
+  {#snippet children({ items })}
     <ul class="stack">
-      {#each recipesFor(policy, trials.subject.player?.attributes) as { name, description, fault, bugs } (name)}
+      {#each items as { name, description, bugs = [], ...fault } (name)}
         <TrialRow stacked {name} {description} {trials} onclick={() => trials.start(name, fault, bugs)} />
       {/each}
     </ul>
