@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/terminal"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 )
@@ -16,7 +17,7 @@ type eraseCommand struct {
 
 func (c eraseCommand) Run(ctx context.Context, env environment) error {
 	return env.withExistingInbox(ctx, func(in *inbox.Inbox) error {
-		erased, err := in.Erase(ctx, c.Source, c.Player)
+		erased, err := console.Erase(ctx, in, env.Data, c.Source, c.Player)
 		if err != nil {
 			return err
 		}
