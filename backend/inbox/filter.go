@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -104,13 +103,7 @@ func (f field) keysQuery(v value) (query string, args []any) {
 	if f.typ == columnField {
 		return selectKeys + "reports WHERE " + f.columnBetween(), []any{v.text, v.last()}
 	}
-	// FTS5 reads a quoted string as a phrase, whatever operators it holds.
-	phrase := `"` + strings.Map(func(r rune) rune {
-		if r == '"' || unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, v.text) + `"`
+	phrase := asPhrase(v.text)
 	if v.prefix {
 		phrase += "*"
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // span is a range of numbers that includes both ends. Times and durations are in milliseconds.
@@ -49,6 +50,9 @@ func (f field) parseSpan(v value, now time.Time) (span, error) {
 		}
 	}
 	if low, high, ok := strings.Cut(v.text, ".."); ok {
+		if f.typ == durationField && (lacksUnit(low, high) || lacksUnit(high, low)) {
+			return span{}, errors.New("give both ends a unit, as in 30s..35s")
+		}
 		from, fromErr := point(low)
 		to, toErr := point(high)
 		if err := cmp.Or(fromErr, toErr); err != nil || from.from <= to.to {
@@ -76,6 +80,12 @@ func (f field) parseSpan(v value, now time.Time) (span, error) {
 	default:
 		return span{}, errors.New("compare with <, <=, > or >=")
 	}
+}
+
+// lacksUnit is true of the 30 in 30..35s, which is unlikely to mean milliseconds.
+func lacksUnit(end, other string) bool {
+	n, err := strconv.ParseFloat(end, 64)
+	return err == nil && n != 0 && strings.ContainsFunc(other, unicode.IsLetter)
 }
 
 func parseNumber(text string) (span, error) {

@@ -20,7 +20,7 @@ func searchFixture(t *testing.T) fixture {
 	f.capture(
 		withAttributes(cleanDrop("ana", noon().Add(-2*day)), reconnect.Attributes{"platform": "ios", "ping_ms": 40.0, "build": "1.4.2"}),
 		withAttributes(lateDrop("ben", noon().Add(-time.Hour)), reconnect.Attributes{"platform": "Android", "ping_ms": "180", "reason": "mine"}))
-	cy := withAttributes(complaint("cy", "My Épée and sword are gone"), reconnect.Attributes{"device model": `Pixel "9", blue`, "build": "1.5"})
+	cy := withAttributes(complaint("cy", "My Épée and sword are gone. 我的长剑不见了"), reconnect.Attributes{"device model": `Pixel "9", blue`, "build": "1.5"})
 	cy.Source, cy.At = "us", noon()
 	f.add(cy)
 	return f
@@ -65,6 +65,9 @@ func TestSearch(t *testing.T) {
 		`"device model":"Pixel \"9\", blue"`:  "cy",
 		`unheard:of`:                          "",
 		`SWORD epee`:                          "cy",
+		`长剑`:                                  "cy",
+		`剑长`:                                  "",
+		`gap:0..4s`:                           "ana",
 		`swo*`:                                "cy",
 		`"sword are gone"`:                    "cy",
 		`"gone sword"`:                        "",
@@ -80,6 +83,7 @@ func TestBadSearchNamesItsMistake(t *testing.T) {
 	for text, want := range map[string]string{
 		`sword gap:soon`:         `cannot search for gap:soon: "soon" is not a duration`,
 		`gap:35s..30s`:           "ends before it starts",
+		`gap:30..35s`:            "give both ends a unit",
 		`gap:=>3s`:               "compare with",
 		`gap:>`:                  "a value is missing",
 		`platform:`:              "a value is missing",

@@ -23,7 +23,7 @@ func (t *transaction) insert(r *record) (added bool, err error) {
 		return false, err
 	}
 	if r.Message != "" {
-		if err := t.exec("INSERT INTO messages (rowid, message) VALUES (?, ?)", r.key, r.Message); err != nil {
+		if err := t.exec("INSERT INTO messages (rowid, message) VALUES (?, ?)", r.key, asWords(r.Message)); err != nil {
 			return false, err
 		}
 	}
@@ -72,7 +72,7 @@ func (t *transaction) remove(condition string, args ...any) (int, error) {
 			return 0, err
 		}
 		if old.message != "" {
-			if err := t.exec("INSERT INTO messages (messages, rowid, message) VALUES ('delete', ?, ?)", old.key, old.message); err != nil {
+			if err := t.exec("INSERT INTO messages (messages, rowid, message) VALUES ('delete', ?, ?)", old.key, asWords(old.message)); err != nil {
 				return 0, err
 			}
 		}
