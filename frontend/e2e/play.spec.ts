@@ -44,6 +44,33 @@ test('a player is dropped, comes back with their state, and reports it', async (
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true });
 
+  test('a thumb on the pad steers until it is lifted', async ({ page, open }) => {
+    const headings: string[] = [];
+    page.on('websocket', (socket) =>
+      socket.on('framesent', ({ payload }) => {
+        const { type, dx, dy } = JSON.parse(String(payload)) as { type: string; dx: number; dy: number };
+        if (type === 'input') headings.push(`${dx},${dy}`);
+      }),
+    );
+    await open('/play');
+    await join(page);
+    const { x, y, width, height } = await page.getByRole('button', { name: 'Move' }).evaluate((pad) => {
+      pad.scrollIntoView();
+      return pad.getBoundingClientRect().toJSON() as DOMRect;
+    });
+    const screen = await page.context().newCDPSession(page); // Playwright itself can only tap
+    await screen.send('Input.dispatchTouchEvent', {
+      type: 'touchStart',
+      touchPoints: [{ x: x + 0.9 * width, y: y + height / 2 }],
+    });
+    await screen.send('Input.dispatchTouchEvent', {
+      type: 'touchMove',
+      touchPoints: [{ x: x - 5, y: y - 5 }],
+    });
+    await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+    await expect.poll(() => headings.slice(-3)).toEqual(['1,0', '-1,-1', '0,0']);
+  });
+
   test('a player shoots by touch, and is told why they cannot come back', async ({ page, open, rejoin }) => {
     await rejoin.api('PATCH', '/sources/sim/policy', { grace_ms: 100 });
     await open('/play');
