@@ -17,7 +17,10 @@ import (
 	"github.com/rejoin-console/rejoin/backend/ingest"
 )
 
-// stopwatch keeps what each job took at each size.
+// shapesFolder keeps the inputs, for the benchmark of the screens.
+const shapesFolder = "../bin/shapes"
+
+// stopwatch keeps the CPU time of each job at each size.
 type stopwatch struct {
 	jobs  []string
 	times map[string][]time.Duration
@@ -34,12 +37,15 @@ func (w *stopwatch) note(job string, took time.Duration) {
 // each shape of input, at three sizes. The last column is about 10 for a job
 // that grows with its input, and 100 for one that grows with its square.
 func BenchmarkGrowth(b *testing.B) {
+	require.NoError(b, os.MkdirAll(shapesFolder, 0o700))
 	for _, shape := range shapes() {
 		w := &stopwatch{times: map[string][]time.Duration{}}
 		for _, size := range []int{1, 10, 100} {
 			b.Run(fmt.Sprint(shape.name, " x", size), func(b *testing.B) {
 				data, reports := b.TempDir(), shape.reports(size)
-				w.timeCommands(b, data, reports)
+				all := filepath.Join(shapesFolder, fmt.Sprint(shape.name, " x", size, ".jsonl"))
+				require.NoError(b, os.WriteFile(all, []byte(reports), 0o600))
+				w.timeCommands(b, data, all, reports)
 				w.timeRoutes(serve(b, data, "--bots", "0"), reports)
 			})
 		}
@@ -54,12 +60,10 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 }
 
-// timeCommands notes CPU time.
-func (w *stopwatch) timeCommands(b *testing.B, data, reports string) {
+func (w *stopwatch) timeCommands(b *testing.B, data, all, reports string) {
 	b.Helper()
-	all, first := filepath.Join(data, "all.jsonl"), filepath.Join(data, "first.json")
+	first := filepath.Join(data, "first.json")
 	line, _, _ := strings.Cut(reports, "\n")
-	require.NoError(b, os.WriteFile(all, []byte(reports), 0o600))
 	require.NoError(b, os.WriteFile(first, []byte(line), 0o600))
 	run := func(job string, files ...string) []byte {
 		command := rejoin(data, append(strings.Fields(job), files...)...)
@@ -78,18 +82,17 @@ func (w *stopwatch) timeCommands(b *testing.B, data, reports string) {
 	run("backup", filepath.Join(data, "backup.db"))
 }
 
-// timeRoutes notes how long each answer took.
 func (w *stopwatch) timeRoutes(s server, reports string) {
 	report := gjson.Get(s.Do("GET /reports", nil).Body, "items.0.id").Str
 	issue := gjson.Get(s.Do("GET /issues", nil).Body, "items.0.id").Str
 	ids := strings.NewReplacer("{report}", report, "{issue}", issue)
 	call := func(route string, bodies ...any) {
-		start := time.Now()
+		before := s.cpu()
 		for _, body := range bodies {
 			response := s.Do(ids.Replace(route), body)
 			require.Less(s.TB, response.Status, 300, "%s: %s", route, response.Body)
 		}
-		w.note(route, time.Since(start))
+		w.note(route, s.cpu()-before)
 	}
 	for _, route := range []string{
 		"GET /reports", "GET /reports?q=lost", "GET /reports/{report}", "GET /reports/{report}/ticket", "POST /reports/{report}/reproduction",

@@ -73,10 +73,16 @@ func (s server) total(route string) int {
 	return consoletest.Call[consoletest.List[struct{}]](s.Client, "GET "+route, nil).Total
 }
 
-func (s server) cpu() time.Duration {
-	stat, err := s.process.Stat()
+// cpu adds up the threads' own times, which are finer than the process's.
+func (s server) cpu() (total time.Duration) {
+	threads, err := procfs.AllThreads(s.process.PID)
 	require.NoError(s.TB, err)
-	return time.Duration(stat.CPUTime() * float64(time.Second))
+	for _, thread := range threads {
+		times, err := thread.Schedstat()
+		require.NoError(s.TB, err)
+		total += time.Duration(times.RunningNanoseconds)
+	}
+	return total
 }
 
 // peakMB is the most memory that the process has ever had resident.
