@@ -92,6 +92,7 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second interrupt ends the process at once
+	go paceCollector(ctx)
 
 	switch err := run(ctx, args); {
 	case err == nil:

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -37,6 +38,7 @@ func Events(data []byte, now time.Time) (events []reconnect.Event, rejects Rejec
 		return nil, rejects, overSize(MaxBatchBytes)
 	}
 	var d decoder
+	events = slices.Grow(events, min(bytes.Count(data, []byte(`"step"`)), maxTimeline)) // an Event is costly to move
 	records := newSplitter(asText(bytes.NewReader(data)))
 	for index := 0; ; index++ {
 		record, line, end := records.next()

@@ -64,13 +64,16 @@ func bare(entry *timeline.Entry) reconnect.Event {
 // add to them, but do not override what held at the time.
 func (r reading) attributes(at, until *timeline.Entry) reconnect.Attributes {
 	var merged reconnect.Attributes
+	shared := true // merged is still an event's own map
 	for _, entry := range r.Entries[:until.Index+1] {
 		switch {
 		case len(entry.Attributes) == 0 || len(merged) >= maxAttributes:
 		case merged == nil:
 			merged = entry.Attributes
 		default:
-			merged = maps.Clone(merged)
+			if shared {
+				merged, shared = maps.Clone(merged), false
+			}
 			for name, value := range entry.Attributes {
 				if entry.Index <= at.Index || merged[name] == nil {
 					merged[name] = value

@@ -35,6 +35,9 @@ func reconcile(events []reconnect.Event) []reconnect.Event {
 // outsiders tells the events whose session IDs are not the server's. It is nil
 // if there are none, or if the server has named no session.
 func outsiders(events []reconnect.Event) func(*reconnect.Event) bool {
+	if !slices.ContainsFunc(events, func(e reconnect.Event) bool { return !timeline.FromServer(&e) }) {
+		return nil
+	}
 	servers := map[string]bool{}
 	for i := range events {
 		if e := &events[i]; timeline.FromServer(e) && e.Session != "" {

@@ -17,9 +17,6 @@ import (
 	"github.com/rejoin-console/rejoin/backend/ingest"
 )
 
-// shapesFolder keeps the inputs, for the benchmark of the screens.
-const shapesFolder = "../bin/shapes"
-
 // stopwatch keeps the CPU time of each job at each size.
 type stopwatch struct {
 	jobs  []string
@@ -37,15 +34,12 @@ func (w *stopwatch) note(job string, took time.Duration) {
 // each shape of input, at three sizes. The last column is about 10 for a job
 // that grows with its input, and 100 for one that grows with its square.
 func BenchmarkGrowth(b *testing.B) {
-	require.NoError(b, os.MkdirAll(shapesFolder, 0o700))
 	for _, shape := range shapes() {
 		w := &stopwatch{times: map[string][]time.Duration{}}
-		for _, size := range []int{1, 10, 100} {
+		for _, size := range sizes() {
 			b.Run(fmt.Sprint(shape.name, " x", size), func(b *testing.B) {
 				data, reports := b.TempDir(), shape.reports(size)
-				all := filepath.Join(shapesFolder, fmt.Sprint(shape.name, " x", size, ".jsonl"))
-				require.NoError(b, os.WriteFile(all, []byte(reports), 0o600))
-				w.timeCommands(b, data, all, reports)
+				w.timeCommands(b, data, shape.save(b, data, size), reports)
 				w.timeRoutes(serve(b, data, "--bots", "0"), reports)
 			})
 		}

@@ -53,7 +53,7 @@ func BenchmarkEvents(b *testing.B) {
 	b.ReportMetric(events/b.Elapsed().Seconds(), "events/s")
 	b.ReportMetric(float64((s.cpu()-before).Microseconds())/events, "cpu-µs/event")
 	b.ReportMetric(s.peakMB(), "peak-MB")
-	require.Equal(b, resumes, s.total("/reports?q=outcome:resumed"))
+	consoletest.Until(b, "every drop shows its resume", func() bool { return s.total("/reports?q=outcome:resumed") == resumes })
 	require.Equal(b, players, s.total("/sources/eu/players?limit=1"))
 }
 

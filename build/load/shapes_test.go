@@ -2,7 +2,12 @@ package load_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
 // shape is a way for input to be large. At size n its reports, one a line, are
@@ -10,6 +15,27 @@ import (
 type shape struct {
 	name    string
 	reports func(n int) string
+}
+
+func sizes() []int { return []int{1, 10, 100} }
+
+// save writes the reports of one size to a file in a folder.
+func (s shape) save(b *testing.B, folder string, size int) (file string) {
+	b.Helper()
+	file = filepath.Join(folder, fmt.Sprint(s.name, " x", size, ".jsonl"))
+	require.NoError(b, os.WriteFile(file, []byte(s.reports(size)), 0o600))
+	return file
+}
+
+// BenchmarkShapes only saves the inputs, for the benchmark of the screens.
+func BenchmarkShapes(b *testing.B) {
+	const folder = "../bin/shapes"
+	require.NoError(b, os.MkdirAll(folder, 0o700))
+	for _, shape := range shapes() {
+		for _, size := range sizes() {
+			shape.save(b, folder, size)
+		}
+	}
 }
 
 func shapes() []shape {

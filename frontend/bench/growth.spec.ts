@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../e2e/fixtures';
 
-/** BenchmarkGrowth leaves its inputs here. */
+/** BenchmarkShapes leaves its inputs here. */
 const inputs = '../build/bin/shapes';
 
 for (const file of readdirSync(inputs)) {
