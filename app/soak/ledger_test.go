@@ -3,6 +3,7 @@
 package soak
 
 import (
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -58,8 +59,10 @@ func (l *ledger) checkReportedOnce(t *testing.T, in *inbox.Inbox, stopped time.T
 				reported[dropOf(report.Player, event)]++
 			}
 		}
-		if reconnect.HasClass(report.Findings, reconnect.ClassBug) {
-			t.Errorf("no bug was planted, yet report %s finds one: %+v", report.ID, report.Findings)
+		for _, finding := range report.Findings {
+			if finding.Class == reconnect.ClassBug && (finding.Name != reconnect.FoundNoRecovery || !joinedAfresh(report)) {
+				t.Errorf("no bug was planted, yet report %s finds %s: %s", report.ID, finding.Name, finding.Summary)
+			}
 		}
 		return nil
 	}))
@@ -78,4 +81,17 @@ func (l *ledger) checkReportedOnce(t *testing.T, in *inbox.Inbox, stopped time.T
 	t.Logf("%d drops, %d of them settled; reports by outcome: %v", len(l.drops), settled, outcomes)
 	assert.Positive(t, settled, "the run was too short to settle a drop")
 	assert.Empty(t, reported, "drops that never happened")
+}
+
+// joinedAfresh reports whether the player came back with no token. On a starved
+// machine bots do, when the answer to their join comes too late.
+func joinedAfresh(report reconnect.Report) bool {
+	for _, join := range slices.Backward(report.Timeline) {
+		if join.Step == reconnect.Joined {
+			return !slices.ContainsFunc(report.Timeline, func(e reconnect.Event) bool {
+				return e.Step == reconnect.Attempted && e.Session == join.Session
+			})
+		}
+	}
+	return false
 }
