@@ -80,10 +80,10 @@ func (d derivation) drops() []scenario.Step {
 		}
 		back := firstReturn(d.history.Sessions[i+1:])
 		away, returned := timeline.Between(loss, back)
-		if !returned {
+		if !returned || away < 0 { // a ghost's end may be the only sign of its drop
 			away = d.gap()
 		}
-		steps = append(steps, d.step(loss.Time(), kindOfDrop(s, back), away))
+		steps = append(steps, d.step(timeline.Earliest(loss, back).Time(), kindOfDrop(s, back), away))
 	}
 	if len(steps) == 0 && d.Outcome != reconnect.OutcomeNoDrop {
 		return []scenario.Step{d.step(d.At, d.kindOfSummary(), d.gap())}

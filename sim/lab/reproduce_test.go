@@ -55,7 +55,7 @@ func TestACaptureFromTheSimulationReproducesWithItsOwnFindings(t *testing.T) {
 	}
 }
 
-func TestTwoJoinsAndALateCloseReproduceAsAKeptSession(t *testing.T) {
+func TestAResumeAndALateCloseReproduceAsAKeptSession(t *testing.T) {
 	found := reproduce(t, `{"player": "p-1042", "timeline": [
 		{"at": "2027-01-02T10:00:00Z", "step": "joined", "session": "s1"},
 		{"at": "2027-01-02T10:01:00Z", "step": "dropped", "session": "s1"},
@@ -67,6 +67,17 @@ func TestTwoJoinsAndALateCloseReproduceAsAKeptSession(t *testing.T) {
 		"without that mistake it resumes cleanly.", found.Verdict)
 	assert.Len(t, found.Trials, 1+len(session.Bugs()))
 	assert.NotContains(t, found.YAML, "p-1042")
+}
+
+func TestTwoJoinsAndALateCloseReproduceAsAGhostBesideANewPlayer(t *testing.T) {
+	found := reproduce(t, `{"timeline": [
+		{"at": "2027-01-02T10:00:00Z", "step": "joined", "session": "s1"},
+		{"at": "2027-01-02T10:01:00Z", "step": "joined", "session": "s2"},
+		{"at": "2027-01-02T10:01:30Z", "step": "closed", "session": "s1"}]}`)
+
+	require.True(t, found.Reproduced, found.Verdict)
+	assert.Equal(t, []session.Bug{session.KeepOldSession, session.NoResume}, found.Bugs)
+	assert.Contains(t, found.YAML, "{at: 5s, player: ana, fault: half_open, for: 2s}")
 }
 
 func TestASummaryAloneReproducesWithItsGapAndPolicy(t *testing.T) {

@@ -48,8 +48,11 @@ func (t *Table) Has(player string) bool { return t.slotOf(player) != nil }
 // Join gives a session a new slot, in place of any that its player had.
 func (t *Table) Join(now time.Time, s *Session) {
 	t.host.name(s)
-	t.Release(now, s.Player, reconnect.Replaced)
-	l := &slot{table: t, number: len(t.outcomes), avatar: t.world.Enter(s.Player)}
+	l := &slot{table: t, number: len(t.outcomes)}
+	if old := t.slotOf(s.Player); old != nil {
+		old.giveWay(now, l)
+	}
+	l.avatar = t.world.Enter(s.Player)
 	t.slots, t.outcomes = append(t.slots, l), append(t.outcomes, "")
 	l.saves = [2]snapshot{l.snapshot(), l.snapshot()}
 
@@ -57,6 +60,19 @@ func (t *Table) Join(now time.Time, s *Session) {
 	l.good, s.cause = l.issued, ""
 	welcome.State = new(l.avatar.State)
 	s.peer.Send(welcome)
+}
+
+// giveWay releases a slot for its player's new one, which inherits any session
+// that the takeover left open.
+func (l *slot) giveWay(now time.Time, next *slot) {
+	for _, old := range slices.Clone(l.sessions) {
+		l.table.rules.takeOver(old, now)
+	}
+	next.sessions, l.sessions = l.sessions, nil
+	l.release(now, reconnect.Replaced)
+	for _, ghost := range next.sessions {
+		ghost.slot = next
+	}
 }
 
 // Tick moves the world on by a step, and applies every deadline.
