@@ -132,7 +132,10 @@ func (s *Session) ReleasedWhileOpen() bool {
 func (s *Session) note(entry *Entry) {
 	switch entry.Step {
 	case reconnect.Attempted:
-		prefer(&s.Attempted, entry)
+		// Game code may hear of a resume only after its framework has kept it waiting.
+		if !Over(s.Attempted, entry, Echo) {
+			prefer(&s.Attempted, entry)
+		}
 	case reconnect.Refused:
 		prefer(&s.Refused, entry)
 	case reconnect.Joined, reconnect.Accepted:

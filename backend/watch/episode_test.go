@@ -58,6 +58,12 @@ func stories() []story {
 				"62.02 accepted t2 by=tap token=b active=t2; 62.1 synced t2 by=tap",
 			"resumed: stale_restore",
 		},
+		{
+			"a wait that only the tap sees",
+			joined + "0.01 joined t1 by=tap token=a; 60 dropped t1 by=tap fault=half_open; 61 attempted t2 by=tap token=a;" +
+				"67 held s1 connection_lost; 67.01 attempted s2 token=a; 67.01 accepted s2 token=b; 67.02 accepted t2 by=tap token=b; 67.1 synced t2 by=tap",
+			"resumed: rejoin_blocked",
+		},
 		{"a refusal that only the tap sees", tapped + "90.02 released s1 grace_expired; 95 attempted t2 by=tap token=a; 95.01 refused t2 by=tap grace_expired", "refused: grace_expired"},
 		{"a new UDP address on the same session", joined + "0.01 joined t1 by=tap; 60 joined t2 by=tap; 200 closed s1 left", ""},
 	}
