@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/inbox"
@@ -41,6 +42,23 @@ func (s *Source) Receive(ctx context.Context, events []reconnect.Event) error {
 	// Observing comes first, so that any checkpoint covers every numbered batch.
 	// If the write then fails, the sender's retry is a harmless repeat.
 	s.observe(inbox.ByEvents, events)
+	return s.appendToJournal(ctx, events)
+}
+
+// journalTapped keeps a tap's events beside its server's. A replay without them
+// would revise the stored reports down to the server's account.
+func (s *Source) journalTapped(ctx context.Context) error {
+	s.mu.Lock()
+	events := s.tapped
+	s.tapped = nil
+	s.mu.Unlock()
+	if len(events) == 0 {
+		return nil
+	}
+	return s.appendToJournal(ctx, events)
+}
+
+func (s *Source) appendToJournal(ctx context.Context, events []reconnect.Event) error {
 	seq, err := s.inbox.Journal(ctx, s.Name, events)
 	if err != nil {
 		return err
@@ -97,6 +115,7 @@ func (h *Hub) Forget(source, player string) {
 		if source == "" || source == s.Name {
 			s.mu.Lock()
 			s.watcher.Forget(player)
+			s.tapped = slices.DeleteFunc(s.tapped, func(e reconnect.Event) bool { return e.Player == player })
 			s.mu.Unlock()
 		}
 	}

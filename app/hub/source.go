@@ -27,6 +27,8 @@ type Source struct {
 	watcher  *watch.Watcher
 	unstored watch.Changes // drained from the watcher and not yet on disk
 	journal  journalState
+	received bool              // a server has sent events since the start
+	tapped   []reconnect.Event // a tap's since then, until the next flush
 	target   fault.Target
 }
 
@@ -47,8 +49,8 @@ func loadSource(ctx context.Context, in *inbox.Inbox, name string) (*Source, err
 	return source, err
 }
 
-// Observe takes the events of a tap or of the simulated server, which end with
-// the process. It never waits for the disk.
+// Observe takes the events of a tap or of the simulated server. It never waits
+// for the disk.
 func (s *Source) Observe(events ...reconnect.Event) {
 	way := inbox.ByTap
 	if s.Name == Sim {
@@ -62,6 +64,11 @@ func (s *Source) observe(way inbox.Way, events []reconnect.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.watcher.Observe(events...)
+	if way == inbox.ByEvents {
+		s.received = true
+	} else if s.received {
+		s.tapped = append(s.tapped, events...)
+	}
 }
 
 // Players answers a query on the live view.
@@ -106,7 +113,7 @@ func (s *Source) Captures(player string) (links []watch.CaptureLink, stored bool
 func (s *Source) flush(ctx context.Context, closing bool) error {
 	s.flushing.Lock()
 	defer s.flushing.Unlock()
-	if err := s.storeUnstored(ctx); err != nil {
+	if err := errors.Join(s.journalTapped(ctx), s.storeUnstored(ctx)); err != nil {
 		return err
 	}
 	s.mu.Lock()
