@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"reflect"
 	"slices"
 	"strconv"
 	"time"
@@ -126,9 +127,8 @@ func (a *API) changePolicy(ctx context.Context, in *changePolicyInput) (*changeP
 	if err != nil {
 		return nil, err
 	}
-	if policy := source.Policy(); a.Taps.Has(in.Source) && changesGrace(policy, in.Body.apply(policy)) {
-		return nil, reconnect.Errorf(reconnect.ErrConflict,
-			"the grace period of %s is the game server's own, as told to its tap; change it on the server, then in the tap's settings", in.Source)
+	if err := a.checkGraceEdit(source, in.Body.apply); err != nil {
+		return nil, err
 	}
 	change := inbox.PolicyChange{Author: caller(ctx).Name, Note: in.Body.Note}
 	change.Edit = func(current inbox.PolicyVersion) (reconnect.Policy, error) {
@@ -154,8 +154,25 @@ func (a *API) changePolicy(ctx context.Context, in *changePolicyInput) (*changeP
 	}, nil
 }
 
-func changesGrace(from, to reconnect.Policy) bool {
-	return from.Grace != to.Grace || slices.ContainsFunc(to.Overrides, func(o reconnect.Override) bool { return o.Grace != 0 })
+// graceTold reports whether a source's grace period only records its server's:
+// there is a tap, and no server follows the policy.
+func (a *API) graceTold(source *hub.Source) bool {
+	return a.Taps.Has(source.Name) && len(source.Fetches()) == 0
+}
+
+// checkGraceEdit refuses an edit that would have drops judged by a grace period
+// that the server does not keep.
+func (a *API) checkGraceEdit(source *hub.Source, edit func(reconnect.Policy) reconnect.Policy) error {
+	from := source.Policy()
+	to := edit(from)
+	addsGrace := slices.ContainsFunc(to.Overrides, func(o reconnect.Override) bool {
+		return o.Grace != 0 && !slices.ContainsFunc(from.Overrides, func(old reconnect.Override) bool { return reflect.DeepEqual(old, o) })
+	})
+	if a.graceTold(source) && (from.Grace != to.Grace || addsGrace) {
+		return reconnect.Errorf(reconnect.ErrConflict,
+			"the grace period of %s is the game server's own, as told to its tap; change it on the server, then in the tap's settings", source.Name)
+	}
+	return nil
 }
 
 func (a *API) listPolicyVersions(ctx context.Context, in *SourcePath) (*reply[list[inbox.PolicyVersion]], error) {
@@ -180,6 +197,6 @@ func (a *API) describePolicy(ctx context.Context, in *SourcePath) (*reply[policy
 	version, _ := source.PolicyVersion()
 	return replyWith(policyStatus{
 		PolicyVersion: version, Warnings: version.Policy.Warnings(), Servers: append([]hub.Fetch{}, source.Fetches()...),
-		GraceTold: a.Taps.Has(in.Source),
+		GraceTold: a.graceTold(source),
 	}, nil)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/live"
 	"github.com/rejoin-console/rejoin/sim/wire"
 )
@@ -73,7 +75,7 @@ func TestABadTapLeavesTheOldOneRunning(t *testing.T) {
 	assert.Contains(t, c.Do("PUT /sources/sim/tap", before.TapSettings).Body, "simulated server's name")
 }
 
-func TestAToldGracePeriodIsNotEditable(t *testing.T) {
+func TestAToldGracePeriodIsNotEditableUntilAServerFollowsThePolicy(t *testing.T) {
 	c := consoletest.Start(t)
 	tapOnSim(c)
 	status := c.Do("GET /sources/staging/policy/status", nil).Body
@@ -81,6 +83,12 @@ func TestAToldGracePeriodIsNotEditable(t *testing.T) {
 	assert.Contains(t, status, `"grace_told":true`)
 	assert.Equal(t, http.StatusConflict, c.Do("PATCH /sources/staging/policy", `{"grace_ms": 60000}`).Status)
 	assert.Equal(t, http.StatusOK, c.Do("PATCH /sources/staging/policy", `{"token_lifetime_ms": 600000}`).Status)
+	assert.Equal(t, http.StatusConflict, c.Do("POST /sources/staging/tuning/apply", `{"terms": {"grace_ms": 60000}}`).Status)
+
+	consoletest.Call[any](c.As(inbox.Server, "staging"), "GET /sources/staging/policy", nil)
+	consoletest.Call[any](c.Client, "PATCH /sources/staging/policy", `{"grace_ms": 60000}`)
+	assert.EqualValues(t, 60_000, c.Taps.List()[0].Grace)
+	assert.EqualValues(t, 60_000, c.Restart().Taps.List()[0].Grace)
 }
 
 func TestSharingOpensATapOnTheSamePort(t *testing.T) {
@@ -123,12 +131,14 @@ func TestATapAndItsServersEventsMakeOneReport(t *testing.T) {
 	c := consoletest.Start(t)
 	status := tapOnSim(c)
 	player := playThroughTap(t, c, status.URL)
-	consoletest.Call[any](c.Client, "POST /sources/staging/faults", `{"player": "ana", "fault": "cut", "for_ms": 60000}`)
 
 	// The server has its own names for the player and the session, and the same token.
 	joined := player.Sessions[0]
 	consoletest.Call[any](c.Client, "POST /sources/staging/events", []reconnect.Event{
 		{At: joined.OpenedAt, Step: reconnect.Joined, Player: "user-7", Match: player.Match, Session: "s1", Token: joined.Token},
+	})
+	consoletest.Call[any](c.Client, "POST /sources/staging/faults", `{"player": "ana", "fault": "cut", "for_ms": 60000}`)
+	consoletest.Call[any](c.Client, "POST /sources/staging/events", []reconnect.Event{
 		{At: time.Now(), Step: reconnect.Held, Player: "user-7", Match: player.Match, Session: "s1", State: []byte(`{"score":3}`)},
 		{At: time.Now().Add(time.Millisecond), Step: reconnect.Released, Player: "user-7", Match: player.Match, Session: "s1", Reason: reconnect.Kicked},
 	})
@@ -141,4 +151,14 @@ func TestATapAndItsServersEventsMakeOneReport(t *testing.T) {
 	report := c.Do("GET /reports/"+reports[0].ID, nil).Body
 	assert.Contains(t, report, `"fault":"cut"`)
 	assert.Contains(t, report, `"state":{"score":3}`)
+
+	// A console that was killed now would make the same report again.
+	require.NoError(t, c.Hub.Flush(t.Context()))
+	replayed := watch.New(watch.Options{Source: "staging"})
+	_, err := c.Inbox.Replay(t.Context(), "staging", replayed)
+	require.NoError(t, err)
+	captures := replayed.Drain().Captures
+	require.Len(t, captures, 1)
+	assert.Equal(t, reports[0].ID, captures[0].ID)
+	assert.True(t, slices.ContainsFunc(captures[0].Timeline, func(e reconnect.Event) bool { return e.Fault == "cut" }))
 }

@@ -65,6 +65,9 @@ func (a *API) applyProposal(ctx context.Context, in *applyInput) (*reply[inbox.P
 	if err != nil {
 		return nil, err
 	}
+	if err := a.checkGraceEdit(source, in.Body.Onto); err != nil {
+		return nil, err
+	}
 	return replyWith(tuning.Apply(ctx, a.Inbox, source, in.Body, caller(ctx).Name, time.Now()))
 }
 

@@ -31,7 +31,7 @@ type Status struct {
 func (e *entry) status() Status {
 	status := Status{Tap: e.Tap, Devices: append([]inbox.Device{}, e.devices...)}
 	if e.running != nil {
-		status.URL, status.Address = e.running.URL(), e.running.Address()
+		status.URL, status.Address, status.Grace = e.running.URL(), e.running.Address(), e.running.Grace()
 	} else if e.problem != nil {
 		status.Problem = e.problem.Error()
 	}
@@ -53,7 +53,9 @@ func (t *Taps) open(ctx context.Context, e *entry) (err error) {
 	if e.devices, err = t.inbox.Devices(ctx, e.Source); err != nil {
 		return err
 	}
-	if e.running, err = tap.Open(Config(e.TapSettings), t.address(e.Listen), e.source.Observe); err != nil {
+	config := Config(e.TapSettings)
+	config.Policy = e.source.Policy
+	if e.running, err = tap.Open(config, t.address(e.Listen), e.source.Observe); err != nil {
 		return err
 	}
 	// Builds have the address compiled in, so a port that was left to chance is kept.

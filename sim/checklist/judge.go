@@ -52,7 +52,7 @@ func (t *trial) judge() {
 	case t.check.Want == Resumption && turnedAway:
 		t.result.fail("The player came back and was treated as new.")
 	case t.check.Want == LostSlot && !turnedAway:
-		t.result.fail("The player kept their slot past the grace period of %s, so the server's own must be longer.", t.Tap.Config().Grace)
+		t.result.fail("The player kept their slot past the grace period of %s, so the server's own must be longer.", t.Tap.Grace())
 	}
 }
 

@@ -138,7 +138,7 @@ func (t *trial) inject(ctx context.Context, step Step) error {
 func (t *trial) watch(ctx context.Context) (err error) {
 	sleepUntil(ctx, t.upAt)
 	var calmSince time.Time
-	giveUpAt := t.upAt.Add(t.Patience + longestTimeout + t.Tap.Config().Grace.Duration())
+	giveUpAt := t.upAt.Add(t.Patience + longestTimeout + t.Tap.Grace().Duration())
 	await(ctx, giveUpAt, func() bool {
 		var reports []reconnect.Report
 		reports, err = t.Evidence.Reports(ctx, t.Player)
@@ -184,7 +184,7 @@ func (t *trial) haunted() bool {
 }
 
 func (t *trial) timerMayFire() bool {
-	due := t.upAt.Add(t.Tap.Config().Grace.Duration() + time.Second)
+	due := t.upAt.Add(t.Tap.Grace().Duration() + time.Second)
 	return t.check.Outlasts && t.playing() && len(t.bugs()) == 0 && time.Now().Before(due)
 }
 

@@ -22,6 +22,9 @@ type Config struct {
 	PlayerBy string
 	// Grace is the server's grace period, which the wire does not show.
 	Grace reconnect.Millis
+	// Policy, if set, gives the grace period from then on, for a server whose own
+	// can change. It is called with the tap's lock held.
+	Policy func() reconnect.Policy
 
 	// CertFile and KeyFile, in PEM, make the tap accept TLS only.
 	CertFile, KeyFile string

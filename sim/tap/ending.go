@@ -73,7 +73,7 @@ func (t *Tap) end(s *session, reason reconnect.Reason, inferred bool) {
 }
 
 func (t *Tap) hold(s *session, now time.Time) {
-	p, grace := s.player, t.config.Grace.Duration()
+	p, grace := s.player, t.Grace().Duration()
 	p.heldAt = now
 	t.after(grace, func() {
 		if p.heldAt.Equal(now) {

@@ -135,11 +135,22 @@ func (t *Tap) URL() string {
 // Config is what the tap was opened with.
 func (t *Tap) Config() Config { return t.config }
 
+// Grace is the server's grace period at present.
+func (t *Tap) Grace() reconnect.Millis {
+	if t.config.Policy != nil {
+		return t.config.Policy().Grace
+	}
+	return t.config.Grace
+}
+
 // Close stops listening and hangs up on everyone. The tap's own end says nothing
 // about the game, so its players are reported to have left.
 func (t *Tap) Close() {
 	t.mu.Lock()
 	for s := range t.sessions {
+		if p := s.player; p != nil && p.serverName != p.id {
+			p.serverName = "" // nothing that the server says later will reach the tap's name for them
+		}
 		t.end(s, reconnect.Left, true)
 		s.hangUp(fault.Client)
 		s.hangUp(fault.Server)
