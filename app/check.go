@@ -118,7 +118,7 @@ func (c *checkCommand) checks(env environment, server checklist.Server) (checks 
 		if err != nil {
 			return nil, err
 		}
-		made, omitted := checklist.FromScenario(s, server.Protocol)
+		made, omitted := checklist.FromScenario(s, server)
 		if len(made) == 0 {
 			return nil, fmt.Errorf("%s has no fault that a %s tap can perform, only %v", file, server.Protocol, omitted)
 		}

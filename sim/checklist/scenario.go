@@ -6,25 +6,23 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/scenario"
-	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
 // FromScenario makes a check of each player's network faults in a scenario, and
 // lists the kinds that it had to leave out. The scenario's policy and planted
 // bugs describe the simulated server, so they have no bearing here.
-func FromScenario(s scenario.Scenario, protocol tap.Protocol) (checks []Check, omitted []fault.Kind) {
+func FromScenario(s scenario.Scenario, server Server) (checks []Check, omitted []fault.Kind) {
 	for _, player := range s.Cast() {
 		check := Check{Name: s.Name, Outlasts: true}
 		if len(s.Bugs) == 0 && s.Expect[player].Outcome == reconnect.OutcomeResumed {
 			check.Want = Resumption
 		}
 		for _, step := range s.Schedule() {
-			kind, ok := performable(step.Kind, protocol)
+			performed, ok := server.performable(Step{At: step.At, Fault: step.Fault})
 			switch {
 			case step.Player != "" && step.Player != player:
 			case ok:
-				step.Kind = kind
-				check.Steps = append(check.Steps, Step{At: step.At, Fault: step.Fault})
+				check.Steps = append(check.Steps, performed)
 			case !slices.Contains(omitted, step.Kind):
 				omitted = append(omitted, step.Kind)
 			}
@@ -40,11 +38,15 @@ func FromScenario(s scenario.Scenario, protocol tap.Protocol) (checks []Check, o
 	return checks, omitted
 }
 
-// performable gives the fault itself or, for an outage that a tap cannot cause,
+// performable gives the step itself or, for an outage that a tap cannot cause,
 // the silence that the server would see of it.
-func performable(kind fault.Kind, protocol tap.Protocol) (fault.Kind, bool) {
-	if slices.Contains(protocol.Faults(), kind) {
-		return kind, true
+func (s Server) performable(step Step) (Step, bool) {
+	if slices.Contains(s.Protocol.Faults(), step.Kind) {
+		return step, true
 	}
-	return fault.Blackhole, kind == fault.Suspend || kind == fault.Cut || kind == fault.HalfOpen
+	// A close is a drop however short, and silence only once an end gives up.
+	closes := step.Kind == fault.Cut || step.Kind == fault.HalfOpen
+	ok := closes || step.Kind == fault.Suspend
+	step.Kind, step.FromNotice = fault.Blackhole, closes && s.SendsEvents
+	return step, ok
 }

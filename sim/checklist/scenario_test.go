@@ -25,7 +25,7 @@ expect:
   ana: {outcome: resumed}
 `))
 	require.NoError(t, err)
-	checks, omitted := checklist.FromScenario(s, tap.Colyseus)
+	checks, omitted := checklist.FromScenario(s, checklist.Server{Protocol: tap.Colyseus})
 
 	cut := checklist.Step{At: 5 * time.Second, Fault: fault.Fault{Kind: fault.Cut, For: fault.DefaultFor}}
 	silence := checklist.Step{At: 9 * time.Second, Fault: fault.Fault{Kind: fault.Blackhole, For: 20 * time.Second}}
@@ -34,4 +34,8 @@ expect:
 		{Name: "Tunnel (ben)", Steps: []checklist.Step{cut, silence}, Outlasts: true},
 	}, checks)
 	assert.Equal(t, []fault.Kind{fault.Kick}, omitted)
+
+	checks, _ = checklist.FromScenario(s, checklist.Server{Protocol: tap.UDP, SendsEvents: true})
+	cut.Kind, cut.FromNotice = fault.Blackhole, true
+	assert.Equal(t, []checklist.Step{cut, silence}, checks[1].Steps)
 }
