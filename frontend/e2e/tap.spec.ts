@@ -34,6 +34,7 @@ test('a real Colyseus client is tapped, named, checked and dropped by clicking',
 
   const tap = page.getByRole('region', { name: 'Tap staging' });
   await startColyseus('client', await tap.locator('pre').innerText());
+  await expect(page.getByRole('tabpanel').getByRole('status')).toContainText('Connected');
   await tap.getByRole('link', { name: 'Watch in Live' }).click();
 
   await page.getByRole('button', { name: 'Name this device' }).click();

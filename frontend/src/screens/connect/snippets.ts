@@ -73,7 +73,8 @@ rejoin.Dispose();`,
 
 REJOIN_CONSOLE='${url}' \\
 REJOIN_KEY='${key}' \\
-REJOIN_SOURCE='${source}' node colyseus-room.mjs`,
+REJOIN_SOURCE='${source}' \\
+node --experimental-websocket colyseus-room.mjs`,
     },
   ];
 }
