@@ -85,3 +85,11 @@ func TestCoverageGrowsWithTheEvidence(t *testing.T) {
 		assert.True(t, c.Possible, c.Name)
 	}
 }
+
+func TestAnOldSaveIsMarkedInTheStates(t *testing.T) {
+	r := report(t, `60 dropped s1 tick=10 state={"score":3}; 60 held s1 tick=9 state={"score":2};
+		62 accepted s2; 62 restored s2 state={"score":2} live={"score":2}`)
+	states := diagnose.Explain(diagnose.Diagnose(r)).States
+	assert.Equal(t, "The held state is older than the client's last one, at /score.", states.Summary)
+	assert.True(t, states.Rows[0].Differs)
+}

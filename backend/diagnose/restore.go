@@ -18,6 +18,7 @@ type restore struct {
 	expected json.RawMessage
 
 	paths          []string // where restored differs from expected, or failing that from before
+	rolledBack     []string // where a held state that is behind differs from before
 	skippedChanges bool     // restored equals held, and should not
 }
 
@@ -30,6 +31,11 @@ func (d *drop) readRestores() []restore {
 			restores = append(restores, d.readRestore(s.Previous, s.Restored))
 		case s.Loss() != nil && (s.Next == nil || s.Next.Restored == nil):
 			restores = append(restores, restore{before: d.clientState(s), held: s.Held()})
+		}
+	}
+	for i, r := range restores {
+		if r.behind() > 0 {
+			restores[i].rolledBack, _ = differingPaths(r.before.State, r.held.State, d.IgnorePaths)
 		}
 	}
 	return restores
@@ -92,6 +98,14 @@ func (r restore) behind() int64 {
 		return 0
 	}
 	return *r.before.Tick - *r.held.Tick
+}
+
+// wrongPaths is where the state went wrong: in the restore, or else in what was held.
+func (r restore) wrongPaths() []string {
+	if len(r.paths) > 0 {
+		return r.paths
+	}
+	return r.rolledBack
 }
 
 func (r restore) stale() bool {

@@ -155,6 +155,7 @@ func TestStateFindings(t *testing.T) {
 		{"large integers", restore + `state={"id":9007199254740993} live={"id":9007199254740992}`, "resumed: state_mismatch", `["/id"]`},
 		{"a large integer patched", away + "61 changed - score=9007199254740993;" + restore + `state={"score":9007199254740993}`, "resumed:", ""},
 		{"lists and odd names", restore + `state={"a/b":1,"bag":[1,2]} live={"bag":[1]}`, "resumed: state_mismatch", `["/a~1b","/bag"]`},
+		{"a list that lost its tail", restore + `state={"bag":[1]} live={"bag":[1,2,3]}`, "resumed: state_mismatch", `["/bag"]`},
 		{"harmed", away + "61 changed - score=0 harmful;" + restore, "resumed: harmed_while_away", ""},
 		{"harmed in play", "59 changed - harmful;" + away + restore + "; 63 changed - harmful", "resumed:", ""},
 	})

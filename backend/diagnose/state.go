@@ -30,9 +30,15 @@ func differingPaths(want, got json.RawMessage, ignored []string) ([]string, bool
 		return nil, false
 	}
 	var paths []string
-	for _, operation := range patch {
-		// "/-" is a place past an array's end, so the array itself is what differs.
-		if path := strings.TrimSuffix(operation.Path, "/-"); !underAny(path, ignored) {
+	for i, operation := range patch {
+		// A list that grew is appended to at "/-", and one that shrank is cut again and
+		// again at one index. Either way the list itself is what differs.
+		path := operation.Path
+		repeated := (i > 0 && patch[i-1].Path == path) || (i+1 < len(patch) && patch[i+1].Path == path)
+		if repeated || strings.HasSuffix(path, "/-") {
+			path = path[:max(strings.LastIndexByte(path, '/'), 0)]
+		}
+		if !underAny(path, ignored) {
 			paths = append(paths, path)
 		}
 	}

@@ -46,7 +46,7 @@ func (d *drop) states() *States {
 	if len(columns) == 0 && len(table.Changes) == 0 {
 		return nil
 	}
-	rows := stateRows(columns, r.paths, d.IgnorePaths)
+	rows := stateRows(columns, r.wrongPaths(), d.IgnorePaths)
 	table.Rows, table.MoreRows = rows[:min(len(rows), maxStateRows)], max(len(rows)-maxStateRows, 0)
 	return table
 }
@@ -66,6 +66,8 @@ func (d *drop) shownRestore() restore {
 
 func (r restore) sentence() string {
 	switch {
+	case r.behind() > 0 && len(r.paths) == 0:
+		return "The held state is older than the client's last one" + at(r.rolledBack) + "."
 	case stateOf(r.restored) == nil:
 		return "The report has no restored state to compare."
 	case r.expected != nil && len(r.paths) > 0:
