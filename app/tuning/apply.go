@@ -67,6 +67,9 @@ type Order struct {
 	Trial   reconnect.Millis `json:"trial_ms,omitempty" minimum:"1" maximum:"2592000000" doc:"Makes it a trial that reverts after this long."`
 }
 
+// recordedNote marks the version that records limits which were already in force.
+const recordedNote = "The limits of the latest drops"
+
 // Apply carries out an order. Limits that only the drops gave are recorded first,
 // so that other players keep them and a trial has them to revert to.
 func Apply(ctx context.Context, in *inbox.Inbox, source *hub.Source, order Order, author string, now time.Time) (inbox.PolicyVersion, error) {
@@ -84,7 +87,7 @@ func Apply(ctx context.Context, in *inbox.Inbox, source *hub.Source, order Order
 	previewed := order.Version
 	if present.Terms != stored.Policy.Terms {
 		stored, err = source.ChangePolicy(ctx, inbox.PolicyChange{
-			Author: author, Note: "The limits of the latest drops",
+			Author: author, Note: recordedNote,
 			Edit: editOf(cmp.Or(previewed, new(0)), tune.Proposal{Terms: present.Terms}),
 		})
 		if err != nil {

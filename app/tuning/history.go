@@ -48,7 +48,7 @@ func HistoryOf(ctx context.Context, in *inbox.Inbox, scope Scope, now time.Time)
 		history.Trends, results = tune.TrendsOf(drops), tune.Verify(drops, changes)
 	})
 	for i, result := range results {
-		if version := versions[i+1]; !version.ChangedAt.Before(history.Overall.From) {
+		if version := versions[i+1]; !version.ChangedAt.Before(history.Overall.From) && version.Note != recordedNote {
 			history.Changes = append(history.Changes, Change{
 				Version: version.Version, At: version.ChangedAt, Author: version.Author, Note: version.Note,
 				Summary: changes[i].Summary(), Result: result,

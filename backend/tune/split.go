@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -50,19 +51,14 @@ func (s *Split) rows() []*Group {
 
 // splitOf folds the what-if of each cohort into groups.
 func splitOf(attribute string, cohorts []reconnect.Attributes, byCohort []Comparison) *Split {
-	distinct := map[string]bool{}
-	for i, cohort := range cohorts {
-		if byCohort[i].Now.Drops > 0 {
-			distinct[cohort.Text(attribute)] = true
-		}
-	}
+	spellings := spellingsOf(attribute, cohorts, byCohort)
 	byValue, total := map[string]Group{}, 0
 	for i, cohort := range cohorts {
 		if byCohort[i].Now.Drops == 0 {
 			continue
 		}
-		value := cohort.Text(attribute)
-		if number, ok := cohort[attribute].(float64); ok && len(distinct) > maxGroups {
+		value := spellings[strings.ToLower(cohort.Text(attribute))]
+		if number, ok := cohort[attribute].(float64); ok && len(spellings) > maxGroups {
 			_, value = rangeOf(number)
 		}
 		byValue[value] = byValue[value].with(Group{Comparison: byCohort[i], cohorts: map[int]bool{i: true}})
@@ -89,6 +85,19 @@ func splitOf(attribute string, cohorts []reconnect.Attributes, byCohort []Compar
 		group.Comparison = group.rated()
 	}
 	return split
+}
+
+// spellingsOf gives each value in lower case the spelling of its largest cohort.
+// Filters and overrides overlook letter case, so a split does too.
+func spellingsOf(attribute string, cohorts []reconnect.Attributes, byCohort []Comparison) map[string]string {
+	spellings, largest := map[string]string{}, map[string]int{}
+	for i, cohort := range cohorts {
+		value := cohort.Text(attribute)
+		if lower, drops := strings.ToLower(value), byCohort[i].Now.Drops; drops > largest[lower] {
+			spellings[lower], largest[lower] = value, drops
+		}
+	}
+	return spellings
 }
 
 // rangeOf is the range, on a 1-2-5 scale, that a number falls in.

@@ -66,17 +66,14 @@
                   <td>{alert.source}</td>
                   <td><Time at={alert.raised_at} /></td>
                   <td class="numeric">
-                    {#if alert.dismissed}
-                      Dismissed
-                    {:else}
-                      <Button
-                        small
-                        denied={access.denied('test')}
-                        onclick={() => dismiss.run(alert.id, alert.id)}
-                      >
-                        Dismiss
-                      </Button>
-                    {/if}
+                    <Button
+                      small
+                      variant={alert.dismissed ? 'quiet' : 'default'}
+                      denied={alert.dismissed ? 'It is dismissed.' : access.denied('test')}
+                      onclick={() => dismiss.run(alert.id, alert.id)}
+                    >
+                      {alert.dismissed ? 'Dismissed' : 'Dismiss'}
+                    </Button>
                   </td>
                 </tr>
               {/each}

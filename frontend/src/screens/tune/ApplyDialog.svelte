@@ -1,5 +1,6 @@
 <!-- @component Shows whom a proposal affects, then writes it into the policy, for good or for a trial. -->
 <script lang="ts">
+  import { tick } from 'svelte';
   import { Action } from '../../api/action.svelte';
   import { api, body, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
@@ -39,6 +40,14 @@
   let scope = $derived(filtered ? 'filtered' : 'everyone');
   let for_ms = $state<number | undefined>(24 * 3_600_000);
   let note = $state('');
+  let open = $state(true);
+
+  /** Shuts the dialog before its owner removes it, so that focus goes back to the opener. */
+  async function close(then = onclose) {
+    open = false;
+    await tick();
+    then();
+  }
 
   const path = { source: sources.name };
   const proposal = $derived({ terms, when: scope === 'filtered' ? audience : undefined });
@@ -60,11 +69,11 @@
       body: { ...proposal, version, note, trial_ms: trial ? for_ms : undefined },
     });
     toast(`${trial ? 'Trial started' : 'Applied'}: ${summary}`);
-    onapplied();
+    await close(onapplied);
   });
 </script>
 
-<Dialog title="Apply to {sources.name}" wide bind:open={() => true, onclose} onsubmit={apply.run}>
+<Dialog title="Apply to {sources.name}" wide bind:open={() => open, () => void close()} onsubmit={apply.run}>
   {#if filtered}
     <Segmented
       label="Apply to"
@@ -100,7 +109,7 @@
   {#if trial}<DurationField label="Length of the trial" required bind:value={for_ms} />{/if}
   {#if apply.error}<Notice tone="bad">{apply.error.message}</Notice>{/if}
   {#snippet actions()}
-    <Button onclick={onclose}>Cancel</Button>
+    <Button onclick={() => close()}>Cancel</Button>
     <Button
       type="submit"
       variant="primary"

@@ -51,7 +51,13 @@
     onrelease={() => propose(limits)}
   >
     {#snippet actions()}
-      {#if !unchanged}<Button variant="quiet" onclick={() => propose({})}>Reset</Button>{/if}
+      <Button
+        variant="quiet"
+        denied={unchanged ? 'Nothing has been moved.' : undefined}
+        onclick={() => propose({})}
+      >
+        Reset
+      </Button>
       <Button
         variant="primary"
         denied={access.denied('set_policy') ?? (unchanged ? 'Move a limit first.' : undefined)}

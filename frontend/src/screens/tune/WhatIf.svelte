@@ -82,8 +82,10 @@
     />
   </div>
   <p class="small muted">
-    Heights are on a square-root scale. Grace runs from when the server notices a drop, so some gaps right of
-    the line are saved too. {formatCount(tuning.drops - tuning.returned)} never came back.
+    Heights are on a square-root scale, and the last bar holds all longer gaps. Grace runs from when the
+    server notices a drop, so some gaps right of the line are saved too. {formatCount(
+      tuning.drops - tuning.returned,
+    )} never came back.
     {#if apart.length > 0}Counted apart, as no policy changes them: {apart.join(', ')}.{/if}
   </p>
 </Card>
