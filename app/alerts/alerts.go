@@ -29,22 +29,32 @@ const (
 func Run(ctx context.Context, in *inbox.Inbox) {
 	client := newClient(retries, firstWait)
 	defer client.HTTPClient.CloseIdleConnections()
-	var running sync.WaitGroup
-	running.Go(func() { repeat(ctx, "check for alerts", func() error { return check(ctx, in, time.Now()) }) })
-	running.Go(func() { repeat(ctx, "deliver alerts", func() error { return deliver(ctx, in, client) }) })
-	running.Wait()
-}
-
-func repeat(ctx context.Context, what string, work func() error) {
+	checked := make(chan struct{}, 1)
+	var delivering sync.WaitGroup
+	defer delivering.Wait()
+	defer close(checked)
+	delivering.Go(func() {
+		for range checked {
+			logFailure(ctx, "cannot deliver alerts", deliver(ctx, in, client))
+		}
+	})
 	for ticks := time.Tick(checkInterval); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
 		}
-		if err := work(); err != nil && ctx.Err() == nil {
-			slog.Error("cannot "+what, "error", err)
+		logFailure(ctx, "cannot check for alerts", check(ctx, in, time.Now()))
+		select {
+		case checked <- struct{}{}:
+		default: // a delivery is already due
 		}
+	}
+}
+
+func logFailure(ctx context.Context, message string, err error) {
+	if err != nil && ctx.Err() == nil {
+		slog.Error(message, "error", err)
 	}
 }
 
