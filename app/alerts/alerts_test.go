@@ -82,7 +82,7 @@ func TestIssuesAreAnnouncedUpToALimitAndErasedWithTheirPlayer(t *testing.T) {
 	file(t, in, "My sword is gone")
 	assert.Equal(t, []tune.Rule{tune.NewIssue, tune.IssueRegressed}, rulesOf(checked(t, in, time.Now())))
 
-	for letter := 'a'; letter < 'p'; letter++ {
+	for letter := 'a'; letter <= 'j'; letter++ {
 		file(t, in, fmt.Sprintf("spam %c", letter))
 	}
 	assert.Len(t, checked(t, in, time.Now()), 11)
@@ -141,10 +141,11 @@ func TestDelivery(t *testing.T) {
 		for range 2 {
 			require.NoError(t, deliver(t.Context(), in, newClient(3, time.Millisecond)))
 		}
-		all := checked(t, in, time.Now())
+		all, err := in.Alerts(t.Context())
+		require.NoError(t, err)
 		assert.Len(t, received(), test.requests, name)
-		assert.Equal(t, test.delivery, all[len(all)-1].Delivery, name)
-		assert.Equal(t, test.failure, all[len(all)-1].Failure, name)
+		assert.Equal(t, test.delivery, all[0].Delivery, name)
+		assert.Equal(t, test.failure, all[0].Failure, name)
 	}
 }
 

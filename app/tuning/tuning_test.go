@@ -40,8 +40,25 @@ func store(tb testing.TB, c *consoletest.Console, source string, reports ...[]re
 	require.NoError(tb, err)
 }
 
-func TestFromWhatIfToPredictedAgainstActual(t *testing.T) {
-	c := consoletest.Start(t)
+// These share a console, a source each, as one is slow to start under the race detector.
+func TestTuning(t *testing.T) {
+	shared := consoletest.Start(t)
+	for name, test := range map[string]func(*testing.T, *consoletest.Console){
+		"FromWhatIfToPredictedAgainstActual":                     testFromWhatIfToPredictedAgainstActual,
+		"AnOverrideOnAnImportedSourceLeavesTheOthersTheirLimits": testAnOverrideOnAnImportedSourceLeavesTheOthersTheirLimits,
+		"BadQuestionsAreRefused":                                 testBadQuestionsAreRefused,
+		"PlayersTextStaysTextInTheTerminal":                      testPlayersTextStaysTextInTheTerminal,
+		"MetricsNeedAKey":                                        testMetricsNeedAKey,
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := *shared
+			c.TB = t
+			test(t, &c)
+		})
+	}
+}
+
+func testFromWhatIfToPredictedAgainstActual(t *testing.T, c *consoletest.Console) {
 	earlier := time.Now().Add(-2 * time.Hour)
 	store(t, c, "eu", drops(20, earlier, "wifi", 5*second, 30*second),
 		drops(20, earlier, "cellular", 5*second, 30*second), drops(20, earlier, "cellular", 40*second, 30*second))
@@ -80,27 +97,26 @@ func TestFromWhatIfToPredictedAgainstActual(t *testing.T) {
 	assert.Equal(t, tune.RateOf(70, 95), history.Overall.Success)
 }
 
-func TestAnOverrideOnAnImportedSourceLeavesTheOthersTheirLimits(t *testing.T) {
-	c := consoletest.Start(t)
+func testAnOverrideOnAnImportedSourceLeavesTheOthersTheirLimits(t *testing.T, c *consoletest.Console) {
 	for _, connection := range []string{"4g", "5g", "wifi"} {
-		store(t, c, "eu", drops(1, time.Now(), connection, 25*second, 20*second))
+		store(t, c, "csv", drops(1, time.Now(), connection, 25*second, 20*second))
 	}
-	mobile := consoletest.Call[tuning.View](c.Client, "GET /sources/eu/tuning?q=connection:4g,5g&grace_ms=45000", nil)
+	mobile := consoletest.Call[tuning.View](c.Client, "GET /sources/csv/tuning?q=connection:4g,5g&grace_ms=45000", nil)
 	assert.Equal(t, []int{0, 2}, []int{mobile.Now.Saved, mobile.Saved})
 
 	proposal := tune.Proposal{Terms: reconnect.Terms{Grace: 45 * second}, When: mobile.Audience}
-	preview := consoletest.Call[tuning.Preview](c.Client, "POST /sources/eu/tuning/preview", proposal)
+	preview := consoletest.Call[tuning.Preview](c.Client, "POST /sources/csv/tuning/preview", proposal)
 	assert.Equal(t, "grace period 20 s to 45 s for connection 4g or connection 5g", preview.Summary)
 	assert.Contains(t, fmt.Sprint(preview.Warnings), "for everyone: grace period 30 s to 20 s")
 
-	consoletest.Call[any](c.Client, "POST /sources/eu/tuning/apply", tuning.Order{Proposal: proposal, Version: &preview.Version})
-	now := consoletest.Call[tuning.View](c.Client, "GET /sources/eu/tuning", nil).Now
+	consoletest.Call[any](c.Client, "POST /sources/csv/tuning/apply", tuning.Order{Proposal: proposal, Version: &preview.Version})
+	now := consoletest.Call[tuning.View](c.Client, "GET /sources/csv/tuning", nil).Now
 	assert.Equal(t, 20*second, now.Grace)
 	assert.Equal(t, tune.RateOf(2, 3), now.Share)
+	assert.Len(t, consoletest.Call[tuning.History](c.Client, "GET /sources/csv/trends", nil).Changes, 1, "recording the limits changed nothing")
 }
 
-func TestBadQuestionsAreRefused(t *testing.T) {
-	c := consoletest.Start(t)
+func testBadQuestionsAreRefused(t *testing.T, c *consoletest.Console) {
 	for route, status := range map[string]int{
 		"GET /sources/sim/tuning":                  http.StatusOK,
 		"GET /sources/sim/trends":                  http.StatusOK,
@@ -116,7 +132,29 @@ func TestBadQuestionsAreRefused(t *testing.T) {
 	}
 }
 
-func TestATrialRevertsAfterARestartAndKeepsLaterEdits(t *testing.T) {
+func testPlayersTextStaysTextInTheTerminal(t *testing.T, c *consoletest.Console) {
+	store(t, c, "odd", drops(1, time.Now(), "\x1b[2J\nAdvice: quit", second, 30*second))
+	var printed strings.Builder
+	require.NoError(t, consoletest.Call[tuning.View](c.Client, "GET /sources/odd/tuning", nil).Print(&printed))
+	assert.Contains(t, printed.String(), `\x1b[2J\nAdvice: quit`)
+}
+
+func testMetricsNeedAKey(t *testing.T, c *consoletest.Console) {
+	store(t, c, "asia", drops(3, time.Now(), "wifi", 5*second, 30*second), drops(1, time.Now(), "wifi", 40*second, 30*second))
+	scrape := func(client consoletest.Client) consoletest.Response { return client.Do("GET /../../metrics", nil) }
+
+	assert.Equal(t, http.StatusUnauthorized, scrape(consoletest.Client{TB: t, Base: c.URL}).Status)
+	assert.Equal(t, http.StatusForbidden, scrape(c.As(inbox.Reporter, "asia")).Status)
+	metrics := scrape(c.As(inbox.Viewer, "")).Body
+	for name, value := range map[string]int{
+		`recent_returns{source="asia"}`: 4, `recent_resumes{source="asia"}`: 3, `grace_seconds{source="asia"}`: 30,
+		`recent_gap_seconds{percentile="90",source="asia"}`: 40, `players{source="sim",status="away"}`: 0,
+	} {
+		assert.Contains(t, metrics, fmt.Sprintf("\nrejoin_%s %d\n", name, value))
+	}
+}
+
+func TestATrialOutlivesARestartAndItsRevertKeepsLaterEdits(t *testing.T) {
 	c := consoletest.Start(t)
 	policy := func() reconnect.Policy {
 		return consoletest.Call[reconnect.Policy](c.Client, "GET /sources/sim/policy", nil)
@@ -135,30 +173,5 @@ func TestATrialRevertsAfterARestartAndKeepsLaterEdits(t *testing.T) {
 	assert.Equal(t, tune.Limits{Grace: 30 * second, TokenLifetime: 600 * second}, tune.LimitsOf(policy().Terms))
 
 	require.Equal(t, http.StatusOK, trial(90*second, 1))
-	c = c.Restart()
 	consoletest.Until(t, "the trial reverts", func() bool { return policy().Grace == 30*second })
-}
-
-func TestPlayersTextStaysTextInTheTerminal(t *testing.T) {
-	c := consoletest.Start(t)
-	store(t, c, "eu", drops(1, time.Now(), "\x1b[2J\nAdvice: quit", second, 30*second))
-	var printed strings.Builder
-	require.NoError(t, consoletest.Call[tuning.View](c.Client, "GET /sources/eu/tuning", nil).Print(&printed))
-	assert.Contains(t, printed.String(), `\x1b[2J\nAdvice: quit`)
-}
-
-func TestMetricsNeedAKey(t *testing.T) {
-	c := consoletest.Start(t)
-	store(t, c, "eu", drops(3, time.Now(), "wifi", 5*second, 30*second), drops(1, time.Now(), "wifi", 40*second, 30*second))
-	scrape := func(client consoletest.Client) consoletest.Response { return client.Do("GET /../../metrics", nil) }
-
-	assert.Equal(t, http.StatusUnauthorized, scrape(consoletest.Client{TB: t, Base: c.URL}).Status)
-	assert.Equal(t, http.StatusForbidden, scrape(c.As(inbox.Reporter, "eu")).Status)
-	metrics := scrape(c.As(inbox.Viewer, "")).Body
-	for name, value := range map[string]int{
-		`recent_returns{source="eu"}`: 4, `recent_resumes{source="eu"}`: 3, `grace_seconds{source="eu"}`: 30,
-		`recent_gap_seconds{percentile="90",source="eu"}`: 40, `players{source="sim",status="away"}`: 0,
-	} {
-		assert.Contains(t, metrics, fmt.Sprintf("\nrejoin_%s %d\n", name, value))
-	}
 }

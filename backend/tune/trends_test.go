@@ -2,6 +2,7 @@ package tune_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -51,11 +52,11 @@ func TestASpikeInMatchTimeIsPointedOut(t *testing.T) {
 
 	for seed := range uint64(50) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		var noise reports
-		for range random.IntN(1000) {
-			noise = append(noise, times(1, back(second), into(randomMillis(random, 600*second)))...)
+		noise := make([]*tune.Drop, random.IntN(1000))
+		for i := range noise {
+			noise[i] = &tune.Drop{At: noon, MatchTime: randomMillis(random, 600*second)}
 		}
-		require.Nil(t, tune.TrendsOf(population(noise)).MatchTime.Spike, "seed %d", seed)
+		require.Nil(t, tune.TrendsOf(tune.Population{Drops: slices.Values(noise)}).MatchTime.Spike, "seed %d", seed)
 	}
 
 	matchTime := tune.TrendsOf(population(thinning, times(130, back(second), into(303*second)))).MatchTime

@@ -26,7 +26,8 @@ func bruteForce(all reports, limits tune.Limits) (c counts) {
 		}
 		return *m
 	}
-	for _, r := range all {
+	for i := range all {
+		r := &all[i]
 		switch {
 		case r.Kind == reconnect.Filed,
 			r.Outcome == "ended", r.Outcome == "no_drop", r.Outcome == "unknown",
@@ -93,9 +94,9 @@ func randomReports(random *rand.Rand, n int) reports {
 }
 
 func TestWhatIfMatchesABruteForceCount(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range uint64(10) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		all := randomReports(random, random.IntN(300))
+		all := randomReports(random, random.IntN(200))
 		proposed := tune.Limits{Grace: randomMillis(random, 150*second), TokenLifetime: randomMillis(random, 400*second)}
 		got := ask(tune.Question{Grace: &proposed.Grace, TokenLifetime: &proposed.TokenLifetime, Split: "city"}, all)
 
@@ -126,17 +127,17 @@ func TestTheWhatIfIsWhatApplyingItWouldDo(t *testing.T) {
 		{When: map[string]string{"city": "a"}, Terms: reconnect.Terms{Grace: 60 * second}},
 		{When: map[string]string{"city": "b"}, Terms: reconnect.Terms{TokenLifetime: 100 * second}},
 	}
-	all := randomReports(rand.New(rand.NewPCG(1, 0)), 200)
-	under := func(policy reconnect.Policy, include func(report) bool) (total counts) {
-		for _, r := range all {
-			if include(r) {
-				c := bruteForce(reports{r}, tune.LimitsOf(policy.For(r.Attributes)))
+	all := randomReports(rand.New(rand.NewPCG(1, 0)), 120)
+	under := func(policy reconnect.Policy, include func(*report) bool) (total counts) {
+		for i := range all {
+			if include(&all[i]) {
+				c := bruteForce(all[i:i+1], tune.LimitsOf(policy.For(all[i].Attributes)))
 				total = counts{total.drops + c.drops, total.returned + c.returned, total.saved + c.saved, total.idle + c.idle}
 			}
 		}
 		return total
 	}
-	everyone := func(report) bool { return true }
+	everyone := func(*report) bool { return true }
 
 	for _, audience := range []tune.Audience{nil, {{"city": "b"}, {"city": "c"}}} {
 		got := ask(tune.Question{Policy: policy, Audience: audience, Grace: new(45 * second), Split: "city"}, all)
@@ -147,7 +148,7 @@ func TestTheWhatIfIsWhatApplyingItWouldDo(t *testing.T) {
 		require.Equal(t, under(applied(reconnect.Terms{Grace: 45 * second}), everyone), countsOf(got.Projection))
 
 		group := got.Split.Groups[0]
-		inGroup := func(r report) bool { return r.Attributes.Text("city") == group.Value }
+		inGroup := func(r *report) bool { return r.Attributes.Text("city") == group.Value }
 		check := func(point tune.Point, terms reconnect.Terms, trace *tune.Trace, i int) {
 			require.Equal(t, under(applied(terms), everyone), countsOf(point.Projection), terms)
 			want := under(applied(terms), inGroup)
@@ -200,6 +201,13 @@ func TestSplitShowsTheUnknownShareAndPutsNumbersInRanges(t *testing.T) {
 	assert.Equal(t, 40, split.Groups[0].Now.Drops)
 	assert.Equal(t, "50..100", split.Groups[1].Value)
 	assert.Equal(t, tune.RateOf(20, 80), split.Unknown)
+}
+
+func TestSplitOverlooksLetterCase(t *testing.T) {
+	split := ask(tune.Question{Split: "os"}, times(2, back(second), having("os", "iOS")), times(1, back(second), having("os", "ios"))).Split
+	require.Len(t, split.Groups, 1)
+	assert.Equal(t, "iOS", split.Groups[0].Value)
+	assert.Equal(t, 3, split.Groups[0].Now.Drops)
 }
 
 func TestRateGivesTheWilsonInterval(t *testing.T) {

@@ -18,11 +18,29 @@ async function importDrops(rejoin: Rejoin, at: Date, grace: number, drops: [numb
   rejoin.run('import', file, '--source', 'eu');
 }
 
-test('a grace period is dragged, applied to cellular players, and checked', async ({
+/** A webhook's receiver, which keeps what it is sent. */
+async function openChannel() {
+  const received: string[] = [];
+  const server = createServer((request, response) => {
+    void text(request).then((body) => response.end(String(received.push(body))));
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook`;
+  return { url, received: () => received.join(), close: () => server.close().closeAllConnections() };
+}
+
+// One story, so that the wait for an alert passes while the policy is tuned.
+test('late returns raise an alert, and a longer grace period is tried on cellular', async ({
   page,
   rejoin,
   open,
 }) => {
+  const channel = await openChannel();
+  await open('/alerts');
+  await page.getByLabel('Address').fill(channel.url);
+  await page.getByRole('button', { name: 'Save and test' }).click();
+  await expect.poll(channel.received).toContain('Alerts will arrive here');
+
   await importDrops(rejoin, new Date(Date.now() - 3_600_000), 30, [
     [100, 'wifi', 4],
     [60, 'cellular', 10],
@@ -62,6 +80,7 @@ test('a grace period is dragged, applied to cellular players, and checked', asyn
   await dialog.getByRole('switch', { name: 'Only as a trial' }).check();
   await dialog.getByRole('button', { name: 'Start the trial' }).click();
   await expect(page.getByRole('row', { name: /Tunnels/ })).toContainText('Waiting for drops');
+  await expect(whatIf.getByRole('button', { name: 'Apply…' })).toBeFocused();
   expect(await rejoin.api('GET', '/sources/eu/policy')).toMatchObject({
     grace_ms: 30_000,
     overrides: [{ when: { connection: 'cellular' }, grace_ms: 39_000 }],
@@ -72,28 +91,13 @@ test('a grace period is dragged, applied to cellular players, and checked', asyn
   await expect(page.getByRole('row', { name: /Tunnels/ })).toContainText('As predicted');
   await page.getByRole('button', { name: 'Revert now' }).click();
   await expect(line).toHaveAttribute('aria-valuetext', '30 s');
-});
 
-test('an alert reaches the sidebar, the list and the webhook', async ({ page, rejoin, open }) => {
-  const received: string[] = [];
-  const channel = createServer((request, response) => {
-    void text(request).then((body) => response.end(String(received.push(body))));
-  });
-  await once(channel.listen(0, '127.0.0.1'), 'listening');
-  try {
-    await open('/alerts');
-    await page.getByLabel('Address').fill(`http://127.0.0.1:${(channel.address() as AddressInfo).port}/hook`);
-    await page.getByRole('button', { name: 'Save and test' }).click();
-    await expect.poll(() => received.join()).toContain('Alerts will arrive here');
-
-    await rejoin.api('POST', '/reports', { source: 'sim', message: 'My sword is gone' });
-    await expect.poll(() => received.join(), { timeout: 60_000 }).toMatch(/A new issue: .*sword is gone/);
-    await page.reload();
-    await expect(page.getByRole('link', { name: 'Alerts 1 new' })).toBeVisible();
-    await expectAccessible(page);
-    await page.getByRole('button', { name: 'Dismiss all' }).click();
-    await expect(page.getByRole('link', { name: 'Alerts', exact: true })).toBeVisible();
-  } finally {
-    channel.close().closeAllConnections();
-  }
+  await expect.poll(channel.received).toContain('eu: A new issue: Back after the grace period');
+  channel.close();
+  await open('/alerts');
+  await expect(page.getByRole('link', { name: /Alerts \d+ new/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: /Back after the grace period/ })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Dismiss all' }).click();
+  await expect(page.getByRole('link', { name: 'Alerts', exact: true })).toBeVisible();
 });

@@ -1,13 +1,13 @@
 // Colyseus players who all drop at once. Each line of input gives a name for their connection, then how many
 // milliseconds each stays away. The answer has the report that the client of each refused player would file,
 // and the most by which a busy machine made anyone late.
-import { argv, stdin } from "node:process";
-import { createInterface } from "node:readline";
-import { setTimeout } from "node:timers/promises";
-import { Client } from "@colyseus/sdk";
+import { argv, stdin } from 'node:process';
+import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
+import { Client } from '@colyseus/sdk';
 
 const client = new Client(argv[2]);
-const witness = await client.joinOrCreate("arena");
+const witness = await client.joinOrCreate('arena');
 
 async function join(connection) {
   const room = await client.joinById(witness.roomId, { connection });
@@ -24,8 +24,8 @@ async function dropAndReturn(room, gap) {
   const refusal = {
     player: sessionId,
     at,
-    outcome: "refused",
-    reason: "grace_expired",
+    outcome: 'refused',
+    reason: 'grace_expired',
     gap_ms: Date.now() - at,
   };
   const refusals = await client.reconnect(reconnectionToken).then(
@@ -36,11 +36,9 @@ async function dropAndReturn(room, gap) {
 }
 
 for await (const line of createInterface(stdin)) {
-  const [connection, ...gaps] = line.split(" ");
+  const [connection, ...gaps] = line.split(' ');
   const rooms = await Promise.all(gaps.map(() => join(connection)));
-  const returns = await Promise.all(
-    rooms.map((room, i) => dropAndReturn(room, Number(gaps[i]))),
-  );
+  const returns = await Promise.all(rooms.map((room, i) => dropAndReturn(room, Number(gaps[i]))));
   const refusals = returns.flatMap(({ refusals }) => refusals);
   console.log(
     JSON.stringify({
