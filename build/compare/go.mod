@@ -51,6 +51,7 @@ require (
 	github.com/tidwall/sjson v1.2.11 // indirect
 	github.com/wI2L/jsondiff v0.7.2 // indirect
 	go.uber.org/multierr v1.11.0 // indirect
+	golang.org/x/net v0.63.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	golang.org/x/time v0.16.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect

@@ -35,6 +35,7 @@ type Server struct {
 	observe  func(events ...reconnect.Event)
 	upgrader websocket.Upgrader
 	readers  sync.WaitGroup
+	outbox   outbox
 
 	mu           sync.Mutex
 	edge         *edge.Edge
@@ -98,6 +99,7 @@ func (s *Server) lock() {
 
 // unlock hands over what happened, and sets the server's one timer.
 func (s *Server) unlock() {
+	defer s.outbox.flush()
 	defer s.mu.Unlock()
 	events := s.events
 	s.events = nil

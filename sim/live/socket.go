@@ -15,6 +15,7 @@ import (
 
 const (
 	maxSockets      = 20_000
+	usualMessage    = 192  // bytes, from a client; a resume fits
 	longestMessage  = 1024 // bytes, from a client
 	maxUnwritten    = 4096 // messages; a client further behind is dropped
 	greetingTimeout = 30 * time.Second
@@ -22,7 +23,7 @@ const (
 )
 
 func newUpgrader() websocket.Upgrader {
-	return websocket.Upgrader{ReadBufferSize: 512, WriteBufferPool: &sync.Pool{}}
+	return websocket.Upgrader{ReadBufferSize: usualMessage, WriteBufferPool: &sync.Pool{}}
 }
 
 // ServeHTTP takes a client named in the URL, as wire.ParseCaller reads it. It
@@ -74,15 +75,15 @@ func (s *Server) accept(upgrader websocket.Upgrader, w http.ResponseWriter, r *h
 	return k, s.edge.Dial(caller, k)
 }
 
-// socket is a client's WebSocket. It keeps one goroutine to read, and starts one
-// to write only while there is something to write.
+// socket is a client's WebSocket. It keeps one goroutine to read, and goes to
+// the server's outbox when there is something to write.
 type socket struct {
 	server *Server
 	ws     *websocket.Conn
 
 	mu        sync.Mutex
 	unwritten [][]byte
-	writing   bool
+	writing   bool // it is in the outbox, or being written
 	closing   bool
 	explained bool // the client has been told why it is closed
 }
@@ -145,7 +146,7 @@ func (k *socket) Close() {
 func (k *socket) startWriting() {
 	if !k.writing {
 		k.writing = true
-		go k.write()
+		k.server.outbox.add(k)
 	}
 }
 
