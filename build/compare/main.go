@@ -69,6 +69,11 @@ func workloads() []workload {
 			{colyseus, peer(greetColyseus).steady},
 			{socketIO, peer(greetSocketIO).steady},
 		}},
+		{"frames", 1000, []measure{frameCPU, frameBytes}, []entrant{
+			{gorilla, floor.frames},
+			{alone, ours.frames},
+			{centrifuge, peer(greetCentrifuge).frames},
+		}},
 		{"relay", 2000, []measure{connectionMemory, roundTripCPU, gigabyteCPU}, []entrant{
 			{copier, proxy{}.relay},
 			{tap, proxy{watches: true}.relay},

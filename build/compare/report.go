@@ -18,6 +18,8 @@ const (
 	resumeBytes      measure = "bytes a resume"
 	messageCPU       measure = "CPU µs a delivered message"
 	messageBytes     measure = "bytes a message"
+	frameCPU         measure = "CPU µs a delivered frame"
+	frameBytes       measure = "bytes a frame"
 	connectionMemory measure = "KiB a connection"
 	roundTripCPU     measure = "CPU µs a round trip"
 	gigabyteCPU      measure = "CPU ms a GB"
@@ -87,6 +89,7 @@ func (r results) printTargets(out io.Writer) {
 		{"Socket.IO: CPU a resume", against(resumeCPU, alone, socketIO), 0.1},
 		{"Colyseus: CPU a resume, with every drop recorded", against(resumeCPU, recorded, colyseus), 1},
 		{"Centrifuge: CPU a delivered message, above the floor", aboveFloor(messageCPU), 0.5},
+		{"Centrifuge: the same, with both sending frames", aboveFloor(frameCPU), 0.5},
 		{"the leanest peer: memory an idle session", r.median(alone, idleMemory) / leanest, 0.65},
 		{"Toxiproxy: memory a connection", against(connectionMemory, tap, toxiproxy), 0.5},
 		{"Toxiproxy: CPU a GB", against(gigabyteCPU, tap, toxiproxy), 0.5},

@@ -8,59 +8,78 @@ import (
 )
 
 const (
-	steadyEventSize = 200
-	steadyInterval  = time.Second / 20
-	warmUpEvents    = 10 // so that Node has compiled its hot code
-	steadyEvents    = 40
-	ticksPerFrame   = 2 // a server that simulates sends ten frames a second
-	ticksPerTurn    = 20
+	tickLength    = time.Second / 20
+	warmUpTicks   = 10 // so that Node has compiled its hot code
+	measuredTicks = 40
+	ticksPerTurn  = 20
+
+	// A server that simulates sends this much, whatever the others are given.
+	frameSize     = 1100
+	ticksPerFrame = 2
 )
 
-// steady has each room get a stream of events.
+// steady sends each room 200 bytes at 20 Hz.
 func (g game) steady(ctx context.Context, server *process, players int) (figures, error) {
+	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: 200, ticksPerEvent: 1})
+	return figures{messageCPU: cpu, messageBytes: bytes}, err
+}
+
+// frames sends each room as much as a server that simulates does.
+func (g game) frames(ctx context.Context, server *process, players int) (figures, error) {
+	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: frameSize, ticksPerEvent: ticksPerFrame})
+	return figures{frameCPU: cpu, frameBytes: bytes}, err
+}
+
+// deliver gives the CPU microseconds and the bytes of one delivered message.
+func (g game) deliver(ctx context.Context, server *process, players int, s stream) (cpu, bytes float64, err error) {
 	c := g.newCrowd(server, players)
 	defer c.reset()
 	if err := c.join(ctx); err != nil {
-		return nil, err
+		return 0, 0, err
 	}
-	s := stream{crowd: c}
-	if err := s.run(ctx, warmUpEvents); err != nil {
-		return nil, err
+	if s.crowd = c; g.simulates {
+		s.ticksPerEvent = ticksPerFrame
 	}
-	cpu, err := server.cpu(func() error { return s.run(ctx, steadyEvents) })
+	if err := s.run(ctx, warmUpTicks); err != nil {
+		return 0, 0, err
+	}
+	spent, err := server.cpu(func() error { return s.run(ctx, measuredTicks) })
 	events, bytes := c.take()
-	return figures{messageCPU: micros(cpu) / events, messageBytes: bytes / events}, err
+	return micros(spent) / events, bytes / events, err
 }
 
 type stream struct {
 	*crowd
-	ticks int
+	eventSize, ticksPerEvent int
+	ticks                    int // so far
 }
 
 // run returns once every client has had the events of so many ticks.
 func (s *stream) run(ctx context.Context, ticks int) error {
 	s.take()
-	clock := time.Tick(steadyInterval)
+	clock := time.Tick(tickLength)
 	for range ticks {
 		if err := s.tick(); err != nil {
 			return err
 		}
+		s.ticks++
 		<-clock
 	}
-	if s.simulates {
-		return s.await(ctx, ticks/ticksPerFrame)
-	}
-	return s.await(ctx, ticks)
+	return s.await(ctx, ticks/s.ticksPerEvent)
 }
 
-// tick publishes an event. On a server that simulates, it has two players of each
-// match walk to and fro, so that every frame has news.
 func (s *stream) tick() error {
-	defer func() { s.ticks++ }()
-	if !s.simulates || s.ticks%ticksPerTurn != 0 {
-		return s.publish(steadyEventSize)
+	switch {
+	case s.simulates && s.ticks%ticksPerTurn == 0:
+		return s.walk(s.ticks / ticksPerTurn)
+	case s.ticks%s.ticksPerEvent == 0:
+		return s.publish(s.eventSize)
 	}
-	turn := s.ticks / ticksPerTurn
+	return nil
+}
+
+// walk has two players of each match turn round, so that every frame has news.
+func (s *stream) walk(turn int) error {
 	for room := range slices.Chunk(s.clients, roomSize) {
 		for i, walker := range room[:2] { // in opposite directions, since a wall may stop one
 			if err := walker.send(fmt.Sprintf(`{"type":"input","seq":%d,"dx":%d}`, turn+1, 1-(turn+i)%2*2)); err != nil {
