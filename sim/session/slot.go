@@ -69,6 +69,7 @@ func (l *slot) issue(now time.Time, terms reconnect.Terms, carrier wire.Type) *w
 		issuedAt: now.UnixMilli(), expiresAt: now.UnixMilli() + int64(terms.TokenLifetime),
 	})
 	l.renewAt = now.Add(terms.TokenRenew.Duration())
+	l.table.noteDeadlines(l)
 	return &wire.Message{Type: carrier, Token: l.issued.secret, Serial: l.issued.Serial, Lifetime: terms.TokenLifetime}
 }
 
@@ -88,6 +89,7 @@ func (l *slot) hold(now time.Time, lost *Session, reason reconnect.Reason) {
 	terms := lost.host.terms(lost)
 	if l.graceEndsAt.IsZero() {
 		l.graceEndsAt = now.Add(terms.Grace.Duration())
+		l.table.noteDeadlines(l)
 	}
 	l.held = l.table.rules.stateToHold(l)
 	l.avatar.State = l.held.state

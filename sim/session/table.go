@@ -23,6 +23,8 @@ type Table struct {
 	slots    []*slot
 	outcomes []reconnect.Reason // why each slot, by number, was released; empty while it stands
 	over     bool
+	// calmUntil spares most ticks a visit to every session: no deadline is earlier.
+	calmUntil time.Time
 }
 
 // NewTable makes a table with no slots. Tokens name it by number and epoch.
@@ -80,11 +82,32 @@ func (t *Table) Tick(now time.Time) {
 	for _, change := range t.world.Step() {
 		t.slotOf(change.Avatar.ID).noteChange(now, change)
 	}
-	for _, l := range slices.Backward(t.slots) { // backward, for a released one is removed
-		if t.world.Tick()%ticksPerSave == 0 {
+	if t.world.Tick()%ticksPerSave == 0 {
+		for _, l := range t.slots {
 			l.saves = [2]snapshot{l.saves[1], l.snapshot()}
 		}
+	}
+	if now.Before(t.calmUntil) {
+		return
+	}
+	t.calmUntil = now.Add(time.Hour)
+	for _, l := range slices.Backward(t.slots) { // backward, for a released one is removed
 		l.keepTime(now)
+		t.noteDeadlines(l)
+	}
+}
+
+// noteDeadlines must follow anything that brings one of a slot's deadlines forward.
+func (t *Table) noteDeadlines(l *slot) {
+	note := func(deadline time.Time) {
+		if !deadline.IsZero() && deadline.Before(t.calmUntil) {
+			t.calmUntil = deadline
+		}
+	}
+	note(l.renewAt)
+	note(l.graceEndsAt)
+	for _, s := range l.sessions {
+		note(s.heardAt.Add(s.timeout))
 	}
 }
 
