@@ -7,6 +7,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/transfer"
 	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 type exportCommand struct {
@@ -16,7 +17,7 @@ type exportCommand struct {
 }
 
 func (c exportCommand) Run(ctx context.Context, env environment) error {
-	query, err := inbox.ParseQuery(strings.Join(c.Query, " "), time.Now())
+	query, err := search.Parse(strings.Join(c.Query, " "), time.Now())
 	if err != nil {
 		return err
 	}

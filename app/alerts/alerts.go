@@ -14,6 +14,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -80,7 +81,7 @@ func alarmsOf(ctx context.Context, in *inbox.Inbox, source string, now time.Time
 		return nil, err
 	}
 	var alarms []tune.Alarm
-	lastDay := inbox.Query{}.InSource(source).Between(now.Add(-tune.Baseline), time.Time{})
+	lastDay := search.Query{}.InSource(source).Between(now.Add(-tune.Baseline), time.Time{})
 	err = in.WithPopulation(ctx, lastDay, &tune.Lens{}, func(drops tune.Population) {
 		alarms = tune.Alarms(drops, policy.Policy.Grace, now)
 	})

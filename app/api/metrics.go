@@ -9,7 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/tune"
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
@@ -74,7 +74,7 @@ func (a *API) measure(ctx context.Context, now time.Time) (*gauges, error) {
 		g.add("grace_seconds", "The grace period, overrides aside.", policy.Policy.Grace.Duration().Seconds(), labels)
 		g.add("token_lifetime_seconds", "The token lifetime, overrides aside.", policy.Policy.TokenLifetime.Duration().Seconds(), labels)
 
-		recent := inbox.Query{}.InSource(source.Name).Between(now.Add(-tune.Recent), time.Time{})
+		recent := search.Query{}.InSource(source.Name).Between(now.Add(-tune.Recent), time.Time{})
 		if err := a.Inbox.WithPopulation(ctx, recent, &tune.Lens{}, func(drops tune.Population) {
 			g.addDrops(source.Name, tune.Captured(drops))
 		}); err != nil {

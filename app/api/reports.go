@@ -9,6 +9,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 func (a *API) reportRoutes() {
@@ -24,8 +25,8 @@ type SearchParam struct {
 	Q string `query:"q" doc:"A search, such as: source:eu-prod finding:grace_expired platform:ios gap:30s..35s sword"`
 }
 
-func (p SearchParam) parse() (inbox.Query, error) {
-	return inbox.ParseQuery(p.Q, time.Now())
+func (p SearchParam) parse() (search.Query, error) {
+	return search.Parse(p.Q, time.Now())
 }
 
 // PageParams is embedded in the input of each route that answers a page at a time.

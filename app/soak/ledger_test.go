@@ -13,6 +13,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // A drop this recent may still be waiting for its outcome, and so for its report.
@@ -52,7 +53,7 @@ func (l *ledger) size() int {
 func (l *ledger) checkReportedOnce(t *testing.T, in *inbox.Inbox, stopped time.Time) {
 	reported := map[drop]int{}
 	outcomes := map[reconnect.Outcome]int{}
-	require.NoError(t, in.Each(t.Context(), inbox.Query{}, func(report reconnect.Report) error {
+	require.NoError(t, in.Each(t.Context(), search.Query{}, func(report reconnect.Report) error {
 		outcomes[report.Outcome]++
 		for _, event := range report.Timeline {
 			if event.Step == reconnect.Dropped {

@@ -10,6 +10,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // Format is a form of export, and its file name extension.
@@ -22,7 +23,7 @@ const (
 )
 
 // Export writes the reports that match a query, in order of arrival.
-func Export(ctx context.Context, in *inbox.Inbox, query inbox.Query, format Format, out io.Writer) error {
+func Export(ctx context.Context, in *inbox.Inbox, query search.Query, format Format, out io.Writer) error {
 	if format == CSV {
 		return ingest.WriteCSV(out, matching(ctx, in, query))
 	}
@@ -33,7 +34,7 @@ func Export(ctx context.Context, in *inbox.Inbox, query inbox.Query, format Form
 	return lines.Flush()
 }
 
-func matching(ctx context.Context, in *inbox.Inbox, query inbox.Query) ingest.Reports {
+func matching(ctx context.Context, in *inbox.Inbox, query search.Query) ingest.Reports {
 	return func(yield func(reconnect.Report, error) bool) {
 		enough := errors.New("enough")
 		err := in.Each(ctx, query, func(report reconnect.Report) error {

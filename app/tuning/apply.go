@@ -9,6 +9,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -53,7 +54,7 @@ func presentPolicy(ctx context.Context, in *inbox.Inbox, source string, stored i
 	if stored.Version > 0 {
 		return policy, nil
 	}
-	err := in.WithPopulation(ctx, inbox.Query{}.InSource(source), &tune.Lens{}, func(drops tune.Population) {
+	err := in.WithPopulation(ctx, search.Query{}.InSource(source), &tune.Lens{}, func(drops tune.Population) {
 		policy.Terms = tune.TermsSeen(drops).Or(policy.Terms)
 	})
 	return policy, err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -21,8 +22,8 @@ type Scope struct {
 	Period reconnect.Millis `query:"period_ms" doc:"Only the drops of this long before now. Zero means all."`
 }
 
-func (s Scope) query(now time.Time) (inbox.Query, error) {
-	query, err := inbox.ParseQuery(s.Filter, now)
+func (s Scope) query(now time.Time) (search.Query, error) {
+	query, err := search.Parse(s.Filter, now)
 	switch {
 	case err != nil:
 		return query, err
@@ -87,7 +88,7 @@ func Ask(ctx context.Context, in *inbox.Inbox, request Request, now time.Time) (
 // audienceOf lists each combination of the values that a query allows, or none
 // if they are too many to be overrides. It spells names as the drops do, since a
 // search overlooks their letter case and an override does not.
-func audienceOf(query inbox.Query, attributes []string) tune.Audience {
+func audienceOf(query search.Query, attributes []string) tune.Audience {
 	const most = 20 // as a proposal takes
 	audience, fixed := tune.Audience{{}}, query.Equalities()
 	for _, typed := range slices.Sorted(maps.Keys(fixed)) {
@@ -111,7 +112,7 @@ func audienceOf(query inbox.Query, attributes []string) tune.Audience {
 }
 
 // open gives the query of a scope, and its source's policies, newest first.
-func open(ctx context.Context, in *inbox.Inbox, scope Scope, now time.Time) (inbox.Query, []inbox.PolicyVersion, error) {
+func open(ctx context.Context, in *inbox.Inbox, scope Scope, now time.Time) (search.Query, []inbox.PolicyVersion, error) {
 	query, err := scope.query(now)
 	if err != nil {
 		return query, nil, err

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 const maxSuggestions = 30
@@ -19,64 +21,45 @@ type Suggestion struct {
 
 // Complete suggests fields or values for the end of a search that is being typed.
 func (in *Inbox) Complete(ctx context.Context, text string, now time.Time) ([]Suggestion, error) {
-	last := word{start: len(text), values: []value{{}}}
-	if words := splitWords(text); len(words) > 0 && words[len(words)-1].end == len(text) {
-		last = words[len(words)-1]
-	}
-	lead := text[:last.start]
-	rest, _ := ParseQuery(lead, now) // a mistake further back only widens the suggestions
-	if last.negated {
-		lead += "-"
-	}
-	typed := value{text: last.values[len(last.values)-1].text, prefix: true}
-
+	draft := search.ParseDraft(text, now)
 	var suggestions []Suggestion
 	var err error
-	ending := " "
-	if last.name == "" {
-		ending = ":"
+	if draft.Field == nil {
+		suggestions, err = in.suggestFields(ctx, draft.Rest, draft.Typed)
 	} else {
-		lead += quote(last.name) + ":"
-	}
-	if f := fieldNamed(last.name); last.name == "" || f.typ == presenceField {
-		suggestions, err = in.suggestFields(ctx, rest, typed)
-	} else {
-		suggestions, err = in.suggestValues(ctx, rest, f, typed)
-	}
-	for _, earlier := range last.values[:len(last.values)-1] {
-		lead += quote(earlier.text) + ","
+		suggestions, err = in.suggestValues(ctx, draft.Rest, *draft.Field, draft.Typed)
 	}
 	for i := range suggestions {
-		suggestions[i].Query = lead + quote(suggestions[i].Label) + ending
+		suggestions[i].Query = draft.With(suggestions[i].Label)
 	}
 	return suggestions[:min(len(suggestions), maxSuggestions)], err
 }
 
-func (in *Inbox) suggestFields(ctx context.Context, q Query, typed value) ([]Suggestion, error) {
+func (in *Inbox) suggestFields(ctx context.Context, q search.Query, typed search.Value) ([]Suggestion, error) {
 	suggestions := []Suggestion{}
-	for _, f := range fields() {
-		if typed.matches(f.name) {
-			suggestions = append(suggestions, Suggestion{Label: f.name, About: f.about})
+	for _, f := range search.Fields() {
+		if typed.Matches(f.Name) {
+			suggestions = append(suggestions, Suggestion{Label: f.Name, About: f.About})
 		}
 	}
 	byField, err := in.tallies(ctx, q, termTest{field: func(field string) bool {
-		return isAttribute(field) && (typed.matches(field[len(attributePrefix):]) || strings.Contains(typed.text, ".") && typed.matches(field))
+		return search.IsAttribute(field) && (typed.Matches(field[len(search.AttributePrefix):]) || strings.Contains(typed.Text, ".") && typed.Matches(field))
 	}})
 	names := attributesByUse(byField)
 	for _, name := range names[:min(len(names), maxSuggestions)] {
-		suggestions = append(suggestions, Suggestion{Label: typedName(name), About: "Attribute", Count: byField[name].count})
+		suggestions = append(suggestions, Suggestion{Label: search.TypedName(name), About: "Attribute", Count: byField[name].count})
 	}
 	return suggestions, err
 }
 
-func (in *Inbox) suggestValues(ctx context.Context, q Query, f field, typed value) ([]Suggestion, error) {
-	if f.typ == columnField {
+func (in *Inbox) suggestValues(ctx context.Context, q search.Query, f search.Field, typed search.Value) ([]Suggestion, error) {
+	if f.Type == search.IDField {
 		return collect(ctx, in.readers, func(s *Suggestion) []any { return []any{&s.Label} },
-			"SELECT DISTINCT "+f.name+" FROM reports WHERE "+f.columnBetween()+" ORDER BY 1 LIMIT ?", typed.text, typed.last(), maxFacetValues)
+			"SELECT DISTINCT "+f.Name+" FROM reports WHERE "+columnBetween(f)+" ORDER BY 1 LIMIT ?", typed.Text, lastMatch(typed), maxFacetValues)
 	}
 	suggestions := []Suggestion{}
-	if f.typ == termField {
-		byField, err := in.tallies(ctx, q, clause{field: f, values: []value{typed}}.termTest())
+	if f.Type == search.TermField {
+		byField, err := in.tallies(ctx, q, termTest{isFold(f.Name), typed.Matches})
 		if err != nil {
 			return nil, err
 		}
@@ -87,8 +70,8 @@ func (in *Inbox) suggestValues(ctx context.Context, q Query, f field, typed valu
 			}
 		}
 	}
-	for _, choice := range f.choices {
-		if typed.matches(choice) && !slices.ContainsFunc(suggestions, func(s Suggestion) bool { return s.Label == choice }) {
+	for _, choice := range f.Choices {
+		if typed.Matches(choice) && !slices.ContainsFunc(suggestions, func(s Suggestion) bool { return s.Label == choice }) {
 			suggestions = append(suggestions, Suggestion{Label: choice})
 		}
 	}

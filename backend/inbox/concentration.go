@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"unicode"
+
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // A value is named only if it covers much of the issue, well beyond its share
@@ -69,7 +71,7 @@ func (x *index) baseRates(issues []*issueCount) map[termID]*baseRate {
 func (b *baseRate) keepCommonest(terms *dictionary) {
 	commonest := newLeaders(maxBaseValues, func(a, b baseValue) int { return cmp.Compare(b.drops, a.drops) })
 	for id, drops := range b.places {
-		if drops >= leastDrops && isAttribute(terms.at(termID(id)).field) {
+		if drops >= leastDrops && search.IsAttribute(terms.at(termID(id)).field) {
 			commonest.offer(baseValue{terms.at(termID(id)), termID(id), drops})
 		}
 	}
@@ -90,7 +92,7 @@ func (b *baseRate) concentrations(counts []uint32, drops int) []Concentration {
 			continue
 		}
 		found = append(found, Concentration{
-			Attribute: v.field[len(attributePrefix):], Value: v.value, Share: share, BaseShare: base, Query: v.query(),
+			Attribute: v.field[len(search.AttributePrefix):], Value: v.value, Share: share, BaseShare: base, Query: search.Term(v.field, v.value),
 			Summary: fmt.Sprintf("%.0f%% %s, against %.0f%% of all drops", 100*share, v.spoken(), 100*base),
 		})
 	}
@@ -105,5 +107,5 @@ func (t term) spoken() string {
 	if _, notBool := strconv.ParseBool(t.value); notBool != nil && unicode.IsLetter([]rune(t.value)[0]) {
 		return t.value
 	}
-	return t.field[len(attributePrefix):] + " " + t.value
+	return t.field[len(search.AttributePrefix):] + " " + t.value
 }

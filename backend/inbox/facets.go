@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 const (
@@ -64,7 +66,7 @@ func (x *index) countTerms(f filter) []uint32 {
 }
 
 // tallies counts the wanted terms among the matching reports, by stored field name.
-func (in *Inbox) tallies(ctx context.Context, q Query, test termTest) (map[string]*tally, error) {
+func (in *Inbox) tallies(ctx context.Context, q search.Query, test termTest) (map[string]*tally, error) {
 	byField := map[string]*tally{}
 	return byField, in.search(ctx, q, func(x *index, f filter) {
 		wanted := x.terms.where(test)
@@ -75,7 +77,7 @@ func (in *Inbox) tallies(ctx context.Context, q Query, test termTest) (map[strin
 			t := x.terms.at(termID(id))
 			field := byField[t.field]
 			if field == nil {
-				field = &tally{commonest: newLeaders(maxSpellings, commonestFirst), exact: t.field == fieldSource}
+				field = &tally{commonest: newLeaders(maxSpellings, commonestFirst), exact: t.field == search.Source}
 				byField[t.field] = field
 			}
 			field.count += int(count)
@@ -89,15 +91,10 @@ func commonestFirst(a, b FacetValue) int {
 	return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Value, b.Value))
 }
 
-func isAttribute(field string) bool { return strings.HasPrefix(field, attributePrefix) }
-
-// query is the search that selects a term.
-func (t term) query() string { return quote(typedName(t.field)) + ":" + quote(t.value) }
-
 // Facets counts the matching reports by each field, then by each attribute.
-func (in *Inbox) Facets(ctx context.Context, q Query) ([]Facet, error) {
-	own := []string{fieldFinding, fieldClass, fieldOutcome, fieldReason, fieldCause, fieldKind, fieldSource}
-	byField, err := in.tallies(ctx, q, termTest{field: func(field string) bool { return isAttribute(field) || slices.Contains(own, field) }})
+func (in *Inbox) Facets(ctx context.Context, q search.Query) ([]Facet, error) {
+	own := []string{search.Finding, search.Class, search.Outcome, search.Reason, search.Cause, search.Kind, search.Source}
+	byField, err := in.tallies(ctx, q, termTest{field: func(field string) bool { return search.IsAttribute(field) || slices.Contains(own, field) }})
 	if err != nil {
 		return nil, err
 	}
@@ -109,16 +106,16 @@ func (in *Inbox) Facets(ctx context.Context, q Query) ([]Facet, error) {
 		}
 		values, distinct := field.commonestValues()
 		for i := range values {
-			values[i].Query = term{name, values[i].Value}.query()
+			values[i].Query = search.Term(name, values[i].Value)
 		}
-		facets = append(facets, Facet{typedName(name), !slices.Contains(own, name), field.count, distinct, values})
+		facets = append(facets, Facet{search.TypedName(name), !slices.Contains(own, name), field.count, distinct, values})
 	}
 	return facets, nil
 }
 
 // attributesByUse puts first the attributes that most reports have and that part them most simply.
 func attributesByUse(byField map[string]*tally) []string {
-	names := slices.DeleteFunc(slices.Collect(maps.Keys(byField)), func(name string) bool { return !isAttribute(name) })
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(byField)), func(name string) bool { return !search.IsAttribute(name) })
 	slices.SortFunc(names, func(a, b string) int {
 		return cmp.Or(cmp.Compare(byField[b].count, byField[a].count), cmp.Compare(byField[a].distinct, byField[b].distinct), cmp.Compare(a, b))
 	})
@@ -126,13 +123,13 @@ func attributesByUse(byField map[string]*tally) []string {
 }
 
 // AttributeNames lists, in order, the attributes that the matching reports have.
-func (in *Inbox) AttributeNames(ctx context.Context, q Query) ([]string, error) {
+func (in *Inbox) AttributeNames(ctx context.Context, q search.Query) ([]string, error) {
 	names := []string{}
 	err := in.search(ctx, q, func(x *index, f filter) {
 		var met bitset
 		for id, count := range x.countTerms(f) {
 			if number := x.terms.fieldNumber(termID(id)); count > 0 && met.add(int(number)) {
-				if name, ok := strings.CutPrefix(x.terms.fields[number], attributePrefix); ok {
+				if name, ok := strings.CutPrefix(x.terms.fields[number], search.AttributePrefix); ok {
 					names = append(names, name)
 				}
 			}

@@ -19,6 +19,14 @@ const (
 	figureCount
 )
 
+// figureNamed gives the place of the figure that a search calls by a name.
+func figureNamed(name string) int {
+	return map[string]int{
+		"gap": figureGap, "noticed": figureNoticed, "token_age": figureTokenAge, "match_time": figureMatchTime,
+		"grace": figureGrace, "token_lifetime": figureTokenLifetime, "over": figureOver,
+	}[name]
+}
+
 const unknownFigure = math.MaxUint32
 
 // figures holds a report's durations in milliseconds, each capped at 49 days.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // filter is a query compiled against an index: the tests that an entry must pass.
@@ -20,69 +22,61 @@ func (f filter) passes(e entry) bool {
 	return true
 }
 
-func (q Query) compile(ctx context.Context, db querier, x *index) (filter, error) {
-	f := make(filter, len(q.clauses))
-	for i, c := range q.clauses {
-		test, err := c.compile(ctx, db, x)
+func (x *index) compile(ctx context.Context, db querier, q search.Query) (filter, error) {
+	f := make(filter, len(q.Clauses))
+	for i, c := range q.Clauses {
+		test, err := x.compileClause(ctx, db, c)
 		if err != nil {
 			return nil, err
 		}
 		f[i] = test
-		if c.negated {
+		if c.Negated {
 			f[i] = func(e entry) bool { return !test(e) }
 		}
 	}
 	return f, nil
 }
 
-// compile judges each distinct term once, so that a report costs only a look-up.
-func (c clause) compile(ctx context.Context, db querier, x *index) (func(entry) bool, error) {
-	anyValue := slices.ContainsFunc(c.values, value.isAny)
+// compileClause judges each distinct term once, so that a report costs only a look-up.
+func (x *index) compileClause(ctx context.Context, db querier, c search.Clause) (func(entry) bool, error) {
+	anyValue := slices.ContainsFunc(c.Values, search.Value.IsAny)
 	switch {
-	case c.field.typ == timeField:
-		return func(e entry) bool { return c.covers(float64(e.at)) }, nil
-	case c.field.typ == durationField:
+	case c.Field.Type == search.TimeField:
+		return func(e entry) bool { return c.Covers(float64(e.at)) }, nil
+	case c.Field.Type == search.DurationField:
+		figure := figureNamed(c.Field.Name)
 		return func(e entry) bool {
-			ms := e.figures[c.field.figure]
-			return ms != unknownFigure && c.covers(float64(ms))
+			ms := e.figures[figure]
+			return ms != unknownFigure && c.Covers(float64(ms))
 		}, nil
-	case c.field.name == "player" && anyValue:
+	case c.Field.Name == "player" && anyValue:
 		return func(e entry) bool { return e.player != 0 }, nil
-	case c.field.typ == columnField, c.field.typ == textField && !anyValue:
-		keys, err := c.reportKeys(ctx, db)
+	case c.Field.Type == search.IDField, c.Field.Type == search.TextField && !anyValue:
+		keys, err := reportKeys(ctx, db, c)
 		return func(e entry) bool { return keys.has(int(e.key)) }, err
-	case c.field.typ == statusField:
-		issues, err := c.issueTerms(ctx, db, x)
+	case c.Field.Type == search.StatusField:
+		issues, err := x.issuesDescribedBy(ctx, db, c)
 		return func(e entry) bool { return issues.hasAny(e.terms) }, err
 	default:
-		terms := x.terms.where(c.termTest())
+		terms := x.termsMatching(c)
 		return func(e entry) bool { return terms.hasAny(e.terms) }, nil
 	}
 }
 
-func (c clause) termTest() termTest {
-	return termTest{func(field string) bool { return strings.EqualFold(field, c.field.name) }, c.matchesValue}
+func (x *index) termsMatching(c search.Clause) bitset {
+	return x.terms.where(termTest{isFold(c.Field.Name), c.MatchesValue})
 }
 
-func (c clause) matchesValue(text string) bool {
-	if len(c.spans) > 0 {
-		if n, err := strconv.ParseFloat(text, 64); err == nil && c.covers(n) {
-			return true
-		}
-	}
-	return c.matchesText(text)
-}
-
-func (c clause) matchesText(text string) bool {
-	return slices.ContainsFunc(c.values, func(v value) bool { return v.matches(text) })
+func isFold(text string) func(string) bool {
+	return func(other string) bool { return strings.EqualFold(other, text) }
 }
 
 // reportKeys asks SQLite for what the index does not hold. The keys come back as
 // one string, because the driver takes longer over a row than SQLite does.
-func (c clause) reportKeys(ctx context.Context, db querier) (bitset, error) {
+func reportKeys(ctx context.Context, db querier, c search.Clause) (bitset, error) {
 	var keys bitset
-	for _, v := range c.values {
-		query, args := c.field.keysQuery(v)
+	for _, v := range c.Values {
+		query, args := keysQuery(c.Field, v)
 		lists, err := collect(ctx, db, column[string], query, args...)
 		if err != nil {
 			return nil, err
@@ -98,53 +92,48 @@ func (c clause) reportKeys(ctx context.Context, db querier) (bitset, error) {
 	return keys, nil
 }
 
-func (f field) keysQuery(v value) (query string, args []any) {
+func keysQuery(f search.Field, v search.Value) (query string, args []any) {
 	const selectKeys = "SELECT coalesce(group_concat(rowid, ' '), '') FROM "
-	if f.typ == columnField {
-		return selectKeys + "reports WHERE " + f.columnBetween(), []any{v.text, v.last()}
+	if f.Type == search.IDField {
+		return selectKeys + "reports WHERE " + columnBetween(f), []any{v.Text, lastMatch(v)}
 	}
-	phrase := asPhrase(v.text)
-	if v.prefix {
+	phrase := asPhrase(v.Text)
+	if v.Prefix {
 		phrase += "*"
 	}
 	// People paste a player's or a report's ID with no field name.
 	return selectKeys + "messages WHERE messages MATCH ?1 UNION ALL " +
 		selectKeys + "reports WHERE player = ?2 AND player != '' UNION ALL " +
-		selectKeys + "reports WHERE id = ?2", []any{phrase, v.text}
+		selectKeys + "reports WHERE id = ?2", []any{phrase, v.Text}
 }
 
 // columnBetween is an SQL condition that the column's partial index can answer.
-func (f field) columnBetween() string {
-	return f.name + " BETWEEN ? AND ? AND " + f.name + " != ''"
+func columnBetween(f search.Field) string {
+	return f.Name + " BETWEEN ? AND ? AND " + f.Name + " != ''"
 }
 
-// last is the greatest text that the value matches, letter case included.
-func (v value) last() string {
-	if v.prefix {
-		return v.text + string(utf8.MaxRune)
+// lastMatch is the greatest text that the value matches, letter case included.
+func lastMatch(v search.Value) string {
+	if v.Prefix {
+		return v.Text + string(utf8.MaxRune)
 	}
-	return v.text
+	return v.Text
 }
 
-// describesIssue tells the clauses that can be asked of an issue itself.
-func (c clause) describesIssue() bool {
-	return c.field.typ == statusField || slices.Contains([]string{fieldFinding, fieldClass, fieldIssue}, c.field.name)
-}
-
-// issueTerms is the set of issues that such a clause describes, its negation aside.
-func (c clause) issueTerms(ctx context.Context, db querier, x *index) (bitset, error) {
-	if c.field.name == fieldIssue {
-		return x.terms.where(c.termTest()), nil
+// issuesDescribedBy is the set of issues that a clause describes, its negation aside.
+func (x *index) issuesDescribedBy(ctx context.Context, db querier, c search.Clause) (bitset, error) {
+	if c.Field.Name == search.Issue {
+		return x.termsMatching(c), nil
 	}
-	condition := c.field.name + " IN wanted"
-	if c.field.typ == statusField {
+	condition := c.Field.Name + " IN wanted"
+	if c.Field.Type == search.StatusField {
 		condition = "status IN wanted OR regressed AND '" + regressed + "' IN wanted"
 	}
-	wanted := slices.DeleteFunc(slices.Clone(c.field.choices), func(choice string) bool { return !c.matchesText(choice) })
+	wanted := slices.DeleteFunc(slices.Clone(c.Field.Choices), func(choice string) bool { return !c.MatchesText(choice) })
 	ids, err := collect(ctx, db, column[string],
 		"WITH wanted AS (SELECT value FROM json_each(?)) SELECT coalesce(group_concat(id, ' '), '') FROM issues WHERE "+condition, jsonList(wanted))
 	if err != nil {
 		return nil, err
 	}
-	return x.terms.setOf(fieldIssue, strings.FieldsSeq(ids[0])), nil
+	return x.terms.setOf(search.Issue, strings.FieldsSeq(ids[0])), nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 func noon() time.Time { return time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC) }
@@ -98,9 +99,9 @@ func (f fixture) report(id string) reconnect.Report {
 	return report
 }
 
-func (f fixture) query(text string) Query {
+func (f fixture) query(text string) search.Query {
 	f.tb.Helper()
-	q, err := ParseQuery(text, noon())
+	q, err := search.Parse(text, noon())
 	require.NoError(f.tb, err)
 	return q
 }
@@ -120,7 +121,7 @@ func (f fixture) players(text string) []string {
 func (f fixture) all() []reconnect.Report {
 	f.tb.Helper()
 	var reports []reconnect.Report
-	require.NoError(f.tb, f.Each(f.tb.Context(), Query{}, func(report reconnect.Report) error {
+	require.NoError(f.tb, f.Each(f.tb.Context(), search.Query{}, func(report reconnect.Report) error {
 		reports = append(reports, report)
 		return nil
 	}))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"sync"
+
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // sharedIndex is a process's copy of the index. It is loaded by the first search
@@ -15,17 +17,17 @@ type sharedIndex struct {
 
 // Warm loads the index now, so that the first search does not wait for it.
 func (in *Inbox) Warm(ctx context.Context) error {
-	return in.search(ctx, Query{}, func(*index, filter) {})
+	return in.search(ctx, search.Query{}, func(*index, filter) {})
 }
 
 // search gives scan an up-to-date index and the query compiled against it.
 // Searches take turns, which leaves the other cores to arriving reports.
-func (in *Inbox) search(ctx context.Context, q Query, scan func(*index, filter)) error {
+func (in *Inbox) search(ctx context.Context, q search.Query, scan func(*index, filter)) error {
 	return in.searchWith(ctx, q, func(_ querier, x *index, f filter) error { scan(x, f); return nil })
 }
 
 // searchWith also gives scan the snapshot of the database that the index reflects.
-func (in *Inbox) searchWith(ctx context.Context, q Query, scan func(querier, *index, filter) error) error {
+func (in *Inbox) searchWith(ctx context.Context, q search.Query, scan func(querier, *index, filter) error) error {
 	in.index.mu.Lock()
 	defer in.index.mu.Unlock()
 
@@ -37,7 +39,7 @@ func (in *Inbox) searchWith(ctx context.Context, q Query, scan func(querier, *in
 	if err := in.index.refresh(ctx, snapshot); err != nil {
 		return explain(in.path, err)
 	}
-	f, err := q.compile(ctx, snapshot, in.index.current)
+	f, err := in.index.current.compile(ctx, snapshot, q)
 	if err != nil {
 		return explain(in.path, err)
 	}

@@ -3,6 +3,8 @@ package inbox
 import (
 	"cmp"
 	"context"
+
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // issueCount is what must be known of every issue to sort them.
@@ -29,15 +31,15 @@ func (o IssueOrder) compare(a, b *issueCount) int {
 	return cmp.Or(order, byLastSeen, cmp.Compare(a.term, b.term))
 }
 
-// issueTerms is the set of issues that every clause of the query describes.
-func (q Query) issueTerms(ctx context.Context, db querier, x *index) (bitset, error) {
-	wanted := x.terms.where(termTest{field: is(fieldIssue)})
-	for _, c := range q.clauses {
-		described, err := c.issueTerms(ctx, db, x)
+// issuesMatching is the set of issues that every clause of the query describes.
+func (x *index) issuesMatching(ctx context.Context, db querier, q search.Query) (bitset, error) {
+	wanted := x.terms.where(termTest{field: is(search.Issue)})
+	for _, c := range q.Clauses {
+		described, err := x.issuesDescribedBy(ctx, db, c)
 		if err != nil {
 			return nil, err
 		}
-		wanted.keep(func(id int) bool { return described.has(id) != c.negated })
+		wanted.keep(func(id int) bool { return described.has(id) != c.Negated })
 	}
 	return wanted, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // IssueLabel says what an issue is and where it stands.
@@ -47,7 +48,7 @@ const (
 
 // IssueListing asks for one page of issues.
 type IssueListing struct {
-	Query  Query
+	Query  search.Query
 	Order  IssueOrder
 	Cursor string // empty, or the Next of an earlier page
 	Limit  int
@@ -62,10 +63,10 @@ func (in *Inbox) Issues(ctx context.Context, listing IssueListing) (Page[Issue],
 	if err != nil {
 		return page, errBadCursor(listing.Cursor)
 	}
-	ofIssues, ofReports := listing.Query.partition(clause.describesIssue)
+	ofIssues, ofReports := listing.Query.Partition(search.Clause.DescribesIssue)
 	var shown []*issueCount
 	err = in.searchWith(ctx, ofReports, func(db querier, x *index, f filter) error {
-		wanted, err := ofIssues.issueTerms(ctx, db, x)
+		wanted, err := x.issuesMatching(ctx, db, ofIssues)
 		if err != nil {
 			return err
 		}
@@ -91,8 +92,7 @@ func (in *Inbox) Issues(ctx context.Context, listing IssueListing) (Page[Issue],
 
 // Issue returns one issue with the figures of all its reports, or reconnect.ErrNotFound.
 func (in *Inbox) Issue(ctx context.Context, id string, now time.Time) (Issue, error) {
-	only := Query{}.and(clause{field: fieldNamed(fieldIssue), values: []value{{text: id, exact: true}}})
-	page, err := in.Issues(ctx, IssueListing{Query: only, Limit: 1, Now: now})
+	page, err := in.Issues(ctx, IssueListing{Query: search.Query{}.InIssue(id), Limit: 1, Now: now})
 	if len(page.Items) == 0 {
 		return Issue{}, cmp.Or(err, errNoIssue(id))
 	}

@@ -2,16 +2,16 @@ package inbox
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
 // WithPopulation lends use the matching reports as drops, in cohorts that the
 // lens tells apart. Other searches wait for it, so use must not call the inbox.
-func (in *Inbox) WithPopulation(ctx context.Context, q Query, lens *tune.Lens, use func(tune.Population)) error {
+func (in *Inbox) WithPopulation(ctx context.Context, q search.Query, lens *tune.Lens, use func(tune.Population)) error {
 	return in.search(ctx, q, func(x *index, f filter) {
 		use(x.population(f, lens))
 	})
@@ -52,8 +52,8 @@ func (x *index) lateReturns() lateReturns {
 	if len(x.drops) == 0 {
 		return late
 	}
-	filed := x.terms.where(termTest{is(fieldKind), is(string(reconnect.Filed))})
-	expired := x.terms.where(termTest{is(fieldReason), is(string(reconnect.GraceExpired))})
+	filed := x.terms.where(termTest{is(search.Kind), is(string(reconnect.Filed))})
+	expired := x.terms.where(termTest{is(search.Reason), is(string(reconnect.GraceExpired))})
 	for e := range x.matching(nil) {
 		if gap := e.figures[figureGap]; filed.hasAny(e.terms) && expired.hasAny(e.terms) && gap != unknownFigure {
 			late[x.captureOf(e)] = reconnect.Millis(gap)
@@ -87,22 +87,4 @@ func (r *row) fill(drop *tune.Drop) *tune.Drop {
 	drop.TokenAge, drop.MatchTime = figure(figureTokenAge, tune.Unknown), figure(figureMatchTime, tune.Unknown)
 	drop.Grace, drop.TokenLifetime = figure(figureGrace, 0), figure(figureTokenLifetime, 0)
 	return drop
-}
-
-// Equalities lists the attributes that the query fixes to some exact values, as
-// `connection:cellular` and `platform:ios,android` do.
-func (q Query) Equalities() map[string][]string {
-	fixed := map[string][]string{}
-	for _, c := range q.clauses {
-		var exact []string
-		for _, value := range c.values {
-			if !value.prefix {
-				exact = append(exact, value.text)
-			}
-		}
-		if c.field.isAttribute() && !c.negated && len(c.spans) == 0 && len(exact) == len(c.values) {
-			fixed[strings.TrimPrefix(c.field.name, attributePrefix)] = exact
-		}
-	}
-	return fixed
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -67,11 +68,11 @@ func (s *shapes) weigh(id termID) {
 }
 
 func (s *shapes) factOf(t term) fact {
-	if name, ok := strings.CutPrefix(t.field, attributePrefix); ok {
+	if name, ok := strings.CutPrefix(t.field, search.AttributePrefix); ok {
 		if value := s.lens.See(name, t.value); value != nil {
 			return fact{t.field, value}
 		}
-	} else if slices.Contains([]string{fieldKind, fieldOutcome, fieldReason, fieldCause, fieldFinding, fieldClass}, t.field) {
+	} else if slices.Contains([]string{search.Kind, search.Outcome, search.Reason, search.Cause, search.Finding, search.Class}, t.field) {
 		return fact{t.field, t.value}
 	}
 	return fact{}
@@ -81,21 +82,21 @@ func (s *shapes) add(terms []termID) {
 	drop, cohort := tune.Drop{Cohort: len(s.cohorts)}, reconnect.Attributes{}
 	for _, id := range terms {
 		switch t := s.terms.at(id); t.field {
-		case fieldKind:
+		case search.Kind:
 			drop.Filed = t.value == string(reconnect.Filed)
-		case fieldOutcome:
+		case search.Outcome:
 			drop.Outcome = reconnect.Outcome(t.value)
-		case fieldReason:
+		case search.Reason:
 			drop.Reason = reconnect.Reason(t.value)
-		case fieldCause:
+		case search.Cause:
 			drop.Cause = reconnect.Reason(t.value)
-		case fieldFinding:
+		case search.Finding:
 			drop.Note(reconnect.FindingName(t.value), "")
-		case fieldClass:
+		case search.Class:
 			drop.Note("", reconnect.Class(t.value))
 		default:
 			if seen := s.factOf(t); seen.value != nil {
-				cohort[strings.TrimPrefix(t.field, attributePrefix)] = seen.value
+				cohort[strings.TrimPrefix(t.field, search.AttributePrefix)] = seen.value
 			}
 		}
 	}

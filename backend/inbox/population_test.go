@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -44,14 +45,14 @@ func TestAStoredPopulationGivesTheFiguresOfItsReports(t *testing.T) {
 
 	policy := tune.Proposal{Terms: reconnect.Terms{Grace: 9000}, When: tune.Audience{{"build": "V1"}}}.Onto(reconnect.DefaultPolicy())
 	question := tune.Question{Policy: policy, Split: "ping_ms"}
-	require.NoError(t, in.WithPopulation(t.Context(), Query{}, tune.NewLens(question.Split, policy), func(stored tune.Population) {
+	require.NoError(t, in.WithPopulation(t.Context(), search.Query{}, tune.NewLens(question.Split, policy), func(stored tune.Population) {
 		assert.Equal(t, tune.Answer(tune.PopulationOf(reports), question), tune.Answer(stored, question))
 		assert.Equal(t, tune.TrendsOf(tune.PopulationOf(reports)), tune.TrendsOf(stored))
 	}))
 }
 
 func TestEqualitiesAreTheAttributesFixedToExactValues(t *testing.T) {
-	q, err := ParseQuery("connection:cellular -platform:ios region:eu,us ping_ms:100.. build:1.* outcome:refused sword", time.Now())
+	q, err := search.Parse("connection:cellular -platform:ios region:eu,us ping_ms:100.. build:1.* outcome:refused sword", time.Now())
 	require.NoError(t, err)
 	assert.Equal(t, map[string][]string{"connection": {"cellular"}, "region": {"eu", "us"}}, q.Equalities())
 }
@@ -70,7 +71,7 @@ func TestALateReturnThatOnlyTheClientSawCountsOnce(t *testing.T) {
 		}})
 		require.NoError(t, err)
 	}
-	require.NoError(t, in.WithPopulation(t.Context(), Query{}, &tune.Lens{}, func(drops tune.Population) {
+	require.NoError(t, in.WithPopulation(t.Context(), search.Query{}, &tune.Lens{}, func(drops tune.Population) {
 		got := tune.Answer(drops, tune.Question{Policy: reconnect.DefaultPolicy(), Grace: &gap})
 		assert.Equal(t, []int{2, 1, 0, 1}, []int{got.Drops, got.Returned, got.Now.Saved, got.Saved})
 	}))

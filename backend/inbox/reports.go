@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // Page is one part of a list.
@@ -30,7 +31,7 @@ func (in *Inbox) Report(ctx context.Context, id string) (reconnect.Report, error
 
 // Each visits every whole report that matches, in order of arrival. It holds
 // no lock or connection while visit runs.
-func (in *Inbox) Each(ctx context.Context, q Query, visit func(reconnect.Report) error) error {
+func (in *Inbox) Each(ctx context.Context, q search.Query, visit func(reconnect.Report) error) error {
 	const chunk = 128
 	var keys []int64
 	if err := in.search(ctx, q, func(x *index, f filter) {
@@ -84,7 +85,7 @@ func newestFirst(a, b position) int {
 
 // Search lists up to limit matching reports without their timelines, newest
 // drop first. The cursor is empty, or the Next of an earlier page.
-func (in *Inbox) Search(ctx context.Context, q Query, cursor string, limit int) (Page[reconnect.Report], error) {
+func (in *Inbox) Search(ctx context.Context, q search.Query, cursor string, limit int) (Page[reconnect.Report], error) {
 	var page Page[reconnect.Report]
 	var after position
 	if _, err := fmt.Sscanf(cursor, cursorFormat, &after.at, &after.key); err != nil && cursor != "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // searchFixture holds, newest first: cy, ben and ana.
@@ -79,27 +80,6 @@ func TestSearch(t *testing.T) {
 	}
 }
 
-func TestBadSearchNamesItsMistake(t *testing.T) {
-	for text, want := range map[string]string{
-		`sword gap:soon`:         `cannot search for gap:soon: "soon" is not a duration`,
-		`gap:35s..30s`:           "ends before it starts",
-		`gap:30..35s`:            "give both ends a unit",
-		`gap:=>3s`:               "compare with",
-		`gap:>`:                  "a value is missing",
-		`platform:`:              "a value is missing",
-		`at:yesterday`:           "is not a time",
-		`ping:>high`:             "is not a number",
-		`outcome:fine`:           "outcome is one of resumed, refused",
-		`"half open`:             "never closed",
-		`has:a,b`:                "name one field",
-		strings.Repeat("a ", 33): "at most 32 parts",
-	} {
-		_, err := ParseQuery(text, noon())
-		require.ErrorIs(t, err, reconnect.ErrInvalid, text)
-		assert.ErrorContains(t, err, want)
-	}
-}
-
 func TestPagesAreNotShiftedByArrivals(t *testing.T) {
 	f := newFixture(t)
 	var captures []reconnect.Report
@@ -110,7 +90,7 @@ func TestPagesAreNotShiftedByArrivals(t *testing.T) {
 
 	var seen []string
 	for cursor, n := "", 0; cursor != "" || n == 0; n++ {
-		page, err := f.Search(t.Context(), Query{}, cursor, 2)
+		page, err := f.Search(t.Context(), search.Query{}, cursor, 2)
 		require.NoError(t, err)
 		assert.Equal(t, 7+n, page.Total)
 		for _, report := range page.Items {
@@ -121,13 +101,13 @@ func TestPagesAreNotShiftedByArrivals(t *testing.T) {
 	}
 	assert.Equal(t, []string{"5", "2", "4", "1", "6", "3", "0"}, seen)
 
-	_, err := f.Search(t.Context(), Query{}, "nonsense", 2)
+	_, err := f.Search(t.Context(), search.Query{}, "nonsense", 2)
 	assert.ErrorIs(t, err, reconnect.ErrInvalid)
 }
 
 func TestEachFacetValueSelectsWhatItCounts(t *testing.T) {
 	f := searchFixture(t)
-	facets, err := f.Facets(t.Context(), Query{})
+	facets, err := f.Facets(t.Context(), search.Query{})
 	require.NoError(t, err)
 	var names []string
 	for _, facet := range facets {
@@ -148,7 +128,7 @@ func TestAFacetOverlooksLetterCaseAsASearchDoes(t *testing.T) {
 	for i, platform := range []string{"iOS", "ios", "iOS", "pc"} {
 		f.capture(withAttributes(cleanDrop(fmt.Sprint("p", i), noon()), reconnect.Attributes{"platform": platform}))
 	}
-	facets, err := f.Facets(t.Context(), Query{})
+	facets, err := f.Facets(t.Context(), search.Query{})
 	require.NoError(t, err)
 	assert.Contains(t, facets, Facet{
 		Field: "platform", Attribute: true, Count: 4, Distinct: 2, Values: []FacetValue{{"iOS", 3, "platform:iOS"}, {"pc", 1, "platform:pc"}},
@@ -222,26 +202,19 @@ func TestIndexRevisesAndRemovesAcrossPages(t *testing.T) {
 	assert.Equal(t, want, got)
 }
 
-// Any text is either refused or searchable, and a quoted one reads back as itself.
+// Any text is either refused or searchable.
 func FuzzSearch(f *testing.F) {
 	for _, seed := range []string{`a:"b\`, "-", "*", `""`, "gap:1e999..", "has:", "\x00 \xff:*", "-5", "a..b", "ping:<1,x*y", "at:*"} {
 		f.Add(seed)
 	}
 	in := openFresh(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		q, err := ParseQuery(text, noon())
+		q, err := search.Parse(text, noon())
 		if err == nil {
 			_, err = in.Search(t.Context(), q, "", 1)
 			require.NoError(t, err)
 		}
 		_, err = in.Complete(t.Context(), text, noon())
 		require.NoError(t, err)
-
-		if text = strings.ToValidUTF8(text, "?"); text != "" && len(text) < maxQueryBytes/3 {
-			q, err = ParseQuery("a:"+quote(text), noon())
-			require.NoError(t, err)
-			require.True(t, q.clauses[0].matchesValue(text))
-			require.True(t, q.clauses[0].termTest().field("attr.a"))
-		}
 	})
 }

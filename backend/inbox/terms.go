@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 )
 
 // A term is one searchable fact about a report, such as platform=ios. A report's
@@ -14,23 +15,6 @@ import (
 const (
 	termSeparator  = "\x1e"
 	valueSeparator = "\x1f"
-
-	// attributePrefix keeps a sender's attribute apart from a field of the same name.
-	attributePrefix = "attr."
-)
-
-// The fields that are kept as terms.
-const (
-	fieldSource   = "source"
-	fieldKind     = "kind"
-	fieldOutcome  = "outcome"
-	fieldReason   = "reason"
-	fieldCause    = "cause"
-	fieldSlotHeld = "slot_held"
-	fieldFinding  = "finding"
-	fieldClass    = "class"
-	fieldIssue    = "issue"
-	fieldMessage  = "message" // only that there is one; its words are in FTS5
 )
 
 // termsOf lists a report's terms, always starting with its source.
@@ -42,25 +26,25 @@ func termsOf(report reconnect.Report, groups []group) string {
 			terms = append(terms, term)
 		}
 	}
-	add(fieldSource, report.Source)
-	add(fieldKind, string(report.Kind))
-	add(fieldOutcome, string(report.Outcome))
-	add(fieldReason, string(report.Reason))
-	add(fieldCause, string(report.Cause))
+	add(search.Source, report.Source)
+	add(search.Kind, string(report.Kind))
+	add(search.Outcome, string(report.Outcome))
+	add(search.Reason, string(report.Reason))
+	add(search.Cause, string(report.Cause))
 	if report.SlotHeld != nil {
-		add(fieldSlotHeld, strconv.FormatBool(*report.SlotHeld))
+		add(search.SlotHeld, strconv.FormatBool(*report.SlotHeld))
 	}
 	if report.Message != "" {
-		add(fieldMessage, "true")
+		add(search.Message, "true")
 	}
 	for _, g := range groups {
-		add(fieldFinding, string(g.finding))
-		add(fieldClass, string(g.class))
-		add(fieldIssue, g.id)
+		add(search.Finding, string(g.finding))
+		add(search.Class, string(g.class))
+		add(search.Issue, g.id)
 	}
 	attributes := searchableAttributes(report)
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
-		add(attributePrefix+name, attributes.Text(name))
+		add(search.AttributePrefix+name, attributes.Text(name))
 	}
 	return strings.Join(terms, termSeparator)
 }
@@ -92,7 +76,7 @@ func withoutSeparators(text string) string {
 func issuesIn(terms string) []string {
 	var ids []string
 	for term := range strings.SplitSeq(terms, termSeparator) {
-		if id, ok := strings.CutPrefix(term, fieldIssue+valueSeparator); ok {
+		if id, ok := strings.CutPrefix(term, search.Issue+valueSeparator); ok {
 			ids = append(ids, id)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/live"
 )
@@ -48,7 +49,7 @@ func startRecorded() (server, error) {
 		address: strings.TrimPrefix(c.SimURL, "ws://"),
 		flush:   func() error { return c.Hub.Flush(ctx) },
 		count: func() (int, error) {
-			query, err := inbox.ParseQuery("outcome:resumed", time.Now())
+			query, err := search.Parse("outcome:resumed", time.Now())
 			if err != nil {
 				return 0, err
 			}

@@ -1,4 +1,4 @@
-package inbox
+package search
 
 import (
 	"strconv"
@@ -11,7 +11,7 @@ type word struct {
 	start, end int // in the search text
 	negated    bool
 	name       string
-	values     []value
+	values     []Value
 	unclosed   bool // it ends inside a quotation
 }
 
@@ -30,11 +30,11 @@ func splitWords(text string) []word {
 
 func readWord(text string, start int) word {
 	w := word{start: start, end: len(text)}
-	var current value
+	var current Value
 	var letters strings.Builder
-	take := func() value {
+	take := func() Value {
 		v := current
-		v.text, current = letters.String(), value{}
+		v.Text, current = letters.String(), Value{}
 		letters.Reset()
 		return v
 	}
@@ -57,15 +57,15 @@ scan:
 		case i == 0 && r == '-':
 			w.negated = true
 		case r == ':' && w.name == "" && letters.Len() > 0:
-			w.name = take().text
+			w.name = take().Text
 		case r == ',' && w.name != "":
 			w.values = append(w.values, take())
 		case r == '*':
-			current.prefix = true
+			current.Prefix = true
 		default:
-			if current.prefix { // the star was not at the end after all
+			if current.Prefix { // the star was not at the end after all
 				letters.WriteByte('*')
-				current.prefix = false
+				current.Prefix = false
 			}
 			letters.WriteRune(r)
 		}

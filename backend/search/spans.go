@@ -1,4 +1,4 @@
-package inbox
+package search
 
 import (
 	"cmp"
@@ -11,6 +11,8 @@ import (
 	"unicode"
 )
 
+const day = 24 * time.Hour
+
 // span is a range of numbers that includes both ends. Times and durations are in milliseconds.
 type span struct{ from, to float64 }
 
@@ -21,7 +23,8 @@ func (s span) later() span   { return span{math.Nextafter(s.to, math.Inf(1)), ma
 func (s span) upTo() span    { return span{math.Inf(-1), s.to} }
 func (s span) onward() span  { return span{s.from, math.Inf(1)} }
 
-func (c clause) covers(n float64) bool {
+// Covers says whether a number falls in one of the spans.
+func (c Clause) Covers(n float64) bool {
 	for _, s := range c.spans {
 		if s.from <= n && n <= s.to {
 			return true
@@ -36,21 +39,21 @@ func isRange(text string) bool {
 
 // parseSpan reads a, a..b, a.., ..b, <a, <=a, >a or >=a. A single point is a span
 // too, since a date lasts a day.
-func (f field) parseSpan(v value, now time.Time) (span, error) {
+func (f Field) parseSpan(v Value, now time.Time) (span, error) {
 	point := func(text string) (span, error) {
 		switch {
 		case text == "":
 			return everything(), nil
-		case f.typ == timeField:
+		case f.Type == TimeField:
 			return parsePeriod(text, now)
-		case f.typ == durationField:
+		case f.Type == DurationField:
 			return parseMillis(text)
 		default:
 			return parseNumber(text)
 		}
 	}
-	if low, high, ok := strings.Cut(v.text, ".."); ok {
-		if f.typ == durationField && (lacksUnit(low, high) || lacksUnit(high, low)) {
+	if low, high, ok := strings.Cut(v.Text, ".."); ok {
+		if f.Type == DurationField && (lacksUnit(low, high) || lacksUnit(high, low)) {
 			return span{}, errors.New("give both ends a unit, as in 30s..35s")
 		}
 		from, fromErr := point(low)
@@ -60,16 +63,16 @@ func (f field) parseSpan(v value, now time.Time) (span, error) {
 		}
 		return span{}, errors.New("the range ends before it starts")
 	}
-	text := strings.TrimLeft(v.text, "<>=")
-	comparison := strings.TrimSuffix(v.text, text)
-	if text == "" && !v.isAny() {
+	text := strings.TrimLeft(v.Text, "<>=")
+	comparison := strings.TrimSuffix(v.Text, text)
+	if text == "" && !v.IsAny() {
 		return span{}, errors.New("a value is missing")
 	}
 	s, err := point(text)
 	switch {
-	case comparison == "<", comparison == "" && f.name == "before":
+	case comparison == "<", comparison == "" && f.Name == "before":
 		return s.earlier(), err
-	case comparison == ">=", comparison == "" && f.name == "since":
+	case comparison == ">=", comparison == "" && f.Name == "since":
 		return s.onward(), err
 	case comparison == "<=":
 		return s.upTo(), err
