@@ -22,9 +22,9 @@ type slot struct {
 	sessions []*Session // the open ones, oldest first; a correct server has at most one
 	latest   *Session   // open or not
 
-	issued  token // the newest
-	good    token // the newest acknowledged, and so the oldest that resumes
-	spent   token // the one before that
+	issued  token  // the newest
+	good    token  // the newest acknowledged, and so the oldest that resumes
+	spent   string // the secret of the one before that
 	renewAt time.Time
 
 	graceEndsAt time.Time // zero unless the timer runs
@@ -80,7 +80,7 @@ func (l *slot) renew(now time.Time, terms reconnect.Terms) {
 
 func (l *slot) retireOldToken() {
 	if l.good.Serial != l.issued.Serial {
-		l.spent, l.good = l.good, l.issued
+		l.spent, l.good = l.good.secret, l.issued
 	}
 }
 

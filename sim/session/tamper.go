@@ -33,7 +33,7 @@ func (s Seat) Sessions() []*Session { return s.slot.sessions }
 func (s Seat) Token() string { return s.slot.good.secret }
 
 // SpentToken is the one before that, or "" if there was none.
-func (s Seat) SpentToken() string { return s.slot.spent.secret }
+func (s Seat) SpentToken() string { return s.slot.spent }
 
 // Renew sends a playing player a new token ahead of time, and gives its serial.
 // A zero lifetime is the policy's.
