@@ -11,7 +11,7 @@ import (
 )
 
 type exportCommand struct {
-	Query  []string        `arg:"" optional:"" help:"A search, as in: source:eu-prod finding:grace_expired. Without one, every report."`
+	Query  []string        `arg:"" optional:"" help:"A search, as in: source:eu-prod finding:grace_expired. Put -- before one with a minus sign. Without one, every report."`
 	Format transfer.Format `enum:"jsonl,csv" default:"jsonl" help:"jsonl for whole reports, or csv for their summaries."`
 	JSON   bool            `hidden:""` // every command that prints takes it, and here it is the default
 }
