@@ -3,6 +3,7 @@ package tap
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"net/http"
 	"path"
 	"strings"
@@ -119,7 +120,7 @@ func (colyseus) rewrites(r *http.Request) bool {
 // go around it.
 func (colyseus) rewrite(body []byte, tapHost string) (rewritten []byte, changed bool) {
 	address := gjson.GetBytes(body, "publicAddress").String()
-	if address == "" {
+	if address == "" || !json.Valid(body) {
 		return body, false
 	}
 	if _, prefix, ok := strings.Cut(address, "/"); ok {

@@ -17,6 +17,7 @@ func FuzzRoutes(f *testing.F) {
 	f.Add("/process/room1?sessionId=s&reconnectionToken=t", []byte(`{"publicAddress":7}`))
 	f.Add("/socket.io/?EIO=4&transport=polling&sid=%ff", []byte(`40{"pid":"p"}`))
 	f.Add("/?player=ana&match=", []byte(nil))
+	f.Add("*", []byte(`{"publicAddress"00`))
 	f.Fuzz(func(t *testing.T, target string, body []byte) {
 		head := "GET " + target + " HTTP/1.1\r\nHost: tap\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\r\n"
 		request, err := http.ReadRequest(bufio.NewReader(strings.NewReader(head)))
