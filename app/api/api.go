@@ -14,6 +14,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/phone"
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/sim/live"
 	"github.com/rejoin-console/rejoin/sim/scenario"
 )
@@ -47,6 +48,7 @@ type API struct {
 	labBench        *semaphore.Weighted
 	signInCode      atomic.Pointer[string]
 	reports, events lane
+	unstored        *semaphore.Weighted // bytes of the batches that are parsed and not yet on disk
 	allowances      allowances
 }
 
@@ -55,6 +57,7 @@ func New(config Config) *API {
 	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}, labBench: semaphore.NewWeighted(1)}
 	a.huma = newHuma(a)
 	a.reports, a.events = newLane(), newLane()
+	a.unstored = semaphore.NewWeighted(ingest.MaxBatchBytes)
 
 	a.signInRoutes()
 	a.keyRoutes()

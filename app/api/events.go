@@ -26,7 +26,14 @@ type eventsTaken struct {
 func (a *API) takeEvents(w http.ResponseWriter, r *http.Request) error {
 	var events []reconnect.Event
 	var rejects ingest.Rejects
+	var taken int64
+	defer func() { a.unstored.Release(taken) }()
 	err := a.events.parseBody(w, r, ingest.MaxBatchBytes, func(body []byte) (err error) {
+		// Short events take thirty times their size once parsed, so large batches take turns.
+		if err := a.unstored.Acquire(r.Context(), int64(len(body))); err != nil {
+			return err
+		}
+		taken = int64(len(body))
 		events, rejects, err = ingest.Events(body, time.Now())
 		return err
 	})
