@@ -71,7 +71,8 @@ func raise(tx *sql.Tx, alert Alert, now time.Time) error {
 	}
 	_, err = tx.Exec(`INSERT INTO alerts (source, rule, issue, text, raised_at, seen_at, delivery)
 		SELECT ?1, ?2, nullif(?3, ''), ?4, ?5, ?9, ?6
-		WHERE ?3 = '' OR (SELECT count(issue) FROM alerts WHERE source = ?1 AND rule = ?2 AND raised_at >= ?7) < ?8`,
+		WHERE ?3 = '' OR EXISTS (SELECT 1 FROM issues WHERE id = ?3) -- it may just have been erased
+		AND (SELECT count(issue) FROM alerts WHERE source = ?1 AND rule = ?2 AND raised_at >= ?7) < ?8`,
 		alert.Source, alert.Rule, alert.Issue, alert.Text, now.UnixMilli(), DeliveryPending, recent, maxIssueAlerts, alert.Episode.Seen.UnixMilli())
 	return err
 }
