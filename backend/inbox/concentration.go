@@ -35,9 +35,10 @@ type Concentration struct {
 
 // baseRate is how often a source's drops have each of its commonest attribute values.
 type baseRate struct {
-	drops  int
-	values []baseValue
-	places []uint32 // by termID: 1 + its place in values, or 0
+	drops   int
+	values  []baseValue
+	places  []uint16 // by termID, as far as needed: 1 + its place in values, or 0
+	changes int      // the index's, when it was measured
 }
 
 type baseValue struct {
@@ -46,39 +47,31 @@ type baseValue struct {
 	drops uint32
 }
 
-// baseRates measures the source of each issue, in one pass.
-func (x *index) baseRates(issues []*issueCount) map[termID]*baseRate {
-	bySource := map[termID]*baseRate{}
-	for _, issue := range issues {
-		if bySource[issue.source] == nil {
-			bySource[issue.source] = &baseRate{places: make([]uint32, x.terms.size)}
-		}
+// baseRateOf measures a source again once the index has changed by a thousandth
+// of its drops, which is less than a whole percentage can show.
+func (x *index) baseRateOf(source termID) *baseRate {
+	if base := x.bases[source]; base != nil && 1000*(x.changes-base.changes) < base.drops {
+		return base
 	}
-	for e := range x.matching(nil) {
-		if base := bySource[e.terms[0]]; base != nil && x.captureOf(e) == 0 {
-			base.drops++
-			for _, id := range e.terms {
-				base.places[id]++ // a count, until keepCommonest
-			}
-		}
-	}
-	for _, base := range bySource {
-		base.keepCommonest(x.terms)
-	}
-	return bySource
+	base := &baseRate{changes: x.changes}
+	counts := x.countTerms(filter{func(e entry) bool { return e.terms[0] == source && x.captureOf(e) == 0 }})
+	base.drops = int(counts[source])
+	base.keepCommonest(x.terms, counts)
+	x.bases[source] = base
+	return base
 }
 
-func (b *baseRate) keepCommonest(terms *dictionary) {
+func (b *baseRate) keepCommonest(terms *dictionary, counts []uint32) {
 	commonest := newLeaders(maxBaseValues, func(a, b baseValue) int { return cmp.Compare(b.drops, a.drops) })
-	for id, drops := range b.places {
+	for id, drops := range counts {
 		if drops >= leastDrops && search.IsAttribute(terms.at(termID(id)).field) {
 			commonest.offer(baseValue{terms.at(termID(id)), termID(id), drops})
 		}
 	}
 	b.values = commonest.sorted()
-	clear(b.places)
 	for place, v := range b.values {
-		b.places[v.id] = uint32(place + 1)
+		b.places = append(b.places, make([]uint16, max(int(v.id)+1-len(b.places), 0))...)
+		b.places[v.id] = uint16(place + 1)
 	}
 }
 

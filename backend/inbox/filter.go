@@ -49,11 +49,14 @@ func (x *index) compileClause(ctx context.Context, db querier, c search.Clause) 
 			ms := e.figures[figure]
 			return ms != unknownFigure && c.Covers(float64(ms))
 		}, nil
-	case c.Field.Name == "player" && anyValue:
-		return func(e entry) bool { return e.player != 0 }, nil
+	case c.Field.Name == playerField:
+		players := x.players.where(termTest{is(playerField), func(name string) bool {
+			return slices.ContainsFunc(c.Values, func(v search.Value) bool { return name == v.Text || v.Prefix && strings.HasPrefix(name, v.Text) })
+		}})
+		return func(e entry) bool { return e.player != 0 && players.has(int(e.player-1)) }, nil
 	case c.Field.Type == search.IDField, c.Field.Type == search.TextField && !anyValue:
 		keys, err := reportKeys(ctx, db, c)
-		return func(e entry) bool { return keys.has(int(e.key)) }, err
+		return withKeyIn(keys), err
 	case c.Field.Type == search.StatusField:
 		issues, err := x.issuesDescribedBy(ctx, db, c)
 		return func(e entry) bool { return issues.hasAny(e.terms) }, err
@@ -61,6 +64,10 @@ func (x *index) compileClause(ctx context.Context, db querier, c search.Clause) 
 		terms := x.termsMatching(c)
 		return func(e entry) bool { return terms.hasAny(e.terms) }, nil
 	}
+}
+
+func withKeyIn(keys bitset) func(entry) bool {
+	return func(e entry) bool { return keys.has(int(e.key)) }
 }
 
 func (x *index) termsMatching(c search.Clause) bitset {

@@ -2,7 +2,6 @@ package inbox
 
 import (
 	"cmp"
-	"hash/maphash"
 	"iter"
 	"slices"
 	"strings"
@@ -10,6 +9,8 @@ import (
 
 // pageRows keeps each allocation, and the cost of revising a row, small.
 const pageRows = 1024
+
+const playerField = "player"
 
 // index holds what can be searched of every report, in about 100 bytes each.
 // Going through a million of them takes tens of milliseconds where SQLite takes
@@ -19,11 +20,13 @@ type index struct {
 	pages []*page // by key
 
 	terms   *dictionary
-	players map[uint64]uint32 // a hash of the name, to a small number from 1
-	seed    maphash.Seed
+	players *dictionary
 	drops   map[int64]int64 // the key of a linked report, to that of its drop's capture
 
+	bases map[termID]*baseRate // by source
+
 	lastKey, lastRevision int64
+	changes               int // rows added, revised or removed
 	rows, removed         int
 }
 
@@ -35,7 +38,7 @@ type page struct {
 type row struct {
 	key, at int64
 	figures figures
-	player  uint32 // 0 if there is none
+	player  uint32 // 1 + its termID in players, or 0
 	end     uint32 // where its terms end in the page
 }
 
@@ -46,7 +49,7 @@ type entry struct {
 }
 
 func newIndex() *index {
-	return &index{terms: newDictionary(), players: map[uint64]uint32{}, drops: map[int64]int64{}, seed: maphash.MakeSeed()}
+	return &index{terms: newDictionary(), players: newDictionary(), drops: map[int64]int64{}, bases: map[termID]*baseRate{}}
 }
 
 // matching yields the entries that pass a filter, latest arrival first.
@@ -87,6 +90,7 @@ func (x *index) add(r row, terms []termID) {
 	}
 	x.lastKey = r.key
 	x.rows++
+	x.changes++
 }
 
 // replace revises the row with r's key, or removes it if there are no terms.
@@ -100,6 +104,7 @@ func (x *index) replace(r row, terms []termID) {
 	if !found {
 		return
 	}
+	x.changes++
 	start, end := p.start(i), p.rows[i].end
 	p.terms = slices.Replace(p.terms, int(start), int(end), terms...)
 	r.end = end
@@ -130,13 +135,7 @@ func (x *index) playerNumber(name string) uint32 {
 	if name == "" {
 		return 0
 	}
-	hash := maphash.String(x.seed, name)
-	number, known := x.players[hash]
-	if !known {
-		number = uint32(len(x.players) + 1)
-		x.players[hash] = number
-	}
-	return number
+	return uint32(x.players.intern(term{playerField, name})) + 1
 }
 
 // captureOf is the key of the capture that a filed report is linked to, or 0.

@@ -68,8 +68,9 @@ func (x *index) eachIssueDrop(f filter, wanted bitset, visit func(issue termID, 
 	}
 }
 
-func (x *index) countIssues(f filter, wanted bitset) []*issueCount {
-	var counts []*issueCount
+// countIssues also gives a quicker filter for the reports that it counted.
+func (x *index) countIssues(f filter, wanted bitset) (counts []*issueCount, counted filter) {
+	var keys bitset
 	byTerm := map[termID]*issueCount{}
 	x.eachIssueDrop(f, wanted, func(issue termID, e entry) {
 		count, here := byTerm[issue], position{e.at, e.key}
@@ -77,11 +78,12 @@ func (x *index) countIssues(f filter, wanted bitset) []*issueCount {
 			count = &issueCount{id: x.terms.at(issue).value, term: issue, source: e.terms[0], firstAt: e.at, latest: here}
 			byTerm[issue], counts = count, append(counts, count)
 		}
+		keys.add(int(e.key))
 		count.drops++
 		count.firstAt = min(count.firstAt, e.at)
 		if newestFirst(here, count.latest) < 0 {
 			count.latest = here
 		}
 	})
-	return counts
+	return counts, filter{withKeyIn(keys)}
 }

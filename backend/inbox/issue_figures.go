@@ -49,7 +49,6 @@ type measurement struct {
 func (x *index) measureIssues(f filter, shown []*issueCount, now time.Time) {
 	var wanted bitset
 	byTerm := map[termID]*measurement{}
-	bases := x.baseRates(shown)
 	for _, count := range shown {
 		first, last := time.UnixMilli(count.firstAt).UTC(), time.UnixMilli(count.latest.at).UTC()
 		end := now.UTC()
@@ -57,7 +56,7 @@ func (x *index) measureIssues(f filter, shown []*issueCount, now time.Time) {
 			end = last
 		}
 		count.figures = &IssueFigures{Count: count.drops, FirstSeen: first, LastSeen: last, Trend: newTrend(first, end)}
-		base := bases[count.source]
+		base := x.baseRateOf(count.source)
 		byTerm[count.term] = &measurement{
 			issueCount: count, trendStart: count.figures.Trend.Start.UnixMilli(), base: base, attributes: make([]uint32, len(base.values)),
 		}
@@ -78,8 +77,8 @@ func (m *measurement) add(e entry) {
 		trend.Counts[(e.at-m.trendStart)/int64(trend.Step)]++
 	}
 	for _, id := range e.terms {
-		if place := m.base.places[id]; place != 0 {
-			m.attributes[place-1]++
+		if places := m.base.places; int(id) < len(places) && places[id] != 0 {
+			m.attributes[places[id]-1]++
 		}
 	}
 }

@@ -70,14 +70,14 @@ func (in *Inbox) Issues(ctx context.Context, listing IssueListing) (Page[Issue],
 		if err != nil {
 			return err
 		}
-		counts := x.countIssues(f, wanted)
+		counts, counted := x.countIssues(f, wanted)
 		first := newLeaders(int(skip)+listing.Limit, listing.Order.compare)
 		for _, count := range counts {
 			first.offer(count)
 		}
 		shown = first.sorted()
 		page.Total, shown = len(counts), shown[min(int(skip), len(shown)):]
-		x.measureIssues(f, shown, listing.Now)
+		x.measureIssues(counted, shown, listing.Now)
 		return nil
 	})
 	if err != nil {

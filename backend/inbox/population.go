@@ -54,7 +54,11 @@ func (x *index) lateReturns() lateReturns {
 	}
 	filed := x.terms.where(termTest{is(search.Kind), is(string(reconnect.Filed))})
 	expired := x.terms.where(termTest{is(search.Reason), is(string(reconnect.GraceExpired))})
-	for e := range x.matching(nil) {
+	var linked bitset
+	for key := range x.drops {
+		linked.add(int(key))
+	}
+	for e := range x.matching(filter{withKeyIn(linked)}) {
 		if gap := e.figures[figureGap]; filed.hasAny(e.terms) && expired.hasAny(e.terms) && gap != unknownFigure {
 			late[x.captureOf(e)] = reconnect.Millis(gap)
 		}

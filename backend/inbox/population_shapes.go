@@ -15,6 +15,7 @@ import (
 type shapes struct {
 	terms    *dictionary
 	lens     *tune.Lens
+	visible  bitset   // the terms of the fields that matter
 	weights  []uint64 // by termID; zero until the term is met
 	weightOf map[fact]uint64
 	bySum    map[uint64]int32
@@ -32,15 +33,22 @@ type fact struct {
 const ignored = 1
 
 func newShapes(x *index, lens *tune.Lens) *shapes {
+	visible := x.terms.where(termTest{field: func(field string) bool {
+		name, isAttribute := strings.CutPrefix(field, search.AttributePrefix)
+		return isAttribute && lens.Sees(name) || describesDrop(field)
+	}})
 	return &shapes{
-		terms: x.terms, lens: lens, weights: make([]uint64, x.terms.size),
-		weightOf: map[fact]uint64{}, bySum: map[uint64]int32{},
+		terms: x.terms, lens: lens, visible: visible, weights: make([]uint64, 64*len(visible)),
+		weightOf: map[fact]uint64{{}: ignored}, bySum: map[uint64]int32{},
 	}
 }
 
 func (s *shapes) of(terms []termID) int32 {
 	var sum uint64
 	for _, id := range terms {
+		if !s.visible.has(int(id)) {
+			continue
+		}
 		if s.weights[id] == 0 {
 			s.weigh(id)
 		}
@@ -57,10 +65,6 @@ func (s *shapes) of(terms []termID) int32 {
 
 func (s *shapes) weigh(id termID) {
 	seen := s.factOf(s.terms.at(id))
-	if seen.value == nil {
-		s.weights[id] = ignored
-		return
-	}
 	if s.weightOf[seen] == 0 {
 		s.weightOf[seen] = rand.Uint64()
 	}
@@ -72,10 +76,14 @@ func (s *shapes) factOf(t term) fact {
 		if value := s.lens.See(name, t.value); value != nil {
 			return fact{t.field, value}
 		}
-	} else if slices.Contains([]string{search.Kind, search.Outcome, search.Reason, search.Cause, search.Finding, search.Class}, t.field) {
+	} else if describesDrop(t.field) {
 		return fact{t.field, t.value}
 	}
 	return fact{}
+}
+
+func describesDrop(field string) bool {
+	return slices.Contains([]string{search.Kind, search.Outcome, search.Reason, search.Cause, search.Finding, search.Class}, field)
 }
 
 func (s *shapes) add(terms []termID) {

@@ -35,6 +35,16 @@ func NewLens(split string, policies ...reconnect.Policy) *Lens {
 	return lens
 }
 
+// Sees reports whether any value of an attribute can matter.
+func (l *Lens) Sees(name string) bool {
+	for named := range l.named {
+		if named[0] == name {
+			return true
+		}
+	}
+	return name == l.split
+}
+
 // See gives the value that stands for an attribute's text in a cohort, or nil
 // if it does not matter.
 func (l *Lens) See(name, text string) any {
