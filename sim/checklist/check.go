@@ -27,9 +27,18 @@ type Check struct {
 type Step struct {
 	At time.Duration // since the player joined; the steps are put off together until the client has settled
 	fault.Fault
-	// FromNotice counts For from when either end gives the connection up.
-	FromNotice bool
+	From Start
 }
+
+// Start is the moment from which a step's For is counted.
+type Start int
+
+// The starts.
+const (
+	AtOnce        Start = iota
+	EitherGivesUp       // on the connection
+	ServerGivesUp       // which begins the grace period
+)
 
 // Want is what a check asks for, besides that there be no bug.
 type Want int
@@ -50,7 +59,7 @@ type Server struct {
 }
 
 // BuiltIn lists the checks that a tap can perform on a server, and judge. The
-// ones that may cost the player their slot come last.
+// one that is meant to cost the player their slot comes last.
 func BuiltIn(server Server) []Check {
 	const slowestRetry = 8 * time.Second // Socket.IO's: 5 s, and half as much again in jitter
 	brief := min(fault.DefaultFor, server.Grace/5)
@@ -58,8 +67,8 @@ func BuiltIn(server Server) []Check {
 	step := func(kind fault.Kind, length time.Duration) []Step {
 		return []Step{{Fault: fault.Fault{Kind: kind, For: length}}}
 	}
-	silence := func(length time.Duration) []Step {
-		return []Step{{Fault: fault.Fault{Kind: fault.Blackhole, For: length}, FromNotice: true}}
+	silence := func(from Start, length time.Duration) []Step {
+		return []Step{{Fault: fault.Fault{Kind: fault.Blackhole, For: length}, From: from}}
 	}
 	away := func(length time.Duration) []Step { return step(fault.Cut, length) }
 
@@ -69,15 +78,15 @@ func BuiltIn(server Server) []Check {
 		checks = []Check{
 			{Name: "cut", Steps: away(brief), Want: Resumption, Outlasts: true},
 			{Name: "half_open", Steps: step(fault.HalfOpen, brief), Want: Resumption},
-			{Name: "blackhole", Steps: silence(0), Want: Resumption},
+			{Name: "blackhole", Steps: silence(EitherGivesUp, 0), Want: Resumption},
 			{Name: "lose_reply", Steps: step(fault.LoseReply, brief), Want: Resumption},
 			{Name: "cut_during_restore", Steps: step(fault.CutDuringRestore, brief), Want: Resumption},
 			{Name: "late_close", Steps: step(fault.LateClose, brief), Want: Resumption},
 		}
 	case server.SendsEvents:
-		away = silence
+		away = func(length time.Duration) []Step { return silence(ServerGivesUp, length) }
 		checks = []Check{
-			{Name: "blackhole", Steps: silence(0), Want: Resumption, Outlasts: true},
+			{Name: "blackhole", Steps: silence(EitherGivesUp, 0), Want: Resumption, Outlasts: true},
 			{Name: "rebind", Steps: step(fault.Rebind, 0), Want: Resumption},
 		}
 	default: // datagrams show only whether traffic flows again

@@ -61,6 +61,8 @@ func (c Check) Run(ctx context.Context, subject Subject) (Result, error) {
 	t := &trial{Subject: subject, check: c, result: Result{Name: c.Name, Reports: []reconnect.Report{}}}
 	t.Patience = cmp.Or(t.Patience, DefaultPatience)
 	defer t.Tap.Heal(t.Player)
+	t.Tap.Pin(t.Player, true)
+	defer t.Tap.Pin(t.Player, false)
 
 	t.settle(ctx)
 	if !t.standing().Playing {
@@ -116,7 +118,7 @@ func (t *trial) strike(ctx context.Context) error {
 }
 
 func (t *trial) inject(ctx context.Context, step Step) error {
-	if !step.FromNotice {
+	if step.From == AtOnce {
 		if end := time.Now().Add(step.WithDefaults().For); end.After(t.upAt) {
 			t.upAt = end
 		}
@@ -125,8 +127,12 @@ func (t *trial) inject(ctx context.Context, step Step) error {
 	if err := t.Tap.Inject(t.Player, fault.Fault{Kind: step.Kind, For: fault.LongestFor}); err != nil {
 		return err
 	}
-	if !await(ctx, time.Now().Add(longestTimeout), func() bool { return t.standing().Dropped }) {
-		t.result.fail("Neither end noticed in %s that nothing was getting through.", reconnect.MillisOf(longestTimeout))
+	gaveUp, failure := func() bool { return t.standing().Dropped }, "Neither end noticed"
+	if step.From == ServerGivesUp {
+		gaveUp, failure = t.uncounted, "The server did not notice"
+	}
+	if !await(ctx, time.Now().Add(longestTimeout), gaveUp) {
+		t.result.fail("%s in %s that nothing was getting through.", failure, reconnect.MillisOf(longestTimeout))
 	}
 	sleepUntil(ctx, time.Now().Add(step.For))
 	t.Tap.Heal(t.Player)
@@ -181,6 +187,12 @@ func (t *trial) haunted() bool {
 		}
 	}
 	return false
+}
+
+// uncounted reports whether the server has ended the player's latest session.
+func (t *trial) uncounted() bool {
+	player, _ := t.Evidence.Player(t.Player)
+	return len(player.Sessions) > 0 && !player.Sessions[len(player.Sessions)-1].EndedAt.IsZero()
 }
 
 func (t *trial) timerMayFire() bool {

@@ -47,6 +47,8 @@ func (s Server) performable(step Step) (Step, bool) {
 	// A close is a drop however short, and silence only once an end gives up.
 	closes := step.Kind == fault.Cut || step.Kind == fault.HalfOpen
 	ok := closes || step.Kind == fault.Suspend
-	step.Kind, step.FromNotice = fault.Blackhole, closes && s.SendsEvents
+	if step.Kind = fault.Blackhole; closes && s.SendsEvents {
+		step.From = EitherGivesUp
+	}
 	return step, ok
 }

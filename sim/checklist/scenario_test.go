@@ -36,6 +36,6 @@ expect:
 	assert.Equal(t, []fault.Kind{fault.Kick}, omitted)
 
 	checks, _ = checklist.FromScenario(s, checklist.Server{Protocol: tap.UDP, SendsEvents: true})
-	cut.Kind, cut.FromNotice = fault.Blackhole, true
+	cut.Kind, cut.From = fault.Blackhole, checklist.EitherGivesUp
 	assert.Equal(t, []checklist.Step{cut, silence}, checks[1].Steps)
 }

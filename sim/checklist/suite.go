@@ -91,6 +91,9 @@ func (s *Suite) run(ctx context.Context, check Check) (Result, error) {
 	case standing.Player == "":
 		s.neverConnected.Store(true)
 		result.fail("The client never connected to REJOIN_URL as a %s player: %s", s.Server.Protocol, client.account(subject.Patience))
+		if err := b.tap.UpstreamError(); err != nil {
+			result.fail("The tap got no answer from the server: %v", err)
+		}
 	case standing.Playing && s.Server.SendsEvents && !standing.Reported:
 		result.fail("The server sent no events about the client's player.")
 	default:

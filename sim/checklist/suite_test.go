@@ -86,6 +86,14 @@ func TestAClientThatNeverConnectsPassesNothing(t *testing.T) {
 	}
 }
 
+func TestAServerThatIsDownIsNamedAsTheCause(t *testing.T) {
+	stopped := httptest.NewServer(nil)
+	suite := suiteFor(t, "quitter")
+	suite.Tap.Upstream = stopped.URL
+	stopped.Close()
+	assert.Contains(t, strings.Join(run(t, suite, "cut")[0].Failures, " "), "no answer from the server")
+}
+
 func TestAClientThatNeverRetriesIsSaidTo(t *testing.T) {
 	t.Parallel()
 	results := run(t, suiteFor(t, "quitter"), "cut")

@@ -1,6 +1,7 @@
 package checklist_test
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -16,10 +17,25 @@ import (
 	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
+// sendDatagrams plays from one port or, given a timeout, from a new one after each such silence.
 func sendDatagrams() {
-	conn, _ := net.Dial("udp", strings.TrimPrefix(os.Getenv("REJOIN_URL"), "udp://"))
-	for range time.Tick(50 * time.Millisecond) {
-		_, _ = conn.Write([]byte("ana"))
+	timeout := time.Hour
+	if len(os.Args) > 1 {
+		timeout, _ = time.ParseDuration(os.Args[1])
+	}
+	for {
+		conn, _ := net.Dial("udp", strings.TrimPrefix(os.Getenv("REJOIN_URL"), "udp://"))
+		go func() {
+			for ticks := time.Tick(50 * time.Millisecond); ; <-ticks {
+				if _, err := conn.Write([]byte("ana")); errors.Is(err, net.ErrClosed) {
+					return
+				}
+			}
+		}()
+		for err := error(nil); !os.IsTimeout(err); _, err = conn.Read(make([]byte, 16)) {
+			_ = conn.SetReadDeadline(time.Now().Add(timeout))
+		}
+		conn.Close()
 	}
 }
 
@@ -75,7 +91,7 @@ func (s *udpServer) hear(address string) {
 	s.address = address
 }
 
-func checkUDP(t *testing.T, server *udpServer, only string) checklist.Result {
+func checkUDP(t *testing.T, server *udpServer, only string, clientArgs ...string) checklist.Result {
 	t.Helper()
 	t.Parallel()
 	socket, err := net.ListenPacket("udp", "127.0.0.1:0")
@@ -84,7 +100,7 @@ func checkUDP(t *testing.T, server *udpServer, only string) checklist.Result {
 	server.suite = &checklist.Suite{
 		Server:  checklist.Server{Protocol: tap.UDP, Grace: 4 * time.Second, SendsEvents: true},
 		Tap:     tap.Config{Upstream: "udp://" + socket.LocalAddr().String()},
-		Command: []string{"udp-client"},
+		Command: append([]string{"udp-client"}, clientArgs...),
 	}
 	go server.serve(socket)
 	return run(t, server.suite, only)[0]
@@ -100,6 +116,15 @@ func TestUDPDropIsOneReportWithBothWitnesses(t *testing.T) {
 	}
 	assert.Subset(t, story, []string{"droppedblackhole", "held", "accepted"})
 	assert.Equal(t, reconnect.OutcomeResumed, result.Reports[0].Outcome)
+}
+
+func TestUDPOutageIsTimedFromTheServersNoticeThoughTheClientGivesUpFirst(t *testing.T) {
+	result := checkUDP(t, &udpServer{}, "inside_grace", "2500ms")
+	require.NotEmpty(t, result.Reports)
+	report := result.Reports[len(result.Reports)-1]
+	require.NotNil(t, report.Gap)
+	require.NotNil(t, report.Noticed)
+	assert.GreaterOrEqual(t, (*report.Gap - *report.Noticed).Duration(), 2*time.Second, "half the grace period")
 }
 
 func TestUDPServerThatFollowsARebindPasses(t *testing.T) {

@@ -122,6 +122,7 @@ func (x *exchange) fail(w http.ResponseWriter, r *http.Request, err error) {
 	case x.session != nil && !x.tap.travel(r.Context(), x.session, fault.Server, x.tap.parting(x.session, x.pipe)):
 		panic(http.ErrAbortHandler)
 	}
+	x.tap.upstreamError.Store(&err)
 	http.Error(w, fmt.Sprintf("The Rejoin tap got no answer from %s: %v", x.tap.upstream.Host, err), http.StatusBadGateway)
 }
 

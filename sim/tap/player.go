@@ -25,6 +25,7 @@ type player struct {
 	id, match string
 	address   string // of the device, with no port
 	anonymous bool   // known by address only
+	pinned    bool   // see Pin
 
 	link   fault.Link[*session]
 	healed chan struct{} // closed when Heal cuts the link's delays short
@@ -53,12 +54,10 @@ func (t *Tap) find(greeting sign, address string) *player {
 	if p := cmp.Or(t.byToken[greeting.token.Fingerprint], t.players[clean(greeting.player)]); p != nil {
 		return p
 	}
-	if !t.config.Solo && (greeting.player != "" || greeting.token.Fingerprint != "") {
-		return nil
-	}
+	nameless := greeting.player == "" && greeting.token.Fingerprint == ""
 	// With nothing else to go by, a newcomer is whoever last dropped at that address.
 	for _, p := range slices.Backward(t.absent) {
-		if p.address == address && p.away() && (t.config.Solo || !p.connecting()) {
+		if p.address == address && p.away() && (t.config.Solo || p.pinned || nameless && !p.connecting()) {
 			return p
 		}
 	}
@@ -67,9 +66,19 @@ func (t *Tap) find(greeting sign, address string) *player {
 
 // expect notes that a player who will not be able to say who they are may be back.
 func (t *Tap) expect(p *player) {
-	if p.anonymous || t.config.Solo {
+	if p.anonymous || p.pinned || t.config.Solo {
 		t.absent = slices.DeleteFunc(t.absent, func(other *player) bool { return other == p })
 		t.absent = append(t.absent[max(0, len(t.absent)+1-keptAbsent):], p)
+	}
+}
+
+// Pin has a UDP tap take a new port on a player's device, while they are away,
+// for that player's return. Unpinned, each port is a player of its own.
+func (t *Tap) Pin(id string, pinned bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if p := t.players[id]; p != nil && t.config.Protocol == UDP {
+		p.pinned = pinned
 	}
 }
 

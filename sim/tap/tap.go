@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -38,6 +39,8 @@ type Tap struct {
 	observe  func(...reconnect.Event)
 	closed   context.Context
 	close    context.CancelFunc
+
+	upstreamError atomic.Pointer[error]
 
 	listening sync.Mutex
 	address   net.Addr
@@ -141,6 +144,14 @@ func (t *Tap) Grace() reconnect.Millis {
 		return t.config.Policy().Grace
 	}
 	return t.config.Grace
+}
+
+// UpstreamError is the latest reason for which a request got no answer, or nil.
+func (t *Tap) UpstreamError() error {
+	if err := t.upstreamError.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // Close stops listening and hangs up on everyone. The tap's own end says nothing

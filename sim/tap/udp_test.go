@@ -82,3 +82,19 @@ func TestUDPRebindShowsTheServerANewPort(t *testing.T) {
 	assert.NotEqual(t, before, g.echo(ana, "cellular"))
 	g.await("joined 1, dropped 1 rebind, closed 1 replaced?, attempted 2?, accepted 2?, synced 2?")
 }
+
+func TestUDPPinnedPlayerIsFollowedToANewPort(t *testing.T) {
+	g := newUDPGame(t)
+	ana, id := g.client()
+	g.echo(ana, "hello")
+	g.Pin(id, true)
+	g.inject(id, fault.Blackhole, forever)
+
+	again, _ := g.client()
+	_, _ = again.Write([]byte("lost"))
+	g.await("joined 1, dropped 1 blackhole")
+	g.Heal(id)
+	g.echo(again, "back")
+	require.Len(t, g.Standings(), 1)
+	assert.True(t, g.Standings()[0].Playing)
+}

@@ -75,7 +75,7 @@
   {:else}
     <p class="small muted">
       Drops this player in each way that a network can, and judges how the game recovers. It takes a few
-      minutes, and the last check costs them their slot.
+      minutes, and a check may cost them their slot.
     </p>
   {/if}
 </div>
