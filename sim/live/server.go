@@ -32,10 +32,12 @@ type Config struct {
 // Server is the simulated match server: an http.Handler and a fault.Target. It
 // is safe for concurrent use.
 type Server struct {
-	observe  func(events ...reconnect.Event)
-	upgrader websocket.Upgrader
-	readers  sync.WaitGroup
-	outbox   outbox
+	observe       func(events ...reconnect.Event)
+	upgrader      websocket.Upgrader
+	open          sync.WaitGroup // counts the sockets
+	arrivals      chan arrival
+	stopReceiving func()
+	outbox        outbox
 
 	mu           sync.Mutex
 	edge         *edge.Edge
@@ -57,6 +59,7 @@ func New(config Config) *Server {
 	s := &Server{
 		observe:   config.Observe,
 		upgrader:  newUpgrader(),
+		arrivals:  make(chan arrival, maxArrivals),
 		sockets:   map[*socket]struct{}{},
 		residents: map[string]*resident{},
 		deferred:  map[string]*resident{},
@@ -73,6 +76,8 @@ func New(config Config) *Server {
 	}
 	s.edge = edge.New(now(), pure)
 	s.timer = time.AfterFunc(time.Hour, s.wake)
+	s.stopReceiving = sync.OnceFunc(func() { close(s.arrivals) })
+	go s.receive()
 	return s
 }
 
@@ -85,7 +90,8 @@ func (s *Server) Close() {
 		socket.ws.Close()
 	}
 	s.mu.Unlock()
-	s.readers.Wait()
+	s.open.Wait()
+	s.stopReceiving()
 }
 
 // lock takes the lock, and brings the edge up to the present.

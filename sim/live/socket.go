@@ -71,7 +71,7 @@ func (s *Server) accept(upgrader websocket.Upgrader, w http.ResponseWriter, r *h
 		return nil, nil
 	}
 	s.sockets[k] = struct{}{}
-	s.readers.Add(1)
+	s.open.Add(1)
 	return k, s.edge.Dial(caller, k)
 }
 
@@ -90,7 +90,6 @@ type socket struct {
 
 func (k *socket) read(conn *edge.Conn) {
 	s := k.server
-	defer s.readers.Done()
 	for greeted := false; ; greeted = true {
 		_, data, err := k.ws.ReadMessage()
 		if err != nil {
@@ -104,15 +103,10 @@ func (k *socket) read(conn *edge.Conn) {
 		if !greeted {
 			_ = k.ws.SetReadDeadline(time.Time{}) // from here on, heartbeats find a dead client
 		}
-		s.lock()
-		conn.Send(message)
-		s.unlock()
+		s.arrivals <- arrival{k, conn, message}
 	}
 	k.ws.Close()
-	s.lock()
-	defer s.unlock()
-	delete(s.sockets, k)
-	conn.Hangup()
+	s.arrivals <- arrival{k, conn, nil}
 }
 
 // Deliver runs under the server's lock.
