@@ -44,6 +44,10 @@ test.describe('the simulated match', () => {
     await page.getByRole('tab', { name: 'Bugs' }).click();
     await page.getByRole('switch', { name: 'Keep old session' }).uncheck();
     await expect(page.getByText('Planted:')).toBeHidden();
+
+    await page.getByRole('tab', { name: 'Recipes' }).click();
+    await page.getByRole('link', { name: 'Open report' }).click();
+    await expect(page.getByText('a bug planted, such as keep_old_session')).toBeVisible();
   });
 
   test('a fault is fired from a phone', async ({ page, open }) => {

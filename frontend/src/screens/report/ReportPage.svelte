@@ -21,6 +21,7 @@
   import { term } from '../inbox/search';
   import Details from './Details.svelte';
   import Evidence from './evidence/Evidence.svelte';
+  import Planted from './Planted.svelte';
   import Related from './Related.svelte';
 
   const refreshMs = 3000;
@@ -79,6 +80,9 @@
       {#key report.id}
         <Split label="About this report">
           <Evidence explanation={report.explanation}>
+            {#if report.source === 'sim' && report.kind === 'capture'}
+              <Planted findings={report.findings} />
+            {/if}
             {#if report.message}<Card>
                 <div class="message">
                   <MessageSquare size={14} role="img" aria-label="Message:" />
