@@ -79,7 +79,10 @@ func (p proxy) relay(ctx context.Context, server *process, connections int) (fig
 		return err
 	})
 	if err == nil && p.watches {
-		err = expectCount(server, "connected players", len(c.clients))
+		err = until(ctx, "the console listed every player", func() (bool, error) {
+			listed, err := server.ask("count")
+			return listed == len(c.clients), err
+		})
 	}
 	if err != nil {
 		return nil, err

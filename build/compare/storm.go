@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"errors"
 )
 
 const (
@@ -27,7 +27,13 @@ func (g game) storm(ctx context.Context, server *process, players int) (figures,
 		return c.resume(ctx)
 	})
 	if err == nil && g.records {
-		err = expectCount(server, "reports of a clean resume", len(c.clients))
+		// The count is not part of the work, and its cost is left out.
+		err = until(ctx, "every resume had its report on disk", func() (bool, error) {
+			flushing, err := server.cpu(func() error { _, err := server.ask("flush"); return err })
+			cpu += flushing
+			stored, countErr := server.ask("count")
+			return stored == len(c.clients), errors.Join(err, countErr)
+		})
 	}
 	_, bytes := c.take()
 	count := float64(len(c.clients))
@@ -51,7 +57,7 @@ func (c *crowd) drop(ctx context.Context) error {
 	return err
 }
 
-// resume ends when every client has caught up, and every report is on disk.
+// resume ends when every client has caught up.
 func (c *crowd) resume(ctx context.Context) error {
 	err := c.connect(ctx, c.clients, resumesInFlight)
 	switch {
@@ -60,17 +66,6 @@ func (c *crowd) resume(ctx context.Context) error {
 		err = c.await(ctx, missedEvents)
 	case c.simulates:
 		err = c.await(ctx, 1)
-	}
-	if err == nil && c.records {
-		_, err = c.server.ask("flush")
-	}
-	return err
-}
-
-func expectCount(server *process, what string, want int) error {
-	count, err := server.ask("count")
-	if err == nil && count != want {
-		return fmt.Errorf("the server has %d %s, not %d", count, what, want)
 	}
 	return err
 }
