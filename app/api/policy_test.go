@@ -97,3 +97,11 @@ func TestALongPollEndsWithTheChange(t *testing.T) {
 	assert.Contains(t, (<-answered).Body, `"grace_ms":40000`)
 	assert.Equal(t, []any{"eu-1", 1}, []any{fetches()[0].Server, fetches()[0].Version})
 }
+
+func TestABodyFromPlainCurlIsReadAsJSON(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	response := c.Do(patchPolicy, `{"grace_ms": 40000}`, "Content-Type", "application/x-www-form-urlencoded", "Accept", "*/*")
+	assert.Contains(t, response.Body, `"grace_ms":40000`)
+	assert.Equal(t, "application/json", response.Header.Get("Content-Type"))
+}
