@@ -4,6 +4,126 @@
  */
 
 export interface paths {
+    "/api/v1/alerts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List alerts */
+        get: operations["list-alerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Dismiss alerts */
+        post: operations["dismiss-alerts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/erasures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Erase a player */
+        post: operations["erase-a-player"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export reports */
+        get: operations["export-reports"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/issues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search the issues */
+        get: operations["search-the-issues"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/issues/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an issue */
+        get: operations["get-an-issue"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Triage an issue */
+        patch: operations["triage-an-issue"];
+        trace?: never;
+    };
+    "/api/v1/issues/{id}/ticket": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Write an issue as a ticket */
+        get: operations["write-an-issue-as-a-ticket"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/keys": {
         parameters: {
             query?: never;
@@ -39,6 +159,144 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/kit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the drop-in files */
+        get: operations["list-the-drop-in-files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/kit/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a drop-in file */
+        get: operations["get-a-drop-in-file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lab/cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the saved and built-in cases */
+        get: operations["list-the-saved-and-built-in-cases"];
+        put?: never;
+        /** Save a case */
+        post: operations["save-a-case"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lab/cases/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Edit a saved case */
+        put: operations["edit-a-saved-case"];
+        post?: never;
+        /** Delete a saved case */
+        delete: operations["delete-a-saved-case"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lab/performances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Play a scenario in Live */
+        post: operations["play-a-scenario-in-live"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lab/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run cases and keep their results */
+        post: operations["run-cases-and-keep-their-results"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lab/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run a scenario and record it */
+        post: operations["run-a-scenario-and-record-it"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lab/sweeps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run a scenario over a grid */
+        post: operations["run-a-scenario-over-a-grid"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/me": {
         parameters: {
             query?: never;
@@ -50,6 +308,145 @@ export interface paths {
         get: operations["describe-the-caller"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/phone": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the invitation for phones */
+        get: operations["get-the-invitation-for-phones"];
+        /** Open or close the console to phones */
+        put: operations["open-or-close-the-console-to-phones"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search the reports */
+        get: operations["search-the-reports"];
+        put?: never;
+        /** File a report */
+        post: operations["file-a-report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a report */
+        get: operations["get-a-report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reports/{id}/reproduction": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reproduce a report on the model server */
+        post: operations["reproduce-a-report-on-the-model-server"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reports/{id}/ticket": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Write a report as a ticket */
+        get: operations["write-a-report-as-a-ticket"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/completions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Complete a search */
+        get: operations["complete-a-search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/facets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the matching reports by field */
+        get: operations["count-the-matching-reports-by-field"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the sources */
+        get: operations["list-the-sources"];
+        put?: never;
+        /** Make a source */
+        post: operations["make-a-source"];
         delete?: never;
         options?: never;
         head?: never;
@@ -107,6 +504,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/sim/recipes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the recipes */
+        get: operations["list-the-recipes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a source */
+        get: operations["get-a-source"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change the settings of a source */
+        patch: operations["change-the-settings-of-a-source"];
+        trace?: never;
+    };
     "/api/v1/sources/{source}/actions": {
         parameters: {
             query?: never;
@@ -118,6 +550,76 @@ export interface paths {
         get: operations["list-who-did-what-to-the-game"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/checklists": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the checklists */
+        get: operations["list-the-checklists"];
+        put?: never;
+        /** Run the checklist on a player */
+        post: operations["run-the-checklist-on-a-player"];
+        /** Stop a checklist */
+        delete: operations["stop-a-checklist"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/coverage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See what a source has received */
+        get: operations["see-what-a-source-has-received"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/devices/{address}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Name a device */
+        put: operations["name-a-device"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send events */
+        post: operations["send-events"];
         delete?: never;
         options?: never;
         head?: never;
@@ -136,6 +638,26 @@ export interface paths {
         put?: never;
         /** Inject a fault */
         post: operations["inject-a-fault"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import a file
+         * @description The body is a JSON, JSON Lines or CSV file. It is stored as it arrives, so the upload's progress is the import's.
+         */
+        post: operations["import-a-file"];
         delete?: never;
         options?: never;
         head?: never;
@@ -248,10 +770,177 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/{source}/tap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set up a tap */
+        put: operations["set-up-a-tap"];
+        post?: never;
+        /** Remove a tap */
+        delete: operations["remove-a-tap"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/trends": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the trends */
+        get: operations["get-the-trends"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/trial": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revert the trial now */
+        delete: operations["revert-the-trial-now"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/tuning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Run the what-if */
+        get: operations["run-the-what-if"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/tuning/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Apply a proposal */
+        post: operations["apply-a-proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/tuning/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Preview a proposal */
+        post: operations["preview-a-proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/taps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the taps */
+        get: operations["list-the-taps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the webhook */
+        get: operations["get-the-webhook"];
+        /** Set the webhook */
+        put: operations["set-the-webhook"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhook/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a test alert */
+        post: operations["send-a-test-alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AlertRange: {
+            /**
+             * Format: int64
+             * @description The lowest id to dismiss.
+             */
+            first: number;
+            /**
+             * Format: int64
+             * @description The highest.
+             */
+            last: number;
+        };
         ArenaArrow: {
             /**
              * Format: int64
@@ -343,6 +1032,205 @@ export interface components {
             /** @enum {string} */
             while_away?: "shielded" | "vulnerable";
         };
+        ChecklistRequest: {
+            /** @description Names of checks; all of them by default. */
+            only?: string[];
+            player: string;
+        };
+        Coverage: {
+            /** @description Every finding, and whether the data so far makes it possible. */
+            findings: components["schemas"]["DiagnoseCoverage"][];
+            /** @description The ways in that have brought anything. */
+            intakes: components["schemas"]["InboxIntake"][];
+        };
+        DeviceName: {
+            /** @description Empty to forget the device. */
+            name: string;
+        };
+        DiagnoseChange: {
+            /** Format: int64 */
+            at_ms: number;
+            harmful?: boolean;
+            /** @description RFC 6902, as JSON text. */
+            patch?: string;
+            what: string;
+        };
+        DiagnoseCoverage: {
+            class: string;
+            name: string;
+            possible: boolean;
+            /** @description What to send next to make it possible, with field names in backticks. */
+            send?: string[];
+            title: string;
+        };
+        DiagnoseExplanation: {
+            /** @description Class of the gravest finding; absent when there is none. */
+            class?: string;
+            findings: components["schemas"]["DiagnoseTitledFinding"][];
+            /** @description What to change, if anything. */
+            fix?: string;
+            /**
+             * Format: int64
+             * @description Where the shared axis starts. Positions before it are to be clipped.
+             */
+            from_ms: number;
+            gap?: components["schemas"]["DiagnoseGapBar"];
+            /** @description Evidence that this report lacks, and what it would have settled. */
+            missing: components["schemas"]["DiagnoseMissing"][];
+            /**
+             * Format: date-time
+             * @description The drop: position 0.
+             */
+            origin?: string;
+            sessions: components["schemas"]["DiagnoseSessionBar"][];
+            states?: components["schemas"]["DiagnoseStates"];
+            /** @description The waterfall, one row for each event of the timeline. */
+            steps: components["schemas"]["DiagnoseStepRow"][];
+            /**
+             * Format: int64
+             * @description Where the shared axis ends. Positions after it are to be clipped.
+             */
+            to_ms: number;
+            tokens: components["schemas"]["DiagnoseTokenBar"][];
+            /** @description What happened, in a sentence or two. */
+            verdict: string;
+        };
+        DiagnoseGapBar: {
+            /**
+             * Format: int64
+             * @description When the player came back; absent if they did not.
+             */
+            gap_ms?: number;
+            /** @description From when the server noticed to the deadline; absent if the policy is unknown. */
+            grace?: components["schemas"]["DiagnoseSpan"];
+            /** @description The player came back after the deadline. */
+            late?: boolean;
+            summary: string;
+            /** Format: int64 */
+            token_expires_ms?: number;
+        };
+        DiagnoseMissing: {
+            /** @description What to send, with field names in backticks. */
+            send: string;
+            /** @description The findings that cannot be judged without it. */
+            settles: components["schemas"]["DiagnoseRule"][];
+        };
+        DiagnoseRule: {
+            class: string;
+            name: string;
+            title: string;
+        };
+        DiagnoseSessionBar: {
+            /** Format: int64 */
+            from_ms: number;
+            /** @description Still counted, though its link was dead or a newer one was accepted. */
+            ghost?: components["schemas"]["DiagnoseSpan"];
+            /** @description The grace period that its end began, until the slot was retaken or released. */
+            held?: components["schemas"]["DiagnoseSpan"];
+            id: string;
+            /** @description No end was seen, so the bar runs to the end of the axis. */
+            open?: boolean;
+            /** @description A duplicate of a newer session. */
+            overlap?: components["schemas"]["DiagnoseSpan"];
+            /** @description Why it ended or was refused. */
+            reason?: string;
+            /** @enum {string} */
+            role: "old" | "new" | "refused";
+            /** Format: int64 */
+            to_ms: number;
+        };
+        DiagnoseSpan: {
+            /** Format: int64 */
+            from_ms: number;
+            /** Format: int64 */
+            to_ms: number;
+        };
+        DiagnoseStateColumn: {
+            /** @enum {string} */
+            name: "before" | "held" | "changed" | "expected" | "restored";
+            /** Format: int64 */
+            tick?: number;
+            title: string;
+        };
+        DiagnoseStateRow: {
+            /** @description A finding names this path. */
+            differs?: boolean;
+            ignored?: boolean;
+            /** @description A JSON Pointer. */
+            path: string;
+            /** @description One for each column, as JSON text so that large numbers stay exact; empty where the path is absent. */
+            values: string[];
+            /** @description The value is not the same in every column. */
+            varies?: boolean;
+        };
+        DiagnoseStates: {
+            /** @description What changed while the player was away. */
+            changes: components["schemas"]["DiagnoseChange"][];
+            columns: components["schemas"]["DiagnoseStateColumn"][];
+            /**
+             * Format: int64
+             * @description Rows left out of a very large state.
+             */
+            more_rows?: number;
+            /** @description Paths that differ come first. */
+            rows: components["schemas"]["DiagnoseStateRow"][];
+            summary: string;
+        };
+        DiagnoseStepRow: {
+            /** Format: int64 */
+            at_ms: number;
+            /** @description A finding points at this step. */
+            broken?: boolean;
+            by?: string;
+            fault?: string;
+            inferred?: boolean;
+            /** @description What happened, in words. */
+            label: string;
+            /** @description Titles of the findings that point here. */
+            note?: string;
+            session?: string;
+            step: string;
+            /**
+             * Format: int64
+             * @description The wait since the row above, which is the length of this row's bar. It is 0 up to the drop.
+             */
+            took_ms: number;
+        };
+        DiagnoseTitledFinding: {
+            class: string;
+            evidence: components["schemas"]["Evidence"];
+            /** @description What to change. */
+            fix: string;
+            name: string;
+            /** @description One sentence with the figures. */
+            summary: string;
+            title: string;
+        };
+        DiagnoseTokenBar: {
+            /** Format: int64 */
+            expires_ms?: number;
+            fingerprint: string;
+            /** Format: int64 */
+            issued_ms?: number;
+            /** @description When a resume carried it. */
+            presented_ms?: number[];
+            /** @description Why the last resume that carried it was refused. */
+            refused?: string;
+            /** @description The session it was issued to. */
+            session?: string;
+        };
+        Erased: {
+            /**
+             * Format: int64
+             * @description How many were erased.
+             */
+            reports: number;
+        };
+        Erasure: {
+            player: string;
+            /** @description Every source if absent. */
+            source?: string;
+        };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
             location?: string;
@@ -384,6 +1272,163 @@ export interface components {
              */
             type?: string;
         };
+        Event: {
+            /** @description The player's open sessions just after this step. */
+            active?: string[];
+            /** Format: date-time */
+            at: string;
+            attributes?: {
+                [key: string]: unknown;
+            };
+            by?: string;
+            /** @description The injected fault that caused this step. */
+            fault?: string;
+            harmful?: boolean;
+            /** @description A tap deduced this from its own history; the wire does not prove it. */
+            inferred?: boolean;
+            /** @description The world's own state of the player at a restore. */
+            live_state?: unknown;
+            match?: string;
+            /** @description The change, as an RFC 6902 patch. */
+            patch?: unknown;
+            player?: string;
+            reason?: string;
+            session?: string;
+            state?: unknown;
+            step: string;
+            /**
+             * Format: int64
+             * @description The server tick that the state belongs to.
+             */
+            tick?: number;
+            token?: components["schemas"]["Token"];
+            /** @description What changed while the player was away. */
+            what?: string;
+        };
+        EventsTaken: {
+            /**
+             * Format: int64
+             * @description How many events are on disk, repeats included.
+             */
+            accepted: number;
+            /** @description The first 100 that were rejected. */
+            problems?: components["schemas"]["IngestProblem"][];
+            /** Format: int64 */
+            rejected: number;
+        };
+        Evidence: {
+            /**
+             * Format: int64
+             * @description How long the drop went unnoticed.
+             */
+            delay_ms?: number;
+            /**
+             * Format: int64
+             * @description How much of the grace period was left.
+             */
+            early_ms?: number;
+            /**
+             * Format: int64
+             * @description Index in the timeline of the step where it went wrong.
+             */
+            event?: number;
+            /**
+             * Format: int64
+             * @description How long the old session lingered.
+             */
+            ghost_ms?: number;
+            /**
+             * Format: int64
+             * @description How far past the limit the player returned.
+             */
+            over_ms?: number;
+            /**
+             * Format: int64
+             * @description How long two sessions were open at once.
+             */
+            overlap_ms?: number;
+            /** @description JSON Pointers to the state that differs. */
+            paths?: string[];
+            sessions?: string[];
+            /**
+             * Format: int64
+             * @description The silence after which the server gave up.
+             */
+            silence_ms?: number;
+            tokens?: components["schemas"]["Token"][];
+            /**
+             * Format: int64
+             * @description How long the resume was kept out.
+             */
+            waited_ms?: number;
+        };
+        ExplainedReport: {
+            /**
+             * Format: date-time
+             * @description When the drop happened.
+             */
+            at?: string;
+            attributes?: {
+                [key: string]: unknown;
+            };
+            /** @description Why the session that dropped came to an end. */
+            cause?: string;
+            /** @description The timeline lists every change made while the player was away. */
+            changes_complete?: boolean;
+            /** @description The sender's own name for the report, which makes a resend harmless. */
+            client_id?: string;
+            /**
+             * Format: int64
+             * @description Players of the match who dropped within 2 s, injected faults aside.
+             */
+            dropped_together?: number;
+            explanation: components["schemas"]["DiagnoseExplanation"];
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Format: int64
+             * @description From the drop to the first attempt that reached the server.
+             */
+            gap_ms?: number;
+            id?: string;
+            /** @description JSON Pointers left out when states are compared. */
+            ignore_paths?: string[];
+            issues: components["schemas"]["InboxIssueLabel"][];
+            kind?: string;
+            /** @description Other reports of the same drop, and server crashes in its match. */
+            linked: components["schemas"]["InboxLink"][];
+            match?: string;
+            /**
+             * Format: int64
+             * @description Players in the match at the drop.
+             */
+            match_size?: number;
+            /**
+             * Format: int64
+             * @description How far into the match the drop fell.
+             */
+            match_time_ms?: number;
+            message?: string;
+            /**
+             * Format: int64
+             * @description From the drop until the server noticed it.
+             */
+            noticed_ms?: number;
+            outcome?: string;
+            player?: string;
+            /** @description The terms that applied to this player at the drop. */
+            policy?: components["schemas"]["Terms"];
+            /** @description Why the resume was refused, or why the slot ended. */
+            reason?: string;
+            /** @description Whether the slot was still there when the player came back. */
+            slot_held?: boolean;
+            source?: string;
+            timeline?: components["schemas"]["Event"][];
+            /**
+             * Format: int64
+             * @description Age of the player's token at the drop.
+             */
+            token_age_ms?: number;
+        };
         FaultRequest: {
             /**
              * Format: int64
@@ -406,6 +1451,15 @@ export interface components {
             /** @description Give this or match. */
             player?: string;
         };
+        Finding: {
+            class: string;
+            evidence: components["schemas"]["Evidence"];
+            /** @description What to change. */
+            fix: string;
+            name: string;
+            /** @description One sentence with the figures. */
+            summary: string;
+        };
         HubFetch: {
             /** Format: date-time */
             at: string;
@@ -426,6 +1480,148 @@ export interface components {
             player?: string;
             what: string;
         };
+        InboxAlert: {
+            /** @enum {string} */
+            delivery: "pending" | "delivered" | "failed" | "none";
+            dismissed: boolean;
+            /** @description Why the delivery failed. */
+            failure?: string;
+            /** Format: int64 */
+            id: number;
+            /** @description The id of the issue that it is about. */
+            issue?: string;
+            /** Format: date-time */
+            raised_at: string;
+            /** @enum {string} */
+            rule: "success_falling" | "grace_cluster" | "match_dropped" | "new_issue" | "issue_regressed";
+            source: string;
+            /** @description It may quote a player. */
+            text: string;
+        };
+        InboxCaseResult: {
+            /** @description Empty if it passed. */
+            failures: string[];
+            /** Format: date-time */
+            ran_at: string;
+        };
+        InboxConcentration: {
+            attribute: string;
+            /**
+             * Format: double
+             * @description Of all the source's drops.
+             */
+            base_share: number;
+            /** @description The search term that selects the value. */
+            query: string;
+            /**
+             * Format: double
+             * @description Of the issue's drops, from 0 to 1.
+             */
+            share: number;
+            summary: string;
+            value: string;
+        };
+        InboxDevice: {
+            address: string;
+            name: string;
+        };
+        InboxFacet: {
+            /** @description The field is a sender's own. */
+            attribute: boolean;
+            /**
+             * Format: int64
+             * @description The sum over all its values.
+             */
+            count: number;
+            /**
+             * Format: int64
+             * @description How many values it has, listed or not.
+             */
+            distinct: number;
+            /** @description As it is written in a search. */
+            field: string;
+            /** @description Commonest first. */
+            values: components["schemas"]["InboxFacetValue"][];
+        };
+        InboxFacetValue: {
+            /** Format: int64 */
+            count: number;
+            /** @description The search term that selects it. */
+            query: string;
+            value: string;
+        };
+        InboxIntake: {
+            /**
+             * Format: int64
+             * @description Events, or reports, resends included.
+             */
+            count: number;
+            /** Format: date-time */
+            last_at: string;
+            /** @enum {string} */
+            way: "tap" | "events" | "report" | "sentry" | "file";
+        };
+        InboxIssue: {
+            /** @description The refusal reason, the state paths or the gist of the message. */
+            cause?: string;
+            class?: string;
+            /** @description Strongest first; empty if it is spread like all drops. */
+            concentration: components["schemas"]["InboxConcentration"][];
+            /**
+             * Format: int64
+             * @description Drops. One with both a capture and a filed report counts once.
+             */
+            count: number;
+            /** @description Absent if its reports have only a message. */
+            finding?: string;
+            /** Format: date-time */
+            first_seen: string;
+            fix?: string;
+            id: string;
+            /** Format: date-time */
+            last_seen: string;
+            /** @description The ID of its newest report. */
+            latest_report: string;
+            /**
+             * Format: date-time
+             * @description When its first report arrived, or the one that reopened it.
+             */
+            opened_at: string;
+            /** Format: int64 */
+            players: number;
+            /** @description It was resolved and has come back. */
+            regressed: boolean;
+            /** @description The build said to have the fix. */
+            resolved_in?: string;
+            source: string;
+            /** @enum {string} */
+            status: "open" | "resolved" | "ignored";
+            /** @description What that report found, or its message. */
+            summary: string;
+            title: string;
+            trend: components["schemas"]["InboxTrend"];
+        };
+        InboxIssueLabel: {
+            /** @description The refusal reason, the state paths or the gist of the message. */
+            cause?: string;
+            class?: string;
+            /** @description Absent if its reports have only a message. */
+            finding?: string;
+            id: string;
+            /**
+             * Format: date-time
+             * @description When its first report arrived, or the one that reopened it.
+             */
+            opened_at: string;
+            /** @description It was resolved and has come back. */
+            regressed: boolean;
+            /** @description The build said to have the fix. */
+            resolved_in?: string;
+            source: string;
+            /** @enum {string} */
+            status: "open" | "resolved" | "ignored";
+            title: string;
+        };
         InboxKey: {
             /** Format: date-time */
             created_at: string;
@@ -437,6 +1633,87 @@ export interface components {
             /** @description The one source that a server or reporter key is for. */
             source?: string;
         };
+        InboxLink: {
+            /**
+             * Format: date-time
+             * @description When the drop happened.
+             */
+            at?: string;
+            attributes?: {
+                [key: string]: unknown;
+            };
+            /** @description Why the session that dropped came to an end. */
+            cause?: string;
+            /** @description The timeline lists every change made while the player was away. */
+            changes_complete?: boolean;
+            /** @description The sender's own name for the report, which makes a resend harmless. */
+            client_id?: string;
+            /**
+             * Format: int64
+             * @description Players of the match who dropped within 2 s, injected faults aside.
+             */
+            dropped_together?: number;
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Format: int64
+             * @description From the drop to the first attempt that reached the server.
+             */
+            gap_ms?: number;
+            id?: string;
+            /** @description JSON Pointers left out when states are compared. */
+            ignore_paths?: string[];
+            kind?: string;
+            match?: string;
+            /**
+             * Format: int64
+             * @description Players in the match at the drop.
+             */
+            match_size?: number;
+            /**
+             * Format: int64
+             * @description How far into the match the drop fell.
+             */
+            match_time_ms?: number;
+            message?: string;
+            /**
+             * Format: int64
+             * @description From the drop until the server noticed it.
+             */
+            noticed_ms?: number;
+            outcome?: string;
+            player?: string;
+            /** @description The terms that applied to this player at the drop. */
+            policy?: components["schemas"]["Terms"];
+            /** @description Why the resume was refused, or why the slot ended. */
+            reason?: string;
+            /**
+             * @description What this report is to the other.
+             * @enum {string}
+             */
+            relation: "same_drop" | "crash" | "dropped_by_crash";
+            /** @description Whether the slot was still there when the player came back. */
+            slot_held?: boolean;
+            source?: string;
+            timeline?: components["schemas"]["Event"][];
+            /**
+             * Format: int64
+             * @description Age of the player's token at the drop.
+             */
+            token_age_ms?: number;
+        };
+        InboxNote: {
+            /**
+             * @description Absent for a plain note.
+             * @enum {string}
+             */
+            action?: "open" | "resolved" | "ignored" | "regressed";
+            /** Format: date-time */
+            at: string;
+            /** @description Absent for a regression, which Rejoin notes itself. */
+            author?: string;
+            build?: string;
+            text?: string;
+        };
         InboxPolicyVersion: {
             author?: string;
             /** Format: date-time */
@@ -445,6 +1722,129 @@ export interface components {
             policy: components["schemas"]["Policy"];
             /** Format: int64 */
             version: number;
+        };
+        InboxSource: {
+            /**
+             * Format: int64
+             * @description How long any other capture keeps its timeline. A filed report always keeps its own.
+             */
+            body_days: number;
+            /**
+             * Format: int64
+             * @description Room for the timelines of captures, in MiB. Past it, the oldest clean ones go first.
+             */
+            capture_quota_mb: number;
+            /**
+             * Format: int64
+             * @description How long a capture with no finding keeps its timeline. Its summary stays.
+             */
+            clean_body_days: number;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: int64
+             * @description Room for filed reports, in MiB. Past it, new ones are refused.
+             */
+            filed_quota_mb: number;
+            /** @description JSON Pointers left out when the states of later reports are compared. */
+            ignore_paths: string[];
+            /**
+             * Format: int64
+             * @description How many captures are kept. Past it, the oldest without a timeline go first.
+             */
+            max_captures: number;
+            name: string;
+            /**
+             * Format: int64
+             * @description How long a capture is kept at all.
+             */
+            summary_days: number;
+        };
+        InboxSuggestion: {
+            about?: string;
+            /**
+             * Format: int64
+             * @description Reports that have the value and match the rest of the search.
+             */
+            count?: number;
+            /** @description The field or value alone. */
+            label: string;
+            /** @description The whole search with this suggestion taken. */
+            query: string;
+        };
+        InboxTapSettings: {
+            /** @description With key_file, makes the tap accept TLS. */
+            cert_file?: string;
+            /**
+             * Format: int64
+             * @description The server's grace period; by default that of the source's policy.
+             */
+            grace_ms?: number;
+            key_file?: string;
+            /** @description HOST:PORT. By default a free loopback port, which is then kept. */
+            listen?: string;
+            /** @description For generic: query:NAME, header:NAME, cookie:NAME or json:PATH. */
+            player_by?: string;
+            /** @enum {string} */
+            protocol: "colyseus" | "socketio" | "generic" | "rejoin" | "udp";
+            /** @description The game server: an http, https, ws, wss or udp URL. */
+            upstream: string;
+            /** @description Trusted for the upstream in place of the system's roots. */
+            upstream_ca_file?: string;
+        };
+        InboxTrend: {
+            counts: number[];
+            /** Format: date-time */
+            start: string;
+            /** Format: int64 */
+            step_ms: number;
+        };
+        InboxTriage: {
+            /** @description The build that has the fix; goes with resolved. */
+            build?: string;
+            note?: string;
+            /** @enum {string} */
+            status?: "open" | "resolved" | "ignored";
+        };
+        InboxTrial: {
+            /** Format: date-time */
+            ends_at: string;
+            /** Format: int64 */
+            version: number;
+        };
+        InboxUsage: {
+            /**
+             * Format: int64
+             * @description The compressed timelines of its captures.
+             */
+            capture_bytes: number;
+            /** Format: int64 */
+            captures: number;
+            /** Format: int64 */
+            filed: number;
+            /** Format: int64 */
+            filed_bytes: number;
+        };
+        InboxWebhook: {
+            /** @enum {string} */
+            format: "slack" | "discord" | "json";
+            /** @description The sources whose alerts it gets. None means all. */
+            sources?: string[];
+            /** @description A secret: whoever has it can post to the channel. Empty turns the webhook off. */
+            url: string;
+        };
+        IngestProblem: {
+            error: string;
+            /**
+             * Format: int64
+             * @description Its position among the events or rows, from 0.
+             */
+            index: number;
+            /**
+             * Format: int64
+             * @description The line it starts on, from 1.
+             */
+            line: number;
         };
         Injection: {
             /**
@@ -461,6 +1861,165 @@ export interface components {
             /** @description Required for the roles server and reporter. It is made if it is new. */
             source?: string;
         };
+        KitFile: {
+            /** @enum {string} */
+            language: "typescript" | "javascript" | "csharp";
+            name: string;
+            /**
+             * @description A client file takes a reporter key, and a server file a server key.
+             * @enum {string}
+             */
+            side: "client" | "server";
+            title: string;
+        };
+        LabCase: {
+            author?: string;
+            description?: string;
+            /** @enum {string} */
+            group: "saved" | "bugs" | "drills" | "shapes";
+            id: string;
+            last_result?: components["schemas"]["InboxCaseResult"];
+            name: string;
+            yaml: string;
+        };
+        LabCell: {
+            /** @description One of the findings is of class bug. */
+            bug: boolean;
+            findings: string[];
+            outcome: string;
+            reason?: string;
+            variation: components["schemas"]["LabVariation"];
+        };
+        LabRecipe: {
+            bugs?: string[];
+            /** @description What it does, and what to watch for. */
+            description: string;
+            fault: string;
+            /** Format: int64 */
+            for_ms: number;
+            name: string;
+        };
+        LabReport: {
+            /**
+             * Format: date-time
+             * @description When the drop happened.
+             */
+            at?: string;
+            attributes?: {
+                [key: string]: unknown;
+            };
+            /** @description Why the session that dropped came to an end. */
+            cause?: string;
+            /** @description The timeline lists every change made while the player was away. */
+            changes_complete?: boolean;
+            /** @description The sender's own name for the report, which makes a resend harmless. */
+            client_id?: string;
+            /**
+             * Format: int64
+             * @description Players of the match who dropped within 2 s, injected faults aside.
+             */
+            dropped_together?: number;
+            explanation: components["schemas"]["DiagnoseExplanation"];
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Format: int64
+             * @description From the drop to the first attempt that reached the server.
+             */
+            gap_ms?: number;
+            id?: string;
+            /** @description JSON Pointers left out when states are compared. */
+            ignore_paths?: string[];
+            kind?: string;
+            match?: string;
+            /**
+             * Format: int64
+             * @description Players in the match at the drop.
+             */
+            match_size?: number;
+            /**
+             * Format: int64
+             * @description How far into the match the drop fell.
+             */
+            match_time_ms?: number;
+            message?: string;
+            /**
+             * Format: int64
+             * @description From the drop until the server noticed it.
+             */
+            noticed_ms?: number;
+            outcome?: string;
+            player?: string;
+            /** @description The terms that applied to this player at the drop. */
+            policy?: components["schemas"]["Terms"];
+            /** @description Why the resume was refused, or why the slot ended. */
+            reason?: string;
+            /** @description Whether the slot was still there when the player came back. */
+            slot_held?: boolean;
+            source?: string;
+            timeline?: components["schemas"]["Event"][];
+            /**
+             * Format: int64
+             * @description Age of the player's token at the drop.
+             */
+            token_age_ms?: number;
+        };
+        LabReproduction: {
+            /** @description Those planted in the scenario. */
+            bugs: string[];
+            /** @description The scenario's report that answers to the original; absent if the faults caused no drop. */
+            replay?: components["schemas"]["Report"];
+            reproduced: boolean;
+            /** @description The same faults on the correct server, then with each planted bug. */
+            trials: components["schemas"]["LabTrial"][];
+            verdict: string;
+            /** @description The scenario that reproduces it, or the nearest miss. It expects what it gives. */
+            yaml: string;
+        };
+        LabRun: {
+            bugs: string[];
+            /** @description Empty if it passed. */
+            failures: string[];
+            frames: components["schemas"]["ScenarioFrame"][];
+            name: string;
+            /** @description With the defaults filled in. */
+            policy: components["schemas"]["Terms"];
+            /** @description The first hundred, oldest first. */
+            reports: components["schemas"]["LabReport"][];
+            /** @description Steps that found no one to act on. */
+            skipped: string[];
+            /**
+             * Format: date-time
+             * @description When the virtual clock began.
+             */
+            start: string;
+            steps: components["schemas"]["LabStep"][];
+            /** @description The scenario that ran. */
+            yaml: string;
+        };
+        LabStep: {
+            /** Format: int64 */
+            at_ms: number;
+            /** Format: int64 */
+            for_ms?: number;
+            text: string;
+        };
+        LabTrial: {
+            /** @description Empty for the correct server. */
+            bugs: string[];
+            findings: string[];
+            outcome: string;
+            reason?: string;
+            /** @description It gives the findings of the original. */
+            same: boolean;
+        };
+        LabVariation: {
+            /**
+             * Format: int64
+             * @description How long the first fault that has a duration lasts.
+             */
+            gap_ms?: number;
+            policy?: components["schemas"]["Terms"];
+        };
         ListAction: {
             items: components["schemas"]["InboxAction"][];
             /** @description The cursor of the next page; empty on the last. */
@@ -468,8 +2027,50 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        ListAlert: {
+            items: components["schemas"]["InboxAlert"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListChecklist: {
+            items: components["schemas"]["TapsChecklist"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListFacet: {
+            items: components["schemas"]["InboxFacet"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListFile: {
+            items: components["schemas"]["KitFile"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListIssue: {
+            items: components["schemas"]["InboxIssue"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
         ListKey: {
             items: components["schemas"]["InboxKey"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListLabCase: {
+            items: components["schemas"]["LabCase"][];
             /** @description The cursor of the next page; empty on the last. */
             next: string;
             /** Format: int64 */
@@ -510,6 +2111,41 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        ListRecipe: {
+            items: components["schemas"]["LabRecipe"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListReport: {
+            items: components["schemas"]["Report"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListSource: {
+            items: components["schemas"]["InboxSource"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListStatus: {
+            items: components["schemas"]["TapsStatus"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListSuggestion: {
+            items: components["schemas"]["InboxSuggestion"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
         LiveCapture: {
             /** Format: date-time */
             at: string;
@@ -524,6 +2160,8 @@ export interface components {
         LiveFrame: {
             /** @description The selected match, if it is simulated and still running. */
             arena?: components["schemas"]["ArenaView"];
+            /** @description Over the whole source, whatever the view. */
+            counts?: components["schemas"]["WatchCounts"];
             /**
              * Format: date-time
              * @description The server's clock.
@@ -546,13 +2184,11 @@ export interface components {
             id: string;
             /**
              * Format: date-time
-             * @description Its earliest event.
+             * @description Its earliest join, or else its earliest event.
              */
             started_at: string;
         };
         LiveRows: {
-            /** @description Over the whole source, whatever the query. */
-            counts: components["schemas"]["WatchCounts"];
             items: components["schemas"]["Player"][];
             /** @description The matches of these rows. */
             matches: components["schemas"]["LiveMatch"][];
@@ -560,7 +2196,7 @@ export interface components {
             offset: number;
             /**
              * Format: int64
-             * @description Players that match the query.
+             * @description Players that the view selects.
              */
             total: number;
         };
@@ -570,6 +2206,21 @@ export interface components {
             match?: components["schemas"]["LiveMatch"];
             player?: components["schemas"]["Player"];
         };
+        LiveView: {
+            duplicate?: boolean;
+            /** Format: int64 */
+            limit: number;
+            /** @description List only this match. */
+            match?: string;
+            /** Format: int64 */
+            offset: number;
+            q?: string;
+            /** @description The selected player's match, if left out. */
+            selected_match?: string;
+            selected_player?: string;
+            /** @enum {string} */
+            status?: "connected" | "away" | "gone";
+        };
         Mark: {
             /** Format: date-time */
             at: string;
@@ -578,9 +2229,96 @@ export interface components {
             session?: string;
             step: string;
         };
+        MarkdownTicket: {
+            markdown: string;
+        };
+        MeasuredSource: {
+            /**
+             * Format: int64
+             * @description How long any other capture keeps its timeline. A filed report always keeps its own.
+             */
+            body_days: number;
+            /**
+             * Format: int64
+             * @description Room for the timelines of captures, in MiB. Past it, the oldest clean ones go first.
+             */
+            capture_quota_mb: number;
+            /**
+             * Format: int64
+             * @description How long a capture with no finding keeps its timeline. Its summary stays.
+             */
+            clean_body_days: number;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: int64
+             * @description Room for filed reports, in MiB. Past it, new ones are refused.
+             */
+            filed_quota_mb: number;
+            /** @description JSON Pointers left out when the states of later reports are compared. */
+            ignore_paths: string[];
+            /**
+             * Format: int64
+             * @description How many captures are kept. Past it, the oldest without a timeline go first.
+             */
+            max_captures: number;
+            name: string;
+            /**
+             * Format: int64
+             * @description How long a capture is kept at all.
+             */
+            summary_days: number;
+            usage: components["schemas"]["InboxUsage"];
+        };
         NewKey: {
             /** @description Shown this once; Rejoin keeps only its hash. */
             key: string;
+        };
+        NewSource: {
+            /** @description A source that exists already is left as it is. */
+            name: string;
+        };
+        NotedIssue: {
+            /** @description The refusal reason, the state paths or the gist of the message. */
+            cause?: string;
+            class?: string;
+            /** @description Strongest first; empty if it is spread like all drops. */
+            concentration: components["schemas"]["InboxConcentration"][];
+            /**
+             * Format: int64
+             * @description Drops. One with both a capture and a filed report counts once.
+             */
+            count: number;
+            /** @description Absent if its reports have only a message. */
+            finding?: string;
+            /** Format: date-time */
+            first_seen: string;
+            fix?: string;
+            id: string;
+            /** Format: date-time */
+            last_seen: string;
+            /** @description The ID of its newest report. */
+            latest_report: string;
+            /** @description Its history, oldest first. */
+            notes: components["schemas"]["InboxNote"][];
+            /**
+             * Format: date-time
+             * @description When its first report arrived, or the one that reopened it.
+             */
+            opened_at: string;
+            /** Format: int64 */
+            players: number;
+            /** @description It was resolved and has come back. */
+            regressed: boolean;
+            /** @description The build said to have the fix. */
+            resolved_in?: string;
+            source: string;
+            /** @enum {string} */
+            status: "open" | "resolved" | "ignored";
+            /** @description What that report found, or its message. */
+            summary: string;
+            title: string;
+            trend: components["schemas"]["InboxTrend"];
         };
         OfferedFault: {
             description: string;
@@ -615,6 +2353,22 @@ export interface components {
             };
             /** @enum {string} */
             while_away?: "shielded" | "vulnerable";
+        };
+        Performance: {
+            /** Format: int64 */
+            duration_ms: number;
+            /** @description A match of the source sim. */
+            match: string;
+        };
+        PhoneInvitation: {
+            /** Format: date-time */
+            expires_at?: string;
+            /** @description A tester's sign-in link for each of this machine's networks; none while the switch is off. */
+            links: string[];
+        };
+        PhoneSwitch: {
+            /** @description Whether the console and its taps listen on the local network. */
+            open: boolean;
         };
         PlantableBug: {
             /** @description Completes "the server ...". */
@@ -703,6 +2457,8 @@ export interface components {
             author?: string;
             /** Format: date-time */
             changed_at?: string;
+            /** @description The grace period was told to the source's tap, and cannot be edited here. */
+            grace_told: boolean;
             note?: string;
             policy: components["schemas"]["Policy"];
             /** @description The game servers that have fetched the policy since the console started. */
@@ -710,6 +2466,93 @@ export interface components {
             /** Format: int64 */
             version: number;
             warnings: string[];
+        };
+        Receipt: {
+            id: string;
+        };
+        Report: {
+            /**
+             * Format: date-time
+             * @description When the drop happened.
+             */
+            at?: string;
+            attributes?: {
+                [key: string]: unknown;
+            };
+            /** @description Why the session that dropped came to an end. */
+            cause?: string;
+            /** @description The timeline lists every change made while the player was away. */
+            changes_complete?: boolean;
+            /** @description The sender's own name for the report, which makes a resend harmless. */
+            client_id?: string;
+            /**
+             * Format: int64
+             * @description Players of the match who dropped within 2 s, injected faults aside.
+             */
+            dropped_together?: number;
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Format: int64
+             * @description From the drop to the first attempt that reached the server.
+             */
+            gap_ms?: number;
+            id?: string;
+            /** @description JSON Pointers left out when states are compared. */
+            ignore_paths?: string[];
+            kind?: string;
+            match?: string;
+            /**
+             * Format: int64
+             * @description Players in the match at the drop.
+             */
+            match_size?: number;
+            /**
+             * Format: int64
+             * @description How far into the match the drop fell.
+             */
+            match_time_ms?: number;
+            message?: string;
+            /**
+             * Format: int64
+             * @description From the drop until the server noticed it.
+             */
+            noticed_ms?: number;
+            outcome?: string;
+            player?: string;
+            /** @description The terms that applied to this player at the drop. */
+            policy?: components["schemas"]["Terms"];
+            /** @description Why the resume was refused, or why the slot ended. */
+            reason?: string;
+            /** @description Whether the slot was still there when the player came back. */
+            slot_held?: boolean;
+            source?: string;
+            timeline?: components["schemas"]["Event"][];
+            /**
+             * Format: int64
+             * @description Age of the player's token at the drop.
+             */
+            token_age_ms?: number;
+        };
+        RunRequest: {
+            /** @description Changes the scenario, which then expects whatever it gives. */
+            variation?: components["schemas"]["LabVariation"];
+            yaml: string;
+        };
+        SavedCase: {
+            id: string;
+        };
+        ScenarioFrame: {
+            arena: components["schemas"]["ArenaView"];
+            /**
+             * Format: int64
+             * @description Since the start of the run.
+             */
+            at_ms: number;
+            /** @description Left out while they are as in the frame before. */
+            players?: components["schemas"]["Player"][];
+        };
+        ScenarioText: {
+            yaml: string;
         };
         Session: {
             /**
@@ -742,6 +2585,104 @@ export interface components {
             /** @description Its latest token. */
             token?: components["schemas"]["Token"];
         };
+        SourcePatch: {
+            /** Format: int64 */
+            body_days?: number;
+            /** Format: int64 */
+            capture_quota_mb?: number;
+            /** Format: int64 */
+            clean_body_days?: number;
+            /** Format: int64 */
+            filed_quota_mb?: number;
+            /** @description Replaces the whole list. */
+            ignore_paths?: string[];
+            /** Format: int64 */
+            max_captures?: number;
+            /** Format: int64 */
+            summary_days?: number;
+        };
+        SweepMap: {
+            /** @description A row for each value, with a cell for each gap. */
+            rows: components["schemas"]["LabCell"][][];
+        };
+        SweepRequest: {
+            /** @enum {string} */
+            axis: "grace" | "token_lifetime";
+            gaps_ms: number[];
+            values_ms: number[];
+            yaml: string;
+        };
+        TapsCheck: {
+            failures?: string[];
+            name: string;
+            /** @description IDs. */
+            reports?: string[];
+            /**
+             * @description rejoin: waiting for the device to join the game again.
+             * @enum {string}
+             */
+            state: "pending" | "rejoin" | "running" | "passed" | "failed";
+        };
+        TapsChecklist: {
+            checks: components["schemas"]["TapsCheck"][];
+            /** @description The player it began on, and those the device joined as after losing a slot. */
+            players: string[];
+            /** @description Why it ended early. */
+            problem?: string;
+            running: boolean;
+        };
+        TapsStatus: {
+            /** @description Where it listens now. */
+            address?: string;
+            /** @description With key_file, makes the tap accept TLS. */
+            cert_file?: string;
+            devices: components["schemas"]["InboxDevice"][];
+            /**
+             * Format: int64
+             * @description The server's grace period; by default that of the source's policy.
+             */
+            grace_ms?: number;
+            key_file?: string;
+            /** @description HOST:PORT. By default a free loopback port, which is then kept. */
+            listen?: string;
+            /** @description For generic: query:NAME, header:NAME, cookie:NAME or json:PATH. */
+            player_by?: string;
+            /** @description Why it is not running. */
+            problem?: string;
+            /** @enum {string} */
+            protocol: "colyseus" | "socketio" | "generic" | "rejoin" | "udp";
+            source: string;
+            /** @description The game server: an http, https, ws, wss or udp URL. */
+            upstream: string;
+            /** @description Trusted for the upstream in place of the system's roots. */
+            upstream_ca_file?: string;
+            /** @description What a client on the console's machine connects to. */
+            url?: string;
+        };
+        Terms: {
+            /**
+             * Format: int64
+             * @description How long a slot is held, from when the server notices the drop.
+             */
+            grace_ms?: number;
+            /**
+             * Format: int64
+             * @description The silence after which the server counts a link as lost.
+             */
+            heartbeat_timeout_ms?: number;
+            /**
+             * Format: int64
+             * @description How long a token is good, from when it was issued.
+             */
+            token_lifetime_ms?: number;
+            /**
+             * Format: int64
+             * @description How often a connected player gets a new token.
+             */
+            token_renew_ms?: number;
+            /** @enum {string} */
+            while_away?: "shielded" | "vulnerable";
+        };
         Token: {
             /** Format: date-time */
             expires_at?: string;
@@ -749,6 +2690,337 @@ export interface components {
             fingerprint?: string;
             /** Format: date-time */
             issued_at?: string;
+        };
+        TransferResult: {
+            /** Format: int64 */
+            added: number;
+            /**
+             * Format: int64
+             * @description Rows that were stored already.
+             */
+            duplicates: number;
+            /** @description The first 100 that were rejected. */
+            problems?: components["schemas"]["IngestProblem"][];
+            /** Format: int64 */
+            rejected: number;
+        };
+        TuneAdvice: {
+            /** @enum {string} */
+            kind: "grace" | "trial" | "token_lifetime" | "token_kicks" | "cluster" | "heartbeat" | "clients_give_up";
+            /** @description The values to set, if any. */
+            terms?: components["schemas"]["Terms"];
+            text: string;
+        };
+        TuneBin: {
+            /** Format: int64 */
+            count: number;
+            /** Format: int64 */
+            from_ms: number;
+            /** Format: int64 */
+            grace_expired: number;
+            /** Format: int64 */
+            resumed: number;
+            /** Format: int64 */
+            started_over: number;
+            /** Format: int64 */
+            to_ms?: number;
+            /** Format: int64 */
+            token_expired: number;
+        };
+        TuneCaveat: {
+            /** @enum {string} */
+            kind: "too_few" | "filed_only" | "blind" | "beyond_evidence" | "token_age_unknown" | "overrides" | "grace_unknown";
+            text: string;
+        };
+        TuneEnds: {
+            /**
+             * Format: int64
+             * @description The player's own network failed, and they did not.
+             */
+            network_lost: number;
+            /**
+             * Format: int64
+             * @description The player's own network failed, and they resumed.
+             */
+            network_recovered: number;
+            /**
+             * Format: int64
+             * @description The match ended, or the evidence stops short.
+             */
+            other: number;
+            /** Format: int64 */
+            removed_by_logic: number;
+            /** Format: int64 */
+            server_failure: number;
+            /**
+             * Format: int64
+             * @description The server gave up on a silent link.
+             */
+            timeout: number;
+        };
+        TuneGroup: {
+            /** @description Its part in each point of grace_curve. */
+            along_grace?: components["schemas"]["TuneTrace"];
+            /** @description Its part in each point of lifetime_curve. */
+            along_lifetime?: components["schemas"]["TuneTrace"];
+            now: components["schemas"]["TuneProjection"];
+            proposed: components["schemas"]["TuneProjection"];
+            value: string;
+        };
+        TuneMatchTimes: {
+            /** @description Drops in each bin from the start of the match. The latest 1% may lie past the end. */
+            counts: number[];
+            spike?: components["schemas"]["TuneSpike"];
+            /**
+             * Format: int64
+             * @description The width of each bin.
+             */
+            step_ms: number;
+        };
+        TunePeriod: {
+            /** @description Resumes with no finding of wrong state, of all resumes. */
+            clean_restore: components["schemas"]["TuneRate"];
+            ends: components["schemas"]["TuneEnds"];
+            /** Format: date-time */
+            from: string;
+            /**
+             * Format: int64
+             * @description Gap percentiles are rounded up, to a second at the usual sizes.
+             */
+            gap_p50_ms: number;
+            /** Format: int64 */
+            gap_p90_ms: number;
+            /** Format: int64 */
+            gap_p99_ms: number;
+            /** @description Resumed, of the players who came back to a match that still wanted them. */
+            success: components["schemas"]["TuneRate"];
+        };
+        TunePoint: {
+            /**
+             * Format: int64
+             * @description Drops that a policy can change.
+             */
+            drops: number;
+            /** Format: int64 */
+            grace_ms: number;
+            /**
+             * Format: int64
+             * @description The time that slots would have been held empty, summed over the drops.
+             */
+            idle_slot_ms: number;
+            /**
+             * Format: int64
+             * @description Those whose player came back.
+             */
+            returned: number;
+            /**
+             * Format: int64
+             * @description Those who would have resumed.
+             */
+            saved: number;
+            /** @description Saved, of those who came back. */
+            share: components["schemas"]["TuneRate"];
+            /** Format: int64 */
+            token_lifetime_ms: number;
+        };
+        TuneProjection: {
+            /**
+             * Format: int64
+             * @description Drops that a policy can change.
+             */
+            drops: number;
+            /**
+             * Format: int64
+             * @description The time that slots would have been held empty, summed over the drops.
+             */
+            idle_slot_ms: number;
+            /**
+             * Format: int64
+             * @description Those whose player came back.
+             */
+            returned: number;
+            /**
+             * Format: int64
+             * @description Those who would have resumed.
+             */
+            saved: number;
+            /** @description Saved, of those who came back. */
+            share: components["schemas"]["TuneRate"];
+        };
+        TuneProposal: {
+            /** @description The values to set. The rest stay as they are. */
+            terms: components["schemas"]["Terms"];
+            /** @description Makes it an override for the players with each of these sets of attributes. */
+            when?: {
+                [key: string]: string;
+            }[];
+        };
+        TuneRate: {
+            /** Format: int64 */
+            count: number;
+            /**
+             * Format: double
+             * @description Upper end of the 95% interval.
+             */
+            high: number;
+            /**
+             * Format: double
+             * @description Lower end of the 95% interval.
+             */
+            low: number;
+            /**
+             * Format: int64
+             * @description The sample size.
+             */
+            of: number;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            value: number;
+        };
+        TuneSpike: {
+            /** Format: int64 */
+            bin: number;
+            text: string;
+        };
+        TuneSplit: {
+            attribute: string;
+            /** @description The commonest values, largest first. */
+            groups: components["schemas"]["TuneGroup"][];
+            /** @description Drops that lack the attribute. */
+            missing: components["schemas"]["TuneGroup"];
+            /** @description All rarer values together. */
+            other: components["schemas"]["TuneGroup"];
+            /** @description Their share of all drops. */
+            unknown: components["schemas"]["TuneRate"];
+        };
+        TuneTrace: {
+            idle_slot_ms: number[];
+            saved: number[];
+        };
+        TuningChange: {
+            /** @description Those who did resume, until the next change. */
+            actual: components["schemas"]["TuneRate"];
+            /** Format: date-time */
+            at: string;
+            author: string;
+            /** @description The earlier drops under the old policy. */
+            before: components["schemas"]["TuneRate"];
+            note: string;
+            /** @description The earlier drops under the new policy. */
+            predicted: components["schemas"]["TuneRate"];
+            summary: string;
+            /** @enum {string} */
+            verdict: "waiting" | "no_prediction" | "as_predicted" | "better" | "worse";
+            /** Format: int64 */
+            version: number;
+        };
+        TuningHistory: {
+            /** @enum {string} */
+            basis: "captures" | "filed";
+            /** @description The latest ten since the first of the drops, oldest first. */
+            changes: components["schemas"]["TuningChange"][];
+            match_time: components["schemas"]["TuneMatchTimes"];
+            overall: components["schemas"]["TunePeriod"];
+            periods: components["schemas"]["TunePeriod"][];
+            /**
+             * Format: int64
+             * @description The length of each period.
+             */
+            step_ms: number;
+        };
+        TuningOrder: {
+            /** @description Why, for the history. */
+            note?: string;
+            /** @description The values to set. The rest stay as they are. */
+            terms: components["schemas"]["Terms"];
+            /**
+             * Format: int64
+             * @description Makes it a trial that reverts after this long.
+             */
+            trial_ms?: number;
+            /**
+             * Format: int64
+             * @description The version that was previewed. The order is refused if the policy has changed since.
+             */
+            version?: number;
+            /** @description Makes it an override for the players with each of these sets of attributes. */
+            when?: {
+                [key: string]: string;
+            }[];
+        };
+        TuningPreview: {
+            /** @description The drops whose terms it changes, of all that a policy can change. */
+            affected: components["schemas"]["TuneRate"];
+            now: components["schemas"]["TuneProjection"];
+            proposed: components["schemas"]["TuneProjection"];
+            /** @description Who the affected are. */
+            split?: components["schemas"]["TuneSplit"];
+            summary: string;
+            /**
+             * Format: int64
+             * @description The version of the policy that it starts from.
+             */
+            version: number;
+            /** @description Values that would defeat each other, and side effects. */
+            warnings: string[];
+        };
+        TuningView: {
+            advice: components["schemas"]["TuneAdvice"][];
+            /** @description Reports that no policy would change, by why. */
+            apart: {
+                [key: string]: number;
+            };
+            /** @description Those that the drops can be split by. */
+            attributes: string[];
+            /** @description The sets of attributes that the filter allows, which overrides could match. The proposal is for these players, or with none for everyone. */
+            audience: {
+                [key: string]: string;
+            }[];
+            /** @enum {string} */
+            basis: "captures" | "filed";
+            /** @description What these drops cannot show. */
+            caveats: components["schemas"]["TuneCaveat"][];
+            /**
+             * Format: int64
+             * @description Drops that a policy can change.
+             */
+            drops: number;
+            /** @description The what-if at each round grace period, under the proposed token lifetime. */
+            grace_curve: components["schemas"]["TunePoint"][];
+            /** Format: int64 */
+            grace_ms: number;
+            histogram: components["schemas"]["TuneBin"][];
+            /**
+             * Format: int64
+             * @description The time that slots would have been held empty, summed over the drops.
+             */
+            idle_slot_ms: number;
+            /** @description The what-if at each round token lifetime, under the proposed grace period. */
+            lifetime_curve: components["schemas"]["TunePoint"][];
+            /** Format: int64 */
+            longest_gap_ms: number;
+            /** @description The same drops under the present limits. */
+            now: components["schemas"]["TunePoint"];
+            /**
+             * Format: int64
+             * @description Those whose player came back.
+             */
+            returned: number;
+            /**
+             * Format: int64
+             * @description Those who would have resumed.
+             */
+            saved: number;
+            /** @description Saved, of those who came back. */
+            share: components["schemas"]["TuneRate"];
+            split?: components["schemas"]["TuneSplit"];
+            /** Format: double */
+            target: number;
+            /** Format: int64 */
+            token_lifetime_ms: number;
+            trial?: components["schemas"]["InboxTrial"];
         };
         WatchCounts: {
             /** Format: int64 */
@@ -767,49 +3039,414 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type AlertRange = components['schemas']['AlertRange'];
 export type ArenaArrow = components['schemas']['ArenaArrow'];
 export type ArenaAvatar = components['schemas']['ArenaAvatar'];
 export type ArenaInventory = components['schemas']['ArenaInventory'];
 export type ArenaPickup = components['schemas']['ArenaPickup'];
 export type ArenaView = components['schemas']['ArenaView'];
 export type ChangedPolicy = components['schemas']['ChangedPolicy'];
+export type ChecklistRequest = components['schemas']['ChecklistRequest'];
+export type Coverage = components['schemas']['Coverage'];
+export type DeviceName = components['schemas']['DeviceName'];
+export type DiagnoseChange = components['schemas']['DiagnoseChange'];
+export type DiagnoseCoverage = components['schemas']['DiagnoseCoverage'];
+export type DiagnoseExplanation = components['schemas']['DiagnoseExplanation'];
+export type DiagnoseGapBar = components['schemas']['DiagnoseGapBar'];
+export type DiagnoseMissing = components['schemas']['DiagnoseMissing'];
+export type DiagnoseRule = components['schemas']['DiagnoseRule'];
+export type DiagnoseSessionBar = components['schemas']['DiagnoseSessionBar'];
+export type DiagnoseSpan = components['schemas']['DiagnoseSpan'];
+export type DiagnoseStateColumn = components['schemas']['DiagnoseStateColumn'];
+export type DiagnoseStateRow = components['schemas']['DiagnoseStateRow'];
+export type DiagnoseStates = components['schemas']['DiagnoseStates'];
+export type DiagnoseStepRow = components['schemas']['DiagnoseStepRow'];
+export type DiagnoseTitledFinding = components['schemas']['DiagnoseTitledFinding'];
+export type DiagnoseTokenBar = components['schemas']['DiagnoseTokenBar'];
+export type Erased = components['schemas']['Erased'];
+export type Erasure = components['schemas']['Erasure'];
 export type ErrorDetail = components['schemas']['ErrorDetail'];
 export type ErrorModel = components['schemas']['ErrorModel'];
+export type Event = components['schemas']['Event'];
+export type EventsTaken = components['schemas']['EventsTaken'];
+export type Evidence = components['schemas']['Evidence'];
+export type ExplainedReport = components['schemas']['ExplainedReport'];
 export type FaultRequest = components['schemas']['FaultRequest'];
+export type Finding = components['schemas']['Finding'];
 export type HubFetch = components['schemas']['HubFetch'];
 export type Identity = components['schemas']['Identity'];
 export type InboxAction = components['schemas']['InboxAction'];
+export type InboxAlert = components['schemas']['InboxAlert'];
+export type InboxCaseResult = components['schemas']['InboxCaseResult'];
+export type InboxConcentration = components['schemas']['InboxConcentration'];
+export type InboxDevice = components['schemas']['InboxDevice'];
+export type InboxFacet = components['schemas']['InboxFacet'];
+export type InboxFacetValue = components['schemas']['InboxFacetValue'];
+export type InboxIntake = components['schemas']['InboxIntake'];
+export type InboxIssue = components['schemas']['InboxIssue'];
+export type InboxIssueLabel = components['schemas']['InboxIssueLabel'];
 export type InboxKey = components['schemas']['InboxKey'];
+export type InboxLink = components['schemas']['InboxLink'];
+export type InboxNote = components['schemas']['InboxNote'];
 export type InboxPolicyVersion = components['schemas']['InboxPolicyVersion'];
+export type InboxSource = components['schemas']['InboxSource'];
+export type InboxSuggestion = components['schemas']['InboxSuggestion'];
+export type InboxTapSettings = components['schemas']['InboxTapSettings'];
+export type InboxTrend = components['schemas']['InboxTrend'];
+export type InboxTriage = components['schemas']['InboxTriage'];
+export type InboxTrial = components['schemas']['InboxTrial'];
+export type InboxUsage = components['schemas']['InboxUsage'];
+export type InboxWebhook = components['schemas']['InboxWebhook'];
+export type IngestProblem = components['schemas']['IngestProblem'];
 export type Injection = components['schemas']['Injection'];
 export type KeyRequest = components['schemas']['KeyRequest'];
+export type KitFile = components['schemas']['KitFile'];
+export type LabCase = components['schemas']['LabCase'];
+export type LabCell = components['schemas']['LabCell'];
+export type LabRecipe = components['schemas']['LabRecipe'];
+export type LabReport = components['schemas']['LabReport'];
+export type LabReproduction = components['schemas']['LabReproduction'];
+export type LabRun = components['schemas']['LabRun'];
+export type LabStep = components['schemas']['LabStep'];
+export type LabTrial = components['schemas']['LabTrial'];
+export type LabVariation = components['schemas']['LabVariation'];
 export type ListAction = components['schemas']['ListAction'];
+export type ListAlert = components['schemas']['ListAlert'];
+export type ListChecklist = components['schemas']['ListChecklist'];
+export type ListFacet = components['schemas']['ListFacet'];
+export type ListFile = components['schemas']['ListFile'];
+export type ListIssue = components['schemas']['ListIssue'];
 export type ListKey = components['schemas']['ListKey'];
+export type ListLabCase = components['schemas']['ListLabCase'];
 export type ListLiveMatch = components['schemas']['ListLiveMatch'];
 export type ListOfferedFault = components['schemas']['ListOfferedFault'];
 export type ListPlantableBug = components['schemas']['ListPlantableBug'];
 export type ListPlayer = components['schemas']['ListPlayer'];
 export type ListPolicyVersion = components['schemas']['ListPolicyVersion'];
+export type ListRecipe = components['schemas']['ListRecipe'];
+export type ListReport = components['schemas']['ListReport'];
+export type ListSource = components['schemas']['ListSource'];
+export type ListStatus = components['schemas']['ListStatus'];
+export type ListSuggestion = components['schemas']['ListSuggestion'];
 export type LiveCapture = components['schemas']['LiveCapture'];
 export type LiveFrame = components['schemas']['LiveFrame'];
 export type LiveMatch = components['schemas']['LiveMatch'];
 export type LiveRows = components['schemas']['LiveRows'];
 export type LiveSelection = components['schemas']['LiveSelection'];
+export type LiveView = components['schemas']['LiveView'];
 export type Mark = components['schemas']['Mark'];
+export type MarkdownTicket = components['schemas']['MarkdownTicket'];
+export type MeasuredSource = components['schemas']['MeasuredSource'];
 export type NewKey = components['schemas']['NewKey'];
+export type NewSource = components['schemas']['NewSource'];
+export type NotedIssue = components['schemas']['NotedIssue'];
 export type OfferedFault = components['schemas']['OfferedFault'];
 export type Override = components['schemas']['Override'];
+export type Performance = components['schemas']['Performance'];
+export type PhoneInvitation = components['schemas']['PhoneInvitation'];
+export type PhoneSwitch = components['schemas']['PhoneSwitch'];
 export type PlantableBug = components['schemas']['PlantableBug'];
 export type PlantedBugs = components['schemas']['PlantedBugs'];
 export type Player = components['schemas']['Player'];
 export type Policy = components['schemas']['Policy'];
 export type PolicyPatch = components['schemas']['PolicyPatch'];
 export type PolicyStatus = components['schemas']['PolicyStatus'];
+export type Receipt = components['schemas']['Receipt'];
+export type Report = components['schemas']['Report'];
+export type RunRequest = components['schemas']['RunRequest'];
+export type SavedCase = components['schemas']['SavedCase'];
+export type ScenarioFrame = components['schemas']['ScenarioFrame'];
+export type ScenarioText = components['schemas']['ScenarioText'];
 export type Session = components['schemas']['Session'];
+export type SourcePatch = components['schemas']['SourcePatch'];
+export type SweepMap = components['schemas']['SweepMap'];
+export type SweepRequest = components['schemas']['SweepRequest'];
+export type TapsCheck = components['schemas']['TapsCheck'];
+export type TapsChecklist = components['schemas']['TapsChecklist'];
+export type TapsStatus = components['schemas']['TapsStatus'];
+export type Terms = components['schemas']['Terms'];
 export type Token = components['schemas']['Token'];
+export type TransferResult = components['schemas']['TransferResult'];
+export type TuneAdvice = components['schemas']['TuneAdvice'];
+export type TuneBin = components['schemas']['TuneBin'];
+export type TuneCaveat = components['schemas']['TuneCaveat'];
+export type TuneEnds = components['schemas']['TuneEnds'];
+export type TuneGroup = components['schemas']['TuneGroup'];
+export type TuneMatchTimes = components['schemas']['TuneMatchTimes'];
+export type TunePeriod = components['schemas']['TunePeriod'];
+export type TunePoint = components['schemas']['TunePoint'];
+export type TuneProjection = components['schemas']['TuneProjection'];
+export type TuneProposal = components['schemas']['TuneProposal'];
+export type TuneRate = components['schemas']['TuneRate'];
+export type TuneSpike = components['schemas']['TuneSpike'];
+export type TuneSplit = components['schemas']['TuneSplit'];
+export type TuneTrace = components['schemas']['TuneTrace'];
+export type TuningChange = components['schemas']['TuningChange'];
+export type TuningHistory = components['schemas']['TuningHistory'];
+export type TuningOrder = components['schemas']['TuningOrder'];
+export type TuningPreview = components['schemas']['TuningPreview'];
+export type TuningView = components['schemas']['TuningView'];
 export type WatchCounts = components['schemas']['WatchCounts'];
 export type $defs = Record<string, never>;
 export interface operations {
+    "list-alerts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAlert"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "dismiss-alerts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AlertRange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "erase-a-player": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Erasure"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erased"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "export-reports": {
+        parameters: {
+            query?: {
+                /** @description A search, such as: source:eu-prod finding:grace_expired platform:ios gap:30s..35s sword */
+                q?: string;
+                format?: "jsonl" | "csv";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "search-the-issues": {
+        parameters: {
+            query?: {
+                /** @description A search, such as: source:eu-prod finding:grace_expired platform:ios gap:30s..35s sword */
+                q?: string;
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+                /** @description Largest or latest first. */
+                sort?: "count" | "last_seen" | "first_seen";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListIssue"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-an-issue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotedIssue"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "triage-an-issue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InboxTriage"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotedIssue"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "write-an-issue-as-a-ticket": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarkdownTicket"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-keys": {
         parameters: {
             query?: never;
@@ -901,6 +3538,325 @@ export interface operations {
             };
         };
     };
+    "list-the-drop-in-files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-a-drop-in-file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-the-saved-and-built-in-cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListLabCase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "save-a-case": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScenarioText"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedCase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "edit-a-saved-case": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScenarioText"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedCase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-a-saved-case": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "play-a-scenario-in-live": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScenarioText"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Performance"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "run-cases-and-keep-their-results": {
+        parameters: {
+            query?: {
+                /** @description Run only this case. */
+                id?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListLabCase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "run-a-scenario-and-record-it": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "run-a-scenario-over-a-grid": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SweepRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SweepMap"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "describe-the-caller": {
         parameters: {
             query?: never;
@@ -917,6 +3873,346 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Identity"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-the-invitation-for-phones": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhoneInvitation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "open-or-close-the-console-to-phones": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PhoneSwitch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhoneInvitation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "search-the-reports": {
+        parameters: {
+            query?: {
+                /** @description A search, such as: source:eu-prod finding:grace_expired platform:ios gap:30s..35s sword */
+                q?: string;
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "file-a-report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Report"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+        };
+    };
+    "get-a-report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExplainedReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "reproduce-a-report-on-the-model-server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabReproduction"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "write-a-report-as-a-ticket": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarkdownTicket"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "complete-a-search": {
+        parameters: {
+            query?: {
+                /** @description The search up to the caret. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSuggestion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "count-the-matching-reports-by-field": {
+        parameters: {
+            query?: {
+                /** @description A search, such as: source:eu-prod finding:grace_expired platform:ios gap:30s..35s sword */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListFacet"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-the-sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSource"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "make-a-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSource"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InboxSource"];
                 };
             };
             /** @description Error */
@@ -1012,6 +4308,104 @@ export interface operations {
             };
         };
     };
+    "list-the-recipes": {
+        parameters: {
+            query?: {
+                /** @description Fits the times to this player's terms, overrides included. */
+                player?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListRecipe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-a-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeasuredSource"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-the-settings-of-a-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SourcePatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeasuredSource"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-who-did-what-to-the-game": {
         parameters: {
             query?: {
@@ -1041,6 +4435,195 @@ export interface operations {
                 };
                 content: {
                     "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-the-checklists": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListChecklist"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "run-the-checklist-on-a-player": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChecklistRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TapsChecklist"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stop-a-checklist": {
+        parameters: {
+            query: {
+                player: string;
+            };
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "see-what-a-source-has-received": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Coverage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "name-a-device": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+                /** @description The address attribute of its players. */
+                address: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeviceName"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "send-events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Event"][];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventsTaken"];
                 };
             };
         };
@@ -1111,6 +4694,35 @@ export interface operations {
             };
         };
     };
+    "import-a-file": {
+        parameters: {
+            query?: {
+                date_order?: "dmy" | "mdy";
+                decimal?: "point" | "comma";
+            };
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TransferResult"];
+                };
+            };
+        };
+    };
     "follow-the-live-view": {
         parameters: {
             query?: never;
@@ -1120,7 +4732,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LiveView"];
+            };
+        };
         responses: {
             /** @description OK */
             200: {
@@ -1336,6 +4952,372 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PolicyStatus"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-up-a-tap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InboxTapSettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TapsStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-a-tap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-the-trends": {
+        parameters: {
+            query?: {
+                /** @description An inbox filter. */
+                q?: string;
+                /** @description Only the drops of this long before now. Zero means all. */
+                period_ms?: number;
+            };
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TuningHistory"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "revert-the-trial-now": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "run-the-what-if": {
+        parameters: {
+            query?: {
+                /** @description An inbox filter. */
+                q?: string;
+                /** @description Only the drops of this long before now. Zero means all. */
+                period_ms?: number;
+                /** @description The share of returning players that advice aims to save, from 0.5 to 0.999. By default 0.95. */
+                target?: number;
+                /** @description The attribute to split by. By default connection, platform or the first there is. */
+                split?: string;
+                /** @description The proposed grace period. By default the present one. */
+                grace_ms?: number;
+                /** @description The proposed token lifetime. By default the present one. */
+                token_lifetime_ms?: number;
+            };
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TuningView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "apply-a-proposal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TuningOrder"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InboxPolicyVersion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-a-proposal": {
+        parameters: {
+            query?: {
+                /** @description An inbox filter. */
+                q?: string;
+                /** @description Only the drops of this long before now. Zero means all. */
+                period_ms?: number;
+                /** @description An attribute to split the affected players by. */
+                split?: string;
+            };
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TuneProposal"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TuningPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-the-taps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-the-webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InboxWebhook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-the-webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InboxWebhook"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "send-a-test-alert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

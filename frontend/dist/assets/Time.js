@@ -1,0 +1,1 @@
+import{It as e,Mt as u,Pt as n,Xt as r,dn as i,f,fn as o,g as s,nn as c,vt as l}from"./index.js";import{t}from"./now.js";var d=e(`<time class="s-14mtp1o"> </time>`);function a(e,a){o(a,!0);var p=d(),m=c(p,!0);r((e,n)=>{l(p,`datetime`,a.at),l(p,`title`,e),u(m,n)},[()=>s(a.at),()=>f(a.at,t())]),n(e,p),i()}export{a as t};

@@ -1,0 +1,1 @@
+import{B as e}from"./index.js";var t=t=>e.href(`/issues/${encodeURIComponent(t)}`),n=t=>e.href(`/inbox`,{view:`reports`,q:t});export{n,t};

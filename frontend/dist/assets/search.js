@@ -1,0 +1,1 @@
+function e(e,n){let r=e=>/^\w[\w.-]*$/.test(e)&&!e.includes(`..`)?e:t(e);return`${r(e)}:${r(String(n))}`}var t=e=>`"${e.replace(/["\\]/g,`\\$&`)}"`;function n(e){return e.match(/(?:[^\s"]|"(?:\\.|[^"\\])*"?)+/g)??[]}function r(e,t){let r=n(e);return(r.includes(t)?r.filter(e=>e!==t):[...r,t]).join(` `)}export{n,r,e as t};
