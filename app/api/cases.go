@@ -30,6 +30,7 @@ type labCase struct {
 	LastResult  *inbox.CaseResult `json:"last_result,omitempty"`
 
 	scenario scenario.Scenario
+	mistake  error // in a case that another version saved, which must stay within reach of the editor
 }
 
 func (a *API) listCases(ctx context.Context, _ *struct{}) (*reply[list[labCase]], error) {
@@ -46,10 +47,7 @@ func (a *API) cases(ctx context.Context) ([]labCase, error) {
 	var cases []labCase
 	for _, c := range saved {
 		s, err := scenario.Parse([]byte(c.YAML))
-		if err != nil {
-			return nil, err
-		}
-		cases = append(cases, labCase{ID: c.ID, Group: "saved", Author: c.Author, YAML: c.YAML, scenario: s})
+		cases = append(cases, labCase{ID: c.ID, Group: "saved", Author: c.Author, YAML: c.YAML, scenario: s, mistake: err})
 	}
 	for _, b := range builtins {
 		cases = append(cases, labCase{ID: b.ID, Group: b.Group, YAML: string(b.Source), scenario: b.Scenario})
@@ -61,6 +59,9 @@ func (a *API) cases(ctx context.Context) ([]labCase, error) {
 	for i := range cases {
 		c := &cases[i]
 		c.Name, c.Description, c.LastResult = cmp.Or(c.scenario.Name, c.ID), c.scenario.Description, last[c.ID]
+		if c.mistake != nil {
+			c.LastResult = &inbox.CaseResult{Failures: []string{c.mistake.Error()}, RanAt: time.Now().UTC()}
+		}
 	}
 	return cases, nil
 }
@@ -125,6 +126,9 @@ func (a *API) runCases(ctx context.Context, in *runCasesInput) (*reply[list[labC
 	}
 	results := make([]inbox.CaseResult, len(cases))
 	for i, run := range runs {
+		if mistake := cases[i].mistake; mistake != nil {
+			run.Failures = []string{mistake.Error()}
+		}
 		results[i] = inbox.CaseResult{CaseID: cases[i].ID, Failures: append([]string{}, run.Failures...), RanAt: time.Now().UTC()}
 		cases[i].LastResult = &results[i]
 	}

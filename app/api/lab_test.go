@@ -41,6 +41,19 @@ func TestASavedCaseKeepsItsLastResultUntilItIsEdited(t *testing.T) {
 	assert.NotEqual(t, "saved", first().Group)
 }
 
+func TestASavedCaseThatNoLongerParsesFailsAlone(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	id, err := c.Inbox.SaveCase(t.Context(), inbox.Case{YAML: "steps: [{at: 2s, fault: earthquake}]"})
+	require.NoError(t, err)
+
+	for _, route := range []string{"GET /lab/cases", "POST /lab/results?id=" + id} {
+		first := consoletest.Call[consoletest.List[labCase]](c.Client, route, nil).Items[0]
+		require.Equal(t, id, first.ID)
+		assert.Contains(t, first.LastResult.Failures[0], `line 1: there is no fault "earthquake"`, route)
+	}
+}
+
 func TestAScenarioPlaysInLiveUnderItsOwnPolicy(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)

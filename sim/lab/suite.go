@@ -2,23 +2,24 @@ package lab
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/scenario"
 )
 
-// RunAll runs scenarios on every core, and gives their results in order.
+// RunAll runs scenarios on every core, and gives their results in order. One
+// that cannot be run fails, and costs the others nothing.
 func RunAll(ctx context.Context, scenarios []scenario.Scenario) ([]scenario.Result, error) {
 	results := make([]scenario.Result, len(scenarios))
 	err := inParallel(ctx, len(scenarios), func(ctx context.Context, i int) (err error) {
 		if results[i], err = scenario.Run(ctx, scenarios[i]); err != nil {
-			return fmt.Errorf("%s: %w", scenarios[i].Name, err)
+			results[i] = scenario.Result{Failures: []string{err.Error()}, Reports: []reconnect.Report{}}
 		}
 		results[i].Events = nil // the reports have what matters, and a suite may be large
-		return nil
+		return ctx.Err()
 	})
 	return results, err
 }
