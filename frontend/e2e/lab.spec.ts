@@ -56,11 +56,15 @@ test('a longer grace period is tried by hand and by sweep', async ({ page, open,
   const replay = page.getByRole('region', { name: 'Timeline of the replay' });
   await expect(replay).toContainText('Resume refused');
 
+  await page.getByLabel('While away').selectOption('vulnerable');
   await page.getByLabel('Grace period').fill('45s');
   await page.keyboard.press('Enter');
   await expect(replay).toContainText('Resume accepted');
   await page.reload();
+  await expect(replay).toContainText('Resume accepted');
   await expect(page.getByLabel('Grace period')).toHaveValue('45s');
+  const { text } = await downloadedBy(page.getByRole('button', { name: 'Download YAML' }));
+  expect(text).toMatch(/grace: 45s.*while_away: vulnerable/);
 
   await page.getByRole('tab', { name: 'Sweep' }).click();
   await expect(page.getByRole('link', { name: 'Grace period 15 s, gap 7.5 s. Resumed' })).toBeVisible();

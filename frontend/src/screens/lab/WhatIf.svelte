@@ -4,8 +4,9 @@
   import Button from '../../ui/Button.svelte';
   import DurationField from '../../ui/DurationField.svelte';
   import { typedDuration } from '../../ui/format';
+  import Select from '../../ui/Select.svelte';
   import { durations } from '../policy/changes';
-  import type { Bench } from './bench.svelte';
+  import { type Bench, whileAway } from './bench.svelte';
 
   let { bench }: { bench: Bench } = $props();
 
@@ -41,6 +42,16 @@
       />
     </div>
   {/each}
+  <div>
+    <Select
+      label="While away"
+      options={whileAway}
+      bind:value={
+        () => draft.policy?.while_away ?? run?.policy.while_away ?? 'shielded',
+        (rule) => (draft = { ...draft, policy: { ...draft.policy, while_away: rule } })
+      }
+    />
+  </div>
   <span class="row">
     <Button type="submit" icon={RotateCw} busy={bench.run.loading}>Run with these</Button>
     {#if bench.isVaried}<Button variant="quiet" onclick={() => bench.vary({})}>Reset</Button>{/if}
@@ -53,6 +64,6 @@
   }
 
   div {
-    width: 132px;
+    width: 120px;
   }
 </style>

@@ -6,11 +6,17 @@ import { durations } from '../policy/changes';
 export type Run = Schemas['LabRun'];
 export type Variation = Schemas['LabVariation'];
 
+export const whileAway = [
+  { value: 'shielded', label: 'Shielded' },
+  { value: 'vulnerable', label: 'Vulnerable' },
+] as const;
+
 /** A variation as the address's parameters. Whatever it leaves alone is cleared. */
 export function paramsOf({ gap_ms, policy }: Variation) {
   return {
     gap_ms,
     ...Object.fromEntries(durations.map(({ field }) => [field, policy?.[field]])),
+    while_away: policy?.while_away,
     at: undefined,
   };
 }
@@ -19,7 +25,10 @@ function variationInAddress(): Variation {
   const ms = (name: string) => Number(route.param(name)) || undefined;
   return {
     gap_ms: ms('gap_ms'),
-    policy: Object.fromEntries(durations.map(({ field }) => [field, ms(field)])),
+    policy: {
+      ...Object.fromEntries(durations.map(({ field }) => [field, ms(field)])),
+      while_away: whileAway.find(({ value }) => value === route.param('while_away'))?.value,
+    },
   };
 }
 
