@@ -10,6 +10,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
+	"github.com/rejoin-console/rejoin/sim/bot"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/scenario"
 )
@@ -19,11 +20,14 @@ import (
 const Subject = "ana"
 
 const (
+	prompt       = time.Second     // an end that noticed this soon saw the socket close
 	earliestDrop = 2 * time.Second // by then the server has a save to fall back on
 	usualDrop    = 5 * time.Second
-	latestDrop   = time.Hour
-	longestWait  = 15 * time.Minute // past the time for which a bot keeps trying
-	maxDerived   = 20               // steps
+	oldestToken  = 5 * time.Minute // playing until an older one has its age would slow every run
+	latestStep   = 2 * time.Hour
+	forever      = bot.Patience + time.Minute // a gap from which no bot returns
+	longestWait  = 15 * time.Minute           // for a grace period, once the faults are over
+	maxDerived   = 20                         // steps
 )
 
 // derivation is a diagnosed report being read for the faults behind it.
@@ -38,17 +42,28 @@ type derivation struct {
 // which end saw what.
 func derive(report reconnect.Report) []scenario.Scenario {
 	d := derivation{Report: report, history: timeline.Read(report.Timeline, timeline.Handshake), dropAt: usualDrop}
-	if report.TokenAge != nil {
+	if report.TokenAge != nil && report.TokenAge.Duration() <= oldestToken {
 		// The first token is issued at 0 s, so this gives it its age.
-		d.dropAt = min(max(report.TokenAge.Duration(), earliestDrop), latestDrop)
+		d.dropAt = max(report.TokenAge.Duration(), earliestDrop)
 	}
+	var guesses []scenario.Scenario
+	for _, steps := range d.plots() {
+		for _, terms := range d.policies() {
+			guesses = append(guesses, d.stage(steps, terms))
+		}
+	}
+	return guesses
+}
+
+// plots lists the sequences of faults that fit the evidence.
+func (d derivation) plots() [][]scenario.Step {
 	drops, others := d.drops(), d.interventions()
 
 	plots := [][]scenario.Step{slices.Concat(drops, others)}
 	if len(drops) > 0 {
 		for _, kind := range []fault.Kind{
 			drops[0].Kind, fault.Cut, fault.HalfOpen, fault.Blackhole, fault.LoseReply,
-			fault.CutDuringRestore, fault.LateClose, fault.ExpiredToken,
+			fault.CutDuringRestore, fault.LateClose, fault.ExpiredToken, fault.Suspend,
 		} {
 			first := drops[0]
 			first.Kind = kind
@@ -57,17 +72,17 @@ func derive(report reconnect.Report) []scenario.Scenario {
 	}
 	// When the drop was only the client's view of these, or theirs of a drop.
 	plots = append(plots, others, drops)
-	if slices.Contains(namesOf(&report), reconnect.FoundServerFailure) {
+	if has(&d.Report, reconnect.FoundServerFailure) {
 		plots = append(plots, []scenario.Step{d.step(d.At, fault.Crash, d.gap())})
 	}
 
-	var guesses []scenario.Scenario
-	for i, steps := range plots {
-		if len(steps) > 0 && !slices.ContainsFunc(plots[:i], func(seen []scenario.Step) bool { return slices.Equal(seen, steps) }) {
-			guesses = append(guesses, d.stage(steps))
+	var distinct [][]scenario.Step
+	for _, steps := range plots {
+		if len(steps) > 0 && !slices.ContainsFunc(distinct, func(seen []scenario.Step) bool { return slices.Equal(seen, steps) }) {
+			distinct = append(distinct, steps)
 		}
 	}
-	return guesses
+	return distinct
 }
 
 // drops has a step for each time the player lost the link.
@@ -108,9 +123,9 @@ func kindOfDrop(s *timeline.Session, back *timeline.Entry) fault.Kind {
 		return fault.Cut // the second half of a fault that the first drop names
 	case named.Lasts() && named != fault.Lag && slices.Contains(fault.SimulatedKinds(), named):
 		return named
-	case s.Ended.Why() == reconnect.ConnectionLost && !back.Before(s.Ended):
+	case s.Ended.Why() == reconnect.ConnectionLost && !back.Before(s.Ended) && !timeline.Over(s.Dropped, s.Ended, prompt):
 		return fault.Cut
-	case timeline.Over(s.Dropped, s.Detected, time.Second):
+	case timeline.Over(s.Dropped, s.Detected, prompt):
 		return fault.Blackhole
 	case s.Ended == nil && s.Listed == nil:
 		return fault.Cut // only the client's side is known
@@ -120,7 +135,7 @@ func kindOfDrop(s *timeline.Session, back *timeline.Entry) fault.Kind {
 }
 
 func (d derivation) kindOfSummary() fault.Kind {
-	if d.Noticed != nil && d.Noticed.Duration() > time.Second {
+	if d.Noticed != nil && d.Noticed.Duration() > prompt {
 		return fault.HalfOpen
 	}
 	return fault.Cut
@@ -151,17 +166,13 @@ func (d derivation) interventions() []scenario.Step {
 	return steps
 }
 
-func (d derivation) harmed() bool {
-	return slices.Contains(namesOf(&d.Report), reconnect.FoundHarmedWhileAway)
-}
-
 // gap is how long the player stayed away.
 func (d derivation) gap() time.Duration {
 	switch {
 	case d.Gap != nil:
-		return d.Gap.Duration()
+		return min(max(d.Gap.Duration(), 0), fault.LongestFor)
 	case d.Outcome == reconnect.OutcomeNeverReturned || d.Outcome == reconnect.OutcomeEnded:
-		return fault.LongestFor
+		return forever
 	default:
 		return fault.DefaultFor
 	}
@@ -180,16 +191,16 @@ func (d derivation) offset(at time.Time) time.Duration {
 	if at.IsZero() || d.At.IsZero() {
 		return d.dropAt
 	}
-	return min(max(d.dropAt+at.Sub(d.At).Round(time.Millisecond), time.Second), 2*latestDrop)
+	return min(max(d.dropAt+at.Sub(d.At).Round(time.Millisecond), time.Second), latestStep)
 }
 
-func (d derivation) stage(steps []scenario.Step) scenario.Scenario {
-	s := scenario.Scenario{Name: "Replay of a drop", Seed: 1, Policy: d.terms(), Players: []string{Subject, "ben"}, Steps: steps}
+func (d derivation) stage(steps []scenario.Step, terms reconnect.Terms) scenario.Scenario {
+	s := scenario.Scenario{Name: "Replay of a drop", Seed: 1, Policy: terms, Players: []string{Subject, "ben"}, Steps: steps}
 	if d.ID != "" {
 		s.Name = fmt.Sprintf("Replay of report %.40s", d.ID)
 	}
 	// Whether an arrow finds the player depends on how many archers there are.
-	if d.harmed() {
+	if has(&d.Report, reconnect.FoundHarmedWhileAway) {
 		s.Players = append(s.Players, "cleo", "dev")
 	} else if s.Policy.WhileAway == reconnect.Vulnerable {
 		s.Players = s.Players[:1]
@@ -202,34 +213,7 @@ func (d derivation) stage(steps []scenario.Step) scenario.Scenario {
 	case d.Reason == reconnect.MatchEnded:
 		s.MatchLength = last + time.Millisecond
 	case s.Terms().Grace.Duration() > longestWait:
-		s.MatchLength = last + longestWait
+		s.MatchLength = last + d.gap() + longestWait
 	}
 	return s
-}
-
-// terms is the report's policy, completed from what its timeline shows.
-func (d derivation) terms() reconnect.Terms {
-	var shown reconnect.Terms
-	for _, s := range d.history.Sessions {
-		if held, known := timeline.Between(s.Held(), s.Released); known && s.Released.Reason == reconnect.GraceExpired {
-			shown.Grace = reconnect.MillisOf(held)
-		}
-		if token := timeline.Granted(d.history.LastGrant(s, time.Time{})); !token.IssuedAt.IsZero() && !token.ExpiresAt.IsZero() {
-			shown.TokenLifetime = reconnect.Between(token.IssuedAt, token.ExpiresAt)
-		}
-	}
-	terms := d.Policy.Or(shown)
-	defaults := reconnect.DefaultPolicy().Terms
-
-	if d.Noticed != nil && d.Noticed.Duration() > time.Second && d.Cause == reconnect.Timeout {
-		terms.HeartbeatTimeout = cmp.Or(terms.HeartbeatTimeout, *d.Noticed)
-	}
-	// The token must reach its age unrenewed, whatever the policy says should happen.
-	if age := reconnect.MillisOf(d.dropAt); age >= terms.Or(defaults).TokenRenew {
-		terms.TokenRenew = age + reconnect.MillisOf(time.Minute)
-	}
-	if d.harmed() {
-		terms.WhileAway = reconnect.Vulnerable
-	}
-	return terms.Clamped()
 }

@@ -9,9 +9,9 @@ import (
 
 // distance is how far a replay is from the original, weightiest part first.
 type distance struct {
-	findings int // that only one of the two has
+	findings int // that only one of the two has; a bug that the replay lacks counts twice
+	causes   int // shared findings whose cause differs
 	outcome  int // 1 if they end differently
-	causes   int // shared findings whose fix, and so whose cause, differs
 }
 
 // between measures a replay, which is nil if the faults caused no drop.
@@ -21,11 +21,13 @@ func between(original reconnect.Report, replay *reconnect.Report) distance {
 	}
 	d := distance{findings: len(original.Findings) + len(replay.Findings)}
 	for _, finding := range original.Findings {
-		if i := slices.Index(namesOf(replay), finding.Name); i >= 0 {
+		if has(replay, finding.Name) {
 			d.findings -= 2
-			if replay.Findings[i].Fix != finding.Fix {
+			if causeOf(replay, finding.Name) != finding.Fix {
 				d.causes++
 			}
+		} else if finding.Class == reconnect.ClassBug {
+			d.findings++
 		}
 	}
 	if original.Outcome != reconnect.OutcomeUnknown && (original.Outcome != replay.Outcome || original.Reason != replay.Reason && original.Reason != "") {
@@ -37,10 +39,28 @@ func between(original reconnect.Report, replay *reconnect.Report) distance {
 	return d
 }
 
-func (d distance) same() bool { return d.findings == 0 }
+func (d distance) same() bool { return d.findings == 0 && d.causes == 0 }
 
 func (d distance) less(other distance) bool {
-	return cmp.Or(d.findings-other.findings, d.outcome-other.outcome, d.causes-other.causes) < 0
+	return cmp.Or(d.findings-other.findings, d.causes-other.causes, d.outcome-other.outcome) < 0
+}
+
+// blank reports whether a report has nothing that a replay could match.
+func blank(report reconnect.Report) bool {
+	return report.Outcome == reconnect.OutcomeUnknown && len(report.Findings) == 0
+}
+
+// causeOf tells apart the causes of one finding, by its fix. It is "" if the
+// report lacks the finding.
+func causeOf(report *reconnect.Report, name reconnect.FindingName) string {
+	if i := slices.Index(namesOf(report), name); i >= 0 {
+		return report.Findings[i].Fix
+	}
+	return ""
+}
+
+func has(report *reconnect.Report, name reconnect.FindingName) bool {
+	return slices.Contains(namesOf(report), name)
 }
 
 func namesOf(report *reconnect.Report) []reconnect.FindingName {

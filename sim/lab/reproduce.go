@@ -66,12 +66,21 @@ func Reproduce(ctx context.Context, report reconnect.Report) (Reproduction, erro
 			return Reproduction{}, err
 		}
 	}
+	// A bug may also show as something other than its usual finding.
+	for _, guess := range []scenario.Scenario{guesses[0], s.best.scenario} {
+		if err := s.try(ctx, guess, singleServers()); err != nil {
+			return Reproduction{}, err
+		}
+	}
 	// What a player misses while away is partly luck, so deal the nearest miss again.
 	nearest, random := s.best.scenario, rand.New(rand.NewPCG(1, 1))
-	servers = slices.DeleteFunc(servers, func(bugs []session.Bug) bool {
-		return !slices.Equal(bugs, nearest.Bugs) && !explains(bugs, report)
-	})
-	for !s.best.distance.same() && s.spent < searchBudget && dependsOnLuck(report, s.best.replay) {
+	if reconnect.HasClass(report.Findings, reconnect.ClassBug) {
+		servers = servers[1:] // no luck makes the correct server show a bug
+	}
+	if !slices.ContainsFunc(servers, func(bugs []session.Bug) bool { return slices.Equal(bugs, nearest.Bugs) }) {
+		servers = append(servers, nearest.Bugs)
+	}
+	for s.spent < searchBudget && s.unlucky() {
 		if err := s.try(ctx, redealt(nearest, random), servers); err != nil {
 			return Reproduction{}, err
 		}
@@ -115,7 +124,7 @@ func (s *search) run(ctx context.Context, guess scenario.Scenario, bugs []sessio
 
 func (s *search) conclude(ctx context.Context) (Reproduction, error) {
 	best := s.best
-	found := Reproduction{Reproduced: best.distance.same(), Bugs: best.scenario.Bugs, Replay: best.replay}
+	found := Reproduction{Reproduced: best.distance.same() && !blank(s.original), Bugs: best.scenario.Bugs, Replay: best.replay}
 	found.YAML = string(Expecting(best.scenario, best.reports).YAML())
 	servers := singleServers()
 	if len(best.scenario.Bugs) > 1 {
@@ -126,14 +135,18 @@ func (s *search) conclude(ctx context.Context) (Reproduction, error) {
 		if err != nil {
 			return Reproduction{}, err
 		}
-		trial := Trial{Bugs: bugs, Outcome: reconnect.OutcomeNoDrop, Findings: namesOf(run.replay), Same: run.distance.same()}
-		if run.replay != nil {
-			trial.Outcome, trial.Reason = run.replay.Outcome, run.replay.Reason
-		}
-		found.Trials = append(found.Trials, trial)
+		found.Trials = append(found.Trials, run.trial())
 	}
-	found.Verdict = verdict(s.original, found)
+	found.Verdict = verdict(s.original, best, found.Trials)
 	return found, nil
+}
+
+func (a *attempt) trial() Trial {
+	trial := Trial{Bugs: a.scenario.Bugs, Outcome: reconnect.OutcomeNoDrop, Findings: namesOf(a.replay), Same: a.distance.same()}
+	if a.replay != nil {
+		trial.Outcome, trial.Reason = a.replay.Outcome, a.replay.Reason
+	}
+	return trial
 }
 
 // Expecting gives the scenario the expectations that a run's reports meet exactly.
@@ -158,37 +171,28 @@ func singleServers() [][]session.Bug {
 	return servers
 }
 
-// suspects adds each mix of the bugs that the report's findings point at.
+// suspects lists the correct server, then each mix of the bugs that the report's
+// findings point at, the smallest first.
 func suspects(report reconnect.Report) [][]session.Bug {
 	mixes := [][]session.Bug{{}}
-	for _, bug := range session.Bugs() {
-		if explains([]session.Bug{bug}, report) {
+	for _, mistake := range session.Mistakes() {
+		if has(&report, mistake.FoundAs) {
 			for _, mix := range mixes {
-				mixes = append(mixes, append(slices.Clone(mix), bug))
+				mixes = append(mixes, append(slices.Clone(mix), mistake.Bug))
 			}
 		}
 	}
-	mixes = slices.DeleteFunc(mixes, func(mix []session.Bug) bool { return len(mix) < 2 })
 	slices.SortStableFunc(mixes, func(a, b []session.Bug) int { return len(a) - len(b) })
-	return append(singleServers(), mixes...)
+	return mixes
 }
 
-// explains reports whether each of the bugs is known by one of the report's findings.
-func explains(bugs []session.Bug, report reconnect.Report) bool {
-	for _, mistake := range session.Mistakes() {
-		if slices.Contains(bugs, mistake.Bug) && !slices.Contains(namesOf(&report), mistake.FoundAs) {
-			return false
-		}
-	}
-	return true
-}
-
-// dependsOnLuck reports whether two reports disagree on a finding about the game's state.
-func dependsOnLuck(original reconnect.Report, replay *reconnect.Report) bool {
+// unlucky reports whether the nearest miss is wrong about the game's state, which
+// another match may mend.
+func (s *search) unlucky() bool {
 	return slices.ContainsFunc([]reconnect.FindingName{
 		reconnect.FoundStaleRestore, reconnect.FoundStateMismatch, reconnect.FoundStateChanged, reconnect.FoundHarmedWhileAway,
 	}, func(name reconnect.FindingName) bool {
-		return slices.Contains(namesOf(&original), name) != slices.Contains(namesOf(replay), name)
+		return causeOf(&s.original, name) != causeOf(s.best.replay, name)
 	})
 }
 
@@ -213,7 +217,7 @@ func redealt(s scenario.Scenario, random *rand.Rand) scenario.Scenario {
 // withEvidenceOf hides from a replay what the original did not have. A report
 // that knows no expected state can only say that the state changed.
 func withEvidenceOf(original, replay reconnect.Report) reconnect.Report {
-	if !slices.Contains(namesOf(&original), reconnect.FoundStateChanged) {
+	if !has(&original, reconnect.FoundStateChanged) {
 		return replay
 	}
 	replay.ChangesComplete = false

@@ -9,27 +9,55 @@ import (
 	"github.com/rejoin-console/rejoin/sim/session"
 )
 
-// verdict says in a sentence or two what the trials showed.
-func verdict(original reconnect.Report, found Reproduction) string {
-	correct, bugs := found.Trials[0], found.Bugs
+// verdict says in a few sentences what the trials showed. The first of them is
+// the correct server's.
+func verdict(original reconnect.Report, best *attempt, trials []Trial) string {
+	correct, nearest := trials[0], best.trial()
 	switch {
-	case !found.Reproduced:
-		return fmt.Sprintf("Not reproduced: neither the correct server nor any planted bug gives %s. With the same faults, the correct server %s.",
-			describeOriginal(original), describe(correct))
-	case len(bugs) == 0:
+	case blank(original):
+		return fmt.Sprintf("Nothing to reproduce: the report has no finding and stops before any outcome. With its faults, the correct server %s.", describe(correct))
+	case !nearest.Same:
+		return missed(original, best, correct)
+	}
+	text := reproduced(nearest, trials)
+	if best.distance.outcome > 0 {
+		text += fmt.Sprintf(" The replay ends as %s, but the report as %s.",
+			ending(nearest.Outcome, nearest.Reason), ending(original.Outcome, original.Reason))
+	}
+	return text
+}
+
+func reproduced(match Trial, trials []Trial) string {
+	correct := trials[0]
+	if len(match.Bugs) == 0 {
 		return fmt.Sprintf("Reproduced on the correct server, with no bug planted: it %s.", describe(correct))
 	}
 	those := "that mistake"
-	if len(bugs) > 1 {
+	if len(match.Bugs) > 1 {
 		those = "those mistakes"
 	}
-	text := fmt.Sprintf("Reproduced on the model server when it %s; without %s it %s.", mistakesOf(bugs), those, describe(correct))
-	for _, trial := range found.Trials[1:] {
-		if trial.Same && !slices.Equal(trial.Bugs, bugs) && !correct.Same {
+	text := fmt.Sprintf("Reproduced on the model server when it %s; without %s it %s.", mistakesOf(match.Bugs), those, describe(correct))
+	for _, trial := range trials[1:] {
+		if trial.Same && !slices.Equal(trial.Bugs, match.Bugs) && !correct.Same {
 			text += fmt.Sprintf(" The findings are the same when it %s.", mistakesOf(trial.Bugs))
 		}
 	}
 	return text
+}
+
+func missed(original reconnect.Report, best *attempt, correct Trial) string {
+	wanted := "just " + listFindings(namesOf(&original))
+	switch {
+	case len(original.Findings) == 0:
+		wanted = fmt.Sprintf("the outcome %s with no finding", ending(original.Outcome, original.Reason))
+	case best.distance.findings == 0:
+		wanted = listFindings(namesOf(&original)) + " for the same cause"
+	}
+	text := fmt.Sprintf("Not reproduced: neither the correct server nor any planted bug gives %s.", wanted)
+	if nearest := best.trial(); len(nearest.Bugs) > 0 {
+		text += fmt.Sprintf(" The model server comes nearest when it %s: it %s.", mistakesOf(nearest.Bugs), describe(nearest))
+	}
+	return text + fmt.Sprintf(" With the same faults, the correct server %s.", describe(correct))
 }
 
 func mistakesOf(bugs []session.Bug) string {
@@ -68,11 +96,11 @@ func describe(trial Trial) string {
 	return text
 }
 
-func describeOriginal(original reconnect.Report) string {
-	if len(original.Findings) == 0 {
-		return "the outcome " + string(original.Outcome) + " with no finding"
+func ending(outcome reconnect.Outcome, reason reconnect.Reason) string {
+	if reason == "" {
+		return string(outcome)
 	}
-	return "just " + listFindings(namesOf(&original))
+	return fmt.Sprintf("%s (%s)", outcome, reason)
 }
 
 func listFindings(names []reconnect.FindingName) string {

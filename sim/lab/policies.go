@@ -1,0 +1,132 @@
+package lab
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
+	"github.com/rejoin-console/rejoin/sim/arena"
+)
+
+// policies lists the terms that the drop may have had. They differ in the
+// heartbeat timeout: a game has one at each end and seldom states either, and the
+// model has one for both.
+func (d derivation) policies() []reconnect.Terms {
+	var timeouts []time.Duration
+	if stated := d.Policy.HeartbeatTimeout.Duration(); stated != 0 {
+		timeouts = append(timeouts, stated)
+	}
+	for _, shown := range []time.Duration{d.serverTimeout(), d.clientTimeout()} {
+		// A server notices on a tick, so a timeout shows as up to a tick longer than it is.
+		if shown = shown.Truncate(2 * arena.TickLength); shown > 0 {
+			timeouts = append(timeouts, shown)
+		}
+	}
+	const usual = 0
+	outlasting := (d.gap() + 2*prompt).Truncate(time.Second)
+	switch {
+	case !d.metOldSession():
+		timeouts = append(timeouts, usual)
+	case outlasting <= reconnect.DefaultPolicy().HeartbeatTimeout.Duration():
+		timeouts = append(timeouts, usual, outlasting)
+	default:
+		timeouts = append(timeouts, outlasting, usual)
+	}
+
+	var policies []reconnect.Terms
+	for _, timeout := range timeouts {
+		terms := d.terms()
+		terms.HeartbeatTimeout = cmp.Or(reconnect.MillisOf(timeout), terms.HeartbeatTimeout)
+		if terms = terms.Clamped(); !slices.Contains(policies, terms) {
+			policies = append(policies, terms)
+		}
+	}
+	return policies
+}
+
+// terms is the report's policy, completed from what its timeline shows.
+func (d derivation) terms() reconnect.Terms {
+	var shown reconnect.Terms
+	for _, s := range d.history.Sessions {
+		if held, known := timeline.Between(s.Held(), s.Released); known && s.Released.Reason == reconnect.GraceExpired {
+			shown.Grace = reconnect.MillisOf(held)
+		}
+		if token := timeline.Granted(d.history.LastGrant(s, time.Time{})); !token.IssuedAt.IsZero() && !token.ExpiresAt.IsZero() {
+			shown.TokenLifetime = reconnect.Between(token.IssuedAt, token.ExpiresAt)
+		}
+	}
+	terms := d.Policy.Or(shown).Or(d.implied())
+
+	// The token must reach its age unrenewed, whatever the policy says should happen.
+	if age := reconnect.MillisOf(d.dropAt); age >= terms.Or(reconnect.DefaultPolicy().Terms).TokenRenew {
+		terms.TokenRenew = age + reconnect.MillisOf(time.Minute)
+	}
+	if has(&d.Report, reconnect.FoundHarmedWhileAway) {
+		terms.WhileAway = reconnect.Vulnerable
+	}
+	return terms
+}
+
+// implied has a value in place of each default under which the drop could not have
+// ended as it did.
+func (d derivation) implied() reconnect.Terms {
+	if d.Gap == nil {
+		return reconnect.Terms{}
+	}
+	var terms reconnect.Terms
+	defaults := reconnect.DefaultPolicy()
+	covering := func(span time.Duration) reconnect.Millis {
+		return reconnect.MillisOf(span.Truncate(time.Minute) + time.Minute)
+	}
+	held := d.gap() - cmp.Or(d.Noticed, new(reconnect.Millis)).Duration()
+	switch tooLate := held > defaults.Grace.Duration(); {
+	case has(&d.Report, reconnect.FoundGraceExpired):
+		if !tooLate {
+			terms.Grace = reconnect.MillisOf(held / 2)
+		}
+	case tooLate && (d.Outcome == reconnect.OutcomeResumed || has(&d.Report, reconnect.FoundTokenTooShort)):
+		terms.Grace = covering(held)
+	}
+	if age := d.dropAt + d.gap(); d.Outcome == reconnect.OutcomeResumed && age >= defaults.TokenLifetime.Duration() {
+		terms.TokenLifetime = covering(age)
+	}
+	return terms
+}
+
+// serverTimeout is how long the server bore with the dead link, or zero if the
+// report does not show it.
+func (d derivation) serverTimeout() time.Duration {
+	old := d.oldest()
+	silence, timed := timeline.Between(old.Loss(), old.Ended)
+	if timed && !old.Ended.Reason.GoodCause() && (silence > prompt || old.Ended.Reason == reconnect.Timeout) {
+		return silence
+	}
+	if d.Noticed != nil && d.Noticed.Duration() > prompt && !d.metOldSession() && !d.Cause.GoodCause() {
+		return d.Noticed.Duration()
+	}
+	return 0
+}
+
+// metOldSession reports whether the player was back before the server had noticed
+// the drop. Its timeout is then longer than the gap, and Noticed is only the gap.
+func (d derivation) metOldSession() bool {
+	return d.Noticed != nil && d.Gap != nil && *d.Noticed >= *d.Gap || has(&d.Report, reconnect.FoundRejoinBlocked)
+}
+
+// clientTimeout is how long the client bore with the dead link, or zero.
+func (d derivation) clientTimeout() time.Duration {
+	if silence, _ := timeline.Between(d.oldest().Dropped, d.oldest().Detected); silence > prompt {
+		return silence
+	}
+	return 0
+}
+
+// oldest is the first session, or a blank one if the report has no timeline.
+func (d derivation) oldest() *timeline.Session {
+	if len(d.history.Sessions) == 0 {
+		return &timeline.Session{}
+	}
+	return d.history.Sessions[0]
+}
