@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,16 +34,21 @@ func Parse(source []byte) (Scenario, error) {
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		return Scenario{}, invalid("line %d: %s", syntax.GetToken().Position.Line, syntax.GetMessage())
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return Scenario{}, invalid("%w", err)
-	case len(file.Docs) > 1:
-		return Scenario{}, invalid("a file holds one scenario, not %d", len(file.Docs))
-	case len(file.Docs) == 0 || file.Docs[0].Body == nil:
+	}
+	// The parser makes a document of a %YAML line, and of a closing --- too.
+	docs := slices.DeleteFunc(file.Docs, func(doc *ast.DocumentNode) bool {
+		return doc.Body == nil || doc.Body.Type() == ast.DirectiveType
+	})
+	switch {
+	case len(docs) > 1:
+		return Scenario{}, invalid("a file holds one scenario, not %d", len(docs))
+	case len(docs) == 0:
 		return Scenario{}, Scenario{}.checkStepCount()
 	}
 	r := &reader{}
-	s := r.scenario(file.Docs[0].Body)
+	s := r.scenario(docs[0].Body)
 	if r.err != nil {
 		return Scenario{}, r.err
 	}

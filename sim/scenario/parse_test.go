@@ -60,6 +60,13 @@ func TestAnyNameSurvivesWriting(t *testing.T) {
 	}
 }
 
+func TestDocumentMarksAreNoSecondScenario(t *testing.T) {
+	for _, source := range []string{"%YAML 1.2\n---\n" + everyField + "...\n", "---\n" + everyField + "---\n"} {
+		_, err := scenario.Parse([]byte(source))
+		assert.NoError(t, err, source)
+	}
+}
+
 func TestAMistakeIsShownWithItsLine(t *testing.T) {
 	for _, c := range []struct{ right, wrong, want string }{
 		{"seed:", "sead:", `line 3: there is no field "sead"; did you mean "seed"?`},
