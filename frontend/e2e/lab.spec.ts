@@ -56,7 +56,7 @@ test('a longer grace period is tried by hand and by sweep', async ({ page, open,
   const replay = page.getByRole('region', { name: 'Timeline of the replay' });
   await expect(replay).toContainText('Resume refused');
 
-  await page.getByLabel('While away').selectOption('vulnerable');
+  await page.getByLabel('While away', { exact: true }).selectOption('vulnerable');
   await page.getByLabel('Grace period').fill('45s');
   await page.keyboard.press('Enter');
   await expect(replay).toContainText('Resume accepted');
