@@ -5,5 +5,5 @@ export function percentile(values: number[], share: number): number {
 }
 
 export function print(what: string, figure: number, unit: string): void {
-  console.log(`  ${what}: ${figure.toFixed(0)} ${unit}`);
+  console.log(`  ${what}: ${Number(figure.toPrecision(3))} ${unit}`);
 }

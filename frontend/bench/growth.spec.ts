@@ -8,7 +8,8 @@ const inputs = '../build/bin/shapes';
 for (const file of readdirSync(inputs)) {
   test(file, async ({ page, open, rejoin }) => {
     rejoin.run('import', '--source', 'eu', join(inputs, file));
-    const first = async (list: string) => (await rejoin.api<{ items: { id: string }[] }>('GET', list)).items[0]?.id;
+    const first = async (list: string) =>
+      (await rejoin.api<{ items: { id: string }[] }>('GET', list)).items[0]?.id;
     const report = await first('/reports');
     const screens = {
       issues: '/inbox?source=eu',
