@@ -27,7 +27,7 @@ const (
 	// one would fail midway. Secure delete overwrites what is erased.
 	writerSettings = "_txlock=immediate&_pragma=busy_timeout(10000)" +
 		"&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)" +
-		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-32000)&_pragma=wal_autocheckpoint(4000)" +
+		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)&_pragma=wal_autocheckpoint(4000)" +
 		"&_pragma=journal_size_limit(67108864)&_pragma=secure_delete(ON)"
 	readerSettings = "_pragma=busy_timeout(10000)&_pragma=query_only(ON)"
 )

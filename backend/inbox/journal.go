@@ -53,7 +53,7 @@ func NewCheckpoint(watcher *watch.Watcher, through int64) (Checkpoint, error) {
 
 // Checkpoint stores a checkpoint and trims the batches that it covers.
 func (in *Inbox) Checkpoint(ctx context.Context, source string, checkpoint Checkpoint) error {
-	return in.transact(ctx, func(t *transaction) error { return t.checkpoint(source, checkpoint) })
+	return explain(in.path, in.writer.alone(ctx, func(t *transaction) error { return t.checkpoint(source, checkpoint) }))
 }
 
 func (t *transaction) checkpoint(source string, checkpoint Checkpoint) error {

@@ -12,6 +12,10 @@ type transaction struct {
 	statements map[string]*sql.Stmt
 }
 
+func newTransaction(tx *sql.Tx) *transaction {
+	return &transaction{tx: tx, statements: map[string]*sql.Stmt{}}
+}
+
 func (t *transaction) prepared(query string) (*sql.Stmt, error) {
 	if statement, ok := t.statements[query]; ok {
 		return statement, nil

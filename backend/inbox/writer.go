@@ -92,7 +92,7 @@ func (w *writer) commit(first *job) ([]*job, error) {
 		return batch, err
 	}
 	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
-	shared := &transaction{tx: tx, statements: map[string]*sql.Stmt{}}
+	shared := newTransaction(tx)
 
 	for deadline := time.Now().Add(batchWindow); ; {
 		if err := batch[len(batch)-1].isolate(shared); err != nil {
@@ -104,6 +104,20 @@ func (w *writer) commit(first *job) ([]*job, error) {
 		}
 		batch = append(batch, next)
 	}
+}
+
+// alone gives a large change a transaction of its own. In a shared one, SQLite
+// would hold in memory a copy of every page that it touches, in case it fails.
+func (w *writer) alone(ctx context.Context, change func(*transaction) error) error {
+	tx, err := w.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
+	if err := change(newTransaction(tx)); err != nil {
+		return err
+	}
+	return tx.Commit()
 }
 
 func (w *writer) waiting(deadline time.Time) *job {
