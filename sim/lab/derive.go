@@ -153,14 +153,14 @@ func (d derivation) interventions() []scenario.Step {
 		switch named := fault.Kind(event.Fault); {
 		case named == fault.SecondDevice || named == fault.StaleToken || named == fault.ForgedToken:
 			add(event.At, named)
+		case event.Reason == reconnect.BadSignature:
+			add(event.At, fault.ForgedToken)
+		case event.Reason != "" && d.Outcome == reconnect.OutcomeNoDrop: // the refusal was another client's
+			add(event.At, fault.StaleToken)
 		case event.Reason == reconnect.Kicked:
 			add(event.At, fault.Kick)
 		case event.Reason.ServerFailure():
 			add(event.At, fault.Crash)
-		case event.Reason == reconnect.BadSignature:
-			add(event.At, fault.ForgedToken)
-		case event.Step == reconnect.Refused && d.Outcome == reconnect.OutcomeNoDrop:
-			add(event.At, fault.StaleToken)
 		}
 	}
 	return steps

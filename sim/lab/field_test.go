@@ -72,6 +72,12 @@ func TestAFieldReportIsBlamedOnTheMistakeThatItShows(t *testing.T) {
 		"a return later than a bot would try": {
 			`{"outcome": "refused", "reason": "grace_expired", "gap_ms": 720000}`, nil, "suspend, for: 12m",
 		},
+		"a young token with little to spare": {
+			`{"outcome": "resumed", "gap_ms": 4000, "token_age_ms": 200, "policy": {"token_lifetime_ms": 5000}}`, nil, "cut, for: 4s",
+		},
+		"another client turned away as kicked": {
+			`{"outcome": "no_drop", "timeline": [{"at": 1800000000, "step": "refused", "session": "s2", "reason": "kicked"}]}`, nil, "stale_token",
+		},
 		"a resume after the default grace period": {`{"outcome": "resumed", "gap_ms": 45000}`, nil, "grace: 1m"},
 		"a refusal within the default grace period": {
 			`{"outcome": "refused", "reason": "grace_expired", "gap_ms": 12000}`, nil, "grace: 6s",

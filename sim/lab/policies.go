@@ -63,6 +63,10 @@ func (d derivation) terms() reconnect.Terms {
 	if age := reconnect.MillisOf(d.dropAt); age >= terms.Or(reconnect.DefaultPolicy().Terms).TokenRenew {
 		terms.TokenRenew = age + reconnect.MillisOf(time.Minute)
 	}
+	// A very young token is older in the replay, and must not expire for that alone.
+	if d.TokenAge != nil && terms.TokenLifetime != 0 && terms.TokenLifetime.Duration() < d.dropAt+d.gap()+prompt {
+		terms.TokenLifetime += max(reconnect.MillisOf(d.dropAt)-*d.TokenAge, 0)
+	}
 	if has(&d.Report, reconnect.FoundHarmedWhileAway) {
 		terms.WhileAway = reconnect.Vulnerable
 	}
