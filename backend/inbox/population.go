@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -18,7 +19,7 @@ func (in *Inbox) WithPopulation(ctx context.Context, q search.Query, lens *tune.
 }
 
 func (x *index) population(f filter, lens *tune.Lens) tune.Population {
-	shapes, late := newShapes(x, lens), x.lateReturns()
+	shapes, late := newShapes(x, lens), sync.OnceValue(x.lateReturns)
 	// Four bytes a row say which match and what they are like; the rest is read in place.
 	shapeOf := make([]int32, 0, x.rows)
 	for _, p := range x.pages {
@@ -34,7 +35,7 @@ func (x *index) population(f filter, lens *tune.Lens) tune.Population {
 		rest := shapeOf
 		for _, p := range x.pages {
 			for i, shape := range rest[:len(p.rows)] {
-				if shape >= 0 && !yield(late.amend(p.rows[i].key, p.rows[i].fill(&shapes.drops[shape]))) {
+				if shape >= 0 && !yield(amend(late, p.rows[i].key, p.rows[i].fill(&shapes.drops[shape]))) {
 					return
 				}
 			}
@@ -66,11 +67,12 @@ func (x *index) lateReturns() lateReturns {
 	return late
 }
 
-func (l lateReturns) amend(key int64, drop *tune.Drop) *tune.Drop {
+// amend looks for late returns only once it meets a drop that could have one.
+func amend(late func() lateReturns, key int64, drop *tune.Drop) *tune.Drop {
 	if drop.Outcome != reconnect.OutcomeNeverReturned {
 		return drop
 	}
-	gap, reported := l[key]
+	gap, reported := late()[key]
 	if !reported {
 		return drop
 	}

@@ -23,7 +23,7 @@ const senders = 256
 func BenchmarkIngest(b *testing.B) {
 	const round = 40 * senders
 	data, stored := fullFolder(b)
-	s, bare := serve(b, data), openBareTable(b, stored)
+	s, bare := serve(b, data), openBareTable(b, data, stored)
 	require.Equal(b, stored, s.total("/reports?q=source:eu"))
 	post, before := poster(s.keyed("--role", "admin"), "/reports"), s.cpu()
 
@@ -71,15 +71,18 @@ func poster(c consoletest.Client, route string) func(body []byte) error {
 
 // openBareTable is the floor: as many bodies, as durable, with the four indexes
 // that a plain inbox would need, and no HTTP, parsing, diagnosis or grouping.
-func openBareTable(b *testing.B, size int) *sql.DB {
+func openBareTable(b *testing.B, data string, size int) *sql.DB {
 	b.Helper()
-	db, err := sql.Open("sqlite", filepath.Join(b.TempDir(), "bare.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)")
+	db, err := sql.Open("sqlite", filepath.Join(data, "bare.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)")
 	require.NoError(b, err)
 	b.Cleanup(func() { require.NoError(b, db.Close()) })
-	_, err = db.Exec(`CREATE TABLE reports (id TEXT UNIQUE, at INTEGER, player TEXT, match TEXT, body BLOB);
-		CREATE INDEX by_time ON reports (at); CREATE INDEX by_player ON reports (player); CREATE INDEX by_match ON reports (match);
-		WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT ?)
-		INSERT INTO reports SELECT printf('%024d', i), i, 'p-' || (i * 7919 % 200000), 'm-' || (i / 8), ? FROM n`, size, fieldReport(0))
+	_, err = db.Exec(`CREATE TABLE IF NOT EXISTS reports (id TEXT UNIQUE, at INTEGER, player TEXT, match TEXT, body BLOB);
+		CREATE INDEX IF NOT EXISTS by_time ON reports (at);
+		CREATE INDEX IF NOT EXISTS by_player ON reports (player);
+		CREATE INDEX IF NOT EXISTS by_match ON reports (match);
+		DELETE FROM reports WHERE at >= ?1;
+		WITH RECURSIVE n(i) AS (SELECT coalesce(max(at) + 1, 0) FROM reports UNION ALL SELECT i + 1 FROM n WHERE i < ?1)
+		INSERT INTO reports SELECT printf('%024d', i), i, 'p-' || (i * 7919 % 200000), 'm-' || (i / 8), ?2 FROM n WHERE i < ?1`, size, fieldReport(0))
 	require.NoError(b, err)
 	return db
 }
