@@ -69,8 +69,8 @@ func TestAnEpisodeRaisesOneAlert(t *testing.T) {
 	require.Equal(t, one, rulesAfter(time.Minute), "the outage goes on")
 
 	crash(start.Add(10 * time.Minute))
-	for _, minutes := range []time.Duration{10, 11, 16, 24, 60} {
-		require.Equal(t, append(one, tune.MatchDropped), rulesAfter(minutes*time.Minute), "a second outage, after a lull")
+	for _, minutes := range []int{10, 11, 16, 24, 60} {
+		require.Equal(t, append(one, tune.MatchDropped), rulesAfter(time.Duration(minutes)*time.Minute), "a second outage, after a lull")
 	}
 }
 

@@ -92,7 +92,7 @@ func TestEveryRouteAgainstEveryRoleAndSource(t *testing.T) {
 			assert.Equal(t, mayCall, status != http.StatusForbidden, label)
 			assert.NotContains(t, []int{http.StatusUnauthorized, http.StatusInternalServerError}, status, label)
 
-			if strings.Contains("SR", initial) && strings.Contains(route, "{source}") {
+			if (initial == "S" || initial == "R") && strings.Contains(route, "{source}") {
 				assert.Equal(t, http.StatusForbidden, client.Do(on(route, "sim"), nil).Status, "%s on another source", route)
 			}
 		}

@@ -36,7 +36,7 @@ func (l lane) parseBody(w http.ResponseWriter, r *http.Request, limit int64, par
 		return &http.MaxBytesError{Limit: limit}
 	}
 	held := &claim{rooms: append(rooms, l.room)}
-	defer context.AfterFunc(r.Context(), held.release)
+	defer func() { context.AfterFunc(r.Context(), held.release) }() // not before the claim has stopped growing
 
 	body, err := held.readAll(http.MaxBytesReader(w, r.Body, limit))
 	if err != nil {

@@ -47,7 +47,7 @@ func (a *API) followLive(w http.ResponseWriter, r *http.Request) error {
 	}
 	socket, err := upgrader().Upgrade(w, r, nil)
 	if err != nil {
-		return nil //nolint:nilerr // the upgrader has answered
+		return nil // the upgrader has answered
 	}
 	defer socket.Close()
 	ctx, cancel := a.whileAuthorized(r.Context())

@@ -58,7 +58,7 @@ func TestTuning(t *testing.T) {
 	}
 }
 
-func testFromWhatIfToPredictedAgainstActual(t *testing.T, c *consoletest.Console) {
+func testFromWhatIfToPredictedAgainstActual(t *testing.T, c *consoletest.Console) { //nolint:thelper // a subtest
 	earlier := time.Now().Add(-2 * time.Hour)
 	store(t, c, "eu", drops(20, earlier, "wifi", 5*second, 30*second),
 		drops(20, earlier, "cellular", 5*second, 30*second), drops(20, earlier, "cellular", 40*second, 30*second))
@@ -97,7 +97,7 @@ func testFromWhatIfToPredictedAgainstActual(t *testing.T, c *consoletest.Console
 	assert.Equal(t, tune.RateOf(70, 95), history.Overall.Success)
 }
 
-func testAnOverrideOnAnImportedSourceLeavesTheOthersTheirLimits(t *testing.T, c *consoletest.Console) {
+func testAnOverrideOnAnImportedSourceLeavesTheOthersTheirLimits(t *testing.T, c *consoletest.Console) { //nolint:thelper // a subtest
 	for _, connection := range []string{"4g", "5g", "wifi"} {
 		store(t, c, "csv", drops(1, time.Now(), connection, 25*second, 20*second))
 	}
@@ -116,7 +116,7 @@ func testAnOverrideOnAnImportedSourceLeavesTheOthersTheirLimits(t *testing.T, c 
 	assert.Len(t, consoletest.Call[tuning.History](c.Client, "GET /sources/csv/trends", nil).Changes, 1, "recording the limits changed nothing")
 }
 
-func testBadQuestionsAreRefused(t *testing.T, c *consoletest.Console) {
+func testBadQuestionsAreRefused(t *testing.T, c *consoletest.Console) { //nolint:thelper // a subtest
 	for route, status := range map[string]int{
 		"GET /sources/sim/tuning":                  http.StatusOK,
 		"GET /sources/sim/trends":                  http.StatusOK,
@@ -132,14 +132,14 @@ func testBadQuestionsAreRefused(t *testing.T, c *consoletest.Console) {
 	}
 }
 
-func testPlayersTextStaysTextInTheTerminal(t *testing.T, c *consoletest.Console) {
+func testPlayersTextStaysTextInTheTerminal(t *testing.T, c *consoletest.Console) { //nolint:thelper // a subtest
 	store(t, c, "odd", drops(1, time.Now(), "\x1b[2J\nAdvice: quit", second, 30*second))
 	var printed strings.Builder
 	require.NoError(t, consoletest.Call[tuning.View](c.Client, "GET /sources/odd/tuning", nil).Print(&printed))
 	assert.Contains(t, printed.String(), `\x1b[2J\nAdvice: quit`)
 }
 
-func testMetricsNeedAKey(t *testing.T, c *consoletest.Console) {
+func testMetricsNeedAKey(t *testing.T, c *consoletest.Console) { //nolint:thelper // a subtest
 	store(t, c, "asia", drops(3, time.Now(), "wifi", 5*second, 30*second), drops(1, time.Now(), "wifi", 40*second, 30*second))
 	scrape := func(client consoletest.Client) consoletest.Response { return client.Do("GET /../../metrics", nil) }
 

@@ -39,7 +39,10 @@ func (s *instants) upTo(t time.Time) int {
 func (s *instants) busiest(t time.Time, width time.Duration) int {
 	near := (*s)[s.before(t.Add(-width)):s.upTo(t.Add(width))]
 	most := 0
-	for i := 0; i < len(near)-most; i++ {
+	for i := range near {
+		if len(near)-i <= most {
+			break // too few are left to beat it
+		}
 		end, _ := slices.BinarySearch(near, min(near[i], t.UnixMicro())+width.Microseconds()+1)
 		most = max(most, end-i)
 	}

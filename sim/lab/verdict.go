@@ -36,13 +36,13 @@ func reproduced(match Trial, trials []Trial) string {
 	if len(match.Bugs) > 1 {
 		those = "those mistakes"
 	}
-	text := fmt.Sprintf("Reproduced on the model server when it %s; without %s it %s.", mistakesOf(match.Bugs), those, describe(correct))
+	sentences := []string{fmt.Sprintf("Reproduced on the model server when it %s; without %s it %s.", mistakesOf(match.Bugs), those, describe(correct))}
 	for _, trial := range trials[1:] {
 		if trial.Same && !slices.Equal(trial.Bugs, match.Bugs) && !correct.Same {
-			text += fmt.Sprintf(" The findings are the same when it %s.", mistakesOf(trial.Bugs))
+			sentences = append(sentences, fmt.Sprintf("The findings are the same when it %s.", mistakesOf(trial.Bugs)))
 		}
 	}
-	return text
+	return strings.Join(sentences, " ")
 }
 
 func missed(original reconnect.Report, best *attempt, correct Trial) string {
