@@ -12,7 +12,7 @@ import (
 // search index or the live view, which change slowly, so it gets less room.
 const (
 	heapTarget     = 180 << 20 // bytes; with SQLite's caches and the program, under 300 MB
-	leastGCPercent = 20
+	leastGCPercent = 15
 	mostGCPercent  = 100
 )
 

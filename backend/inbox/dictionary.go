@@ -7,12 +7,12 @@ import (
 )
 
 // dictionary numbers terms in the order in which it meets them. A term costs its
-// value and 16 bytes, a third of what a map would take, and holds no pointer for
+// value and about 16 bytes, a third of what a map would take, and holds no pointer for
 // the collector to follow. That matters when every report has a trace ID of its own.
 type dictionary struct {
 	size  int
 	pages []*termPage
-	slots []termID // an open hash table of IDs plus one, at most half full
+	slots []termID // an open hash table of IDs plus one, at most three quarters full
 	seed  maphash.Seed
 
 	fields       []string
@@ -67,7 +67,7 @@ func (d *dictionary) intern(t term) termID {
 		return *slot - 1
 	}
 	id := d.add(t)
-	if *slot = id + 1; 2*d.size > len(d.slots) {
+	if *slot = id + 1; 4*d.size > 3*len(d.slots) {
 		d.slots = make([]termID, 2*len(d.slots))
 		for known := range termID(d.size) {
 			*d.slot(d.at(known)) = known + 1
@@ -90,6 +90,11 @@ func (d *dictionary) add(t term) termID {
 	p := d.pages[len(d.pages)-1]
 	p.values.WriteString(t.value)
 	p.bounds[i+1], p.fields[i] = uint32(p.values.Len()), number
+	if i == pageRows-1 { // gives back the room for growth
+		values := p.values.String()
+		p.values.Reset()
+		p.values.WriteString(values)
+	}
 	d.size++
 	return termID(d.size - 1)
 }
