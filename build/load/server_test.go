@@ -57,6 +57,7 @@ func serve(b *testing.B, data string, flags ...string) server {
 
 // in is the server as a sub-benchmark sees it.
 func (s server) in(b *testing.B) server {
+	b.Helper()
 	s.TB = b
 	return s
 }

@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { expect, test } from '../e2e/fixtures';
+import { crowd } from './crowd';
 import { percentile, print } from './figures';
 
 /**
@@ -30,50 +31,46 @@ async function timeClick(page: Page, row: number): Promise<number> {
   return click.evaluate(({ took }) => took);
 }
 
-for (const bots of [500, 5000]) {
-  test.describe(`${bots} players`, () => {
-    test.use({ bots });
-
-    test('Live', async ({ page, open, rejoin }) => {
-      const connected = () => rejoin.api<{ total: number }>('GET', '/sources/sim/players?limit=1');
-      await expect.poll(async () => (await connected()).total).toBeGreaterThanOrEqual(bots);
-      let received = 0;
-      page.on('websocket', (socket) =>
-        socket.on('framereceived', ({ payload }) => (received += payload.length)),
-      );
-      await open('/live');
-      const rows = page.getByRole('region', { name: 'Players' }).getByRole('listitem');
-      await expect(rows.nth(8)).toBeVisible();
-      const longTasks = await page.evaluateHandle(() => {
-        const durations: number[] = [];
-        const note = (list: PerformanceObserverEntryList) =>
-          durations.push(...list.getEntries().map((e) => e.duration));
-        new PerformanceObserver(note).observe({ type: 'longtask' });
-        return durations;
-      });
-
-      const clicks: number[] = [];
-      const start = Date.now();
-      received = 0;
-      for (let n = 0; n < 60; n++) {
-        clicks.push(await timeClick(page, 4 + (n % 5)));
-        if (n % 10 === 9) await page.mouse.wheel(0, 960);
-        await page.waitForTimeout(250); // a quick person's pace
-      }
-      print('click to visible change, median', percentile(clicks, 0.5), 'ms');
-      print('click to visible change, p95', percentile(clicks, 0.95), 'ms');
-      print('traffic while clicking and scrolling', received / (Date.now() - start), 'KB/s');
-      const long = await longTasks.jsonValue();
-      print(
-        'main-thread tasks over 50 ms',
-        long.length,
-        long.length ? `(longest ${Math.max(...long)} ms)` : '',
-      );
-
-      received = 0;
-      await page.waitForTimeout(5000);
-      expect(received).toBeGreaterThan(0);
-      print('traffic while watching', received / 5000, 'KB/s');
+for (const players of [500, 5000, 50_000]) {
+  test(`${players} players`, async ({ page, open, rejoin }) => {
+    const stop = await crowd(rejoin, 'eu', players);
+    let received = 0;
+    page.on('websocket', (socket) =>
+      socket.on('framereceived', ({ payload }) => (received += payload.length)),
+    );
+    await open('/live?source=eu');
+    const rows = page.getByRole('region', { name: 'Players' }).getByRole('listitem');
+    await expect(rows.nth(8)).toBeVisible();
+    const longTasks = await page.evaluateHandle(() => {
+      const durations: number[] = [];
+      const note = (list: PerformanceObserverEntryList) =>
+        durations.push(...list.getEntries().map((e) => e.duration));
+      new PerformanceObserver(note).observe({ type: 'longtask' });
+      return durations;
     });
+
+    const clicks: number[] = [];
+    const start = Date.now();
+    received = 0;
+    for (let n = 0; n < 60; n++) {
+      clicks.push(await timeClick(page, 4 + (n % 5)));
+      if (n % 10 === 9) await page.mouse.wheel(0, 960);
+      await page.waitForTimeout(250); // a quick person's pace
+    }
+    print('click to visible change, median', percentile(clicks, 0.5), 'ms');
+    print('click to visible change, p95', percentile(clicks, 0.95), 'ms');
+    print('traffic while clicking and scrolling', received / (Date.now() - start), 'KB/s');
+    const long = await longTasks.jsonValue();
+    print(
+      'main-thread tasks over 50 ms',
+      long.length,
+      long.length ? `(longest ${Math.max(...long)} ms)` : '',
+    );
+
+    received = 0;
+    await page.waitForTimeout(5000);
+    expect(received).toBeGreaterThan(0);
+    print('traffic while watching', received / 5000, 'KB/s');
+    await stop();
   });
 }
