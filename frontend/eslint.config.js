@@ -1,4 +1,4 @@
-// Run from the repository root, as `npm run lint` does, so that app/kit is in reach.
+// Run from the repository root, as `npm run lint` does, so that app/kit and build/peers are in reach.
 import js from '@eslint/js';
 import svelte from 'eslint-plugin-svelte';
 import { defineConfig, globalIgnores } from 'eslint/config';
@@ -30,6 +30,7 @@ export default defineConfig(
     files: ['**/*.svelte', '**/*.svelte.ts'],
     languageOptions: { parserOptions: { parser: ts.parser, svelteConfig } },
   },
+  { files: ['build/peers/**'], languageOptions: { globals: globals.node } },
   // ESLint cannot see the types that pass through a component; svelte-check covers those.
   { files: ['**/*.js', '**/*.mjs', '**/*.svelte'], extends: [ts.configs.disableTypeChecked] },
 );

@@ -1,1 +1,1 @@
-export * from "@colyseus/core";
+export * from '@colyseus/core';

@@ -1,1 +1,1 @@
-export * from "@colyseus/schema";
+export * from '@colyseus/schema';

@@ -1,1 +1,1 @@
-export * from "@colyseus/sdk";
+export * from '@colyseus/sdk';

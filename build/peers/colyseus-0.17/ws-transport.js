@@ -1,1 +1,1 @@
-export * from "@colyseus/ws-transport";
+export * from '@colyseus/ws-transport';

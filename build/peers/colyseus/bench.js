@@ -1,13 +1,13 @@
 // The Colyseus server that build/compare measures. Usage is as for server.js,
 // without the grace period.
-import { obey } from "../commands.js";
-import { load } from "./version.js";
+import { obey } from '../commands.js';
+import { load } from './version.js';
 
-const { Room, Server } = await load("core");
-const { schema } = await load("schema");
-const { WebSocketTransport } = await load("ws-transport");
+const { Room, Server } = await load('core');
+const { schema } = await load('schema');
+const { WebSocketTransport } = await load('ws-transport');
 
-const State = schema({ missed: ["string"] });
+const State = schema({ missed: ['string'] });
 const rooms = [];
 
 class Arena extends Room {
@@ -29,6 +29,6 @@ class Arena extends Room {
 
 const transport = new WebSocketTransport({ pingInterval: 0 });
 const server = new Server({ transport, greet: false });
-server.define("arena", Arena);
-await server.listen(0, "127.0.0.1");
+server.define('arena', Arena);
+await server.listen(0, '127.0.0.1');
 await obey(transport.server, (room, event) => rooms[room].publish(event));

@@ -1,8 +1,8 @@
 // A Socket.IO server with connection state recovery, as its manual shows.
 // Usage: node socketio/server.js GRACE_MS [PING_MS]. Prints its address.
 // PING_MS sets the ping interval and timeout, which are 25 s and 20 s by default.
-import { createServer } from "node:http";
-import { Server } from "socket.io";
+import { createServer } from 'node:http';
+import { Server } from 'socket.io';
 
 const [grace, ping] = process.argv.slice(2).map(Number);
 
@@ -14,6 +14,6 @@ const io = new Server(http, {
 
 // A client can recover only once it has received an event.
 let tick = 0;
-setInterval(() => io.emit("tick", tick++), 250);
+setInterval(() => io.emit('tick', tick++), 250);
 
-http.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${http.address().port}`));
+http.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${http.address().port}`));
