@@ -28,8 +28,8 @@ type Config struct {
 	Taps  *taps.Taps
 	Phone *phone.Door
 
-	// Perform plays a scenario on Sim.
-	Perform func(scenario.Scenario) (live.Performance, error)
+	// Perform plays a scenario on Sim, for a time.
+	Perform func(scenario.Scenario, time.Duration) (live.Performance, error)
 
 	OwnerKey      string   // the admin key of the sign-in link
 	Hosts         []string // names that the console answers to, besides localhost and addresses

@@ -140,7 +140,11 @@ func (a *API) perform(ctx context.Context, in *struct{ Body ScenarioText }) (*re
 	if err != nil {
 		return nil, err
 	}
-	playing, err := a.Perform(s)
+	rehearsal, err := inLab(ctx, a, func(ctx context.Context) (scenario.Result, error) { return scenario.Run(ctx, s) })
+	if err != nil {
+		return nil, err
+	}
+	playing, err := a.Perform(s, rehearsal.Duration)
 	if err != nil {
 		return nil, err
 	}

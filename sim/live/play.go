@@ -30,14 +30,11 @@ type Performance struct {
 }
 
 // Play starts a scenario over real sockets, in real time, and returns at once.
-// It goes on until the scenario is over or ctx ends. The server's policy applies,
-// not the scenario's; each bot has the attributes, for an override to select.
-func (s *Server) Play(ctx context.Context, address Address, script scenario.Scenario, attributes reconnect.Attributes) (Performance, error) {
+// It goes on for the duration, which a run on the virtual clock gives, or until
+// ctx ends. The server's policy applies, not the scenario's; each bot has the
+// attributes, for an override to select.
+func (s *Server) Play(ctx context.Context, address Address, script scenario.Scenario, duration time.Duration, attributes reconnect.Attributes) (Performance, error) {
 	if _, _, err := address.resolve(wire.Caller{Player: "bot"}); err != nil {
-		return Performance{}, err
-	}
-	rehearsal, err := scenario.Run(ctx, script)
-	if err != nil {
 		return Performance{}, err
 	}
 	match, err := s.reserve(script)
@@ -45,7 +42,7 @@ func (s *Server) Play(ctx context.Context, address Address, script scenario.Scen
 		return Performance{}, err
 	}
 	done := make(chan struct{})
-	p := Performance{Match: match.ID, Players: map[string]string{}, Duration: rehearsal.Duration, Done: done}
+	p := Performance{Match: match.ID, Players: map[string]string{}, Duration: duration, Done: done}
 	ctx, dismiss := context.WithCancel(ctx)
 	var bots sync.WaitGroup
 	for i, player := range script.Cast() {

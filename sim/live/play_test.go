@@ -36,7 +36,7 @@ func TestBuiltinsGiveTheSameOutcomesOverRealSockets(t *testing.T) {
 
 			synctest.Test(t, func(t *testing.T) {
 				b := newBubble(t, builtin.Terms())
-				performance, err := b.Play(t.Context(), b.address, builtin.Scenario, nil)
+				performance, err := b.Play(t.Context(), b.address, builtin.Scenario, virtual.Duration, nil)
 				require.NoError(t, err)
 				<-performance.Done
 
