@@ -25,7 +25,8 @@ const (
 	Released    Step = "released"     // the slot was given up
 )
 
-// Steps lists every step, in the order of a drop and its recovery.
+// Steps lists every step, in the order of a drop and its recovery. Stored
+// events name a step by its place here, so a new one goes last.
 var Steps = []Step{
 	Joined, TokenIssued, Dropped, Detected, Held, Changed,
 	Attempted, Accepted, Refused, Restored, Synced, Closed, Released,
