@@ -39,6 +39,7 @@ test('reports are searched by keyboard, narrowed by facet, paged and exported', 
 
   await page.getByRole('button', { name: 'Export' }).click();
   await page.getByRole('radio', { name: 'CSV' }).check();
+  await expectAccessible(page);
   const file = await downloadedBy(page.getByRole('button', { name: 'Download' }));
   expect(file.name).toBe('eu-reports.csv');
   expect(file.text.trim().split('\n')).toHaveLength(1 + 12);
@@ -59,6 +60,7 @@ test('an issue shows its figures, takes notes, is resolved and comes back', asyn
   await rejoin.api('POST', '/sources/eu/import', drops);
   await open('/inbox?source=eu');
   await expect(page.getByRole('row', { name: /100% platform android/ })).toBeVisible();
+  await expectAccessible(page);
   await page.getByRole('link', { name: 'Back after the grace period' }).click();
   await expect(page.getByRole('definition').first()).toHaveText('12');
   await expect(page.getByRole('definition').nth(1)).toHaveText('8');
@@ -70,6 +72,7 @@ test('an issue shows its figures, takes notes, is resolved and comes back', asyn
   await expect(activity).toContainText(markup);
   await page.getByRole('button', { name: 'Resolve' }).click();
   await page.getByLabel('Fixed in build').fill('1.1');
+  await expectAccessible(page);
   await page.keyboard.press('Enter');
   await expect(page.getByText('Resolved in 1.1')).toBeVisible();
   await expectAccessible(page);

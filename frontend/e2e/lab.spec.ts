@@ -39,6 +39,7 @@ test('a report is reproduced beside its replay, and kept as a case that runs any
   await expect(saved.getByRole('listitem')).toContainText('Passed');
   await page.getByRole('button', { name: 'Run all' }).click();
   await expect(page.getByText(/(\d+) of \1 cases passed/)).toBeVisible();
+  await expectAccessible(page);
 
   await saved.getByRole('link').click();
   await page.getByRole('tab', { name: 'Scenario' }).click();
@@ -82,6 +83,7 @@ test('a case is written, mended, stepped through and played in Live', async ({ p
   await editor.fill(scenario('half_opn'));
   await editor.press('Control+Enter');
   await expect(page.getByRole('alert')).toContainText(/Line 4.*did you mean "half_open"/);
+  await expectAccessible(page);
   await editor.fill(scenario('half_open'));
   await editor.press('Control+Enter');
   await expect(page.getByRole('alert')).toContainText(/Failed.*duplicate_session/s);

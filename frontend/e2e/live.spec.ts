@@ -19,6 +19,7 @@ test.describe('the simulated match', () => {
 
     await result.getByRole('button', { name: 'Report this drop' }).click();
     await page.getByLabel('What did you see?').fill('The avatar jumped');
+    await expectAccessible(page);
     await page.getByRole('button', { name: 'File report' }).click();
     await page.getByRole('link', { name: 'Open', exact: true }).click();
     await expect(page.getByText('The avatar jumped').first()).toBeVisible();
@@ -44,6 +45,12 @@ test.describe('the simulated match', () => {
     await page.getByRole('tab', { name: 'Bugs' }).click();
     await page.getByRole('switch', { name: 'Keep old session' }).uncheck();
     await expect(page.getByText('Planted:')).toBeHidden();
+    await expectAccessible(page);
+
+    await page.getByRole('button', { name: 'Activity' }).click();
+    await expect(page.getByRole('dialog')).toContainText('removed the planted bugs');
+    await expectAccessible(page);
+    await page.keyboard.press('Escape');
 
     await page.getByRole('tab', { name: 'Recipes' }).click();
     await page.getByRole('link', { name: 'Open report' }).click();
@@ -105,6 +112,7 @@ test('a large source is searched, filtered and scrolled with only a screenful of
 
   await rows.first().getByRole('link').first().press('ArrowDown');
   await expect(page.getByRole('heading', { name: 'p0000' })).toBeVisible();
+  await expectAccessible(page);
 
   await rows.first().hover();
   await page.mouse.wheel(0, 1_000_000);

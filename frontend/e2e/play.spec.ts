@@ -24,6 +24,7 @@ test('a player is dropped, comes back with their state, and reports it', async (
 
   await page.getByRole('button', { name: 'Report' }).click();
   await page.getByLabel('What went wrong?').fill('I was gone for a moment');
+  await expectAccessible(page);
   const answered = page.waitForResponse('**/api/v1/reports');
   await page.getByRole('button', { name: 'Send report' }).click();
   const { id } = (await (await answered).json()) as { id: string };

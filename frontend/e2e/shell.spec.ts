@@ -26,8 +26,10 @@ test('a key is shown once, holds its role, and signs its holder out when revoked
   await page.getByRole('button', { name: 'New key' }).click();
   await page.getByLabel('Name').fill('mira');
   await page.getByLabel('Role').selectOption('viewer');
+  await expectAccessible(page);
   await page.getByRole('button', { name: 'Make key' }).click();
   const link = await page.getByRole('group', { name: 'sign-in link' }).innerText();
+  await expectAccessible(page);
   await page.getByRole('button', { name: 'Done' }).click();
   await expect(page.getByRole('row', { name: 'mira' })).toContainText('Viewer');
   await expectAccessible(page);
@@ -60,6 +62,7 @@ test('an admin sets what a source keeps, and erases a player', async ({ page, op
 
   await page.getByRole('button', { name: 'Erase a player' }).click();
   await page.getByRole('textbox', { name: 'Player' }).fill('mira');
+  await expectAccessible(page);
   await page.keyboard.press('Enter');
   await expect(page.getByText('Erased 1 report of mira')).toBeVisible();
 });

@@ -35,10 +35,12 @@ test('a real Colyseus client is tapped, named, checked and dropped by clicking',
   const tap = page.getByRole('region', { name: 'Tap staging' });
   await startColyseus('client', await tap.locator('pre').innerText());
   await expect(page.getByRole('tabpanel').getByRole('status')).toContainText('Connected');
+  await expectAccessible(page);
   await tap.getByRole('link', { name: 'Watch in Live' }).click();
 
   await page.getByRole('button', { name: 'Name this device' }).click();
   await page.getByLabel('Device name').fill('Ana’s Pixel');
+  await expectAccessible(page);
   await page.getByRole('button', { name: 'Save' }).click();
   const row = page.getByRole('region', { name: 'Players' }).getByRole('listitem');
   await expect(row).toContainText('Ana’s Pixel');

@@ -78,6 +78,7 @@ test('late returns raise an alert, and a longer grace period is tried on cellula
   await expect(dialog).toContainText('It affects 100 of the 200 drops');
   await dialog.getByLabel('Note').fill('Tunnels');
   await dialog.getByRole('switch', { name: 'Only as a trial' }).check();
+  await expectAccessible(page);
   await dialog.getByRole('button', { name: 'Start the trial' }).click();
   await expect(page.getByRole('row', { name: /Tunnels/ })).toContainText('Waiting for drops');
   await expect(whatIf.getByRole('button', { name: 'Apply…' })).toBeFocused();
