@@ -58,7 +58,7 @@
 
 <style>
   .scroller {
-    overflow-x: auto;
+    overflow: auto hidden;
   }
 
   table {
@@ -78,7 +78,8 @@
     padding-right: var(--space-4);
   }
 
-  /* WebKit does not position against a table row, unless the row has a transform. */
+  /* WebKit positions against a table row only if it has a transform. Even then a link's cover is
+     as tall as the table, so the scroller hides the excess and the row draws the focus ring. */
   tbody tr {
     transform: translate(0);
   }
@@ -96,7 +97,8 @@
     inset: 0;
   }
 
-  tbody :global(a:focus-visible::after) {
+  /* Not :focus-visible, which WebKit withholds from j and k after any click. */
+  tbody tr:focus-within {
     outline: 2px solid var(--mark-accent);
     outline-offset: -2px;
   }

@@ -35,6 +35,12 @@
     onmove(steps[Math.max(0, Math.min(steps.length - 1, index))] ?? value);
   }
 
+  // WebKit would select the chart during the drag, whatever user-select says.
+  function grab(event: MouseEvent & { currentTarget: HTMLElement }) {
+    event.preventDefault();
+    event.currentTarget.focus({ preventScroll: true });
+  }
+
   function drag(event: PointerEvent & { currentTarget: HTMLElement }) {
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
     const { left, width } = track.getBoundingClientRect();
@@ -67,6 +73,7 @@
     aria-valuetext={formatDuration(value)}
     style:left={left(value)}
     onpointerdown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+    onmousedown={grab}
     onpointermove={drag}
     onlostpointercapture={onrelease}
     onkeydown={press}
