@@ -127,3 +127,26 @@ test('a large source is searched, filtered and scrolled with only a screenful of
   await page.reload();
   await expect(page.getByRole('searchbox')).toHaveValue('p123');
 });
+
+test('a resume that beats the server to the drop is shown before the hold', async ({
+  page,
+  open,
+  rejoin,
+}) => {
+  const start = Date.now() - 10_000;
+  const timeline = [
+    [0, 'joined', 's1'],
+    [1000, 'dropped', 's1'],
+    [3000, 'attempted', 's2'],
+    [8000, 'held', 's1'],
+  ] as const;
+  await rejoin.api(
+    'POST',
+    '/sources/eu/events',
+    timeline.map(([ms, step, session]) => ({ at: start + ms, step, session, player: 'ana', match: 'm-1' })),
+  );
+  await open('/live?source=eu&player=ana');
+  await expect(page.getByRole('list', { name: 'Handshake' })).toContainText(
+    /Attempted\s*\+2 s\s*Held\s*\+5 s/,
+  );
+});

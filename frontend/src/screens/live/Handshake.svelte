@@ -12,17 +12,22 @@
 
   // A refusal does not count once a retry has got in.
   const refusal = $derived(!find('accepted') && find('refused'));
+  // After a half-open drop, a resume can reach the server before it has noticed.
+  const heldLate = $derived(position('attempted') >= 0 && position('held') > position('attempted'));
   const order = $derived([
     'dropped',
-    'held',
-    'attempted',
+    ...(heldLate ? ['attempted', 'held'] : ['held', 'attempted']),
     refusal ? 'refused' : 'accepted',
     'restored',
     'synced',
   ]);
 
+  function position(name: string) {
+    return latest.findIndex(({ step }) => step === name);
+  }
+
   function find(name: string) {
-    return latest.find(({ step }) => step === name);
+    return latest[position(name)];
   }
 
   function timing(mark: Schemas['Mark']): string {
