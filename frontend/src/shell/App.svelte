@@ -15,9 +15,19 @@
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.current;
   });
+
+  // The window has no Back button, so it takes the browser's keys for one.
+  function travel(event: KeyboardEvent) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!access.inWindow || !event.altKey || !by || event.defaultPrevented) return;
+    if ((event.target as Element).closest('input, textarea')) return;
+    event.preventDefault();
+    history.go(by);
+  }
 </script>
 
 <svelte:window
+  onkeydown={travel}
   onhashchange={() => {
     if (isSignInLink()) booted.reload();
   }}
