@@ -92,10 +92,7 @@ func (d *drop) gapBar() *GapBar {
 	if d.Gap == nil && (grace == 0 || d.Outcome != reconnect.OutcomeNeverReturned) {
 		return nil
 	}
-	bar := &GapBar{Gap: d.Gap, TokenEnd: since(d.At, d.expiry(d.last))}
-	if bar.TokenEnd == nil && d.TokenAge != nil && d.Policy.TokenLifetime > 0 {
-		bar.TokenEnd = new(d.Policy.TokenLifetime - *d.TokenAge)
-	}
+	bar := &GapBar{Gap: d.Gap, TokenEnd: d.tokenLeft()}
 	if grace == 0 {
 		bar.Summary = fmt.Sprintf("Back after %s. The report does not give the grace period.", *d.Gap)
 		return bar
@@ -114,4 +111,17 @@ func (d *drop) gapBar() *GapBar {
 		bar.Summary = fmt.Sprintf("Back after %s, with %s of the %s grace period left.", *d.Gap, spare, grace)
 	}
 	return bar
+}
+
+// tokenLeft is how long after the drop the token expired. The policy stands in
+// for the token's own word only after a refusal: some servers' tokens never expire.
+func (d *drop) tokenLeft() *reconnect.Millis {
+	if d.token(d.last).ExpiresAt.IsZero() && d.Reason != reconnect.TokenExpired {
+		return nil
+	}
+	left := since(d.At, d.expiry(d.last))
+	if left == nil && d.TokenAge != nil && d.Policy.TokenLifetime > 0 {
+		return new(d.Policy.TokenLifetime - *d.TokenAge)
+	}
+	return left
 }

@@ -93,3 +93,12 @@ func TestAnOldSaveIsMarkedInTheStates(t *testing.T) {
 	assert.Equal(t, "The held state is older than the client's last one, at /score.", states.Summary)
 	assert.True(t, states.Rows[0].Differs)
 }
+
+func TestThePolicyAloneDoesNotMakeATokenExpire(t *testing.T) {
+	report := reconnect.Report{Policy: reconnect.Terms{Grace: 30_000, TokenLifetime: 60_000}}
+	report.Outcome, report.Gap, report.TokenAge = reconnect.OutcomeResumed, new(reconnect.Millis(20_000)), new(reconnect.Millis(50_000))
+	assert.Nil(t, diagnose.Explain(diagnose.Diagnose(report)).Gap.TokenEnd)
+
+	report.Outcome, report.Reason = reconnect.OutcomeRefused, reconnect.TokenExpired
+	assert.Equal(t, new(reconnect.Millis(10_000)), diagnose.Explain(diagnose.Diagnose(report)).Gap.TokenEnd)
+}

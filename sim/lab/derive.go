@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 	"github.com/rejoin-console/rejoin/sim/bot"
@@ -198,6 +199,9 @@ func (d derivation) stage(steps []scenario.Step, terms reconnect.Terms) scenario
 	s := scenario.Scenario{Name: "Replay of a drop", Seed: 1, Policy: terms, Players: []string{Subject, "ben"}, Steps: steps}
 	if d.ID != "" {
 		s.Name = fmt.Sprintf("Replay of report %.40s", d.ID)
+	}
+	if len(d.Findings) > 0 {
+		s.Name = diagnose.Title(d.Findings[0].Name) + ". " + s.Name
 	}
 	// Whether an arrow finds the player depends on how many archers there are.
 	if has(&d.Report, reconnect.FoundHarmedWhileAway) {
