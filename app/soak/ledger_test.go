@@ -51,6 +51,7 @@ func (l *ledger) size() int {
 }
 
 func (l *ledger) checkReportedOnce(t *testing.T, in *inbox.Inbox, stopped time.Time) {
+	t.Helper()
 	reported := map[drop]int{}
 	outcomes := map[reconnect.Outcome]int{}
 	require.NoError(t, in.Each(t.Context(), search.Query{}, func(report reconnect.Report) error {

@@ -66,6 +66,7 @@ func TestSoak(t *testing.T) {
 
 // populate gives the sim source a match server whose events the ledger sees too.
 func populate(t *testing.T, c *consoletest.Console, drops *ledger) (sim *live.Server, stop func()) {
+	t.Helper()
 	source, err := c.Hub.Source(t.Context(), hub.Sim)
 	require.NoError(t, err)
 	sim = live.New(live.Config{Policy: source.Policy, Observe: func(events ...reconnect.Event) {

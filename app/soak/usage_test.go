@@ -29,6 +29,7 @@ func (u *usage) sample() string {
 // checkFlat compares the last quarter of the run with the third. In the first
 // half the watcher is still filling its ten minutes of history.
 func (u *usage) checkFlat(t *testing.T) {
+	t.Helper()
 	for name, series := range map[string][]float64{"megabytes": u.megabytes, "goroutines": u.goroutines} {
 		half, lastQuarter := len(series)/2, len(series)*3/4
 		before, after := slices.Max(series[half:lastQuarter]), slices.Max(series[lastQuarter:])
