@@ -6,11 +6,20 @@ import (
 	"time"
 )
 
-const sweepInterval = time.Minute
+const (
+	// firstScreen is how long the page has the processors to itself. A search does not wait for it.
+	firstScreen   = time.Second
+	sweepInterval = time.Minute
+)
 
-// keepInbox loads the search index behind the first screen, then applies
+// keepInbox loads the search index after the first screen, then applies
 // retention until ctx ends.
 func (c *Console) keepInbox(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+		return
+	case <-time.After(firstScreen):
+	}
 	if err := c.Inbox.Warm(ctx); err != nil && ctx.Err() == nil {
 		slog.Error("cannot load the search index", "error", err)
 	}

@@ -29,6 +29,19 @@ func (b bitset) hasAny(terms []termID) bool {
 	return false
 }
 
+// covers reports whether b has every member of another set.
+func (b bitset) covers(other bitset) bool {
+	for i, word := range other {
+		if i < len(b) {
+			word &^= b[i]
+		}
+		if word != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // keep removes the members that fail a test.
 func (b bitset) keep(test func(int) bool) {
 	for n := range 64 * len(b) {

@@ -50,22 +50,24 @@ type baseValue struct {
 // baseRateOf measures a source again once the index has changed by a thousandth
 // of its drops, which is less than a whole percentage can show.
 func (x *index) baseRateOf(source termID) *baseRate {
+	x.basesMu.Lock()
+	defer x.basesMu.Unlock()
 	if base := x.bases[source]; base != nil && 1000*(x.changes-base.changes) < base.drops {
 		return base
 	}
 	base := &baseRate{changes: x.changes}
-	counts := x.countTerms(filter{func(e entry) bool { return e.terms[0] == source && x.captureOf(e) == 0 }})
-	base.drops = int(counts[source])
-	base.keepCommonest(x.terms, counts)
+	ofOutlines, ofAttributes := x.countTerms(filter{func(e entry) bool { return x.outlineOf(e).source() == source && x.captureOf(e) == 0 }})
+	base.drops = int(ofOutlines.byID[source])
+	base.keepCommonest(ofAttributes)
 	x.bases[source] = base
 	return base
 }
 
-func (b *baseRate) keepCommonest(terms *dictionary, counts []uint32) {
+func (b *baseRate) keepCommonest(attributes termCounts) {
 	commonest := newLeaders(maxBaseValues, func(a, b baseValue) int { return cmp.Compare(b.drops, a.drops) })
-	for id, drops := range counts {
-		if drops >= leastDrops && search.IsAttribute(terms.at(termID(id)).field) {
-			commonest.offer(baseValue{terms.at(termID(id)), termID(id), drops})
+	for id, drops := range attributes.byID {
+		if drops >= leastDrops {
+			commonest.offer(baseValue{attributes.terms.at(termID(id)), termID(id), drops})
 		}
 	}
 	b.values = commonest.sorted()

@@ -3,16 +3,17 @@ package inbox
 import (
 	"hash/maphash"
 	"iter"
+	"slices"
 	"strings"
 )
 
 // dictionary numbers terms in the order in which it meets them. A term costs its
-// value and about 16 bytes, a third of what a map would take, and holds no pointer for
+// value and about 24 bytes, half of what a map would take, and holds no pointer for
 // the collector to follow. That matters when every report has a trace ID of its own.
 type dictionary struct {
 	size  int
 	pages []*termPage
-	slots []termID // an open hash table of IDs plus one, at most three quarters full
+	slots []slot // an open hash table, at most three quarters full
 	seed  maphash.Seed
 
 	fields       []string
@@ -23,6 +24,12 @@ type termID uint32
 
 type term struct{ field, value string }
 
+// slot keeps a term's hash, so that neither a collision nor growth has to read the term.
+type slot struct {
+	hash uint32
+	next termID // its ID plus one; zero in an empty slot
+}
+
 type termPage struct {
 	values strings.Builder
 	bounds [pageRows + 1]uint32 // of each value in values
@@ -30,7 +37,7 @@ type termPage struct {
 }
 
 func newDictionary() *dictionary {
-	return &dictionary{slots: make([]termID, pageRows), seed: maphash.MakeSeed(), fieldNumbers: map[string]uint32{}}
+	return &dictionary{slots: make([]slot, pageRows), seed: maphash.MakeSeed(), fieldNumbers: map[string]uint32{}}
 }
 
 func (d *dictionary) fieldNumber(id termID) uint32 {
@@ -42,38 +49,53 @@ func (d *dictionary) at(id termID) term {
 	return term{d.fields[p.fields[i]], p.values.String()[p.bounds[i]:p.bounds[i+1]]}
 }
 
-// slot is where a term is, or would go.
-func (d *dictionary) slot(t term) *termID {
-	for i := maphash.Comparable(d.seed, t); ; i++ {
-		if slot := &d.slots[i&uint64(len(d.slots)-1)]; *slot == 0 || d.at(*slot-1) == t {
-			return slot
+// find gives the slot where a term is, or would go.
+func (d *dictionary) find(t term) (s *slot, hash uint32) {
+	hash = uint32(maphash.Comparable(d.seed, t))
+	for i := hash; ; i++ {
+		if s := d.slotAt(i); s.next == 0 || s.hash == hash && d.at(s.next-1) == t {
+			return s, hash
 		}
 	}
 }
 
+func (d *dictionary) slotAt(i uint32) *slot { return &d.slots[i&uint32(len(d.slots)-1)] }
+
 // setOf is the set of those terms that are known.
 func (d *dictionary) setOf(field string, values iter.Seq[string]) (set bitset) {
 	for value := range values {
-		if slot := *d.slot(term{field, value}); slot != 0 {
-			set.add(int(slot - 1))
+		if s, _ := d.find(term{field, value}); s.next != 0 {
+			set.add(int(s.next - 1))
 		}
 	}
 	return set
 }
 
 func (d *dictionary) intern(t term) termID {
-	slot := d.slot(t)
-	if *slot != 0 {
-		return *slot - 1
+	s, hash := d.find(t)
+	if s.next != 0 {
+		return s.next - 1
 	}
 	id := d.add(t)
-	if *slot = id + 1; 4*d.size > 3*len(d.slots) {
-		d.slots = make([]termID, 2*len(d.slots))
-		for known := range termID(d.size) {
-			*d.slot(d.at(known)) = known + 1
-		}
+	if *s = (slot{hash, id + 1}); 4*d.size > 3*len(d.slots) {
+		d.grow()
 	}
 	return id
+}
+
+func (d *dictionary) grow() {
+	old := d.slots
+	d.slots = make([]slot, 2*len(old))
+	for _, s := range old {
+		if s.next == 0 {
+			continue
+		}
+		i := s.hash
+		for d.slotAt(i).next != 0 {
+			i++
+		}
+		*d.slotAt(i) = s
+	}
 }
 
 func (d *dictionary) add(t term) termID {
@@ -107,6 +129,9 @@ func (d *dictionary) where(test termTest) (set bitset) {
 	wanted := make([]bool, len(d.fields))
 	for number, field := range d.fields {
 		wanted[number] = test.field(field)
+	}
+	if !slices.Contains(wanted, true) {
+		return nil
 	}
 	for id := range termID(d.size) {
 		if wanted[d.fieldNumber(id)] && (test.value == nil || test.value(d.at(id).value)) {

@@ -54,37 +54,55 @@ func (t *tally) commonestValues() (values []FacetValue, distinct int) {
 	return values[:min(len(values), maxFacetValues)], t.distinct - len(spellings) + len(values)
 }
 
-// countTerms says how many of the matching reports have each term.
-func (x *index) countTerms(f filter) []uint32 {
-	counts := make([]uint32, x.terms.size)
+// termCounts says how many reports have each term of a dictionary.
+type termCounts struct {
+	terms *dictionary
+	byID  []uint32
+}
+
+func (x *index) countTerms(f filter) (ofOutlines, ofAttributes termCounts) {
+	byOutline, byAttribute := make([]uint32, len(x.outlines.byID)), make([]uint32, x.attributes.size)
 	for e := range x.matching(f) {
-		for _, id := range e.terms {
-			counts[id]++
+		byOutline[e.outline]++
+		for _, id := range e.attributes {
+			byAttribute[id]++
 		}
 	}
-	return counts
+	byTerm := make([]uint32, x.outlines.terms.size)
+	for id, count := range byOutline {
+		for _, term := range x.outlines.byID[id].terms {
+			byTerm[term] += count
+		}
+	}
+	return termCounts{x.outlines.terms, byTerm}, termCounts{x.attributes, byAttribute}
 }
 
 // tallies counts the wanted terms among the matching reports, by stored field name.
 func (in *Inbox) tallies(ctx context.Context, q search.Query, test termTest) (map[string]*tally, error) {
 	byField := map[string]*tally{}
 	return byField, in.search(ctx, q, func(x *index, f filter) {
-		wanted := x.terms.where(test)
-		for id, count := range x.countTerms(f) {
-			if count == 0 || !wanted.has(id) {
-				continue
-			}
-			t := x.terms.at(termID(id))
-			field := byField[t.field]
-			if field == nil {
-				field = &tally{commonest: newLeaders(maxSpellings, commonestFirst), exact: t.field == search.Source}
-				byField[t.field] = field
-			}
-			field.count += int(count)
-			field.distinct++
-			field.commonest.offer(FacetValue{Value: t.value, Count: int(count)})
-		}
+		ofOutlines, ofAttributes := x.countTerms(f)
+		ofOutlines.addTo(byField, test)
+		ofAttributes.addTo(byField, test)
 	})
+}
+
+func (c termCounts) addTo(byField map[string]*tally, test termTest) {
+	wanted := c.terms.where(test)
+	for id, count := range c.byID {
+		if count == 0 || !wanted.has(id) {
+			continue
+		}
+		t := c.terms.at(termID(id))
+		field := byField[t.field]
+		if field == nil {
+			field = &tally{commonest: newLeaders(maxSpellings, commonestFirst), exact: t.field == search.Source}
+			byField[t.field] = field
+		}
+		field.count += int(count)
+		field.distinct++
+		field.commonest.offer(FacetValue{Value: t.value, Count: int(count)})
+	}
 }
 
 func commonestFirst(a, b FacetValue) int {
@@ -120,21 +138,4 @@ func attributesByUse(byField map[string]*tally) []string {
 		return cmp.Or(cmp.Compare(byField[b].count, byField[a].count), cmp.Compare(byField[a].distinct, byField[b].distinct), cmp.Compare(a, b))
 	})
 	return names
-}
-
-// AttributeNames lists, in order, the attributes that the matching reports have.
-func (in *Inbox) AttributeNames(ctx context.Context, q search.Query) ([]string, error) {
-	names := []string{}
-	err := in.search(ctx, q, func(x *index, f filter) {
-		var met bitset
-		for id, count := range x.countTerms(f) {
-			if number := x.terms.fieldNumber(termID(id)); count > 0 && met.add(int(number)) {
-				if name, ok := strings.CutPrefix(x.terms.fields[number], search.AttributePrefix); ok {
-					names = append(names, name)
-				}
-			}
-		}
-	})
-	slices.Sort(names)
-	return names, err
 }

@@ -59,10 +59,12 @@ func (x *index) compileClause(ctx context.Context, db querier, c search.Clause) 
 		return withKeyIn(keys), err
 	case c.Field.Type == search.StatusField:
 		issues, err := x.issuesDescribedBy(ctx, db, c)
-		return func(e entry) bool { return issues.hasAny(e.terms) }, err
+		return x.outlines.withAny(issues), err
+	case search.IsAttribute(c.Field.Name):
+		attributes := x.attributes.matching(c)
+		return func(e entry) bool { return attributes.hasAny(e.attributes) }, nil
 	default:
-		terms := x.termsMatching(c)
-		return func(e entry) bool { return terms.hasAny(e.terms) }, nil
+		return x.outlines.withAny(x.outlines.terms.matching(c)), nil
 	}
 }
 
@@ -70,8 +72,8 @@ func withKeyIn(keys bitset) func(entry) bool {
 	return func(e entry) bool { return keys.has(int(e.key)) }
 }
 
-func (x *index) termsMatching(c search.Clause) bitset {
-	return x.terms.where(termTest{isFold(c.Field.Name), c.MatchesValue})
+func (d *dictionary) matching(c search.Clause) bitset {
+	return d.where(termTest{isFold(c.Field.Name), c.MatchesValue})
 }
 
 func isFold(text string) func(string) bool {
@@ -130,7 +132,7 @@ func lastMatch(v search.Value) string {
 // issuesDescribedBy is the set of issues that a clause describes, its negation aside.
 func (x *index) issuesDescribedBy(ctx context.Context, db querier, c search.Clause) (bitset, error) {
 	if c.Field.Name == search.Issue {
-		return x.termsMatching(c), nil
+		return x.outlines.terms.matching(c), nil
 	}
 	condition := c.Field.Name + " IN wanted"
 	if c.Field.Type == search.StatusField {
@@ -142,5 +144,5 @@ func (x *index) issuesDescribedBy(ctx context.Context, db querier, c search.Clau
 	if err != nil {
 		return nil, err
 	}
-	return x.terms.setOf(search.Issue, strings.FieldsSeq(ids[0])), nil
+	return x.outlines.terms.setOf(search.Issue, strings.FieldsSeq(ids[0])), nil
 }

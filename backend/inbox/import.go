@@ -70,11 +70,14 @@ func (imp *Import) Add(ctx context.Context, rows []reconnect.Report) (int, error
 	return added, nil
 }
 
-// Close forgets the rows that the import has met, even if ctx is cancelled.
+// Close forgets the rows that the import has met, even if ctx is cancelled, and
+// readies the new ones for the next search.
 func (imp *Import) Close(ctx context.Context) error {
-	return imp.in.transact(context.WithoutCancel(ctx), func(t *transaction) error {
+	err := imp.in.transact(context.WithoutCancel(ctx), func(t *transaction) error {
 		return t.exec("DELETE FROM import_rows WHERE run = ?", imp.run)
 	})
+	_ = imp.in.sealSegments(ctx) // the rows are stored either way, and a sweep tries again
+	return err
 }
 
 // isExported tells a stored report from a row whose "id" is another tool's.

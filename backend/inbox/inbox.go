@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
 	_ "modernc.org/sqlite" // the database/sql driver
 )
 
@@ -21,7 +22,7 @@ import (
 const DatabaseFile = "rejoin.db"
 
 const (
-	maxReaders = 4
+	maxReaders = maxScans + 3 // one search waits with its snapshot, and keys must still be looked up
 
 	// An immediate transaction waits for another process up front, where a deferred
 	// one would fail midway. Secure delete overwrites what is erased.
@@ -72,7 +73,10 @@ func Open(ctx context.Context, dir string) (*Inbox, error) {
 	if err != nil {
 		return nil, errors.Join(explain(path, err), readers.Close(), writes.Close())
 	}
-	return &Inbox{path: path, readers: readers, writer: startWriter(writes), codec: codec, keyByHash: keyByHash}, nil
+	return &Inbox{
+		path: path, readers: readers, writer: startWriter(writes), codec: codec, keyByHash: keyByHash,
+		index: sharedIndex{scans: semaphore.NewWeighted(maxScans)},
+	}, nil
 }
 
 // Close finishes the writes under way and closes the database.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
+	"sync"
 )
 
 // pageRows keeps each allocation, and the cost of revising a row, small.
@@ -12,18 +12,20 @@ const pageRows = 1024
 
 const playerField = "player"
 
-// index holds what can be searched of every report, in about 100 bytes each.
+// index holds what can be searched of every report, in about 80 bytes each.
 // Going through a million of them takes tens of milliseconds where SQLite takes
 // seconds, so every filter, facet and issue figure is a plain scan of it, and an
 // arriving report has few indexes to update.
 type index struct {
 	pages []*page // by key
 
-	terms   *dictionary
-	players *dictionary
-	drops   map[int64]int64 // the key of a linked report, to that of its drop's capture
+	outlines   *outlines
+	attributes *dictionary
+	players    *dictionary
+	drops      map[int64]int64 // the key of a linked report, to that of its drop's capture
 
-	bases map[termID]*baseRate // by source
+	basesMu sync.Mutex           // the one part that scans change
+	bases   map[termID]*baseRate // by source
 
 	lastKey, lastRevision int64
 	changes               int // rows added, revised or removed
@@ -31,32 +33,38 @@ type index struct {
 }
 
 type page struct {
-	rows  []row
-	terms []termID // those of each row in turn
+	rows       []row
+	attributes []termID // those of each row in turn
+	names      bitset   // the field number of any attribute that it has held
 }
 
 type row struct {
 	key, at int64
 	figures figures
 	player  uint32 // 1 + its termID in players, or 0
-	end     uint32 // where its terms end in the page
+	outline outlineID
+	end     uint32 // where its attributes end in the page
 }
 
-// entry is a row of the index with its terms, of which the first is its source.
+// entry is a row of the index with its attributes.
 type entry struct {
 	*row
-	terms []termID
+	attributes []termID
 }
 
 func newIndex() *index {
-	return &index{terms: newDictionary(), players: newDictionary(), drops: map[int64]int64{}, bases: map[termID]*baseRate{}}
+	return &index{
+		outlines: newOutlines(), attributes: newDictionary(), players: newDictionary(),
+		drops: map[int64]int64{}, bases: map[termID]*baseRate{},
+	}
 }
 
 // matching yields the entries that pass a filter, latest arrival first.
 func (x *index) matching(f filter) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
-		for _, p := range slices.Backward(x.pages) {
-			for i := range slices.Backward(p.rows) {
+		// Plain loops, since the compiler does not inline iterators this deep.
+		for n := len(x.pages) - 1; n >= 0; n-- {
+			for p, i := x.pages[n], len(x.pages[n].rows)-1; i >= 0; i-- {
 				if e := p.entry(i); f.passes(e) && !yield(e) {
 					return
 				}
@@ -66,7 +74,7 @@ func (x *index) matching(f filter) iter.Seq[entry] {
 }
 
 func (p *page) entry(i int) entry {
-	return entry{&p.rows[i], p.terms[p.start(i):p.rows[i].end]}
+	return entry{&p.rows[i], p.attributes[p.start(i):p.rows[i].end]}
 }
 
 func (p *page) start(i int) uint32 {
@@ -76,59 +84,76 @@ func (p *page) start(i int) uint32 {
 	return p.rows[i-1].end
 }
 
+func (x *index) outlineOf(e entry) outline { return x.outlines.byID[e.outline] }
+
 // add appends a row, whose key must be the highest yet.
-func (x *index) add(r row, terms []termID) {
+func (x *index) add(r row, attributes []termID) {
 	if len(x.pages) == 0 || len(x.pages[len(x.pages)-1].rows) == pageRows {
 		x.pages = append(x.pages, &page{rows: make([]row, 0, pageRows)})
 	}
 	p := x.pages[len(x.pages)-1]
-	p.terms = append(p.terms, terms...)
-	r.end = uint32(len(p.terms))
+	x.addNames(&p.names, attributes)
+	p.attributes = append(p.attributes, attributes...)
+	r.end = uint32(len(p.attributes))
 	p.rows = append(p.rows, r)
 	if len(p.rows) == pageRows {
-		p.terms = slices.Clone(p.terms) // gives back the room for growth
+		p.attributes = slices.Clone(p.attributes) // gives back the room for growth
 	}
 	x.lastKey = r.key
 	x.rows++
 	x.changes++
 }
 
-// replace revises the row with r's key, or removes it if there are no terms.
-func (x *index) replace(r row, terms []termID) {
-	n, _ := slices.BinarySearchFunc(x.pages, r.key, func(p *page, key int64) int { return cmp.Compare(p.rows[len(p.rows)-1].key, key) })
-	if n == len(x.pages) {
-		return
-	}
-	p := x.pages[n]
-	i, found := slices.BinarySearchFunc(p.rows, r.key, func(r row, key int64) int { return cmp.Compare(r.key, key) })
-	if !found {
-		return
-	}
-	x.changes++
-	start, end := p.start(i), p.rows[i].end
-	p.terms = slices.Replace(p.terms, int(start), int(end), terms...)
-	r.end = end
-	p.rows[i] = r
-	for later := i; later < len(p.rows); later++ {
-		p.rows[later].end = p.rows[later].end - (end - start) + uint32(len(terms))
-	}
-	if len(terms) > 0 {
-		return
-	}
-	x.rows--
-	x.removed++
-	if p.rows = slices.Delete(p.rows, i, i+1); len(p.rows) == 0 {
-		x.pages = slices.Delete(x.pages, n, n+1)
+// replace revises the row with r's key, if there is one.
+func (x *index) replace(r row, attributes []termID) {
+	if n, i, found := x.find(r.key); found {
+		x.addNames(&x.pages[n].names, attributes)
+		x.pages[n].set(i, r, attributes)
+		x.changes++
 	}
 }
 
-// intern appends the ID of each of a report's stored terms.
-func (x *index) intern(ids []termID, terms string) []termID {
-	for text := range strings.SplitSeq(terms, termSeparator) {
-		field, value, _ := strings.Cut(text, valueSeparator)
-		ids = append(ids, x.terms.intern(term{field, value}))
+func (x *index) remove(key int64) {
+	n, i, found := x.find(key)
+	if !found {
+		return
 	}
-	return ids
+	p := x.pages[n]
+	p.set(i, row{}, nil)
+	if p.rows = slices.Delete(p.rows, i, i+1); len(p.rows) == 0 {
+		x.pages = slices.Delete(x.pages, n, n+1)
+	}
+	x.rows--
+	x.removed++
+	x.changes++
+}
+
+// find gives the page that a key is on, and its place there.
+func (x *index) find(key int64) (n, i int, found bool) {
+	n, _ = slices.BinarySearchFunc(x.pages, key, func(p *page, key int64) int { return cmp.Compare(p.rows[len(p.rows)-1].key, key) })
+	if n < len(x.pages) {
+		i, found = slices.BinarySearchFunc(x.pages[n].rows, key, func(r row, key int64) int { return cmp.Compare(r.key, key) })
+	}
+	return n, i, found
+}
+
+func (p *page) set(i int, r row, attributes []termID) {
+	start, end := p.start(i), p.rows[i].end
+	p.attributes = slices.Replace(p.attributes, int(start), int(end), attributes...)
+	r.end = end
+	p.rows[i] = r
+	for later := i; later < len(p.rows); later++ {
+		p.rows[later].end = p.rows[later].end - (end - start) + uint32(len(attributes))
+	}
+}
+
+// link notes the capture that a report is linked to, or with 0 that there is none.
+func (x *index) link(key, capture int64) {
+	if capture != 0 {
+		x.drops[key], x.drops[capture] = capture, capture
+	} else if x.drops[key] != key {
+		delete(x.drops, key)
+	}
 }
 
 func (x *index) playerNumber(name string) uint32 {

@@ -33,7 +33,7 @@ func (o IssueOrder) compare(a, b *issueCount) int {
 
 // issuesMatching is the set of issues that every clause of the query describes.
 func (x *index) issuesMatching(ctx context.Context, db querier, q search.Query) (bitset, error) {
-	wanted := x.terms.where(termTest{field: is(search.Issue)})
+	wanted := x.outlines.terms.where(termTest{field: is(search.Issue)})
 	for _, c := range q.Clauses {
 		described, err := x.issuesDescribedBy(ctx, db, c)
 		if err != nil {
@@ -53,7 +53,7 @@ func (x *index) eachIssueDrop(f filter, wanted bitset, visit func(issue termID, 
 	}
 	seen := map[membership]bool{}
 	for e := range x.matching(f) {
-		for _, issue := range e.terms {
+		for _, issue := range x.outlineOf(e).issues {
 			if !wanted.has(int(issue)) {
 				continue
 			}
@@ -71,11 +71,11 @@ func (x *index) eachIssueDrop(f filter, wanted bitset, visit func(issue termID, 
 // countIssues also gives a quicker filter for the reports that it counted.
 func (x *index) countIssues(f filter, wanted bitset) (counts []*issueCount, counted filter) {
 	var keys bitset
-	byTerm := map[termID]*issueCount{}
+	byTerm := make([]*issueCount, x.outlines.terms.size)
 	x.eachIssueDrop(f, wanted, func(issue termID, e entry) {
 		count, here := byTerm[issue], position{e.at, e.key}
 		if count == nil {
-			count = &issueCount{id: x.terms.at(issue).value, term: issue, source: e.terms[0], firstAt: e.at, latest: here}
+			count = &issueCount{id: x.outlines.terms.at(issue).value, term: issue, source: x.outlineOf(e).source(), firstAt: e.at, latest: here}
 			byTerm[issue], counts = count, append(counts, count)
 		}
 		keys.add(int(e.key))

@@ -48,7 +48,7 @@ type measurement struct {
 // measureIssues fills in the figures of the issues on one page.
 func (x *index) measureIssues(f filter, shown []*issueCount, now time.Time) {
 	var wanted bitset
-	byTerm := map[termID]*measurement{}
+	byTerm := make([]*measurement, x.outlines.terms.size)
 	for _, count := range shown {
 		first, last := time.UnixMilli(count.firstAt).UTC(), time.UnixMilli(count.latest.at).UTC()
 		end := now.UTC()
@@ -76,7 +76,7 @@ func (m *measurement) add(e entry) {
 	if trend := &m.figures.Trend; e.at >= m.trendStart {
 		trend.Counts[(e.at-m.trendStart)/int64(trend.Step)]++
 	}
-	for _, id := range e.terms {
+	for _, id := range e.attributes {
 		if places := m.base.places; int(id) < len(places) && places[id] != 0 {
 			m.attributes[places[id]-1]++
 		}

@@ -2,8 +2,8 @@ package inbox
 
 import (
 	"context"
+	"slices"
 	"sync"
-	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
@@ -11,37 +11,81 @@ import (
 )
 
 // WithPopulation lends use the matching reports as drops, in cohorts that the
-// lens tells apart. Other searches wait for it, so use must not call the inbox.
+// lens tells apart. Other searches may wait for it, so use must not call the inbox.
 func (in *Inbox) WithPopulation(ctx context.Context, q search.Query, lens *tune.Lens, use func(tune.Population)) error {
 	return in.search(ctx, q, func(x *index, f filter) {
 		use(x.population(f, lens))
 	})
 }
 
+// outside is the cohort of a row that does not match.
+const outside = -1
+
+// population notes four bytes for each row of a page with a match. The rest is read in place.
 func (x *index) population(f filter, lens *tune.Lens) tune.Population {
-	shapes, late := newShapes(x, lens), sync.OnceValue(x.lateReturns)
-	// Four bytes a row say which match and what they are like; the rest is read in place.
-	shapeOf := make([]int32, 0, x.rows)
-	for _, p := range x.pages {
+	cohorts, cohortOf := newCohorts(x.attributes, lens), make([][]int32, len(x.pages))
+	for n, p := range x.pages {
 		for i := range p.rows {
-			shape := int32(-1)
 			if e := p.entry(i); f.passes(e) {
-				shape = shapes.of(e.terms)
+				if cohortOf[n] == nil {
+					cohortOf[n] = slices.Repeat([]int32{outside}, len(p.rows))
+				}
+				cohortOf[n][i] = cohorts.of(e.attributes)
 			}
-			shapeOf = append(shapeOf, shape)
 		}
 	}
-	return tune.Population{Cohorts: shapes.cohorts, Drops: func(yield func(*tune.Drop) bool) {
-		rest := shapeOf
-		for _, p := range x.pages {
-			for i, shape := range rest[:len(p.rows)] {
-				if shape >= 0 && !yield(amend(late, p.rows[i].key, p.rows[i].fill(&shapes.drops[shape]))) {
+	blanks, late := x.outlines.blankDrops(), sync.OnceValue(x.lateReturns)
+	return tune.Population{Cohorts: cohorts.all, Drops: func(yield func(*tune.Drop) bool) {
+		for n, p := range x.pages {
+			for i, cohort := range cohortOf[n] {
+				if cohort == outside {
+					continue
+				}
+				r := &p.rows[i]
+				drop := r.fill(blanks[r.outline], cohort)
+				if drop.Outcome == reconnect.OutcomeNeverReturned {
+					drop = late().amend(r.key, drop)
+				}
+				if !yield(drop) {
 					return
 				}
 			}
-			rest = rest[len(p.rows):]
 		}
 	}}
+}
+
+// blankDrops gives each outline a drop that lacks only its figures. Outlines
+// that tuning cannot tell apart share one.
+func (o *outlines) blankDrops() []*tune.Drop {
+	blanks, distinct := make([]*tune.Drop, len(o.byID)), map[tune.Drop]*tune.Drop{}
+	for id, outline := range o.byID {
+		drop := o.dropOf(outline)
+		if distinct[drop] == nil {
+			distinct[drop] = new(drop)
+		}
+		blanks[id] = distinct[drop]
+	}
+	return blanks
+}
+
+func (o *outlines) dropOf(outline outline) (drop tune.Drop) {
+	for _, id := range outline.terms {
+		switch t := o.terms.at(id); t.field {
+		case search.Kind:
+			drop.Filed = t.value == string(reconnect.Filed)
+		case search.Outcome:
+			drop.Outcome = reconnect.Outcome(t.value)
+		case search.Reason:
+			drop.Reason = reconnect.Reason(t.value)
+		case search.Cause:
+			drop.Cause = reconnect.Reason(t.value)
+		case search.Finding:
+			drop.Note(reconnect.FindingName(t.value), "")
+		case search.Class:
+			drop.Note("", reconnect.Class(t.value))
+		}
+	}
+	return drop
 }
 
 // lateReturns holds, by the key of a capture, the gap of a return that the
@@ -53,26 +97,21 @@ func (x *index) lateReturns() lateReturns {
 	if len(x.drops) == 0 {
 		return late
 	}
-	filed := x.terms.where(termTest{is(search.Kind), is(string(reconnect.Filed))})
-	expired := x.terms.where(termTest{is(search.Reason), is(string(reconnect.GraceExpired))})
+	filed, expired := x.outlines.with(search.Kind, string(reconnect.Filed)), x.outlines.with(search.Reason, string(reconnect.GraceExpired))
 	var linked bitset
 	for key := range x.drops {
 		linked.add(int(key))
 	}
-	for e := range x.matching(filter{withKeyIn(linked)}) {
-		if gap := e.figures[figureGap]; filed.hasAny(e.terms) && expired.hasAny(e.terms) && gap != unknownFigure {
+	for e := range x.matching(filter{filed, expired, withKeyIn(linked)}) {
+		if gap := e.figures[figureGap]; gap != unknownFigure {
 			late[x.captureOf(e)] = reconnect.Millis(gap)
 		}
 	}
 	return late
 }
 
-// amend looks for late returns only once it meets a drop that could have one.
-func amend(late func() lateReturns, key int64, drop *tune.Drop) *tune.Drop {
-	if drop.Outcome != reconnect.OutcomeNeverReturned {
-		return drop
-	}
-	gap, reported := late()[key]
+func (late lateReturns) amend(key int64, drop *tune.Drop) *tune.Drop {
+	gap, reported := late[key]
 	if !reported {
 		return drop
 	}
@@ -81,16 +120,12 @@ func amend(late func() lateReturns, key int64, drop *tune.Drop) *tune.Drop {
 	return &amended
 }
 
-func (r *row) fill(drop *tune.Drop) *tune.Drop {
-	figure := func(which int, otherwise reconnect.Millis) reconnect.Millis {
-		if r.figures[which] == unknownFigure {
-			return otherwise
-		}
-		return reconnect.Millis(r.figures[which])
-	}
-	drop.At = time.UnixMilli(r.at)
-	drop.Gap, drop.Noticed = figure(figureGap, tune.Unknown), figure(figureNoticed, tune.Unknown)
-	drop.TokenAge, drop.MatchTime = figure(figureTokenAge, tune.Unknown), figure(figureMatchTime, tune.Unknown)
-	drop.Grace, drop.TokenLifetime = figure(figureGrace, 0), figure(figureTokenLifetime, 0)
+func (r *row) fill(drop *tune.Drop, cohort int32) *tune.Drop {
+	// The unknown figure wraps round to zero, and so comes out as tune.Unknown.
+	figure := func(which int) reconnect.Millis { return reconnect.Millis(r.figures[which]+1) + tune.Unknown }
+	drop.At, drop.Cohort = reconnect.Millis(r.at), int(cohort)
+	drop.Gap, drop.Noticed = figure(figureGap), figure(figureNoticed)
+	drop.TokenAge, drop.MatchTime = figure(figureTokenAge), figure(figureMatchTime)
+	drop.Grace, drop.TokenLifetime = max(figure(figureGrace), 0), max(figure(figureTokenLifetime), 0)
 	return drop
 }

@@ -1,6 +1,8 @@
 package inbox
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -46,7 +48,10 @@ func TestAStoredPopulationGivesTheFiguresOfItsReports(t *testing.T) {
 	policy := tune.Proposal{Terms: reconnect.Terms{Grace: 9000}, When: tune.Audience{{"build": "V1"}}}.Onto(reconnect.DefaultPolicy())
 	question := tune.Question{Policy: policy, Split: "ping_ms"}
 	require.NoError(t, in.WithPopulation(t.Context(), search.Query{}, tune.NewLens(question.Split, policy), func(stored tune.Population) {
-		assert.Equal(t, tune.Answer(tune.PopulationOf(reports), question), tune.Answer(stored, question))
+		want, wantErr := json.Marshal(tune.Answer(tune.PopulationOf(reports), question))
+		got, gotErr := json.Marshal(tune.Answer(stored, question))
+		require.NoError(t, errors.Join(wantErr, gotErr))
+		assert.JSONEq(t, string(want), string(got))
 		assert.Equal(t, tune.TrendsOf(tune.PopulationOf(reports)), tune.TrendsOf(stored))
 	}))
 }

@@ -35,7 +35,12 @@ func (f fixture) writeSample() {
 	filed := asFiled(wrongRestore("ana", noon(), `{"score":3}`, `{"score":4}`))
 	filed.Message = "My sword is gone"
 	f.add(filed)
-	must(f.BeginImport("eu").Add(ctx, []reconnect.Report{complaint("ben", "From an import that was killed")}))
+	f.skipKeys(segmentKeys)
+	imported := complaint("ben", "From an import that was killed")
+	imported.At = noon()
+	must(f.BeginImport("eu").Add(ctx, []reconnect.Report{imported}))
+
+	f.seal()
 
 	f.writeJournal()
 	must(nil, f.NoteIntakes(ctx, "eu", []Intake{{Way: ByEvents, Count: 2, LastAt: noon(), Seen: 3}}))

@@ -24,7 +24,7 @@ func (in *Inbox) Sweep(ctx context.Context, now time.Time) error {
 	for _, source := range sources {
 		err = errors.Join(err, in.sweepSource(ctx, source, now))
 	}
-	return errors.Join(err, in.transact(ctx, func(t *transaction) error {
+	return errors.Join(err, in.sealSegments(ctx), in.transact(ctx, func(t *transaction) error {
 		return errors.Join(
 			t.exec("DELETE FROM revisions WHERE seq <= (SELECT max(seq) FROM revisions) - ?", keptRevisions),
 			t.exec("DELETE FROM import_rows WHERE run < ?", now.Add(-7*day).UnixNano()), // left by an import that was killed

@@ -180,6 +180,9 @@ func TestSearchSeesWhatAnotherProcessDoes(t *testing.T) {
 
 func TestIndexRevisesAndRemovesAcrossPages(t *testing.T) {
 	x, want := newIndex(), map[int64][]termID{}
+	for value := range 4 * pageRows {
+		x.attributes.intern(term{"attr.a", fmt.Sprint(value)})
+	}
 	for key := range int64(3 * pageRows) {
 		want[key] = slices.Repeat([]termID{termID(key)}, int(1+key%3))
 		x.add(row{key: key}, want[key])
@@ -187,17 +190,16 @@ func TestIndexRevisesAndRemovesAcrossPages(t *testing.T) {
 	for key := range int64(3*pageRows + 5) {
 		_, known := want[key]
 		terms := slices.Repeat([]termID{termID(key + 1)}, int(key%5))
-		if key/pageRows == 1 {
-			terms = nil
-		}
-		x.replace(row{key: key}, terms)
-		if want[key] = terms; !known || len(terms) == 0 {
+		if key/pageRows == 1 || len(terms) == 0 {
+			x.remove(key)
 			delete(want, key)
+		} else if x.replace(row{key: key}, terms); known {
+			want[key] = terms
 		}
 	}
 	got := map[int64][]termID{}
 	for e := range x.matching(nil) {
-		got[e.key] = e.terms
+		got[e.key] = e.attributes
 	}
 	assert.Equal(t, want, got)
 }

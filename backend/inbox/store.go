@@ -142,5 +142,8 @@ func (t *transaction) detach(old stored, keep []group) error {
 }
 
 func (t *transaction) noteRevision(key int64) error {
+	if err := t.unseal(key); err != nil {
+		return err
+	}
 	return t.exec("INSERT INTO revisions (report) VALUES (?)", key)
 }

@@ -17,7 +17,7 @@ const (
 	valueSeparator = "\x1f"
 )
 
-// termsOf lists a report's terms, always starting with its source.
+// termsOf lists a report's terms, always starting with its source and ending with its attributes.
 func termsOf(report reconnect.Report, groups []group) string {
 	var terms []string
 	add := func(field, value string) {
@@ -66,6 +66,19 @@ func searchableAttributes(report reconnect.Report) reconnect.Attributes {
 		}
 	}
 	return all
+}
+
+// partTerms cuts a report's terms into its outline and its attributes.
+func partTerms(terms string) (outline, attributes string) {
+	if i := strings.Index(terms, termSeparator+search.AttributePrefix); i >= 0 {
+		return terms[:i], terms[i+len(termSeparator):]
+	}
+	return terms, ""
+}
+
+func parseTerm(text string) term {
+	field, value, _ := strings.Cut(text, valueSeparator)
+	return term{field, value}
 }
 
 func withoutSeparators(text string) string {

@@ -51,16 +51,16 @@ func Alarms(population Population, grace Millis, now time.Time) []Alarm {
 	var usual, recent tally
 	var late lateness
 	var failures []time.Time
-	recentFrom, usualFrom := now.Add(-Recent), now.Add(-Baseline)
+	usualFrom, recentFrom, recentTo := sinceEpoch(now.Add(-Baseline)), sinceEpoch(now.Add(-Recent)), sinceEpoch(now.Add(Recent))
 	for drop := range population.Drops {
 		switch {
-		case drop.Filed || drop.At.Before(usualFrom) || drop.At.After(now.Add(Recent)):
-		case drop.At.Before(recentFrom):
+		case drop.Filed || drop.At < usualFrom || drop.At > recentTo:
+		case drop.At < recentFrom:
 			usual.add(drop)
 		default:
 			recent.add(drop)
 			if drop.serverFailed() {
-				failures = append(failures, drop.At)
+				failures = append(failures, timeAt(drop.At))
 			}
 			if drop.exclusion() == "" && drop.returned() {
 				late.add(drop.graceNeeded(), cmp.Or(drop.Grace, grace))

@@ -126,14 +126,18 @@ type Result struct {
 
 // Verify gives a result for each change. They must be in order of time.
 func Verify(population Population, changes []Change) []Result {
+	if len(changes) == 0 {
+		return nil
+	}
 	type trial struct {
 		reach
+		at             Millis
 		earlier        Comparison
 		resumed, since int
 	}
 	trials := make([]trial, len(changes))
 	for i, change := range changes {
-		trials[i].reach = reachOf(change, population.Cohorts)
+		trials[i] = trial{reach: reachOf(change, population.Cohorts), at: sinceEpoch(change.At)}
 	}
 	drops, _ := population.measured()
 	for drop := range drops {
@@ -142,7 +146,7 @@ func Verify(population Population, changes []Change) []Result {
 		}
 		// The drop predicts every later change, and tests the last one before it.
 		i := len(changes) - 1
-		for ; i >= 0 && drop.At.Before(changes[i].At); i-- {
+		for ; i >= 0 && drop.At < trials[i].at; i-- {
 			if t := &trials[i]; t.affects(drop) {
 				t.earlier.add(drop, t.reach[drop.Cohort].before, t.reach[drop.Cohort].after)
 			}

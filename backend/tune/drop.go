@@ -16,9 +16,13 @@ type Millis = reconnect.Millis
 // Unknown stands for a duration that the source did not give.
 const Unknown Millis = -1
 
+func sinceEpoch(t time.Time) Millis { return Millis(t.UnixMilli()) }
+
+func timeAt(sinceEpoch Millis) time.Time { return time.UnixMilli(int64(sinceEpoch)).UTC() }
+
 // Drop is a report cut down to what tuning reads.
 type Drop struct {
-	At      time.Time
+	At      Millis // since the Unix epoch
 	Outcome reconnect.Outcome
 	Reason  reconnect.Reason
 	Cause   reconnect.Reason
@@ -53,7 +57,7 @@ func DropOf(report reconnect.Report) Drop {
 		return *figure
 	}
 	drop := Drop{
-		At: report.At, Outcome: report.Outcome, Reason: report.Reason, Cause: report.Cause,
+		At: sinceEpoch(report.At), Outcome: report.Outcome, Reason: report.Reason, Cause: report.Cause,
 		Gap: known(report.Gap), Noticed: known(report.Noticed),
 		TokenAge: known(report.TokenAge), MatchTime: known(report.MatchTime),
 		Grace: report.Policy.Grace, TokenLifetime: report.Policy.TokenLifetime,

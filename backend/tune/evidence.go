@@ -13,9 +13,11 @@ const aMoment = 2 * second
 // evidence is what the returns say about the present terms. Advice and caveats
 // are read from it.
 type evidence struct {
-	survey
-	target float64
-	now    Projection
+	sight
+	current reconnect.Terms
+	gaps    ladder
+	target  float64
+	now     Projection
 
 	guessed    bool // neither a policy nor a drop gives the present grace period
 	overridden int  // drops whose grace period an override keeps; advice leaves them out
@@ -38,9 +40,10 @@ func (e *evidence) add(drop *Drop, limits *cohortLimits) {
 		return
 	}
 	need := drop.graceNeeded()
-	e.needs.add(need, drop.lifetimeNeeded())
 	if drop.Grace == e.longestGrace {
 		e.underLongest.add(need, drop.lifetimeNeeded())
+	} else {
+		e.needs.add(need, drop.lifetimeNeeded())
 	}
 	e.late.add(need, limits.now.Grace)
 	if drop.TokenAge != Unknown {
@@ -55,6 +58,12 @@ func (e *evidence) add(drop *Drop, limits *cohortLimits) {
 			e.nearMisses++
 		}
 	}
+}
+
+// finish follows the last add.
+func (e *evidence) finish(now Projection) {
+	e.now = now
+	e.needs.merge(&e.underLongest)
 }
 
 // sampleNeeded is the fewest returns that can support the target: by the rule

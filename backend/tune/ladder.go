@@ -13,12 +13,29 @@ const (
 // of a second up to 5 s, seconds up to 2 min, and so on up to 30 days. Counting
 // drops by rung gives exact totals at every rung in one pass, with no sorting.
 var flights = [...]struct{ step, top Millis }{
-	{100, 5 * second}, {second, 2 * minute}, {5 * second, 10 * minute},
+	{tenth, 5 * second}, {second, 2 * minute}, {5 * second, 10 * minute},
 	{minute, 2 * hour}, {hour, 2 * day}, {day, 30 * day},
 }
 
+const tenth Millis = 100
+
+// lowRungs remembers climb for each tenth of a second up to ten minutes, as every drop asks several times.
+var lowRungs = func() (rungs [10*minute/tenth + 1]uint16) {
+	for tenths := range rungs {
+		rungs[tenths] = uint16(climb(Millis(tenths) * tenth))
+	}
+	return rungs
+}()
+
 // rungOf is the lowest rung at or above d, or one past the top.
 func rungOf(d Millis) int {
+	if tenths := uint64((d + tenth - 1) / tenth); tenths < uint64(len(lowRungs)) {
+		return int(lowRungs[tenths])
+	}
+	return climb(d)
+}
+
+func climb(d Millis) int {
 	rung, bottom := 0, Millis(0)
 	for _, flight := range &flights {
 		if d <= flight.top {
@@ -67,7 +84,8 @@ func (r rung) plus(other rung) rung {
 func (l *ladder) add(d, value Millis) {
 	i := rungOf(d)
 	l.extend(i + 1)
-	l.rungs[i] = l.rungs[i].plus(rung{1, value, value})
+	r := &l.rungs[i]
+	r.count, r.sum, r.peak = r.count+1, r.sum+value, max(r.peak, value)
 	l.total++
 	l.longest = max(l.longest, d)
 }

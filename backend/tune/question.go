@@ -99,16 +99,3 @@ func (q Question) proposed() Limits {
 	now := q.present()
 	return Limits{Grace: *cmp.Or(q.Grace, &now.Grace), TokenLifetime: *cmp.Or(q.TokenLifetime, &now.TokenLifetime)}
 }
-
-// TermsSeen gives the limits of the latest return that carries a grace period,
-// and no terms if none does.
-func TermsSeen(population Population) reconnect.Terms {
-	drops, _ := population.measured()
-	var latest Drop
-	for drop := range drops {
-		if drop.Grace != 0 && !drop.At.Before(latest.At) && drop.triedToResume() {
-			latest.At, latest.Grace, latest.TokenLifetime = drop.At, drop.Grace, drop.TokenLifetime
-		}
-	}
-	return reconnect.Terms{Grace: latest.Grace, TokenLifetime: latest.TokenLifetime}
-}

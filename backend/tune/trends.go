@@ -56,6 +56,13 @@ func (e *Ends) add(drop *Drop) {
 	}
 }
 
+func (e Ends) plus(other Ends) Ends {
+	return Ends{
+		e.Recovered + other.Recovered, e.Lost + other.Lost, e.Timeout + other.Timeout,
+		e.ServerFailure + other.ServerFailure, e.Removed + other.Removed, e.Other + other.Other,
+	}
+}
+
 // tally accumulates a Period.
 type tally struct {
 	tried, resumed, clean int
@@ -78,6 +85,12 @@ func (t *tally) add(drop *Drop) {
 			t.clean++
 		}
 	}
+}
+
+func (t *tally) merge(other *tally) {
+	t.tried, t.resumed, t.clean = t.tried+other.tried, t.resumed+other.resumed, t.clean+other.clean
+	t.gaps.merge(&other.gaps)
+	t.ends = t.ends.plus(other.ends)
 }
 
 func (t *tally) period(from time.Time) Period {
@@ -106,11 +119,10 @@ func TrendsOf(population Population) Trends {
 	var matchTimes ladder
 	seen := false
 	for drop := range drops {
-		at := Millis(drop.At.UnixMilli())
 		if !seen {
-			first, last, seen = at, at, true
+			first, last, seen = drop.At, drop.At, true
 		}
-		first, last = min(first, at), max(last, at)
+		first, last = min(first, drop.At), max(last, drop.At)
 		if drop.MatchTime != Unknown {
 			matchTimes.add(drop.MatchTime, 0)
 		}
@@ -119,18 +131,18 @@ func TrendsOf(population Population) Trends {
 	first -= (first%step + step) % step
 	trends := Trends{Basis: basis, Step: step, Periods: []Period{}, MatchTime: newMatchTimes(&matchTimes)}
 
-	var overall tally
 	var tallies []tally
 	if seen {
 		tallies = make([]tally, (last-first)/step+1)
 	}
 	for drop := range drops {
-		overall.add(drop)
-		tallies[(Millis(drop.At.UnixMilli())-first)/step].add(drop)
+		tallies[(drop.At-first)/step].add(drop)
 		trends.MatchTime.add(drop)
 	}
-	startOf := func(period int) time.Time { return time.UnixMilli(int64(first + Millis(period)*step)).UTC() }
+	startOf := func(period int) time.Time { return timeAt(first + Millis(period)*step) }
+	var overall tally
 	for i := range tallies {
+		overall.merge(&tallies[i])
 		trends.Periods = append(trends.Periods, tallies[i].period(startOf(i)))
 	}
 	trends.Overall = overall.period(startOf(0))

@@ -54,7 +54,7 @@ func TestASpikeInMatchTimeIsPointedOut(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		noise := make([]*tune.Drop, random.IntN(1000))
 		for i := range noise {
-			noise[i] = &tune.Drop{At: noon, MatchTime: randomMillis(random, 600*second)}
+			noise[i] = &tune.Drop{MatchTime: randomMillis(random, 600*second)}
 		}
 		require.Nil(t, tune.TrendsOf(tune.Population{Drops: slices.Values(noise)}).MatchTime.Spike, "seed %d", seed)
 	}

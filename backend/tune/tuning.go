@@ -23,14 +23,14 @@ type Tuning struct {
 // Answer runs the what-if.
 func Answer(population Population, question Question) Tuning {
 	drops, basis := population.measured()
-	evidence := evidence{target: cmp.Or(question.Target, DefaultTarget)}
-	if question.Assumed {
-		seen := TermsSeen(population)
+	survey := surveyOf(drops, len(population.Cohorts))
+	evidence := evidence{target: cmp.Or(question.Target, DefaultTarget), gaps: survey.gaps}
+	if seen := survey.latest.Terms; question.Assumed {
 		question.Policy.Terms, evidence.guessed = seen.Or(question.Policy.Terms), seen.Grace == 0
 	}
 	limits := question.limitsOf(population.Cohorts)
 	now, proposed := LimitsOf(question.present()), question.proposed()
-	evidence.survey = surveyOf(drops, question.present(), limits)
+	evidence.current, evidence.sight = question.present(), survey.sightOf(limits)
 
 	// The axis shows both limits and most gaps, but a long tail must not squeeze the rest.
 	gaps := newHistogram(max(2*now.Grace, proposed.Grace*5/4, min(evidence.gaps.quantile(0.99), 4*now.Grace)))
@@ -52,7 +52,7 @@ func Answer(population Population, question Question) Tuning {
 	}
 
 	all, curves := sum(byCohort), merged(curvesByCohort, func(int) bool { return true })
-	evidence.now = all.Now
+	evidence.finish(all.Now)
 	graces := stepsUpTo(gaps.end())
 	lifetimes := stepsUpTo(max(2*now.TokenLifetime, proposed.TokenLifetime*5/4, gaps.end()))
 	tuning := Tuning{

@@ -6,7 +6,7 @@
   import ErrorState from '../ui/ErrorState.svelte';
   import Loading from '../ui/Loading.svelte';
   import { route } from './route.svelte';
-  import { screens } from './screens';
+  import { preloadScreens, screens } from './screens';
   import Sidebar from './Sidebar.svelte';
   import { sources } from './sources.svelte';
 
@@ -21,6 +21,10 @@
     return checked;
   });
   const view = load(async () => ({ screen, module: await screen?.load() }));
+  $effect(() => {
+    const timer = setTimeout(() => void preloadScreens(), 1500);
+    return () => clearTimeout(timer);
+  });
   const error = $derived(listed.error ?? view.error);
 </script>
 

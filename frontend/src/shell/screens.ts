@@ -37,3 +37,11 @@ export const screens: Screen[] = [
   { path: 'connect', nav: { title: 'Connect', icon: Plug }, load: () => import('../screens/connect/Connect.svelte') },
   { path: 'settings', nav: { title: 'Settings', icon: Settings }, load: () => import('../screens/settings/Settings.svelte') },
 ];
+
+/** Fetches the sidebar's screens one at a time, so that a click on one waits only for its data. */
+export async function preloadScreens(): Promise<void> {
+  for (const { nav, load } of screens) {
+    // A failure shows when the screen is opened.
+    if (nav) await load().catch(() => undefined);
+  }
+}

@@ -38,12 +38,17 @@
     return () => drawn.destroy();
   }
 
-  $effect(() => plot?.setData(data));
-  $effect(() => plot?.setSize({ width, height }));
+  // A new plot has both already, and each call draws it again.
+  $effect(() => {
+    if (plot && plot.data !== data) plot.setData(data);
+  });
+  $effect(() => {
+    if (plot && (plot.width !== width || plot.height !== height)) plot.setSize({ width, height });
+  });
 </script>
 
 <div class="chart" role="img" aria-label={label} style:min-height="{height}px" bind:clientWidth={width}>
-  {#key theme.current}<div {@attach draw}></div>{/key}
+  {#if width > 0}{#key theme.current}<div {@attach draw}></div>{/key}{/if}
 </div>
 
 <style>
