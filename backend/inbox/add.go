@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
@@ -25,10 +26,16 @@ func (in *Inbox) Add(ctx context.Context, report reconnect.Report) (string, erro
 	if err := r.identify(report, salt); err != nil {
 		return "", err
 	}
-	return r.ID, in.transact(ctx, func(t *transaction) error {
+	// Past the quota, only the disk can make an insert fail, and that fails the batch anyway.
+	var refusal error
+	err = in.writer.submit(ctx, &job{bare: true, change: func(t *transaction) error {
 		_, err := t.insert(r)
+		if errors.Is(err, reconnect.ErrNoRoom) {
+			refusal, err = err, nil
+		}
 		return err
-	})
+	}})
+	return r.ID, cmp.Or(explain(in.path, err), refusal)
 }
 
 // Capture stores a watcher's diagnosed captures, each in place of any earlier

@@ -18,7 +18,8 @@ type codec struct {
 func newCodec() (codec, error) {
 	const workers, windowBytes = 4, 1 << 17 // each worker holds a window in memory
 	encoder, encoderErr := zstd.NewWriter(nil,
-		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(workers), zstd.WithWindowSize(windowBytes))
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(workers), zstd.WithWindowSize(windowBytes),
+		zstd.WithNoEntropyCompression(true))
 	decoder, decoderErr := zstd.NewReader(nil)
 	return codec{encoder, decoder}, errors.Join(encoderErr, decoderErr)
 }

@@ -41,8 +41,7 @@ type Inbox struct {
 	codec   codec
 	index   sharedIndex
 	sources sync.Map // name to SourceSettings, which every arriving report needs
-
-	keyByHash *sql.Stmt // compiled once, as every request runs it
+	leases  sync.Map // the hash of a key to its lease
 }
 
 // Open opens the data folder dir, creating and upgrading it as needed.
@@ -69,12 +68,8 @@ func Open(ctx context.Context, dir string) (*Inbox, error) {
 	if err != nil {
 		return nil, errors.Join(err, writes.Close())
 	}
-	keyByHash, err := readers.PrepareContext(ctx, selectValidKeys+"AND hash = ?")
-	if err != nil {
-		return nil, errors.Join(explain(path, err), readers.Close(), writes.Close())
-	}
 	return &Inbox{
-		path: path, readers: readers, writer: startWriter(writes), codec: codec, keyByHash: keyByHash,
+		path: path, readers: readers, writer: startWriter(writes), codec: codec,
 		index: sharedIndex{scans: semaphore.NewWeighted(maxScans)},
 	}, nil
 }
@@ -94,7 +89,7 @@ func (in *Inbox) write(ctx context.Context, change func(tx *sql.Tx) error) error
 
 // transact is write for changes that repeat their statements.
 func (in *Inbox) transact(ctx context.Context, change func(*transaction) error) error {
-	return explain(in.path, in.writer.submit(ctx, change))
+	return explain(in.path, in.writer.submit(ctx, &job{change: change}))
 }
 
 // createPrivate makes the folder and the database file for their owner alone.

@@ -102,29 +102,16 @@ func (in *Inbox) Keys(ctx context.Context) ([]Key, error) {
 	return collect(ctx, in.readers, keyFields, selectValidKeys+"ORDER BY name", time.Now().UnixMilli())
 }
 
-// KeyOf returns the valid key that has a secret, or reconnect.ErrNotFound.
-func (in *Inbox) KeyOf(ctx context.Context, secret string) (Key, error) {
-	// Watching for a cancellation would cost more than the look-up.
-	rows, err := in.keyByHash.QueryContext(context.WithoutCancel(ctx), time.Now().UnixMilli(), hashOf(secret))
-	if err != nil {
-		return Key{}, err
-	}
-	found, err := scanAll(rows, keyFields)
-	if err != nil {
-		return Key{}, err
-	}
-	if len(found) == 0 {
-		return Key{}, reconnect.Errorf(reconnect.ErrNotFound, "no valid key has this secret")
-	}
-	return found[0], nil
-}
-
-// RevokeKey ends a key for good.
+// RevokeKey ends a key for good, in every process.
 func (in *Inbox) RevokeKey(ctx context.Context, name string) error {
-	return in.write(ctx, func(tx *sql.Tx) error {
+	err := in.write(ctx, func(tx *sql.Tx) error {
 		result, err := tx.Exec("DELETE FROM keys WHERE name = ?", name)
 		return changedOr(result, err, reconnect.Errorf(reconnect.ErrNotFound, "there is no key named %.80q", name))
 	})
+	if err == nil {
+		time.Sleep(leaseLength)
+	}
+	return err
 }
 
 // hashOf needs no salt or stretching: a secret is 130 random bits.

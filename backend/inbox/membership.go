@@ -9,9 +9,11 @@ func (r *record) build() string {
 // noteBuild records the order in which a source's builds appear. Their names
 // follow no order that Rejoin could know.
 func (t *transaction) noteBuild(r *record) error {
-	if r.build() == "" {
+	build := [2]string{r.Source, r.build()}
+	if r.build() == "" || t.builds[build] {
 		return nil
 	}
+	t.builds[build] = true
 	return t.exec("INSERT INTO builds (source, name) VALUES (?, ?) ON CONFLICT DO NOTHING", r.Source, r.build())
 }
 

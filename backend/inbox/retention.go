@@ -102,7 +102,8 @@ func (t *transaction) expireTimeline(capture stored) (bytes int64, err error) {
 	if err := t.exec("UPDATE reports SET tier = ?, size = 0 WHERE key = ?", tierSummary, capture.key); err != nil {
 		return 0, err
 	}
-	return int64(capture.size), t.account(capture.source, capture.kind, 0, -capture.size)
+	t.charge(capture.source, capture.kind, 0, -capture.size)
+	return int64(capture.size), nil
 }
 
 func (t *transaction) expireCapture(capture stored) (captures int64, err error) {

@@ -6,8 +6,12 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-// insert stores a record, unless its ID is already there.
+// insert stores a record, unless its ID is already there. If it refuses the
+// record for want of room, it has changed nothing.
 func (t *transaction) insert(r *record) (added bool, err error) {
+	if err := t.checkQuota(r); err != nil {
+		return false, err
+	}
 	result, err := t.run(`
 		INSERT INTO reports (at, player, figures, terms, id, source, kind, match, session, timed, crash, stored_at, tier, size, message, summary)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING`,
@@ -27,12 +31,7 @@ func (t *transaction) insert(r *record) (added bool, err error) {
 			return false, err
 		}
 	}
-	if err := t.account(r.Source, r.Kind, 1, r.size()); err != nil {
-		return false, err
-	}
-	if err := t.checkQuota(r); err != nil {
-		return false, err
-	}
+	t.charge(r.Source, r.Kind, 1, r.size())
 	return true, t.attach(r, nil)
 }
 
@@ -55,9 +54,7 @@ func (t *transaction) revise(r *record) error {
 	if err := t.detach(old, r.groups); err != nil {
 		return err
 	}
-	if err := t.account(r.Source, r.Kind, 0, r.size()-old.size); err != nil {
-		return err
-	}
+	t.charge(r.Source, r.Kind, 0, r.size()-old.size)
 	return t.attach(r, issuesIn(old.terms))
 }
 
@@ -76,9 +73,7 @@ func (t *transaction) remove(condition string, args ...any) (int, error) {
 				return 0, err
 			}
 		}
-		if err := t.account(old.source, old.kind, -1, -old.size); err != nil {
-			return 0, err
-		}
+		t.charge(old.source, old.kind, -1, -old.size)
 		if err := t.detach(old, nil); err != nil {
 			return 0, err
 		}

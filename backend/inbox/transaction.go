@@ -10,10 +10,33 @@ import (
 type transaction struct {
 	tx         *sql.Tx
 	statements map[string]*sql.Stmt
+	balances   map[account]*balance
+	builds     map[[2]string]bool // the sources and names that it has noted
 }
 
 func newTransaction(tx *sql.Tx) *transaction {
-	return &transaction{tx: tx, statements: map[string]*sql.Stmt{}}
+	return &transaction{tx: tx, statements: map[string]*sql.Stmt{}, balances: map[account]*balance{}, builds: map[[2]string]bool{}}
+}
+
+func (t *transaction) commit() error {
+	if err := t.settle(); err != nil {
+		return err
+	}
+	return t.tx.Commit()
+}
+
+// savepoint marks a place to go back to. It makes SQLite copy each page that is changed after it.
+func (t *transaction) savepoint() error {
+	if err := t.settle(); err != nil {
+		return err
+	}
+	return t.exec("SAVEPOINT job")
+}
+
+func (t *transaction) goBack() error {
+	clear(t.balances)
+	clear(t.builds)
+	return t.exec("ROLLBACK TO job")
 }
 
 func (t *transaction) prepared(query string) (*sql.Stmt, error) {

@@ -30,23 +30,68 @@ func usageOf(ctx context.Context, db querier, source string) (Usage, error) {
 	return found[0], nil
 }
 
-func (t *transaction) account(source string, kind reconnect.Kind, reports, bytes int) error {
-	return t.exec(`
-		INSERT INTO usage VALUES (?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET reports = reports + excluded.reports, bytes = bytes + excluded.bytes`,
-		source, string(kind), reports, bytes)
+// account is the usage of one kind of report in one source.
+type account struct {
+	source string
+	kind   reconnect.Kind
 }
 
-// checkQuota refuses a filed report that does not fit, because none is ever
+// balance is what a transaction has yet to write to an account.
+type balance struct {
+	reports, bytes int
+	stored         *int64 // the account's bytes on disk, once they are asked for
+}
+
+func (t *transaction) balanceOf(source string, kind reconnect.Kind) *balance {
+	a := account{source, kind}
+	if t.balances[a] == nil {
+		t.balances[a] = &balance{}
+	}
+	return t.balances[a]
+}
+
+func (t *transaction) charge(source string, kind reconnect.Kind, reports, bytes int) {
+	b := t.balanceOf(source, kind)
+	b.reports, b.bytes = b.reports+reports, b.bytes+bytes
+}
+
+// settle writes the balances, so that a batch updates each account once.
+func (t *transaction) settle() error {
+	defer clear(t.balances)
+	for a, b := range t.balances {
+		if b.reports == 0 && b.bytes == 0 {
+			continue
+		}
+		if err := t.exec(`
+			INSERT INTO usage VALUES (?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET reports = reports + excluded.reports, bytes = bytes + excluded.bytes`,
+			a.source, string(a.kind), b.reports, b.bytes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkQuota refuses a new filed report that does not fit, because none is ever
 // dropped later to make room. Captures are trimmed by Sweep instead.
 func (t *transaction) checkQuota(r *record) error {
 	if r.Kind == reconnect.Capture {
 		return nil
 	}
-	used, err := read(t, column[int64], "SELECT bytes FROM usage WHERE source = ? AND kind = ?", r.Source, string(r.Kind))
-	if err == nil && used[0] > r.quota {
-		return reconnect.Errorf(reconnect.ErrNoRoom,
-			"source %s has used its %d MiB for filed reports, so this one was not stored: raise its filed_quota_mb", r.Source, r.quota/mebibyte)
+	b := t.balanceOf(r.Source, r.Kind)
+	if b.stored == nil {
+		used, err := read(t, column[int64], "SELECT coalesce(sum(bytes), 0) FROM usage WHERE source = ? AND kind = ?", r.Source, string(r.Kind))
+		if err != nil {
+			return err
+		}
+		b.stored = &used[0]
 	}
-	return err
+	if *b.stored+int64(b.bytes+r.size()) <= r.quota {
+		return nil
+	}
+	if resent, err := read(t, column[int64], "SELECT key FROM reports WHERE id = ?", r.ID); len(resent) > 0 || err != nil {
+		return err
+	}
+	return reconnect.Errorf(reconnect.ErrNoRoom,
+		"source %s has used its %d MiB for filed reports, so this one was not stored: raise its filed_quota_mb", r.Source, r.quota/mebibyte)
 }

@@ -27,8 +27,11 @@ type writer struct {
 
 type job struct {
 	change func(*transaction) error
-	err    error
-	done   chan struct{}
+	// A bare job has no savepoint, which costs more than a small change. If it
+	// fails, its whole batch does.
+	bare bool
+	err  error
+	done chan struct{}
 }
 
 func startWriter(db *sql.DB) *writer {
@@ -46,11 +49,11 @@ func (w *writer) close() error {
 
 // submit gives up only while the job is still waiting. Once it has begun, the
 // caller is told how it ended.
-func (w *writer) submit(ctx context.Context, change func(*transaction) error) error {
+func (w *writer) submit(ctx context.Context, j *job) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	j := &job{change: change, done: make(chan struct{})}
+	j.done = make(chan struct{})
 	select {
 	case w.jobs <- j:
 		<-j.done
@@ -100,7 +103,7 @@ func (w *writer) commit(first *job) ([]*job, error) {
 		}
 		next := w.waiting(deadline)
 		if next == nil {
-			return batch, tx.Commit()
+			return batch, shared.commit()
 		}
 		batch = append(batch, next)
 	}
@@ -114,10 +117,11 @@ func (w *writer) alone(ctx context.Context, change func(*transaction) error) err
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
-	if err := change(newTransaction(tx)); err != nil {
+	own := newTransaction(tx)
+	if err := change(own); err != nil {
 		return err
 	}
-	return tx.Commit()
+	return own.commit()
 }
 
 func (w *writer) waiting(deadline time.Time) *job {
@@ -135,11 +139,14 @@ func (w *writer) waiting(deadline time.Time) *job {
 // isolate undoes a failed job without harming its batch. It returns an error
 // only if the whole transaction is lost, as it is when the disk fills.
 func (j *job) isolate(tx *transaction) error {
-	if err := tx.exec("SAVEPOINT job"); err != nil {
+	if j.bare {
+		return j.apply(tx)
+	}
+	if err := tx.savepoint(); err != nil {
 		return err
 	}
 	if j.err = j.apply(tx); j.err != nil {
-		if err := tx.exec("ROLLBACK TO job"); err != nil {
+		if err := tx.goBack(); err != nil {
 			return j.err // SQLite has rolled everything back, and this is why
 		}
 	}

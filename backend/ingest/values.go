@@ -184,19 +184,24 @@ func list[T any](value gjson.Result, limit int, read func(gjson.Result) (T, erro
 	if value = unquoted(value); !value.IsArray() {
 		return nil, invalid("expected a list, not %s", typeOf(value))
 	}
+	// The elements are counted first, since an Event is costly to move.
+	elements := make([]gjson.Result, 0, 16)
 	value.ForEach(func(_, element gjson.Result) bool {
-		if len(items) == limit {
-			err = invalid("longer than the limit of %d items", limit)
-			return false
-		}
-		var item T
-		if item, err = read(element); err != nil {
-			err = fmt.Errorf("item %d: %w", len(items)+1, err)
+		elements = append(elements, element)
+		return len(elements) <= limit
+	})
+	if len(elements) > limit {
+		return nil, invalid("longer than the limit of %d items", limit)
+	}
+	items = slices.Grow(items, len(elements))
+	for i, element := range elements {
+		item, err := read(element)
+		if err != nil {
+			return nil, fmt.Errorf("item %d: %w", i+1, err)
 		}
 		items = append(items, item)
-		return err == nil
-	})
-	return items, err
+	}
+	return items, nil
 }
 
 // document copies a game's own JSON, such as a state, without its white space.

@@ -91,6 +91,7 @@ func fullFolder(b *testing.B) (data string, stored int) {
 		_, err = file.Add(b.Context(), reports)
 		return err
 	}))
+	require.NoError(b, file.Close(b.Context()))
 	require.GreaterOrEqual(b, count(), size, "the folder is from a run that was interrupted: remove it")
 	return data, count()
 }

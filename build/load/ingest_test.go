@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
+	"github.com/rejoin-console/rejoin/backend/inbox"
 )
 
 const senders = 256
@@ -23,7 +26,7 @@ const senders = 256
 func BenchmarkIngest(b *testing.B) {
 	const round = 40 * senders
 	data, stored := fullFolder(b)
-	s, bare := serve(b, data), openBareTable(b, data, stored)
+	s, bare := serve(b, copyOf(b, data)), openBareTable(b, data, stored)
 	require.Equal(b, stored, s.total("/reports?q=source:eu"))
 	post, before := poster(s.keyed("--role", "admin"), "/reports"), s.cpu()
 
@@ -45,6 +48,20 @@ func BenchmarkIngest(b *testing.B) {
 	b.ReportMetric(float64(b.N*round)/bareTime.Seconds(), "bare/s")
 	b.ReportMetric(bareTime.Seconds()/ourTime.Seconds(), "of-bare")
 	b.ReportMetric(s.peakMB(), "peak-MB")
+}
+
+// copyOf lets a benchmark add to a folder's reports and leave it at its size.
+func copyOf(b *testing.B, data string) string {
+	b.Helper()
+	folder := b.TempDir()
+	from, err := os.Open(filepath.Join(data, inbox.DatabaseFile))
+	require.NoError(b, err)
+	defer from.Close()
+	to, err := os.Create(filepath.Join(folder, inbox.DatabaseFile))
+	require.NoError(b, err)
+	_, err = io.Copy(to, from)
+	require.NoError(b, errors.Join(err, to.Sync(), to.Close()))
+	return folder
 }
 
 // poster posts from any goroutine, over connections that it keeps.
