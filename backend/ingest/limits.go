@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/tidwall/gjson"
@@ -43,11 +44,8 @@ func parseObject(text string, limit int) (gjson.Result, error) {
 		return gjson.Result{}, overSize(limit)
 	}
 	// Validation recurses, so the depth is checked first.
-	var position brackets
-	for i := range len(text) {
-		if position.advance(text[i]); position.depth > maxNesting {
-			return gjson.Result{}, invalid("nested deeper than the limit of %d levels", maxNesting)
-		}
+	if tooDeep(text) {
+		return gjson.Result{}, invalid("nested deeper than the limit of %d levels", maxNesting)
 	}
 	if !gjson.Valid(text) {
 		return gjson.Result{}, invalid("not valid JSON: %v", json.Unmarshal([]byte(text), new(json.RawMessage)))
@@ -57,4 +55,17 @@ func parseObject(text string, limit int) (gjson.Result, error) {
 		return gjson.Result{}, invalid("expected a JSON object, not %s", typeOf(object))
 	}
 	return object, nil
+}
+
+func tooDeep(text string) bool {
+	if strings.Count(text, "{")+strings.Count(text, "[") <= maxNesting {
+		return false
+	}
+	var position brackets
+	for i := range len(text) {
+		if position.advance(text[i]); position.depth > maxNesting {
+			return true
+		}
+	}
+	return false
 }

@@ -29,11 +29,11 @@ func Report(data []byte) (reconnect.Report, error) {
 }
 
 func parseBytes(data []byte) (gjson.Result, error) {
-	body, _, err := transform.Bytes(toUTF8(), data)
+	body, _, err := transform.String(toUTF8(), string(data))
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	return parseObject(string(body), MaxReportBytes)
+	return parseObject(body, MaxReportBytes)
 }
 
 // toUTF8 reads UTF-8, or the encoding that a byte order mark names.

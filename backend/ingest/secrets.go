@@ -64,7 +64,10 @@ func (d *decoder) givenFingerprint(value gjson.Result) (string, error) {
 }
 
 // scrubber replaces copies of secrets with their fingerprints.
-type scrubber struct{ *strings.Replacer }
+type scrubber struct {
+	replacer *strings.Replacer
+	scratch  *bytes.Buffer
+}
 
 func newScrubber(secrets []string) scrubber {
 	// Longest first, so that a secret which begins with another goes whole.
@@ -77,7 +80,20 @@ func newScrubber(secrets []string) scrubber {
 			pairs = append(pairs, inURL, standIn)
 		}
 	}
-	return scrubber{strings.NewReplacer(pairs...)}
+	return scrubber{strings.NewReplacer(pairs...), new(bytes.Buffer)}
+}
+
+// replace makes no copy of a text that holds no secret.
+func (s scrubber) replace(text string) string {
+	if len(text) < minSecretBytes {
+		return text
+	}
+	s.scratch.Reset()
+	_, _ = s.replacer.WriteString(s.scratch, text) // a Buffer takes every write
+	if scrubbed := s.scratch.Bytes(); string(scrubbed) != text {
+		return string(scrubbed)
+	}
+	return text
 }
 
 func (s scrubber) report(report *reconnect.Report) {
@@ -105,15 +121,13 @@ func (s scrubber) contents(event *reconnect.Event) {
 
 func (s scrubber) texts(texts ...*string) {
 	for _, text := range texts {
-		if len(*text) >= minSecretBytes {
-			*text = s.Replace(*text)
-		}
+		*text = s.replace(*text)
 	}
 }
 
 func (s scrubber) document(document json.RawMessage) json.RawMessage {
 	raw := string(document)
-	if raw == "" || !strings.Contains(raw, `\`) && s.Replace(raw) == raw { // an escape could hide a secret
+	if raw == "" || !strings.Contains(raw, `\`) && s.replace(raw) == raw { // an escape could hide a secret
 		return document
 	}
 	var tree any
@@ -144,7 +158,7 @@ func (s scrubber) value(value any) any {
 		s.texts(&value)
 		return value
 	case json.Number:
-		if scrubbed := s.Replace(string(value)); scrubbed != string(value) {
+		if scrubbed := s.replace(string(value)); scrubbed != string(value) {
 			return scrubbed
 		}
 	case map[string]any:

@@ -1,13 +1,10 @@
 package load_test
 
 import (
-	"bytes"
 	"cmp"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -15,7 +12,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 )
 
@@ -28,7 +24,7 @@ func BenchmarkIngest(b *testing.B) {
 	data, stored := fullFolder(b)
 	s, bare := serve(b, copyOf(b, data)), openBareTable(b, data, stored)
 	require.Equal(b, stored, s.total("/reports?q=source:eu"))
-	post, before := poster(s.keyed("--role", "admin"), "/reports"), s.cpu()
+	post, before := poster(s.keyed("--role", "admin"), "/reports", senders), s.cpu()
 
 	var bareTime, ourTime time.Duration
 	for b.Loop() {
@@ -62,28 +58,6 @@ func copyOf(b *testing.B, data string) string {
 	_, err = io.Copy(to, from)
 	require.NoError(b, errors.Join(err, to.Sync(), to.Close()))
 	return folder
-}
-
-// poster posts from any goroutine, over connections that it keeps.
-func poster(c consoletest.Client, route string) func(body []byte) error {
-	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: senders}}
-	return func(body []byte) error {
-		request, err := http.NewRequest(http.MethodPost, c.Base+"/api/v1"+route, bytes.NewReader(body))
-		if err != nil {
-			return err
-		}
-		request.Header.Set("Authorization", "Bearer "+c.Key)
-		response, err := client.Do(request)
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		answer, err := io.ReadAll(response.Body)
-		if response.StatusCode != http.StatusOK {
-			return fmt.Errorf("%s: %s", response.Status, answer)
-		}
-		return err
-	}
 }
 
 // openBareTable is the floor: as many bodies, as durable, with the four indexes

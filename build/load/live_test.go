@@ -13,12 +13,13 @@ import (
 	"github.com/rejoin-console/rejoin/backend/timeline/timelinetest"
 )
 
-// BenchmarkEvents offers b.N seconds of the events of 100,000 players, at
-// 50,000 a second. The clock stops when every drop that resumed is stored.
+// BenchmarkEvents offers b.N seconds of the events of 100,000 players, a tenth
+// faster than the 50,000 a second at which they happen, so that a server with room to spare shows it.
+// The clock stops when every drop that resumed is stored.
 func BenchmarkEvents(b *testing.B) {
-	const players = 100_000
+	const players, gameServers, offered = 100_000, 4, 55_000
 	s := serve(b, b.TempDir(), "--bots", "0")
-	post := poster(s.keyed("--role", "server", "--source", "eu"), "/sources/eu/events")
+	post := poster(s.keyed("--role", "server", "--source", "eu"), "/sources/eu/events", gameServers)
 	encode := func(events []reconnect.Event) []byte {
 		body, err := json.Marshal(events)
 		require.NoError(b, err)
@@ -40,8 +41,8 @@ func BenchmarkEvents(b *testing.B) {
 
 	b.ResetTimer()
 	start, before := time.Now(), s.cpu()
-	require.NoError(b, inParallel(4, len(batches), func(n int) error {
-		time.Sleep(time.Until(start.Add(time.Duration(n) * timelinetest.CrowdInterval)))
+	require.NoError(b, inParallel(gameServers, len(batches), func(n int) error {
+		time.Sleep(time.Until(start.Add(time.Duration(n) * time.Second * timelinetest.CrowdBatch / offered)))
 		return post(batches[n])
 	}))
 	consoletest.Until(b, "every drop is stored", func() bool {
