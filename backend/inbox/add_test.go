@@ -149,3 +149,21 @@ func TestCrashLinksToTheDropsOfItsMatch(t *testing.T) {
 	assert.Equal(t, map[string]string{ana.ID: "dropped_by_crash"}, f.links(crash))
 	assert.Equal(t, map[string]string{crash: "crash"}, f.links(ana.ID))
 }
+
+func TestReportsLinkAcrossTheEndOfAPeriod(t *testing.T) {
+	f, boundary := newFixture(t), time.UnixMilli(noon().UnixMilli()>>periodBits<<periodBits)
+	before, after := cleanDrop("ana", boundary.Add(-time.Second)), cleanDrop("ben", boundary.Add(time.Second))
+	f.capture(before)
+	filedAfter, filedBefore := f.add(asFiled(cleanDrop("ana", boundary))), f.add(asFiled(cleanDrop("ben", boundary.Add(-time.Millisecond))))
+	f.capture(after)
+	assert.Equal(t, map[string]string{before.ID: "same_drop"}, f.links(filedAfter))
+	assert.Equal(t, map[string]string{filedBefore: "same_drop"}, f.links(after.ID))
+
+	f.capture(cleanDrop("ana", noon().AddDate(-1, 0, 0)))
+	erased, err := f.Erase(t.Context(), "eu", "ana")
+	require.NoError(t, err)
+	assert.Equal(t, 3, erased)
+	suggestions, err := f.Complete(t.Context(), "player:", noon())
+	require.NoError(t, err)
+	assert.Equal(t, []Suggestion{{Query: "player:ben ", Label: "ben"}}, suggestions)
+}

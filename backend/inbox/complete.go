@@ -53,6 +53,9 @@ func (in *Inbox) suggestFields(ctx context.Context, q search.Query, typed search
 }
 
 func (in *Inbox) suggestValues(ctx context.Context, q search.Query, f search.Field, typed search.Value) ([]Suggestion, error) {
+	if f.Name == playerField {
+		return in.suggestPlayers(ctx, q, typed)
+	}
 	if f.Type == search.IDField {
 		return collect(ctx, in.readers, func(s *Suggestion) []any { return []any{&s.Label} },
 			"SELECT DISTINCT "+f.Name+" FROM reports WHERE "+columnBetween(f)+" ORDER BY 1 LIMIT ?", typed.Text, lastMatch(typed), maxFacetValues)
@@ -76,4 +79,22 @@ func (in *Inbox) suggestValues(ctx context.Context, q search.Query, f search.Fie
 		}
 	}
 	return suggestions, nil
+}
+
+// suggestPlayers goes by the reports, since the index may still know the name of an erased player.
+func (in *Inbox) suggestPlayers(ctx context.Context, q search.Query, typed search.Value) ([]Suggestion, error) {
+	first := newLeaders(maxFacetValues, strings.Compare)
+	err := in.search(ctx, q, func(x *index, f filter) {
+		var offered bitset
+		for e := range x.matching(append(filter{withPlayerIn(x.playersMatching(typed))}, f...)) {
+			if offered.add(int(e.player)) {
+				first.offer(x.players.at(termID(e.player - 1)).value)
+			}
+		}
+	})
+	suggestions := []Suggestion{}
+	for _, player := range first.sorted() {
+		suggestions = append(suggestions, Suggestion{Label: player})
+	}
+	return suggestions, err
 }

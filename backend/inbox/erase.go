@@ -6,6 +6,13 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
+// everyPeriod steps through the periods of the index of players, without reading their reports.
+const everyPeriod = `
+	WITH RECURSIVE periods(period) AS (
+		SELECT -1 << 62
+		UNION ALL SELECT (SELECT at >> 22 FROM reports WHERE at >> 22 > period AND player != '' ORDER BY 1 LIMIT 1) FROM periods WHERE period NOT NULL)
+	SELECT period FROM periods`
+
 // Erase deletes every report of a player, in one source or in all if source is
 // empty, and says how many there were. Their bytes are overwritten on disk.
 func (in *Inbox) Erase(ctx context.Context, source, player string) (int, error) {
@@ -21,7 +28,7 @@ func (in *Inbox) Erase(ctx context.Context, source, player string) (int, error) 
 	for removed := sweepRows; removed == sweepRows; erased += removed {
 		if err := in.transact(ctx, func(t *transaction) (err error) {
 			// Filed reports go first, or each removed capture would relink them.
-			removed, err = t.remove("player = ?1 AND player != '' AND ?2 IN ('', source) ORDER BY kind DESC LIMIT ?3", player, source, sweepRows)
+			removed, err = t.remove("at >> 22 IN ("+everyPeriod+") AND player = ?1 AND player != '' AND ?2 IN ('', source) ORDER BY kind DESC LIMIT ?3", player, source, sweepRows)
 			return err
 		}); err != nil {
 			return erased, err

@@ -50,13 +50,19 @@ func (x *index) compileClause(ctx context.Context, db querier, c search.Clause) 
 			return ms != unknownFigure && c.Covers(float64(ms))
 		}, nil
 	case c.Field.Name == playerField:
-		players := x.players.where(termTest{is(playerField), func(name string) bool {
-			return slices.ContainsFunc(c.Values, func(v search.Value) bool { return name == v.Text || v.Prefix && strings.HasPrefix(name, v.Text) })
-		}})
-		return func(e entry) bool { return e.player != 0 && players.has(int(e.player-1)) }, nil
-	case c.Field.Type == search.IDField, c.Field.Type == search.TextField && !anyValue:
+		return withPlayerIn(x.playersMatching(c.Values...)), nil
+	case c.Field.Type == search.IDField:
 		keys, err := reportKeys(ctx, db, c)
 		return withKeyIn(keys), err
+	case c.Field.Type == search.TextField && !anyValue:
+		// People paste a player's or a report's ID with no field name.
+		var texts []string
+		for _, v := range c.Values {
+			texts = append(texts, v.Text)
+		}
+		keys, err := reportKeys(ctx, db, c)
+		named, ofPlayer := withKeyIn(keys), withPlayerIn(x.players.setOf(playerField, slices.Values(texts)))
+		return func(e entry) bool { return named(e) || ofPlayer(e) }, err
 	case c.Field.Type == search.StatusField:
 		issues, err := x.issuesDescribedBy(ctx, db, c)
 		return x.outlines.withAny(issues), err
@@ -70,6 +76,16 @@ func (x *index) compileClause(ctx context.Context, db querier, c search.Clause) 
 
 func withKeyIn(keys bitset) func(entry) bool {
 	return func(e entry) bool { return keys.has(int(e.key)) }
+}
+
+func withPlayerIn(players bitset) func(entry) bool {
+	return func(e entry) bool { return e.player != 0 && players.has(int(e.player-1)) }
+}
+
+func (x *index) playersMatching(values ...search.Value) bitset {
+	return x.players.where(termTest{is(playerField), func(name string) bool {
+		return slices.ContainsFunc(values, func(v search.Value) bool { return name == v.Text || v.Prefix && strings.HasPrefix(name, v.Text) })
+	}})
 }
 
 func (d *dictionary) matching(c search.Clause) bitset {
@@ -110,10 +126,7 @@ func keysQuery(f search.Field, v search.Value) (query string, args []any) {
 	if v.Prefix {
 		phrase += "*"
 	}
-	// People paste a player's or a report's ID with no field name.
-	return selectKeys + "messages WHERE messages MATCH ?1 UNION ALL " +
-		selectKeys + "reports WHERE player = ?2 AND player != '' UNION ALL " +
-		selectKeys + "reports WHERE id = ?2", []any{phrase, v.Text}
+	return selectKeys + "messages WHERE messages MATCH ? UNION ALL " + selectKeys + "reports WHERE id = ?", []any{phrase, v.Text}
 }
 
 // columnBetween is an SQL condition that the column's partial index can answer.

@@ -15,6 +15,9 @@ const (
 	linkWindowMs = 600_000
 
 	maxLinks = 100
+
+	// The index of players is in periods of 2^22 ms, which a query must name as at >> 22.
+	periodBits = 22
 )
 
 // Link is a report that bears on another.
@@ -47,15 +50,19 @@ func (filed sighting) distance(capture sighting) (int64, bool) {
 	}
 }
 
-func (t *transaction) sightings(source, player string, kind reconnect.Kind, at int64) ([]sighting, error) {
-	if player == "" {
-		return nil, nil
+func (t *transaction) sightings(source, player string, kind reconnect.Kind, at int64) (all []sighting, err error) {
+	fields := func(s *sighting) []any { return []any{&s.key, &s.at, &s.match, &s.session, &s.timed, &s.capture} }
+	from, to := at-linkWindowMs, at+linkWindowMs
+	for period := from >> periodBits; period <= to>>periodBits && player != "" && err == nil; period++ {
+		var some []sighting
+		// Bound, the kind or the limit would make SQLite compile this again at every call.
+		some, err = read(t, fields, `
+			SELECT key, at, match, session, timed, capture FROM reports
+			WHERE at >> 22 = ? AND player = ? AND player != '' AND kind = '`+string(kind)+`' AND at BETWEEN ? AND ? AND source = ? AND NOT crash
+			LIMIT `+strconv.Itoa(maxLinks), period, player, from, to, source)
+		all = append(all, some...)
 	}
-	// Bound, the kind or the limit would make SQLite compile this again at every call.
-	return read(t, func(s *sighting) []any { return []any{&s.key, &s.at, &s.match, &s.session, &s.timed, &s.capture} }, `
-		SELECT key, at, match, session, timed, capture FROM reports
-		WHERE player = ? AND player != '' AND kind = '`+string(kind)+`' AND at BETWEEN ? AND ? AND source = ? AND NOT crash
-		LIMIT `+strconv.Itoa(maxLinks), player, at-linkWindowMs, at+linkWindowMs, source)
+	return all, err
 }
 
 // link pairs filed reports with the capture of their drop, whichever came first.
@@ -115,7 +122,8 @@ func (t *transaction) linkFiled(source, player string, filed sighting) error {
 func (in *Inbox) Links(ctx context.Context, id string) ([]Link, error) {
 	return collect(ctx, in.readers, func(l *Link) []any { return append(summaryFields(&l.Report), &l.Relation) }, `
 		SELECT r.summary, r.id, r.message, 'same_drop' FROM reports self JOIN reports r
-		ON r.player = self.player AND r.player != '' AND r.kind IN ('capture', 'filed') AND r.at BETWEEN self.at - 2 * ?2 AND self.at + 2 * ?2
+		ON r.at >> 22 IN ((self.at - 2 * ?2) >> 22, (self.at + 2 * ?2) >> 22) AND r.player = self.player
+			AND r.player != '' AND r.kind IN ('capture', 'filed') AND r.at BETWEEN self.at - 2 * ?2 AND self.at + 2 * ?2
 		WHERE self.id = ?1 AND r.key != self.key AND coalesce(r.capture, r.key) = coalesce(self.capture, self.key)
 		UNION ALL
 		SELECT r.summary, r.id, r.message, iif(r.crash, 'crash', 'dropped_by_crash') FROM reports self JOIN reports r

@@ -9,9 +9,13 @@ import (
 	"time"
 )
 
-// A batch takes no new job after this long, which bounds how long its first job
-// waits and how long other processes are locked out.
-const batchWindow = 100 * time.Millisecond
+const (
+	// A batch takes no new job after this long, which bounds how long its first job
+	// waits and how long other processes are locked out.
+	batchWindow = 100 * time.Millisecond
+	// In a flood, this leaves some callers to prepare their next report while the disk syncs.
+	batchJobs = 128
+)
 
 var errClosed = errors.New("the inbox is closed")
 
@@ -101,7 +105,10 @@ func (w *writer) commit(first *job) ([]*job, error) {
 		if err := batch[len(batch)-1].isolate(shared); err != nil {
 			return batch, err
 		}
-		next := w.waiting(deadline)
+		var next *job
+		if len(batch) < batchJobs {
+			next = w.waiting(deadline)
+		}
 		if next == nil {
 			return batch, shared.commit()
 		}
