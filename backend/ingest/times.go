@@ -24,11 +24,13 @@ func (d *decoder) moment(value gjson.Result) (time.Time, error) {
 }
 
 func (l Locale) moment(written string) (time.Time, error) {
+	if strings.Contains(written, "T") {
+		if at, err := time.Parse(time.RFC3339, written); err == nil {
+			return at, nil
+		}
+	}
 	if number, err := strconv.ParseFloat(written, 64); err == nil {
 		return unixTime(number, written)
-	}
-	if at, err := time.Parse(time.RFC3339, written); err == nil {
-		return at, nil
 	}
 	if at, err := l.typedTime(written); err != nil || !at.IsZero() {
 		return at, err

@@ -4,7 +4,6 @@
 package packed
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -77,7 +76,7 @@ func AppendAttributes(b []byte, attributes reconnect.Attributes) []byte {
 	if len(attributes) == 0 {
 		return b
 	}
-	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+	for _, name := range attributes.AppendNames(make([]string, 0, 16)) {
 		b = put(b, tagAttributeName, name)
 		switch value := attributes[name].(type) {
 		case string:
@@ -104,11 +103,14 @@ func (r Event) At() time.Time { return readTime(string(r)) }
 func (r Event) Step() reconnect.Step { return reconnect.Steps[r[timeSize]] }
 
 // Unpack gives the event back. Its strings share r's memory.
-func (r Event) Unpack() reconnect.Event {
+func (u *Unpacker) Unpack(r Event) reconnect.Event {
 	e := reconnect.Event{At: r.At(), Step: r.Step()}
-	var attribute string
 	for rest := string(r[headerSize:]); rest != ""; {
 		tag, value, after := cutField(rest)
+		if tag == tagAttributeName { // they come last
+			e.Attributes = u.attributes(rest)
+			break
+		}
 		rest = after
 		switch tag {
 		case tagMatch:
@@ -143,17 +145,25 @@ func (r Event) Unpack() reconnect.Event {
 			e.Inferred = true
 		case tagFault:
 			e.Fault = value
-		case tagAttributeName:
-			if attribute = value; e.Attributes == nil {
-				e.Attributes = reconnect.Attributes{}
-			}
-		case tagAttributeText:
-			e.Attributes[attribute] = value
-		case tagAttributeNumber:
-			e.Attributes[attribute] = math.Float64frombits(readUint(value))
-		case tagAttributeFlag:
-			e.Attributes[attribute] = value != ""
 		}
 	}
 	return e
+}
+
+func unpackAttributes(fields string) reconnect.Attributes {
+	attributes := reconnect.Attributes{}
+	for name := ""; fields != ""; {
+		tag, value, rest := cutField(fields)
+		switch fields = rest; tag {
+		case tagAttributeName:
+			name = value
+		case tagAttributeText:
+			attributes[name] = value
+		case tagAttributeNumber:
+			attributes[name] = math.Float64frombits(readUint(value))
+		case tagAttributeFlag:
+			attributes[name] = value != ""
+		}
+	}
+	return attributes
 }

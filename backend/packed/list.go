@@ -29,13 +29,14 @@ func List(events []reconnect.Event) ([]byte, error) {
 // UnpackList reads what List wrote, which must be intact.
 func UnpackList(list []byte) (events []reconnect.Event) {
 	var player string
+	var unpacker Unpacker
 	for rest := string(list); rest != ""; {
 		tag, value, after := cutField(rest)
 		if rest = after; tag == tagPlayer {
 			player = value
 			continue
 		}
-		event := Event(value).Unpack()
+		event := unpacker.Unpack(Event(value))
 		event.Player, player = player, ""
 		events = append(events, event)
 	}

@@ -1,11 +1,23 @@
 package reconnect
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // Attributes are a sender's own facts about a player or a drop, such as
 // platform or ping. Each value is a string, a float64 or a bool. A map is never
 // changed once it is in an event, so holders may share it.
 type Attributes map[string]any
+
+// AppendNames puts the names in an empty slice, in order.
+func (a Attributes) AppendNames(names []string) []string {
+	for name := range a {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
 
 // Text is the attribute as people type it in a filter, or "" if it is absent.
 func (a Attributes) Text(name string) string {

@@ -25,22 +25,44 @@ type History struct {
 
 	handshake time.Duration
 	latest    map[string]*Session // by ID
+	spare     []*Session          // of an earlier reading
 }
 
 // Read sorts events, which must be in order, into sessions. A resume that is
 // lost within handshake of its acceptance, unsynced, counts as cut short.
 func Read(events []reconnect.Event, handshake time.Duration) *History {
-	h := &History{
-		Entries: make([]Entry, len(events)), Grants: make([]*Entry, 0, len(events)),
-		handshake: handshake, latest: map[string]*Session{},
+	h := &History{}
+	h.Reread(events, handshake)
+	return h
+}
+
+// Reread is Read in the memory of an earlier History, whose entries and sessions it overwrites.
+func (h *History) Reread(events []reconnect.Event, handshake time.Duration) {
+	const fewSessions = 8 // clearing a larger map would cost more than a new one
+	if clear(h.latest); h.latest == nil || len(h.Sessions) > fewSessions {
+		h.latest = map[string]*Session{}
+	}
+	*h = History{
+		Entries: slices.Grow(h.Entries[:0], len(events))[:len(events)], Grants: slices.Grow(h.Grants[:0], len(events)),
+		spare: append(h.spare, h.Sessions...), Sessions: h.Sessions[:0],
+		handshake: handshake, latest: h.latest,
 	}
 	for i := range events {
 		entry := &h.Entries[i]
-		entry.Event, entry.Index = &events[i], i
+		*entry = Entry{Event: &events[i], Index: i}
 		entry.Owner = h.owner(entry)
 		h.apply(entry)
 	}
-	return h
+}
+
+func (h *History) newSession(id string, first *Entry) (s *Session) {
+	if last := len(h.spare) - 1; last >= 0 {
+		s, h.spare = h.spare[last], h.spare[:last]
+	} else {
+		s = new(Session)
+	}
+	*s = Session{ID: id, First: first}
+	return s
 }
 
 // CutShort reports whether a resume was accepted and then lost, or tried again,

@@ -126,9 +126,9 @@ func (h *History) unannounced(entry *Entry) *Session {
 }
 
 func (h *History) add(entry *Entry) *Session {
-	s := &Session{ID: entry.Session, First: entry, Previous: h.Holder}
+	s := h.newSession(entry.Session, entry)
 	if h.Holder != nil {
-		s.Slot = h.Holder.Slot
+		s.Previous, s.Slot = h.Holder, h.Holder.Slot
 	}
 	h.Sessions = append(h.Sessions, s)
 	h.latest[s.ID] = s
@@ -137,7 +137,7 @@ func (h *History) add(entry *Entry) *Session {
 
 // prepend adds the session that the oldest known ones set out to replace.
 func (h *History) prepend(id string, entry *Entry) *Session {
-	old := &Session{ID: id, First: entry}
+	old := h.newSession(id, entry)
 	for _, s := range h.Sessions {
 		s.Previous = old
 		if s.Opened != nil {

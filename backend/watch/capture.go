@@ -115,7 +115,7 @@ func (w *Watcher) revise(m *memo, report reconnect.Report, e *episode, clock *cl
 	if !m.Ripe && !w.ripe(report, e, clock) {
 		return
 	}
-	m.Ripe, m.Digest = true, digest
+	m.Ripe, m.Digest, report.Timeline = true, digest, slices.Clone(report.Timeline)
 	delete(w.retracted, report.ID)
 	w.revised[report.ID] = revision{report, m}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
@@ -17,6 +19,18 @@ type reading struct {
 	*timeline.History
 	match    string
 	episodes []*episode
+}
+
+// scratch is memory that each fold reuses. Fresh memory for each would keep the
+// garbage collector busier than the folds themselves.
+type scratch struct {
+	unpacker  packed.Unpacker
+	buffer    []byte
+	events    []reconnect.Event // the log
+	excerpt   []reconnect.Event // a few of them, for a report or a trim
+	histories []*timeline.History
+	readings  []reading
+	stays     []stay
 }
 
 func (w *Watcher) touch(t *track) {
@@ -49,12 +63,16 @@ func (w *Watcher) fold(t *track) {
 		t.tidied, t.mark = w.now, clock.now
 	}
 	readings := w.read(t, clock)
-	w.seat(t, t.stays(readings))
+	w.stays = t.appendStays(w.stays[:0], readings)
+	w.seat(t, w.stays)
 	w.capture(t, readings, clock)
 
 	p := w.glance(t, latest(readings), clock)
 	w.roster.move(t, p.Match)
-	t.status, t.duplicate, t.words = p.Status, p.Duplicate, searchText(p)
+	t.status, t.duplicate = p.Status, p.Duplicate
+	if w.buffer = appendSearchText(w.buffer[:0], p); string(w.buffer) != t.words {
+		t.words = string(w.buffer)
+	}
 	t.wake = time.Time{}
 	if !clock.next.IsZero() {
 		t.wake = w.now.Add(clock.next.Sub(clock.now))
@@ -73,17 +91,21 @@ func (w *Watcher) fold(t *track) {
 func (w *Watcher) read(t *track, clock *clock) []reading {
 	w.events = w.events[:0]
 	for _, r := range t.Log {
-		w.events = append(w.events, r.Unpack())
+		w.events = append(w.events, w.unpacker.Unpack(r))
 	}
 	settleTies(w.events)
 	handshake := bareHandshake
 	if w.syncs {
 		handshake = timeline.Handshake
 	}
-	var readings []reading
-	for _, events := range byMatch(reconcile(w.events)) {
-		history := timeline.Read(events, handshake)
-		readings = append(readings, reading{history, events[0].Match, cut(history, t.Floor, clock)})
+	w.readings = w.readings[:0]
+	for events := range byMatch(reconcile(w.events)) {
+		if len(w.readings) == len(w.histories) {
+			w.histories = append(w.histories, &timeline.History{})
+		}
+		history := w.histories[len(w.readings)]
+		history.Reread(events, handshake)
+		w.readings = append(w.readings, reading{history, events[0].Match, cut(history, t.Floor, clock)})
 	}
-	return readings
+	return w.readings
 }

@@ -65,7 +65,7 @@ func (w *Watcher) seat(t *track, stays []stay) {
 		return
 	}
 	old := t.Stays
-	t.Stays = stays
+	t.Stays = slices.Clone(stays)
 	w.enter(t)
 	for _, s := range old {
 		m := w.matches[s.Match]
@@ -101,9 +101,8 @@ func (w *Watcher) enter(t *track) {
 	}
 }
 
-// stays works out a player's part in each named match.
-func (t *track) stays(readings []reading) []stay {
-	var stays []stay
+// appendStays works out a player's part in each named match.
+func (t *track) appendStays(stays []stay, readings []reading) []stay {
 	for _, r := range readings {
 		if r.match == "" || r.Holder == nil {
 			continue

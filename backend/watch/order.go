@@ -2,6 +2,7 @@ package watch
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +27,7 @@ const (
 // settleTies puts the events of each instant in the order in which they can
 // have happened: the older session first, and each session in the order of its life.
 func settleTies(events []reconnect.Event) {
-	var births map[string]birth
+	births := map[string]birth{}
 	for start, end := 0, 1; start < len(events); start, end = end, end+1 {
 		for end < len(events) && events[end].At.Equal(events[start].At) {
 			end++
@@ -34,8 +35,8 @@ func settleTies(events []reconnect.Event) {
 		if end-start == 1 {
 			continue
 		}
-		if births == nil {
-			births = birthsOf(events)
+		if len(births) == 0 {
+			noteBirths(births, events)
 		}
 		births[""] = birth{events[start].At, rankNoID}
 		slices.SortStableFunc(events[start:end], func(a, b reconnect.Event) int {
@@ -51,8 +52,7 @@ func settleTies(events []reconnect.Event) {
 	}
 }
 
-func birthsOf(events []reconnect.Event) map[string]birth {
-	births := map[string]birth{}
+func noteBirths(births map[string]birth, events []reconnect.Event) {
 	for _, e := range events {
 		rank := rankOther
 		switch e.Step {
@@ -65,7 +65,6 @@ func birthsOf(events []reconnect.Event) map[string]birth {
 			births[e.Session] = birth{e.At, rank}
 		}
 	}
-	return births
 }
 
 func lifeStage(e reconnect.Event) int {
@@ -86,10 +85,30 @@ func lifeStage(e reconnect.Event) int {
 
 // byMatch splits a player's events by match. An event that names none is in the
 // match of its session, or else of its neighbours.
-func byMatch(events []reconnect.Event) [][]reconnect.Event {
-	if !slices.ContainsFunc(events, func(e reconnect.Event) bool { return e.Match != events[0].Match }) {
-		return [][]reconnect.Event{events}
+func byMatch(events []reconnect.Event) iter.Seq[[]reconnect.Event] {
+	if runLength(events) < len(events) {
+		sortByMatch(events)
 	}
+	return func(yield func([]reconnect.Event) bool) {
+		for rest := events; len(rest) > 0; {
+			n := runLength(rest)
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
+}
+
+// runLength counts the events before the first of another match.
+func runLength(events []reconnect.Event) (n int) {
+	for n < len(events) && events[n].Match == events[0].Match {
+		n++
+	}
+	return n
+}
+
+func sortByMatch(events []reconnect.Event) {
 	var current string
 	ofSession := map[string]string{}
 	note := func(e *reconnect.Event) {
@@ -107,14 +126,4 @@ func byMatch(events []reconnect.Event) [][]reconnect.Event {
 		e.Match = cmp.Or(e.Match, ofSession[e.Session], current)
 	}
 	slices.SortStableFunc(events, func(a, b reconnect.Event) int { return strings.Compare(a.Match, b.Match) })
-
-	var groups [][]reconnect.Event
-	for len(events) > 0 {
-		n := 1
-		for n < len(events) && events[n].Match == events[0].Match {
-			n++
-		}
-		groups, events = append(groups, events[:n]), events[n:]
-	}
-	return groups
 }

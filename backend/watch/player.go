@@ -133,11 +133,13 @@ func (w *Watcher) sessionView(r reading, s *timeline.Session, attributes reconne
 	return view
 }
 
-// searchText is what a query's words are looked for in, in no particular order.
-func searchText(p reconnect.Player) string {
-	words := append(make([]string, 0, 8), p.ID, p.Match)
-	for name := range p.Attributes {
-		words = append(words, p.Attributes.Text(name))
+// appendSearchText writes what a query's words are looked for in.
+func appendSearchText(text []byte, p reconnect.Player) []byte {
+	add := func(word string) { text = append(append(text, strings.ToLower(word)...), ' ') }
+	add(p.ID)
+	add(p.Match)
+	for _, name := range p.Attributes.AppendNames(make([]string, 0, 16)) {
+		add(p.Attributes.Text(name))
 	}
-	return strings.ToLower(strings.Join(words, " "))
+	return text
 }

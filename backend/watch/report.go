@@ -10,7 +10,7 @@ import (
 
 const maxAttributes = 200 // merged from all of a player's events
 
-// report is an episode as a capture that has yet to be diagnosed.
+// report is an episode as a capture that has yet to be diagnosed. Its timeline is scratch memory.
 func (w *Watcher) report(t *track, r reading, e *episode, m *memo) reconnect.Report {
 	report := reconnect.Report{
 		ID: m.Link.ID, Kind: reconnect.Capture, Source: w.options.Source, Player: t.Player, Match: r.match,
@@ -22,7 +22,7 @@ func (w *Watcher) report(t *track, r reading, e *episode, m *memo) reconnect.Rep
 		report.Outcome = reconnect.OutcomeNoDrop
 	}
 	earlier := background(r.History, e.origin, e.entries)
-	report.Timeline = make([]reconnect.Event, 0, len(earlier)+len(e.entries))
+	report.Timeline = w.excerpt[:0]
 	for _, entry := range earlier {
 		report.Timeline = append(report.Timeline, bare(entry))
 	}
@@ -34,6 +34,7 @@ func (w *Watcher) report(t *track, r reading, e *episode, m *memo) reconnect.Rep
 			graceFrom = entry.At
 		}
 	}
+	w.excerpt = report.Timeline
 	report.Policy = w.terms(graceFrom, report.Attributes)
 	return report
 }

@@ -29,7 +29,7 @@ func (w *Watcher) sweep() {
 	w.swept = w.now
 	switch {
 	case w.weight > w.budget:
-		w.keep = max(w.keep/2, shortestKeep)
+		w.keep = max(min(w.keep, w.longestUntidied())/2, shortestKeep)
 	case w.weight < w.budget/4*3:
 		w.keep = min(w.keep+w.keep/4, longestKeep)
 	}
@@ -43,6 +43,16 @@ func (w *Watcher) sweep() {
 			w.touch(t)
 		}
 	}
+}
+
+// longestUntidied is how long a keep would change nothing. A source that fills
+// the budget in seconds cannot wait for keep to halve its way down to there.
+func (w *Watcher) longestUntidied() time.Duration {
+	oldest := w.now
+	for _, t := range w.roster.sorted() {
+		oldest = earlier(oldest, t.tidied)
+	}
+	return w.now.Sub(oldest)
 }
 
 // shed forgets players until the rest fit: first those who are gone, then the
@@ -78,11 +88,13 @@ func (w *Watcher) trim(t *track, readings []reading, clock *clock) {
 		return
 	}
 	t.Floor = later(t.Floor, t.Log[old-1].At().Add(time.Nanosecond))
-	log := slices.Clone(t.Log[old:])
+	w.excerpt = w.excerpt[:0]
 	for _, r := range readings {
-		for _, event := range r.standing(cutoff) {
-			log = append(log, packed.Event(packed.Append(w.buffer[:0], &event)))
-		}
+		w.excerpt = r.appendStanding(w.excerpt, cutoff)
+	}
+	log := append(make([]packed.Event, 0, len(t.Log)-old+len(w.excerpt)), t.Log[old:]...)
+	for i := range w.excerpt {
+		log = append(log, w.repack(&w.excerpt[i], t.Log[:old]))
 	}
 	slices.SortStableFunc(log, func(a, b packed.Event) int { return a.At().Compare(b.At()) })
 	if len(log) > 0 {
@@ -91,6 +103,17 @@ func (w *Watcher) trim(t *track, readings []reading, clock *clock) {
 	}
 	t.Log = log
 	t.Memos = slices.DeleteFunc(t.Memos, func(m *memo) bool { return m.Began.Before(cutoff) })
+}
+
+// repack packs an event, unless one of some records is just that already.
+func (w *Watcher) repack(event *reconnect.Event, records []packed.Event) packed.Event {
+	w.buffer = packed.Append(w.buffer[:0], event)
+	for _, r := range records {
+		if string(r) == string(w.buffer) {
+			return r
+		}
+	}
+	return packed.Event(w.buffer)
 }
 
 // cutoff is the latest time, up to the last trim, that splits no episode and
@@ -128,9 +151,9 @@ func (e *episode) finished() bool {
 	return back != nil || e.foreign
 }
 
-// standing is the least that says who held the slot at a time: the session's
+// appendStanding adds the least that says who held the slot at a time: the session's
 // opening, with the player's attributes, and its latest token.
-func (r reading) standing(at time.Time) []reconnect.Event {
+func (r reading) appendStanding(events []reconnect.Event, at time.Time) []reconnect.Event {
 	var holder *timeline.Session
 	for _, s := range r.Sessions {
 		if s.Opened != nil && s.Opened.At.Before(at) {
@@ -139,16 +162,14 @@ func (r reading) standing(at time.Time) []reconnect.Event {
 	}
 	end, _ := slices.BinarySearchFunc(r.Entries, at, func(entry timeline.Entry, at time.Time) int { return entry.At.Compare(at) })
 	if holder == nil || timeline.Earliest(holder.Ended, holder.Released).Before(&timeline.Entry{Index: end}) {
-		return nil
+		return events
 	}
-	last := &r.Entries[end-1]
-	events := []reconnect.Event{bare(holder.Opened)}
-	events[0].Attributes = r.attributes(last, last)
+	last, opened := &r.Entries[end-1], bare(holder.Opened)
+	opened.Match, opened.Attributes = r.match, r.attributes(last, last)
+	events = append(events, opened)
 	if grant := r.LastGrant(holder, last.At); grant != nil && grant != holder.Opened {
 		events = append(events, bare(grant))
-	}
-	for i := range events {
-		events[i].Match = r.match
+		events[len(events)-1].Match = r.match
 	}
 	return events
 }

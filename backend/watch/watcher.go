@@ -41,8 +41,7 @@ type Watcher struct {
 	keep                  time.Duration
 	weight, budget, limit int // bytes
 
-	buffer []byte // scratch space
-	events []reconnect.Event
+	scratch
 }
 
 type policySince struct {
