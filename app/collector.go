@@ -11,7 +11,7 @@ import (
 // Go lets a heap double between collections. A large one here is mostly the
 // search index or the live view, which change slowly, so it gets less room.
 const (
-	heapTarget     = 180 << 20 // bytes; with SQLite's caches and the program, under 300 MB
+	heapTarget     = 170 << 20 // bytes; with SQLite's caches and the program, under 300 MB
 	leastGCPercent = 15
 	mostGCPercent  = 100
 )

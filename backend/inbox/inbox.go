@@ -25,12 +25,13 @@ const (
 	maxReaders = maxScans + 3 // one search waits with its snapshot, and keys must still be looked up
 
 	// An immediate transaction waits for another process up front, where a deferred
-	// one would fail midway. Secure delete overwrites what is erased.
+	// one would fail midway. Secure delete overwrites what is erased. The caches
+	// are small because the driver gives each page twice its size, and the system has them too.
 	writerSettings = "_txlock=immediate&_pragma=busy_timeout(10000)" +
 		"&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)" +
-		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)&_pragma=wal_autocheckpoint(4000)" +
+		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-6000)&_pragma=wal_autocheckpoint(4000)" +
 		"&_pragma=journal_size_limit(67108864)&_pragma=secure_delete(ON)"
-	readerSettings = "_pragma=busy_timeout(10000)&_pragma=query_only(ON)"
+	readerSettings = "_pragma=busy_timeout(10000)&_pragma=cache_size(-500)&_pragma=query_only(ON)"
 )
 
 // Inbox is an open data folder. It is safe for concurrent use.

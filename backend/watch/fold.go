@@ -31,6 +31,7 @@ type scratch struct {
 	histories []*timeline.History
 	readings  []reading
 	stays     []stay
+	clock     clock
 }
 
 func (w *Watcher) touch(t *track) {
@@ -58,7 +59,7 @@ func (w *Watcher) fold(t *track) {
 	if t.heard.IsZero() {
 		t.heard = w.now.Add(-t.Idle)
 	}
-	clock := t.clock(w.now)
+	clock := w.clockOf(t)
 	if t.tidied.IsZero() {
 		t.tidied, t.mark = w.now, clock.now
 	}
@@ -99,7 +100,9 @@ func (w *Watcher) read(t *track, clock *clock) []reading {
 		handshake = timeline.Handshake
 	}
 	w.readings = w.readings[:0]
-	for events := range byMatch(reconcile(w.events)) {
+	for rest := byMatch(reconcile(w.events)); len(rest) > 0; {
+		events := rest[:runLength(rest)]
+		rest = rest[len(events):]
 		if len(w.readings) == len(w.histories) {
 			w.histories = append(w.histories, &timeline.History{})
 		}

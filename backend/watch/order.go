@@ -2,7 +2,6 @@ package watch
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -83,32 +82,12 @@ func lifeStage(e reconnect.Event) int {
 	}
 }
 
-// byMatch splits a player's events by match. An event that names none is in the
+// byMatch sorts a player's events by match. An event that names none is in the
 // match of its session, or else of its neighbours.
-func byMatch(events []reconnect.Event) iter.Seq[[]reconnect.Event] {
-	if runLength(events) < len(events) {
-		sortByMatch(events)
+func byMatch(events []reconnect.Event) []reconnect.Event {
+	if runLength(events) == len(events) {
+		return events
 	}
-	return func(yield func([]reconnect.Event) bool) {
-		for rest := events; len(rest) > 0; {
-			n := runLength(rest)
-			if !yield(rest[:n]) {
-				return
-			}
-			rest = rest[n:]
-		}
-	}
-}
-
-// runLength counts the events before the first of another match.
-func runLength(events []reconnect.Event) (n int) {
-	for n < len(events) && events[n].Match == events[0].Match {
-		n++
-	}
-	return n
-}
-
-func sortByMatch(events []reconnect.Event) {
 	var current string
 	ofSession := map[string]string{}
 	note := func(e *reconnect.Event) {
@@ -126,4 +105,13 @@ func sortByMatch(events []reconnect.Event) {
 		e.Match = cmp.Or(e.Match, ofSession[e.Session], current)
 	}
 	slices.SortStableFunc(events, func(a, b reconnect.Event) int { return strings.Compare(a.Match, b.Match) })
+	return events
+}
+
+// runLength counts the events before the first of another match.
+func runLength(events []reconnect.Event) (n int) {
+	for n < len(events) && events[n].Match == events[0].Match {
+		n++
+	}
+	return n
 }

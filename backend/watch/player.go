@@ -91,7 +91,7 @@ func (w *Watcher) graceEnd(held *timeline.Entry, attributes reconnect.Attributes
 
 // view is the whole live view of a player.
 func (w *Watcher) view(t *track) reconnect.Player {
-	clock := t.clock(w.now)
+	clock := w.clockOf(t)
 	r := latest(w.read(t, clock))
 	p := w.glance(t, r, clock)
 	p.Sessions, p.Steps = []reconnect.Session{}, []reconnect.Mark{}

@@ -78,10 +78,11 @@ func (t *track) weigh() int {
 	return weight
 }
 
-// clock is the time by the sender's reckoning: its newest event, plus however
+// clockOf is the time by the sender's reckoning: its newest event, plus however
 // long ago that arrived. A sender that is late or skewed so times nothing out.
-func (t *track) clock(now time.Time) *clock {
-	return &clock{now: t.newest().Add(now.Sub(t.heard))}
+func (w *Watcher) clockOf(t *track) *clock {
+	w.clock = clock{now: t.newest().Add(w.now.Sub(t.heard))}
+	return &w.clock
 }
 
 // clock remembers the nearest deadline that it was asked about and has not reached.
