@@ -10,16 +10,15 @@ import (
 
 // Attach gives the source something that can drop its players; nil takes it away.
 func (s *Source) Attach(target fault.Target) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.target = target
+	s.target.Store(&target)
 }
 
 // Target is what can drop the source's players, or nil.
 func (s *Source) Target() fault.Target {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.target
+	if target := s.target.Load(); target != nil {
+		return *target
+	}
+	return nil
 }
 
 // Inject starts a fault on one player.

@@ -63,9 +63,8 @@ func (s *Source) appendToJournal(ctx context.Context, events []reconnect.Event) 
 	if err != nil {
 		return err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.journal.add(seq, len(events))
+	count := len(events)
+	s.mu.leave(0, func() { s.journal.add(seq, count) })
 	return nil
 }
 

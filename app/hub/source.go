@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/inbox"
@@ -20,16 +21,16 @@ type Source struct {
 	inbox  *inbox.Inbox
 	policy policyState
 	tally  tally
+	target atomic.Pointer[fault.Target]
 
 	flushing sync.Mutex // keeps revisions of a capture in order
 
-	mu       sync.Mutex
+	mu       mailbox
 	watcher  *watch.Watcher
 	unstored watch.Changes // drained from the watcher and not yet on disk
 	journal  journalState
 	received bool              // a server has sent events since the start
 	tapped   []reconnect.Event // a tap's since then, until the next flush
-	target   fault.Target
 }
 
 func loadSource(ctx context.Context, in *inbox.Inbox, name string) (*Source, error) {
@@ -50,7 +51,7 @@ func loadSource(ctx context.Context, in *inbox.Inbox, name string) (*Source, err
 }
 
 // Observe takes the events of a tap or of the simulated server. It never waits
-// for the disk.
+// for the disk, and may keep the slice.
 func (s *Source) Observe(events ...reconnect.Event) {
 	way := inbox.ByTap
 	if s.Name == Sim {
@@ -61,14 +62,14 @@ func (s *Source) Observe(events ...reconnect.Event) {
 
 func (s *Source) observe(way inbox.Way, events []reconnect.Event) {
 	s.noteEvents(way, events)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.watcher.Observe(events...)
-	if way == inbox.ByEvents {
-		s.received = true
-	} else if s.received {
-		s.tapped = append(s.tapped, events...)
-	}
+	s.mu.leave(len(events), func() {
+		s.watcher.Observe(events...)
+		if way == inbox.ByEvents {
+			s.received = true
+		} else if s.received {
+			s.tapped = append(s.tapped, events...)
+		}
+	})
 }
 
 // Players answers a query on the live view.
