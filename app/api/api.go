@@ -56,7 +56,7 @@ type API struct {
 func New(config Config) *API {
 	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}, labBench: semaphore.NewWeighted(1)}
 	a.huma = newHuma(a)
-	a.reports, a.events = newLane(), newLane()
+	a.reports, a.events = newLane(4<<10), newLane(256<<10)
 	a.unstored = semaphore.NewWeighted(ingest.MaxBatchBytes)
 
 	a.signInRoutes()

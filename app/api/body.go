@@ -23,10 +23,13 @@ const (
 
 // lane bounds the memory and processors that one kind of body takes. Reports
 // have their own, so that a flood on a public key cannot hold up events.
-type lane struct{ room, parsers *semaphore.Weighted }
+type lane struct {
+	room, parsers *semaphore.Weighted
+	trusted       int64 // how many bytes of a declared length get memory before they arrive
+}
 
-func newLane() lane {
-	return lane{room: semaphore.NewWeighted(laneBytes), parsers: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))}
+func newLane(trusted int64) lane {
+	return lane{room: semaphore.NewWeighted(laneBytes), parsers: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))), trusted: trusted}
 }
 
 // parseBody hands parse a request's body, of at most limit bytes once unzipped.
@@ -38,7 +41,7 @@ func (l lane) parseBody(w http.ResponseWriter, r *http.Request, limit int64, par
 	held := &claim{rooms: append(rooms, l.room)}
 	defer func() { context.AfterFunc(r.Context(), held.release) }() // not before the claim has stopped growing
 
-	body, err := held.readAll(http.MaxBytesReader(w, r.Body, limit))
+	body, err := held.readAll(http.MaxBytesReader(w, r.Body, limit), min(max(r.ContentLength, 0), l.trusted))
 	if err != nil {
 		return reconnect.Errorf(reconnect.ErrInvalid, "the body cannot be read: %w", err)
 	}
@@ -52,7 +55,7 @@ func (l lane) parseBody(w http.ResponseWriter, r *http.Request, limit int64, par
 	case "gzip":
 		stream, err := gzip.NewReader(bytes.NewReader(body))
 		if err == nil {
-			body, err = held.readAll(http.MaxBytesReader(w, stream, limit))
+			body, err = held.readAll(http.MaxBytesReader(w, stream, limit), 0)
 		}
 		if err != nil {
 			return reconnect.Errorf(reconnect.ErrInvalid, "the body is not valid gzip: %w", err)
@@ -70,8 +73,10 @@ type claim struct {
 	bytes int64
 }
 
-func (c *claim) readAll(body io.Reader) ([]byte, error) {
-	return io.ReadAll(io.TeeReader(body, c))
+func (c *claim) readAll(body io.Reader, expected int64) ([]byte, error) {
+	all := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	_, err := all.ReadFrom(io.TeeReader(body, c))
+	return all.Bytes(), err
 }
 
 func (c *claim) Write(arrived []byte) (int, error) {

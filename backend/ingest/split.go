@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 )
@@ -26,6 +27,21 @@ func (b *brackets) advance(c byte) {
 	case c == '}' || c == ']':
 		b.depth--
 	}
+}
+
+// run advances through text until a record could end: after the brace that closes
+// it, before a new line, or in an array before what follows an item. It says how
+// far it went and which byte stopped it, if one did.
+func (b *brackets) run(text []byte, inArray bool) (n int, stop byte) {
+	for i, c := range text {
+		if c == '\n' || (c == ',' || c == ']') && inArray && *b == (brackets{}) {
+			return i, c
+		}
+		if b.advance(c); c == '}' && *b == (brackets{}) {
+			return i + 1, c
+		}
+	}
+	return len(text), 0
 }
 
 // splitter cuts JSON text into records, whether they are the lines of JSON
@@ -84,30 +100,35 @@ func (s *splitter) readRecord() error {
 	var position brackets
 	var last byte // the latest that is not white space
 	for start := s.line; ; {
-		c, err := s.text.ReadByte()
-		if err != nil {
+		if _, err := s.text.Peek(1); err != nil {
 			return err
 		}
-		if s.openArrays > 0 && position == (brackets{}) && (c == ',' || c == ']') {
-			return s.text.UnreadByte()
+		window, _ := s.text.Peek(s.text.Buffered())
+		n, stop := position.run(window, s.openArrays > 0)
+		s.keep(window[:n])
+		if text := bytes.TrimRightFunc(window[:n], func(r rune) bool { return r <= ' ' }); len(text) > 0 {
+			last = text[len(text)-1]
 		}
-		if c == '\n' {
+		_, _ = s.text.Discard(n) // they are buffered
+		switch stop {
+		case '}':
+			s.oneALine = s.oneALine || s.line == start
+			return nil
+		case ',', ']':
+			return nil
+		case '\n':
+			_, _ = s.text.Discard(1)
 			if s.line++; position.depth <= 0 || s.lineStartsRecord(last) {
 				return nil
 			}
-		}
-		if len(s.record) <= MaxBatchBytes {
-			s.record = append(s.record, c)
-		}
-		position.advance(c)
-		if c == '}' && position == (brackets{}) {
-			s.oneALine = s.oneALine || s.line == start
-			return nil
-		}
-		if c > ' ' {
-			last = c
+			s.keep([]byte{stop})
+			position.advance(stop)
 		}
 	}
+}
+
+func (s *splitter) keep(text []byte) {
+	s.record = append(s.record, text[:min(len(text), MaxBatchBytes+1-len(s.record))]...)
 }
 
 // lineStartsRecord reports whether the coming line is a new record, which means

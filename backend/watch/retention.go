@@ -34,7 +34,8 @@ func (w *Watcher) sweep() {
 		w.keep = min(w.keep+w.keep/4, longestKeep)
 	}
 	for _, t := range w.roster.sorted() {
-		atRest := len(t.Log) <= 2 && len(t.Memos) == 0 && t.status == reconnect.Connected
+		// An opening and two tokens can wait for the fold that the next event brings.
+		atRest := len(t.Log) <= 3 && len(t.Memos) == 0 && t.status == reconnect.Connected
 		switch {
 		case t.dirty:
 		case w.now.Sub(t.heard) > longestSilence:
