@@ -1,6 +1,7 @@
 package live
 
 import (
+	"bytes"
 	"context"
 	"math/rand/v2"
 	"net"
@@ -156,9 +157,10 @@ func (c *client) converse(ctx context.Context, dial bot.Action) error {
 		}
 		return nil
 	})
+	var text bytes.Buffer
 	for {
-		message := new(wire.Message)
-		if err := ws.ReadJSON(message); err != nil {
+		message, err := readMessage(ws, &text)
+		if err != nil {
 			return err
 		}
 		c.react(func() []bot.Action {
@@ -170,8 +172,20 @@ func (c *client) converse(ctx context.Context, dial bot.Action) error {
 	}
 }
 
+// readMessage reads the next message through a buffer that it may reuse.
+func readMessage(ws *websocket.Conn, text *bytes.Buffer) (*wire.Message, error) {
+	_, frame, err := ws.NextReader()
+	if text.Reset(); err == nil {
+		_, err = text.ReadFrom(frame)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return wire.Decode(text.Bytes())
+}
+
 // write leaves a failure for the reader to find.
 func (c *client) write(message *wire.Message) {
 	_ = c.ws.SetWriteDeadline(time.Now().Add(clientWriteTimeout))
-	_ = c.ws.WriteJSON(message)
+	_ = c.ws.WriteMessage(websocket.TextMessage, message.Encode())
 }

@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"sync"
 	"time"
@@ -95,8 +94,8 @@ func (k *socket) read(conn *edge.Conn) {
 		if err != nil {
 			break
 		}
-		message := new(wire.Message)
-		if err := json.Unmarshal(data, message); err != nil {
+		message, err := wire.Decode(data)
+		if err != nil {
 			k.farewell(websocket.CloseInvalidFramePayloadData, "each message must be a JSON object of the match protocol")
 			break
 		}
@@ -113,8 +112,7 @@ func (k *socket) read(conn *edge.Conn) {
 func (k *socket) Deliver(message *wire.Message) {
 	s := k.server
 	if message != s.lastMessage {
-		s.lastMessage = message
-		s.lastBytes, _ = json.Marshal(message) // a Message always has a JSON form
+		s.lastMessage, s.lastBytes = message, message.Encode()
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
