@@ -1,6 +1,7 @@
 package console
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ func (c *Console) openListeners(options Options) (err error) {
 	}
 	c.API.Phone.Serve = func(address netip.Addr) (string, func() error, error) {
 		// Its own port, since the console's may be taken on this address too.
-		listener, err := bind(netip.AddrPortFrom(address, 0).String())
+		listener, err := whole.bind(netip.AddrPortFrom(address, 0).String())
 		if err != nil {
 			return "", nil, err
 		}
@@ -44,7 +45,7 @@ func (c *Console) openListeners(options Options) (err error) {
 
 // listen serves until Close and gives the URL. A failure names the flag that chooses another address.
 func (c *Console) listen(address, flag string, s service) (string, error) {
-	listener, err := bind(address)
+	listener, err := s.bind(address)
 	if err != nil {
 		return "", fmt.Errorf("%w: stop what is using it, or choose another address with %s", err, flag)
 	}
@@ -52,8 +53,8 @@ func (c *Console) listen(address, flag string, s service) (string, error) {
 	return s.urlOf(listener), nil
 }
 
-func bind(address string) (net.Listener, error) {
-	listener, err := net.Listen("tcp", address)
+func (s service) bind(address string) (net.Listener, error) {
+	listener, err := s.tcp.Listen(context.Background(), "tcp", address)
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
 		return nil, fmt.Errorf("cannot listen on %s (%w)", address, failure.Err)
 	}

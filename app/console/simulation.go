@@ -29,7 +29,8 @@ func (c *Console) startSimulation(ctx context.Context, options Options) (perform
 	c.Sim = live.New(live.Config{Policy: source.Policy, Observe: source.Observe})
 	source.Attach(c.Sim)
 
-	url, err := c.listen(address, "--sim-listen", service{handler: c.Sim})
+	// Heartbeats find a dead client sooner than keep-alives, which take four system calls to set up.
+	url, err := c.listen(address, "--sim-listen", service{handler: c.Sim, tcp: net.ListenConfig{KeepAlive: -1}})
 	if err != nil {
 		c.Sim.Close()
 		return nil, err

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 )
@@ -11,22 +12,21 @@ const (
 	tickLength    = time.Second / 20
 	warmUpTicks   = 10 // so that Node has compiled its hot code
 	measuredTicks = 40
-	ticksPerTurn  = 20
 
-	// A server that simulates sends this much, whatever the others are given.
-	frameSize     = 1100
+	// A server that simulates sends this much while all its players move.
+	frameSize     = 900
 	ticksPerFrame = 2
 )
 
 // steady sends each room 200 bytes at 20 Hz.
 func (g game) steady(ctx context.Context, server *process, players int) (figures, error) {
-	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: 200, ticksPerEvent: 1})
+	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: 200, ticksPerEvent: 1, walkers: 2, ticksPerTurn: 20})
 	return figures{messageCPU: cpu, messageBytes: bytes}, err
 }
 
-// frames sends each room as much as a server that simulates does.
+// frames sends each room as much as a server that simulates does at its busiest.
 func (g game) frames(ctx context.Context, server *process, players int) (figures, error) {
-	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: frameSize, ticksPerEvent: ticksPerFrame})
+	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: frameSize, ticksPerEvent: ticksPerFrame, walkers: roomSize, ticksPerTurn: math.MaxInt})
 	return figures{frameCPU: cpu, frameBytes: bytes}, err
 }
 
@@ -51,6 +51,7 @@ func (g game) deliver(ctx context.Context, server *process, players int, s strea
 type stream struct {
 	*crowd
 	eventSize, ticksPerEvent int
+	walkers, ticksPerTurn    int // in each match of a server that simulates
 	ticks                    int // so far
 }
 
@@ -70,19 +71,19 @@ func (s *stream) run(ctx context.Context, ticks int) error {
 
 func (s *stream) tick() error {
 	switch {
-	case s.simulates && s.ticks%ticksPerTurn == 0:
-		return s.walk(s.ticks / ticksPerTurn)
+	case s.simulates && s.ticks%s.ticksPerTurn == 0:
+		return s.walk(s.ticks / s.ticksPerTurn)
 	case s.ticks%s.ticksPerEvent == 0:
 		return s.publish(s.eventSize)
 	}
 	return nil
 }
 
-// walk has two players of each match turn round, so that every frame has news.
+// walk has the walkers turn round, so that every frame has news.
 func (s *stream) walk(turn int) error {
 	for room := range slices.Chunk(s.clients, roomSize) {
-		for i, walker := range room[:2] { // in opposite directions, since a wall may stop one
-			if err := walker.send(fmt.Sprintf(`{"type":"input","seq":%d,"dx":%d}`, turn+1, 1-(turn+i)%2*2)); err != nil {
+		for i, walker := range room[:s.walkers] { // in opposite directions, since a wall may stop one
+			if err := walker.send(fmt.Sprintf(`{"type":"input","seq":%d,"dx":%d,"dy":%[2]d}`, turn+1, 1-(turn+i)%2*2)); err != nil {
 				return err
 			}
 		}

@@ -72,6 +72,7 @@ type Bot struct {
 	pingAt   time.Time
 	decideAt time.Time
 
+	view    arena.View
 	state   arena.State
 	seq     int
 	unacked []*wire.Message

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rejoin-console/rejoin/sim/arena"
 	"github.com/rejoin-console/rejoin/sim/session"
-	"github.com/rejoin-console/rejoin/sim/wire"
 )
 
 const (
@@ -94,7 +93,8 @@ func (m *Match) tick(now time.Time) {
 	m.busyAt = now
 	m.table.Tick(now)
 	if m.world.Tick()%ticksPerFrame == 0 && !m.world.Matches(m.shown) {
-		m.shown = m.world.View()
-		m.table.Broadcast(&wire.Message{Type: wire.Frame, View: m.shown})
+		view := m.world.View()
+		m.table.Broadcast(view, view.Since(m.shown))
+		m.shown = view
 	}
 }

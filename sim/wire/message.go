@@ -28,6 +28,7 @@ const (
 	Refused Type = "refused" // Reason
 	Renew   Type = "token"   // the token
 	Frame   Type = "frame"   // View
+	Update  Type = "update"  // View, as arena.View.Since gives it; a session's first view is a Frame
 	Pong    Type = "pong"
 	Bye     Type = "bye" // Reason
 )

@@ -6,6 +6,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"log"
 	"net"
@@ -75,8 +76,9 @@ func (s server) obey(name, argument string) (int, error) {
 	return 0, fmt.Errorf("there is no such command")
 }
 
+// serve sets up no TCP keep-alives, as neither Node nor Rejoin's match server does.
 func serve(handler http.Handler) (address string, err error) {
-	listener, err := net.Listen("tcp", anyLoopbackPort)
+	listener, err := (&net.ListenConfig{KeepAlive: -1}).Listen(context.Background(), "tcp", anyLoopbackPort)
 	if err != nil {
 		return "", err
 	}

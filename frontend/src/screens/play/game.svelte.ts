@@ -1,7 +1,7 @@
 import type { Recorder } from '../../../../app/kit/recorder';
-import type { Schemas } from '../../api/client';
 import { Link } from './link';
-import type { ClientMessage, Grant, Input, ServerMessage, State, Welcome } from './wire';
+import type { ClientMessage, Grant, Input, ServerMessage, State, View, Welcome } from './wire';
+import { updated } from './wire';
 
 const firstBackoffMs = 100;
 const longestBackoffMs = 5000;
@@ -19,7 +19,7 @@ export type Phase =
 export class Game {
   phase = $state.raw<Phase>({ name: 'joining' });
   welcome = $state.raw<Welcome>();
-  view = $state.raw<Schemas['ArenaView']>();
+  view = $state.raw<View>();
   state = $state.raw<State>();
 
   #path: string;
@@ -122,6 +122,9 @@ export class Game {
       case 'frame':
         this.#see(message.view);
         break;
+      case 'update':
+        if (this.view) this.#see(updated(this.view, message.view));
+        break;
       case 'refused':
         this.#refused(message.reason);
         break;
@@ -173,7 +176,7 @@ export class Game {
     return { value: token, issued_at: Date.now(), expires_at: Date.now() + lifetime_ms };
   }
 
-  #see(view: Schemas['ArenaView']) {
+  #see(view: View) {
     this.view = view;
     const own = view.players.find(({ id, ghost }) => id === this.player && !ghost);
     if (!own) return;

@@ -3,6 +3,19 @@ import type { Schemas } from '../../api/client';
 
 export type State = Pick<Schemas['ArenaAvatar'], 'x' | 'y' | 'health' | 'score' | 'shots' | 'inventory'>;
 
+export type View = Schemas['ArenaView'];
+
+/** Only the players who have changed, and no pickups if they have not. */
+type Update = Omit<View, 'pickups'> & { pickups: View['pickups'] | null };
+
+export function updated(view: View, update: Update): View {
+  return {
+    ...update,
+    players: view.players.map((old) => update.players.find(({ id }) => id === old.id) ?? old),
+    pickups: update.pickups ?? view.pickups,
+  };
+}
+
 export interface Input {
   dx: number;
   dy: number;
@@ -33,7 +46,8 @@ export interface Welcome extends Grant {
 export type ServerMessage =
   | Welcome
   | ({ type: 'token' } & Grant)
-  | { type: 'frame'; view: Schemas['ArenaView'] }
+  | { type: 'frame'; view: View }
+  | { type: 'update'; view: Update }
   | { type: 'refused' | 'bye'; reason: string }
   | { type: 'pong' };
 
