@@ -14,19 +14,18 @@ const (
 	measuredTicks = 40
 
 	// A server that simulates sends this much while all its players move.
-	frameSize     = 900
-	ticksPerFrame = 2
+	frameSize = 900
 )
 
 // steady sends each room 200 bytes at 20 Hz.
 func (g game) steady(ctx context.Context, server *process, players int) (figures, error) {
-	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: 200, ticksPerEvent: 1, walkers: 2, ticksPerTurn: 20})
+	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: 200, walkers: 2, ticksPerTurn: 20})
 	return figures{messageCPU: cpu, messageBytes: bytes}, err
 }
 
 // frames sends each room as much as a server that simulates does at its busiest.
 func (g game) frames(ctx context.Context, server *process, players int) (figures, error) {
-	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: frameSize, ticksPerEvent: ticksPerFrame, walkers: roomSize, ticksPerTurn: math.MaxInt})
+	cpu, bytes, err := g.deliver(ctx, server, players, stream{eventSize: frameSize, walkers: roomSize, ticksPerTurn: math.MaxInt})
 	return figures{frameCPU: cpu, frameBytes: bytes}, err
 }
 
@@ -37,9 +36,7 @@ func (g game) deliver(ctx context.Context, server *process, players int, s strea
 	if err := c.join(ctx); err != nil {
 		return 0, 0, err
 	}
-	if s.crowd = c; g.simulates {
-		s.ticksPerEvent = ticksPerFrame
-	}
+	s.crowd = c
 	if err := s.run(ctx, warmUpTicks); err != nil {
 		return 0, 0, err
 	}
@@ -50,9 +47,9 @@ func (g game) deliver(ctx context.Context, server *process, players int, s strea
 
 type stream struct {
 	*crowd
-	eventSize, ticksPerEvent int
-	walkers, ticksPerTurn    int // in each match of a server that simulates
-	ticks                    int // so far
+	eventSize             int
+	walkers, ticksPerTurn int // in each match of a server that simulates
+	ticks                 int // so far
 }
 
 // run returns once every client has had the events of so many ticks.
@@ -66,14 +63,14 @@ func (s *stream) run(ctx context.Context, ticks int) error {
 		s.ticks++
 		<-clock
 	}
-	return s.await(ctx, ticks/s.ticksPerEvent)
+	return s.await(ctx, ticks)
 }
 
 func (s *stream) tick() error {
 	switch {
 	case s.simulates && s.ticks%s.ticksPerTurn == 0:
 		return s.walk(s.ticks / s.ticksPerTurn)
-	case s.ticks%s.ticksPerEvent == 0:
+	case !s.simulates:
 		return s.publish(s.eventSize)
 	}
 	return nil

@@ -158,7 +158,7 @@ func (b *Bot) dial(now time.Time) {
 		b.stop(GaveUp)
 		return
 	}
-	greeting := &wire.Message{Type: wire.Resume, Token: b.token}
+	greeting := &wire.Message{Type: wire.Resume, Token: b.token, HalfRate: true}
 	if b.token == "" {
 		greeting.Type = wire.Join
 	}

@@ -38,7 +38,7 @@ func redial(t *testing.T, b *bot.Bot, now time.Time) bot.Action {
 
 func TestAWrongDeviceClockExpiresNoToken(t *testing.T) {
 	attempt := redial(t, joined(), start.Add(7*time.Hour))
-	assert.Equal(t, bot.Action{Verb: bot.Dial, Socket: 2, Message: &wire.Message{Type: wire.Resume, Token: "first"}}, attempt)
+	assert.Equal(t, bot.Action{Verb: bot.Dial, Socket: 2, Message: &wire.Message{Type: wire.Resume, Token: "first", HalfRate: true}}, attempt)
 }
 
 func TestNothingFromAReplacedSocketCounts(t *testing.T) {

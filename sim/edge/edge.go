@@ -40,9 +40,13 @@ type network struct {
 	injected bool
 	// silencedBy is the label of the latest blackhole or suspend.
 	silencedBy fault.Kind
-	// afterAck is a fault that waits for the client to acknowledge a token.
-	afterAck  fault.Fault
-	ackSerial int
+	afterAck   *awaitedAck
+}
+
+// awaitedAck is a fault that waits for the client to acknowledge a token.
+type awaitedAck struct {
+	fault.Fault
+	serial int
 }
 
 // New makes an edge and its server.

@@ -95,20 +95,20 @@ func (e *Edge) renewThen(player string, seat session.Seat, lifetime reconnect.Mi
 		return reconnect.Errorf(reconnect.ErrConflict, "%s needs %q to be connected", f.Kind, player)
 	}
 	n := e.network(player)
-	n.afterAck, n.ackSerial = f, seat.Renew(e.now, lifetime)
+	n.afterAck = &awaitedAck{f, seat.Renew(e.now, lifetime)}
 	return nil
 }
 
 func (e *Edge) acknowledged(c *Conn, serial int) {
 	n := c.network
 	f := n.afterAck
-	if f.Kind == "" || serial < n.ackSerial {
+	if f == nil || serial < f.serial {
 		return
 	}
-	n.afterAck = fault.Fault{}
+	n.afterAck = nil
 	seat, _, seated := e.Server.Seat(c.session.Player)
 	switch {
-	case !seated || serial != n.ackSerial: // a drop got in between
+	case !seated || serial != f.serial: // a drop got in between
 	case f.Kind == fault.ExpiredToken:
 		e.postCloses(n.link.Inject(e.now, fault.Fault{Kind: fault.Cut, For: f.For}), f.Kind)
 	case seat.SpentToken() != "":

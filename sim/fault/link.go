@@ -38,6 +38,11 @@ type Link[C comparable] struct {
 	Datagrams bool
 
 	paths    []path[C]
+	troubles *troubles[C] // nil until the first fault, as it stays for most players
+}
+
+// troubles are what faults have left on a Link.
+type troubles[C comparable] struct {
 	upAt     time.Time
 	wakesAt  time.Time
 	lag      Fault
@@ -56,11 +61,19 @@ type path[C comparable] struct {
 // UpAt is when new connections get through. Hold one that comes earlier until
 // then, as a network holds a SYN, and ask again; the server must not see one
 // that its client gave up on meanwhile.
-func (l *Link[C]) UpAt() time.Time { return l.upAt }
+func (l *Link[C]) UpAt() time.Time { return l.troublesSoFar().upAt }
 
 // WakesAt is when a suspended client thaws. A transport that runs the client
 // keeps its timers from firing until then.
-func (l *Link[C]) WakesAt() time.Time { return l.wakesAt }
+func (l *Link[C]) WakesAt() time.Time { return l.troublesSoFar().wakesAt }
+
+// troublesSoFar is for reading, or for clearing: a change to a healthy Link's is lost.
+func (l *Link[C]) troublesSoFar() *troubles[C] {
+	if l.troubles == nil {
+		return &troubles[C]{}
+	}
+	return l.troubles
+}
 
 // Open adds a connection that got through.
 func (l *Link[C]) Open(conn C) {
@@ -89,35 +102,39 @@ func (l *Link[C]) SilentUntil(conn C) time.Time {
 func (l *Link[C]) Inject(now time.Time, f Fault) []Close[C] {
 	f = f.WithDefaults()
 	until := now.Add(f.For)
+	if l.troubles == nil {
+		l.troubles = &troubles[C]{}
+	}
+	t := l.troubles
 	switch f.Kind {
 	case Cut:
 		return l.sever(now, until, Client, Server)
 	case HalfOpen:
 		return l.sever(now, until, Client)
 	case LoseReply, CutDuringRestore:
-		l.armed = f
+		t.armed = f
 		return l.sever(now, until, Client, Server)
 	case LateClose:
 		for _, p := range l.paths {
-			l.unclosed = append(l.unclosed, p.conn)
+			t.unclosed = append(t.unclosed, p.conn)
 		}
 		return l.sever(now, until, Client)
 	case Rebind:
 		return l.sever(now, now, Server)
 	case Suspend:
-		l.wakesAt = later(l.wakesAt, until)
+		t.wakesAt = later(t.wakesAt, until)
 		l.stall(until)
 	case Blackhole:
 		l.stall(until)
 	case Lag:
-		l.lag, l.lagUntil = f, until
+		t.lag, t.lagUntil = f, until
 	}
 	return nil
 }
 
 // Heal ends every fault now. What was severed stays so.
 func (l *Link[C]) Heal() {
-	*l = Link[C]{Datagrams: l.Datagrams, paths: l.paths}
+	l.troubles = nil
 	for i := range l.paths {
 		l.paths[i].clearAt = [2]time.Time{}
 	}
@@ -131,12 +148,12 @@ func (l *Link[C]) sever(now, until time.Time, told ...End) []Close[C] {
 		}
 	}
 	l.paths = nil
-	l.upAt = later(l.upAt, until)
+	l.troubles.upAt = later(l.troubles.upAt, until)
 	return closes
 }
 
 func (l *Link[C]) stall(until time.Time) {
-	l.upAt = later(l.upAt, until)
+	l.troubles.upAt = later(l.troubles.upAt, until)
 	for i := range l.paths {
 		clearAt := &l.paths[i].clearAt
 		clearAt[Client], clearAt[Server] = later(clearAt[Client], until), later(clearAt[Server], until)
@@ -152,11 +169,11 @@ func (l *Link[C]) path(conn C) *path[C] {
 	return nil
 }
 
-func (l *Link[C]) latency(now time.Time, random *rand.Rand) time.Duration {
-	if !now.Before(l.lagUntil) {
+func (t *troubles[C]) latency(now time.Time, random *rand.Rand) time.Duration {
+	if !now.Before(t.lagUntil) {
 		return 0
 	}
-	return l.lag.Delay + time.Duration(random.Int64N(int64(l.lag.Jitter)+1))
+	return t.lag.Delay + time.Duration(random.Int64N(int64(t.lag.Jitter)+1))
 }
 
 func later(a, b time.Time) time.Time {

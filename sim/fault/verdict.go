@@ -30,16 +30,16 @@ type Verdict[C comparable] struct {
 // any other message, so judge it too, and Forget the connection once it arrives.
 // Only jitter draws on random.
 func (l *Link[C]) Send(now time.Time, conn C, to End, hint Hint, random *rand.Rand) Verdict[C] {
-	p := l.path(conn)
+	p, t := l.path(conn), l.troublesSoFar()
 	switch {
-	case p == nil, l.Datagrams && now.Before(l.upAt):
+	case p == nil, l.Datagrams && now.Before(t.upAt):
 		return Verdict[C]{Lost: true}
-	case hint == ResumeReply && l.armed.Kind == LoseReply,
-		hint == Synced && p.resuming && l.armed.Kind == CutDuringRestore:
+	case hint == ResumeReply && t.armed.Kind == LoseReply,
+		hint == Synced && p.resuming && t.armed.Kind == CutDuringRestore:
 		return l.cutAgain(now)
 	}
 
-	verdict := Verdict[C]{At: now.Add(l.latency(now, random))}
+	verdict := Verdict[C]{At: now.Add(t.latency(now, random))}
 	if !l.Datagrams {
 		verdict.At = later(verdict.At, p.clearAt[to])
 		p.clearAt[to] = verdict.At
@@ -47,21 +47,21 @@ func (l *Link[C]) Send(now time.Time, conn C, to End, hint Hint, random *rand.Ra
 	p.resuming = hint == ResumeReply || p.resuming && hint != Synced
 	switch hint {
 	case ResumeReply:
-		for _, old := range l.unclosed {
+		for _, old := range t.unclosed {
 			verdict.Closes = append(verdict.Closes, Close[C]{Conn: old, End: Server, At: now.Add(lateCloseDelay)})
 			verdict.Cause = LateClose
 		}
-		l.unclosed = nil
+		t.unclosed = nil
 	case Refusal:
 		// The drop is over, and its second half must not strike a later one.
-		l.armed, l.unclosed = Fault{}, nil
+		t.armed, t.unclosed = Fault{}, nil
 	}
 	return verdict
 }
 
 func (l *Link[C]) cutAgain(now time.Time) Verdict[C] {
-	armed := l.armed
-	l.armed = Fault{}
+	armed := l.troubles.armed
+	l.troubles.armed = Fault{}
 	until := now.Add(min(armed.For, longestSecondCut))
 	return Verdict[C]{Lost: true, Closes: l.sever(now, until, Client, Server), Cause: armed.Kind}
 }

@@ -8,11 +8,8 @@ import (
 	"github.com/rejoin-console/rejoin/sim/session"
 )
 
-const (
-	ticksPerFrame = 2
-	// abandonedAfter is how long a match stays open with no slot, held or not.
-	abandonedAfter = time.Minute
-)
+// abandonedAfter is how long a match stays open with no slot, held or not.
+const abandonedAfter = time.Minute
 
 // Match is an arena and the slots of those who play in it.
 type Match struct {
@@ -92,7 +89,7 @@ func (m *Match) tick(now time.Time) {
 	}
 	m.busyAt = now
 	m.table.Tick(now)
-	if m.world.Tick()%ticksPerFrame == 0 && !m.world.Matches(m.shown) {
+	if due := m.world.Tick()%2 == 0 || m.table.WantsEveryTick(); due && !m.world.Matches(m.shown) {
 		view := m.world.View()
 		m.table.Broadcast(view, view.Since(m.shown))
 		m.shown = view

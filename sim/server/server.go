@@ -66,12 +66,14 @@ func New(now time.Time, config Config) *Server {
 
 // Receive handles a message from a session's client.
 func (s *Server) Receive(now time.Time, from *session.Session, message *wire.Message) {
-	switch {
-	case !from.Greeting():
+	if !from.Greeting() {
 		from.Receive(now, message)
-	case message.Type == wire.Join:
+		return
+	}
+	switch from.HalfRate = message.HalfRate; message.Type {
+	case wire.Join:
 		s.join(now, from)
-	case message.Type == wire.Resume:
+	case wire.Resume:
 		s.resume(now, from, message.Token)
 	default:
 		from.Hangup()

@@ -66,7 +66,7 @@ func (a Attempt) refusal(now time.Time, t *Table) reconnect.Reason {
 		return outcome
 	case now.UnixMilli() > a.token.expiresAt:
 		return reconnect.TokenExpired
-	case a.token.Serial < l.good.Serial:
+	case a.token.Serial < l.good.serial:
 		return reconnect.TokenUsed
 	default:
 		return t.rules.objection(l)

@@ -29,6 +29,7 @@ const (
 type Session struct {
 	wire.Caller        // Match is the session's own once it has a slot
 	ID          string // empty until it joins or resumes
+	HalfRate    bool   // its greeting said that a view every other tick is enough
 
 	host    *Host
 	peer    Peer

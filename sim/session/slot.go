@@ -23,12 +23,12 @@ type slot struct {
 	latest   *Session   // open or not
 
 	issued  token  // the newest
-	good    token  // the newest acknowledged, and so the oldest that resumes
+	good    grant  // the newest acknowledged, and so the oldest that resumes
 	spent   string // the secret of the one before that
 	renewAt time.Time
 
-	graceEndsAt time.Time // zero unless the timer runs
-	held        snapshot
+	graceEndsAt time.Time   // zero unless the timer runs
+	held        *snapshot   // nil until its first hold
 	saves       [2]snapshot // the last two, older first
 	missed      []string    // kept until a client has synced, since a reply can be lost
 	omitted     int
@@ -79,8 +79,8 @@ func (l *slot) renew(now time.Time, terms reconnect.Terms) {
 }
 
 func (l *slot) retireOldToken() {
-	if l.good.Serial != l.issued.Serial {
-		l.spent, l.good = l.good.secret, l.issued
+	if l.good.serial != l.issued.Serial {
+		l.spent, l.good = l.good.secret, l.issued.grant()
 	}
 }
 
@@ -91,7 +91,7 @@ func (l *slot) hold(now time.Time, lost *Session, reason reconnect.Reason) {
 		l.graceEndsAt = now.Add(terms.Grace.Duration())
 		l.table.noteDeadlines(l)
 	}
-	l.held = l.table.rules.stateToHold(l)
+	l.held = new(l.table.rules.stateToHold(l))
 	l.avatar.State = l.held.state
 	l.avatar.StepOut(terms.WhileAway == reconnect.Shielded)
 	lost.record(now, reconnect.Held, reason, l.held.fill)

@@ -59,7 +59,7 @@ func (t *Table) Join(now time.Time, s *Session) {
 	l.saves = [2]snapshot{l.snapshot(), l.snapshot()}
 
 	welcome := l.seat(now, s, playing, reconnect.Joined)
-	l.good, s.cause = l.issued, ""
+	l.good, s.cause = l.issued.grant(), ""
 	welcome.State = new(l.avatar.State)
 	s.peer.Send(welcome)
 }
@@ -109,6 +109,13 @@ func (t *Table) noteDeadlines(l *slot) {
 	for _, s := range l.sessions {
 		note(s.heardAt.Add(s.timeout))
 	}
+}
+
+// WantsEveryTick reports whether any open session has not asked for half the views.
+func (t *Table) WantsEveryTick() bool {
+	return slices.ContainsFunc(t.slots, func(l *slot) bool {
+		return slices.ContainsFunc(l.sessions, func(s *Session) bool { return !s.HalfRate })
+	})
 }
 
 // Broadcast shows every open session a view: as an update, if there is one, to

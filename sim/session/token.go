@@ -28,6 +28,14 @@ type token struct {
 	secret string
 }
 
+// grant is as much of a token as must be kept once a newer one may exist.
+type grant struct {
+	serial int
+	secret string
+}
+
+func (t token) grant() grant { return grant{t.Serial, t.secret} }
+
 func (t token) describe() reconnect.Token {
 	described := reconnect.Token{Fingerprint: reconnect.Fingerprint(t.secret)}
 	if t.Serial != 0 {

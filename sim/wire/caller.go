@@ -24,7 +24,7 @@ type Caller struct {
 
 // ParseCaller reads a URL's query.
 func ParseCaller(query url.Values) (Caller, error) {
-	caller := Caller{Player: query.Get("player"), Match: query.Get("match")}
+	caller := Caller{Player: strings.Clone(query.Get("player")), Match: query.Get("match")} // a session should not keep its request line
 	if caller.Player == "" {
 		return Caller{}, reconnect.Errorf(reconnect.ErrInvalid, "name the player in the URL, as in ?player=ana")
 	}

@@ -13,8 +13,8 @@ type Type string
 
 // What a client sends. Its first message is Join or Resume.
 const (
-	Join   Type = "join"
-	Resume Type = "resume" // Token
+	Join   Type = "join"   // HalfRate
+	Resume Type = "resume" // Token, HalfRate
 	Ack    Type = "ack"    // Serial, of the token that it now holds
 	Input  Type = "input"  // Seq, and the arena.Input
 	Ping   Type = "ping"   // PingsPerTimeout times in each Timeout
@@ -45,6 +45,8 @@ type Message struct {
 	Match   string           `json:"match,omitempty"`
 	Resumed bool             `json:"resumed,omitempty"`
 	Reason  reconnect.Reason `json:"reason,omitempty"`
+
+	HalfRate bool `json:"half_rate,omitempty"` // a view every other tick is enough
 
 	Token    string           `json:"token,omitempty"`
 	Serial   int              `json:"serial,omitempty"`
