@@ -1,7 +1,6 @@
 package console
 
 import (
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -24,7 +23,7 @@ func (c *Console) openListeners(options Options) (err error) {
 	}
 	c.API.Phone.Serve = func(address netip.Addr) (string, func() error, error) {
 		// Its own port, since the console's may be taken on this address too.
-		listener, err := whole.bind(netip.AddrPortFrom(address, 0).String())
+		listener, err := bind(netip.AddrPortFrom(address, 0).String())
 		if err != nil {
 			return "", nil, err
 		}
@@ -45,18 +44,26 @@ func (c *Console) openListeners(options Options) (err error) {
 
 // listen serves until Close and gives the URL. A failure names the flag that chooses another address.
 func (c *Console) listen(address, flag string, s service) (string, error) {
-	listener, err := s.bind(address)
+	listener, err := bind(address)
 	if err != nil {
-		return "", fmt.Errorf("%w: stop what is using it, or choose another address with %s", err, flag)
+		return "", chooseAnother(err, flag)
 	}
 	c.onClose(s.serve(listener))
 	return s.urlOf(listener), nil
 }
 
-func (s service) bind(address string) (net.Listener, error) {
-	listener, err := s.tcp.Listen(context.Background(), "tcp", address)
+func bind(address string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", address)
+	return listener, cannotListen(address, err)
+}
+
+func cannotListen(address string, err error) error {
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
-		return nil, fmt.Errorf("cannot listen on %s (%w)", address, failure.Err)
+		return fmt.Errorf("cannot listen on %s (%w)", address, failure.Err)
 	}
-	return listener, err
+	return err
+}
+
+func chooseAnother(err error, flag string) error {
+	return fmt.Errorf("%w: stop what is using it, or choose another address with %s", err, flag)
 }

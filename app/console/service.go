@@ -23,7 +23,6 @@ const (
 // service is how a listener is answered. A zero field sets no limit.
 type service struct {
 	handler                   http.Handler
-	tcp                       net.ListenConfig
 	secure                    *tls.Config // nil for plain HTTP
 	connections               int
 	readTimeout, writeTimeout time.Duration

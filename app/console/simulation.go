@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"strings"
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/sim/live"
@@ -29,13 +28,13 @@ func (c *Console) startSimulation(ctx context.Context, options Options) (perform
 	c.Sim = live.New(live.Config{Policy: source.Policy, Observe: source.Observe})
 	source.Attach(c.Sim)
 
-	// Heartbeats find a dead client sooner than keep-alives, which take four system calls to set up.
-	url, err := c.listen(address, "--sim-listen", service{handler: c.Sim, tcp: net.ListenConfig{KeepAlive: -1}})
+	door, err := c.Sim.Open(ctx, address)
 	if err != nil {
 		c.Sim.Close()
-		return nil, err
+		return nil, chooseAnother(cannotListen(address, err), "--sim-listen")
 	}
-	c.SimURL = "ws" + strings.TrimPrefix(url, "http")
+	c.onClose(door.Close)
+	c.SimURL = door.URL()
 	c.background(func(ctx context.Context) {
 		if err := c.Sim.Populate(ctx, live.Address{URL: c.SimURL}, options.Bots); err != nil {
 			slog.Error("the bots cannot play", "error", err)

@@ -23,8 +23,11 @@ func quietPolicy() reconnect.Policy {
 }
 
 func startAlone() (server, error) {
-	address, err := serve(live.New(live.Config{Policy: quietPolicy}))
-	return server{address: address}, err
+	door, err := live.New(live.Config{Policy: quietPolicy}).Open(context.Background(), anyLoopbackPort)
+	if err != nil {
+		return server{}, err
+	}
+	return server{address: strings.TrimPrefix(door.URL(), "ws://")}, nil
 }
 
 // startConsole does what `rejoin serve --bots 0` does.
