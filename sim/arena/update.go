@@ -24,9 +24,9 @@ func (v *View) Since(earlier *View) *View {
 // Update brings a view up to date with what Since gave. It writes to Players alone in place.
 func (v *View) Update(update *View) {
 	v.Tick, v.Arrows = update.Tick, update.Arrows
-	for _, changed := range update.Players {
-		if player := v.Player(changed.ID); player != nil {
-			*player = changed
+	for i, changed := 0, update.Players; i < len(v.Players) && len(changed) > 0; i++ { // both are in one order
+		if v.Players[i].ID == changed[0].ID {
+			v.Players[i], changed = changed[0], changed[1:]
 		}
 	}
 	if update.Pickups != nil {

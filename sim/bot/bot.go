@@ -72,7 +72,6 @@ type Bot struct {
 	pingAt   time.Time
 	decideAt time.Time
 
-	view    arena.View
 	state   arena.State
 	seq     int
 	unacked []*wire.Message

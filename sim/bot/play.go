@@ -13,18 +13,10 @@ const (
 	maxUnacked       = 64
 )
 
-// see takes the bot's state from a frame or an update, and now and then makes a move.
-func (b *Bot) see(now time.Time, message *wire.Message) {
-	if message.View == nil {
+// see takes the bot's state from a frame, and now and then makes a move.
+func (b *Bot) see(now time.Time, view *arena.View) {
+	if view == nil {
 		return
-	}
-	view := &b.view
-	if message.Type == wire.Frame {
-		players := append(view.Players[:0], message.View.Players...) // its own, as the message is shared
-		*view = *message.View
-		view.Players = players
-	} else {
-		view.Update(message.View)
 	}
 	me := view.Player(b.name)
 	if me == nil {

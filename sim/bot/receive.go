@@ -24,8 +24,8 @@ func (b *Bot) Receive(now time.Time, socket int, message *wire.Message) []Action
 		b.welcomed(now, message)
 	case wire.Renew:
 		b.keep(message)
-	case wire.Frame, wire.Update:
-		b.see(now, message)
+	case wire.Frame:
+		b.see(now, message.View)
 	case wire.Refused, wire.Bye:
 		if message.Reason == reconnect.AlreadyConnected {
 			b.retry(now)

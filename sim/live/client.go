@@ -157,9 +157,8 @@ func (c *client) converse(ctx context.Context, dial bot.Action) error {
 		}
 		return nil
 	})
-	var text bytes.Buffer
-	for {
-		message, err := readMessage(ws, &text)
+	for messages := (reader{ws: ws}); ; {
+		message, err := messages.next()
 		if err != nil {
 			return err
 		}
@@ -172,16 +171,22 @@ func (c *client) converse(ctx context.Context, dial bot.Action) error {
 	}
 }
 
-// readMessage reads the next message through a buffer that it may reuse.
-func readMessage(ws *websocket.Conn, text *bytes.Buffer) (*wire.Message, error) {
-	_, frame, err := ws.NextReader()
-	if text.Reset(); err == nil {
-		_, err = text.ReadFrom(frame)
+// reader gives the messages that a server sends on a socket.
+type reader struct {
+	ws      *websocket.Conn
+	text    bytes.Buffer
+	decoder wire.Decoder
+}
+
+func (r *reader) next() (*wire.Message, error) {
+	_, frame, err := r.ws.NextReader()
+	if r.text.Reset(); err == nil {
+		_, err = r.text.ReadFrom(frame)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return wire.Decode(text.Bytes())
+	return r.decoder.Decode(r.text.Bytes())
 }
 
 // write leaves a failure for the reader to find.

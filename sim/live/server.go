@@ -49,9 +49,7 @@ type Server struct {
 	deferred     map[string]*resident // those with a fault that waits for their return
 	performances int
 	closed       bool
-	// The last message sent, so that a broadcast is encoded once.
-	lastMessage *wire.Message
-	lastBytes   []byte
+	encoder      wire.Encoder
 }
 
 // New starts a server with no players. Close stops it.

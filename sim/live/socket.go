@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"sync"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/rejoin-console/rejoin/sim/arena"
 	"github.com/rejoin-console/rejoin/sim/edge"
 	"github.com/rejoin-console/rejoin/sim/wire"
 )
@@ -79,6 +81,7 @@ func (s *Server) accept(upgrader websocket.Upgrader, w http.ResponseWriter, r *h
 type socket struct {
 	server *Server
 	ws     *websocket.Conn
+	shown  *arena.View // in its last frame; guarded by the server's lock
 
 	mu        sync.Mutex
 	unwritten [][]byte
@@ -110,17 +113,15 @@ func (k *socket) read(conn *edge.Conn) {
 
 // Deliver runs under the server's lock.
 func (k *socket) Deliver(message *wire.Message) {
-	s := k.server
-	if message != s.lastMessage {
-		s.lastMessage, s.lastBytes = message, message.Encode()
-	}
+	text := k.server.encoder.Encode(message, k.shown)
+	k.shown = cmp.Or(message.View, k.shown)
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if len(k.unwritten) == maxUnwritten {
 		k.ws.Close()
 		return
 	}
-	k.unwritten = append(k.unwritten, s.lastBytes)
+	k.unwritten = append(k.unwritten, text)
 	k.explained = message.Type == wire.Bye || message.Type == wire.Refused
 	k.startWriting()
 }

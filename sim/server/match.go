@@ -6,6 +6,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/sim/arena"
 	"github.com/rejoin-console/rejoin/sim/session"
+	"github.com/rejoin-console/rejoin/sim/wire"
 )
 
 // abandonedAfter is how long a match stays open with no slot, held or not.
@@ -90,8 +91,7 @@ func (m *Match) tick(now time.Time) {
 	m.busyAt = now
 	m.table.Tick(now)
 	if due := m.world.Tick()%2 == 0 || m.table.WantsEveryTick(); due && !m.world.Matches(m.shown) {
-		view := m.world.View()
-		m.table.Broadcast(view, view.Since(m.shown))
-		m.shown = view
+		m.shown = m.world.View()
+		m.table.Broadcast(&wire.Message{Type: wire.Frame, View: m.shown})
 	}
 }

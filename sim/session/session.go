@@ -39,7 +39,6 @@ type Session struct {
 	timeout time.Duration // as told to the client, which paces its pings by it
 	cause   fault.Kind    // the injected fault behind what is happening to it
 	link    linkState
-	hasView bool // it has been sent a frame, on which updates can build
 }
 
 // Greeting reports whether the session has yet to join or resume.

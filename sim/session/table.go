@@ -118,22 +118,11 @@ func (t *Table) WantsEveryTick() bool {
 	})
 }
 
-// Broadcast shows every open session a view: as an update, if there is one, to
-// those that had the view before it.
-func (t *Table) Broadcast(view, update *arena.View) {
-	if update != nil {
-		t.show(&wire.Message{Type: wire.Update, View: update}, func(s *Session) bool { return s.hasView })
-	}
-	t.show(&wire.Message{Type: wire.Frame, View: view}, func(s *Session) bool { return !s.hasView || update == nil })
-}
-
-func (t *Table) show(message *wire.Message, to func(*Session) bool) {
+// Broadcast sends a message to every open session.
+func (t *Table) Broadcast(message *wire.Message) {
 	for _, l := range t.slots {
 		for _, s := range l.sessions {
-			if to(s) {
-				s.hasView = true
-				s.peer.Send(message)
-			}
+			s.peer.Send(message)
 		}
 	}
 }

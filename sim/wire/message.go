@@ -28,7 +28,7 @@ const (
 	Refused Type = "refused" // Reason
 	Renew   Type = "token"   // the token
 	Frame   Type = "frame"   // View
-	Update  Type = "update"  // View, as arena.View.Since gives it; a session's first view is a Frame
+	Update  Type = "update"  // a Frame as it travels after a socket's first; only Encoder and Decoder see one
 	Pong    Type = "pong"
 	Bye     Type = "bye" // Reason
 )
