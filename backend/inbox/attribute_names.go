@@ -26,7 +26,7 @@ func (in *Inbox) AttributeNames(ctx context.Context, q search.Query) ([]string, 
 // namesAmong reads only the pages that could add a name, which are usually few.
 func (x *index) namesAmong(f filter) (met bitset) {
 	for _, p := range x.pages {
-		if met.covers(p.names) {
+		if met.covers(p.names) || !f.mayMatchOn(p) {
 			continue
 		}
 		for i := range p.rows {

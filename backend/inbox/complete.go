@@ -86,7 +86,8 @@ func (in *Inbox) suggestPlayers(ctx context.Context, q search.Query, typed searc
 	first := newLeaders(maxFacetValues, strings.Compare)
 	err := in.search(ctx, q, func(x *index, f filter) {
 		var offered bitset
-		for e := range x.matching(append(filter{withPlayerIn(x.playersMatching(typed))}, f...)) {
+		f.tests = append(f.tests, withPlayerIn(x.playersMatching(typed)))
+		for e := range x.matching(f) {
 			if offered.add(int(e.player)) {
 				first.offer(x.players.at(termID(e.player - 1)).value)
 			}

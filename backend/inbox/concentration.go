@@ -56,7 +56,7 @@ func (x *index) baseRateOf(source termID) *baseRate {
 		return base
 	}
 	base := &baseRate{changes: x.changes}
-	ofOutlines, ofAttributes := x.countTerms(filter{func(e entry) bool { return x.outlineOf(e).source() == source && x.captureOf(e) == 0 }})
+	ofOutlines, ofAttributes := x.countTerms(allOf(func(e entry) bool { return x.outlineOf(e).source() == source && x.captureOf(e) == 0 }))
 	base.drops = int(ofOutlines.byID[source])
 	base.keepCommonest(ofAttributes)
 	x.bases[source] = base

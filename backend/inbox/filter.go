@@ -10,11 +10,20 @@ import (
 	"github.com/rejoin-console/rejoin/backend/search"
 )
 
-// filter is a query compiled against an index: the tests that an entry must pass.
-type filter []func(entry) bool
+// filter is a query compiled against an index.
+type filter struct {
+	tests   []func(entry) bool // that an entry must pass
+	periods []search.Clause    // some of those tests, which can rule out a whole page
+}
+
+func allOf(tests ...func(entry) bool) filter { return filter{tests: tests} }
+
+func (f filter) mayMatchOn(p *page) bool {
+	return !slices.ContainsFunc(f.periods, func(c search.Clause) bool { return !c.Overlaps(float64(p.earliest), float64(p.latest)) })
+}
 
 func (f filter) passes(e entry) bool {
-	for _, test := range f {
+	for _, test := range f.tests {
 		if !test(e) {
 			return false
 		}
@@ -23,15 +32,18 @@ func (f filter) passes(e entry) bool {
 }
 
 func (x *index) compile(ctx context.Context, db querier, q search.Query) (filter, error) {
-	f := make(filter, len(q.Clauses))
-	for i, c := range q.Clauses {
+	var f filter
+	for _, c := range q.Clauses {
 		test, err := x.compileClause(ctx, db, c)
 		if err != nil {
-			return nil, err
+			return f, err
 		}
-		f[i] = test
 		if c.Negated {
-			f[i] = func(e entry) bool { return !test(e) }
+			f.tests = append(f.tests, func(e entry) bool { return !test(e) })
+			continue
+		}
+		if f.tests = append(f.tests, test); c.Field.Type == search.TimeField {
+			f.periods = append(f.periods, c)
 		}
 	}
 	return f, nil

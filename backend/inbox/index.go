@@ -35,7 +35,10 @@ type index struct {
 type page struct {
 	rows       []row
 	attributes []termID // those of each row in turn
-	names      bitset   // the field number of any attribute that it has held
+
+	// These cover every row that it has held, so that a scan can pass it by.
+	earliest, latest int64
+	names            bitset // the field numbers of attributes
 }
 
 type row struct {
@@ -64,7 +67,11 @@ func (x *index) matching(f filter) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		// Plain loops, since the compiler does not inline iterators this deep.
 		for n := len(x.pages) - 1; n >= 0; n-- {
-			for p, i := x.pages[n], len(x.pages[n].rows)-1; i >= 0; i-- {
+			p := x.pages[n]
+			if !f.mayMatchOn(p) {
+				continue
+			}
+			for i := len(p.rows) - 1; i >= 0; i-- {
 				if e := p.entry(i); f.passes(e) && !yield(e) {
 					return
 				}
@@ -89,10 +96,10 @@ func (x *index) outlineOf(e entry) outline { return x.outlines.byID[e.outline] }
 // add appends a row, whose key must be the highest yet.
 func (x *index) add(r row, attributes []termID) {
 	if len(x.pages) == 0 || len(x.pages[len(x.pages)-1].rows) == pageRows {
-		x.pages = append(x.pages, &page{rows: make([]row, 0, pageRows)})
+		x.pages = append(x.pages, &page{rows: make([]row, 0, pageRows), earliest: r.at, latest: r.at})
 	}
 	p := x.pages[len(x.pages)-1]
-	x.addNames(&p.names, attributes)
+	x.widen(p, r, attributes)
 	p.attributes = append(p.attributes, attributes...)
 	r.end = uint32(len(p.attributes))
 	p.rows = append(p.rows, r)
@@ -107,10 +114,15 @@ func (x *index) add(r row, attributes []termID) {
 // replace revises the row with r's key, if there is one.
 func (x *index) replace(r row, attributes []termID) {
 	if n, i, found := x.find(r.key); found {
-		x.addNames(&x.pages[n].names, attributes)
+		x.widen(x.pages[n], r, attributes)
 		x.pages[n].set(i, r, attributes)
 		x.changes++
 	}
+}
+
+func (x *index) widen(p *page, r row, attributes []termID) {
+	p.earliest, p.latest = min(p.earliest, r.at), max(p.latest, r.at)
+	x.addNames(&p.names, attributes)
 }
 
 func (x *index) remove(key int64) {

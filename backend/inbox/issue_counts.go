@@ -85,5 +85,5 @@ func (x *index) countIssues(f filter, wanted bitset) (counts []*issueCount, coun
 			count.latest = here
 		}
 	})
-	return counts, filter{withKeyIn(keys)}
+	return counts, allOf(withKeyIn(keys))
 }

@@ -25,6 +25,9 @@ const outside = -1
 func (x *index) population(f filter, lens *tune.Lens) tune.Population {
 	cohorts, cohortOf := newCohorts(x.attributes, lens), make([][]int32, len(x.pages))
 	for n, p := range x.pages {
+		if !f.mayMatchOn(p) {
+			continue
+		}
 		for i := range p.rows {
 			if e := p.entry(i); f.passes(e) {
 				if cohortOf[n] == nil {
@@ -102,7 +105,7 @@ func (x *index) lateReturns() lateReturns {
 	for key := range x.drops {
 		linked.add(int(key))
 	}
-	for e := range x.matching(filter{filed, expired, withKeyIn(linked)}) {
+	for e := range x.matching(allOf(filed, expired, withKeyIn(linked))) {
 		if gap := e.figures[figureGap]; gap != unknownFigure {
 			late[x.captureOf(e)] = reconnect.Millis(gap)
 		}

@@ -198,7 +198,7 @@ func TestIndexRevisesAndRemovesAcrossPages(t *testing.T) {
 		}
 	}
 	got := map[int64][]termID{}
-	for e := range x.matching(nil) {
+	for e := range x.matching(filter{}) {
 		got[e.key] = e.attributes
 	}
 	assert.Equal(t, want, got)
@@ -219,4 +219,14 @@ func FuzzSearch(f *testing.F) {
 		_, err = in.Complete(t.Context(), text, noon())
 		require.NoError(t, err)
 	})
+}
+
+func TestASearchByTimeFindsARowThatWasRevisedOutOfItsPagesPeriod(t *testing.T) {
+	f, drop := newFixture(t), cleanDrop("ana", noon())
+	f.capture(drop)
+	require.Empty(t, f.players("at:2026-01-01..2026-12-31"))
+	drop.Timeline = cleanDrop("ana", noon().AddDate(0, -6, 0)).Timeline
+	f.capture(drop)
+	assert.Equal(t, []string{"ana"}, f.players("at:2026-01-01..2026-12-31"))
+	assert.Equal(t, []string{"ana"}, f.players("-at:2025-01-01..2025-12-31"))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -142,4 +143,9 @@ func parsePeriod(text string, now time.Time) (span, error) {
 		}
 	}
 	return span{}, fmt.Errorf("%q is not a time such as 2027-01-02 or 2027-01-02T10:30, nor an age such as 24h or 7d", text)
+}
+
+// Overlaps says whether one of the clause's spans has any number from low to high.
+func (c Clause) Overlaps(low, high float64) bool {
+	return slices.ContainsFunc(c.spans, func(s span) bool { return s.from <= high && low <= s.to })
 }

@@ -72,6 +72,7 @@ type Bot struct {
 	pingAt   time.Time
 	decideAt time.Time
 
+	place   int // among the players of the last frame, or -1
 	state   arena.State
 	seq     int
 	unacked []*wire.Message

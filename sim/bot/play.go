@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/sim/arena"
@@ -18,10 +19,14 @@ func (b *Bot) see(now time.Time, view *arena.View) {
 	if view == nil {
 		return
 	}
-	me := view.Player(b.name)
-	if me == nil {
+	// Looking afresh in each frame would make a match cost the square of its players.
+	if b.place < 0 || b.place >= len(view.Players) || view.Players[b.place].ID != b.name {
+		b.place = slices.IndexFunc(view.Players, func(a arena.Avatar) bool { return a.ID == b.name })
+	}
+	if b.place < 0 {
 		return
 	}
+	me := &view.Players[b.place]
 	b.state = me.State
 	b.applied(me.Seq)
 	if now.Before(b.decideAt) || len(b.unacked) == maxUnacked {
