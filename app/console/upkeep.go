@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// firstScreen is how long the page has the processors to itself. A search does not wait for it.
+	// firstScreen is how long the page has the processors to itself. An earlier search loads the index itself.
 	firstScreen   = time.Second
 	sweepInterval = time.Minute
 )

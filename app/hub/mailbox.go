@@ -2,8 +2,8 @@ package hub
 
 import "sync"
 
-// maxWaiting is how many events may be left in a mailbox before their senders wait too.
-const maxWaiting = 20_000
+// maxWaiting is how many bytes the work in a mailbox may hold before its senders wait too.
+const maxWaiting = 8 << 20
 
 // mailbox is a lock with which work can be left. Senders of events need not wait
 // out a flush, and whoever takes the lock still sees all that came before.
@@ -12,22 +12,29 @@ type mailbox struct {
 
 	mu      sync.Mutex
 	waiting []func()
-	events  int
+	bytes   int
 }
 
 // Lock takes the lock, and does the waiting work in order.
 func (m *mailbox) Lock() {
 	m.held.Lock()
+	emptied := false
+	defer func() {
+		if !emptied { // the work panicked, before the caller could defer its Unlock
+			m.held.Unlock()
+		}
+	}()
 	m.empty()
+	emptied = true
 }
 
 func (m *mailbox) Unlock() { m.held.Unlock() }
 
-// leave has work on so many events done under the lock, now or by its next holder.
-func (m *mailbox) leave(events int, work func()) {
+// leave has work that holds so many bytes done under the lock, now or by its next holder.
+func (m *mailbox) leave(bytes int, work func()) {
 	m.mu.Lock()
-	m.waiting, m.events = append(m.waiting, work), m.events+events
-	full := m.events > maxWaiting
+	m.waiting, m.bytes = append(m.waiting, work), m.bytes+bytes
+	full := m.bytes > maxWaiting
 	m.mu.Unlock()
 
 	if full {
@@ -42,7 +49,7 @@ func (m *mailbox) leave(events int, work func()) {
 func (m *mailbox) empty() {
 	m.mu.Lock()
 	waiting := m.waiting
-	m.waiting, m.events = nil, 0
+	m.waiting, m.bytes = nil, 0
 	m.mu.Unlock()
 	for _, work := range waiting {
 		work()

@@ -37,7 +37,7 @@ func TestAFullMailboxMakesItsSenderDoTheWork(t *testing.T) {
 	assert.Eventually(t, func() bool {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		return m.events > maxWaiting
+		return m.bytes > maxWaiting
 	}, time.Minute, time.Millisecond)
 	m.Unlock()
 	assert.True(t, <-returned)

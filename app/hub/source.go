@@ -62,7 +62,7 @@ func (s *Source) Observe(events ...reconnect.Event) {
 
 func (s *Source) observe(way inbox.Way, events []reconnect.Event) {
 	s.noteEvents(way, events)
-	s.mu.leave(len(events), func() {
+	s.mu.leave(sizeOf(events), func() {
 		s.watcher.Observe(events...)
 		if way == inbox.ByEvents {
 			s.received = true
@@ -70,6 +70,16 @@ func (s *Source) observe(way inbox.Way, events []reconnect.Event) {
 			s.tapped = append(s.tapped, events...)
 		}
 	})
+}
+
+// sizeOf is roughly the bytes that events hold.
+func sizeOf(events []reconnect.Event) (bytes int) {
+	const event, attribute = 400, 100
+	for i := range events {
+		e := &events[i]
+		bytes += event + attribute*len(e.Attributes) + len(e.State) + len(e.LiveState) + len(e.Patch)
+	}
+	return bytes
 }
 
 // Players answers a query on the live view.

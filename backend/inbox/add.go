@@ -26,7 +26,7 @@ func (in *Inbox) Add(ctx context.Context, report reconnect.Report) (string, erro
 	if err := r.identify(report, salt); err != nil {
 		return "", err
 	}
-	// Past the quota, only the disk can make an insert fail, and that fails the batch anyway.
+	// After the check of the quota, only the disk can make an insert fail, and that fails the batch anyway.
 	var refusal error
 	err = in.writer.submit(ctx, &job{bare: true, change: func(t *transaction) error {
 		_, err := t.insert(r)

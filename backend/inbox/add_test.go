@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"cmp"
 	"testing"
 	"time"
 
@@ -166,4 +167,24 @@ func TestReportsLinkAcrossTheEndOfAPeriod(t *testing.T) {
 	suggestions, err := f.Complete(t.Context(), "player:", noon())
 	require.NoError(t, err)
 	assert.Equal(t, []Suggestion{{Query: "player:ben ", Label: "ben"}}, suggestions)
+}
+
+func TestAFailedJobLeavesNoUsageAndNoBuildToItsBatch(t *testing.T) {
+	f := newFixture(t)
+	store := func(player string, then error) *job {
+		r, err := f.prepare(t.Context(), withAttributes(cleanDrop(player, noon()), reconnect.Attributes{"build": "1.4"}), false)
+		require.NoError(t, err)
+		return &job{change: func(t *transaction) error {
+			_, err := t.insert(r)
+			return cmp.Or(err, then)
+		}}
+	}
+	failed, next := store("ana", reconnect.ErrConflict), store("ben", nil)
+	require.NoError(t, f.writer.alone(t.Context(), func(batch *transaction) error { return cmp.Or(failed.isolate(batch), next.isolate(batch)) }))
+
+	require.ErrorIs(t, failed.err, reconnect.ErrConflict)
+	usage, err := f.Usage(t.Context(), "eu")
+	require.NoError(t, err)
+	assert.Equal(t, 1, usage.Captures)
+	assert.Equal(t, []string{"1.4"}, f.column("SELECT name FROM builds"))
 }

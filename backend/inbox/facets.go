@@ -61,7 +61,7 @@ type termCounts struct {
 }
 
 func (x *index) countTerms(f filter) (ofOutlines, ofAttributes termCounts) {
-	byOutline, byAttribute := make([]uint32, len(x.outlines.byID)), make([]uint32, x.attributes.size)
+	byOutline, byAttribute := make([]uint32, len(x.outlines.spans)), make([]uint32, x.attributes.size)
 	for e := range x.matching(f) {
 		byOutline[e.outline]++
 		for _, id := range e.attributes {
@@ -69,9 +69,9 @@ func (x *index) countTerms(f filter) (ofOutlines, ofAttributes termCounts) {
 		}
 	}
 	byTerm := make([]uint32, x.outlines.terms.size)
-	for id, count := range byOutline {
-		for _, term := range x.outlines.byID[id].terms {
-			byTerm[term] += count
+	for id, outline := range x.outlines.each() {
+		for _, term := range outline.terms {
+			byTerm[term] += byOutline[id]
 		}
 	}
 	return termCounts{x.outlines.terms, byTerm}, termCounts{x.attributes, byAttribute}

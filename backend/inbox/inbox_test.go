@@ -157,3 +157,16 @@ func TestSourceSettingsAreValidatedAndKept(t *testing.T) {
 	assert.Equal(t, 30, source.BodyDays)
 	assert.Empty(t, source.IgnorePaths)
 }
+
+func TestAKeyInUseEndsAsAnotherProcessRevokesIt(t *testing.T) {
+	dir := t.TempDir()
+	console, command := openIn(t, dir), openIn(t, dir)
+	secret, err := command.AddKey(t.Context(), Key{Name: "mia", Role: Viewer})
+	require.NoError(t, err)
+	_, err = console.KeyOf(t.Context(), secret)
+	require.NoError(t, err)
+
+	require.NoError(t, command.RevokeKey(t.Context(), "mia"))
+	_, err = console.KeyOf(t.Context(), secret)
+	assert.ErrorIs(t, err, reconnect.ErrNotFound)
+}

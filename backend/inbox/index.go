@@ -91,7 +91,7 @@ func (p *page) start(i int) uint32 {
 	return p.rows[i-1].end
 }
 
-func (x *index) outlineOf(e entry) outline { return x.outlines.byID[e.outline] }
+func (x *index) outlineOf(e entry) outline { return x.outlines.at(e.outline) }
 
 // add appends a row, whose key must be the highest yet.
 func (x *index) add(r row, attributes []termID) {

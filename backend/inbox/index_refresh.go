@@ -86,13 +86,12 @@ func (s *sharedIndex) refresh(ctx context.Context, db *sql.Tx, h horizon) error 
 	}
 	x := s.current
 	for x.lastRevision < h.lastRevision {
-		through := min(x.lastRevision+segmentKeys, h.lastRevision)
-		revised, err := revisionsBetween(ctx, db, x.lastRevision+1, through)
+		revised, err := revisionsBetween(ctx, db, x.lastRevision+1, x.lastRevision+segmentKeys)
 		if err != nil {
 			return err
 		}
 		x.take(revised, x.replace)
-		x.lastRevision = through
+		x.lastRevision += int64(max(len(revised.Keys), 1)) // they are numbered with no gaps
 	}
 	for x.lastKey < h.lastKey {
 		arrived, err := arrivalsAfter(ctx, db, x.lastKey)

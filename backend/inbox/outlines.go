@@ -1,6 +1,8 @@
 package inbox
 
 import (
+	"encoding/binary"
+	"iter"
 	"strings"
 
 	"github.com/rejoin-console/rejoin/backend/search"
@@ -11,46 +13,68 @@ import (
 // index keeps each once, and a search judges each once.
 type outline struct {
 	terms  []termID // the first is its source
-	issues []termID // those of them that name an issue
+	issues []termID // the last of them, which name its issues
 }
 
 func (o outline) source() termID { return o.terms[0] }
 
 type outlineID uint32
 
+// outlines keeps them end to end, since reports that each open an issue have one each.
 type outlines struct {
 	terms *dictionary
-	texts *dictionary // numbers each outline as it is stored
-	byID  []outline
+	known *dictionary // numbers each outline by the bytes of its term IDs
+	spans []outlineSpan
+	all   []termID
 }
+
+type outlineSpan struct{ start, issues, end uint32 }
 
 func newOutlines() *outlines {
-	return &outlines{terms: newDictionary(), texts: newDictionary()}
+	return &outlines{terms: newDictionary(), known: newDictionary()}
 }
 
-func (o *outlines) intern(text string) outlineID {
-	id := o.texts.intern(term{value: text})
-	if int(id) == len(o.byID) {
-		o.byID = append(o.byID, o.parse(text))
+func (o *outlines) at(id outlineID) outline {
+	span := o.spans[id]
+	return outline{o.all[span.start:span.end], o.all[span.issues:span.end]}
+}
+
+func (o *outlines) each() iter.Seq2[outlineID, outline] {
+	return func(yield func(outlineID, outline) bool) {
+		for id := range outlineID(len(o.spans)) {
+			if !yield(id, o.at(id)) {
+				return
+			}
+		}
 	}
-	return outlineID(id)
 }
 
-func (o *outlines) parse(text string) (parsed outline) {
+// intern numbers an outline as it is stored.
+func (o *outlines) intern(text string) outlineID {
+	var others, issues []termID
+	var key []byte
 	for part := range strings.SplitSeq(text, termSeparator) {
 		t := parseTerm(part)
 		id := o.terms.intern(t)
-		if parsed.terms = append(parsed.terms, id); t.field == search.Issue {
-			parsed.issues = append(parsed.issues, id)
+		if key = binary.AppendUvarint(key, uint64(id)); t.field == search.Issue {
+			issues = append(issues, id)
+		} else {
+			others = append(others, id)
 		}
 	}
-	return parsed
+	id := outlineID(o.known.intern(term{value: string(key)}))
+	if int(id) == len(o.spans) {
+		start := uint32(len(o.all))
+		o.all = append(append(o.all, others...), issues...)
+		o.spans = append(o.spans, outlineSpan{start, start + uint32(len(others)), uint32(len(o.all))})
+	}
+	return id
 }
 
 // withAny gives a test for the entries whose outline has one of some terms.
 func (o *outlines) withAny(terms bitset) func(entry) bool {
-	passes := make([]bool, len(o.byID))
-	for id, candidate := range o.byID {
+	passes := make([]bool, len(o.spans))
+	for id, candidate := range o.each() {
 		passes[id] = terms.hasAny(candidate.terms)
 	}
 	return func(e entry) bool { return passes[e.outline] }

@@ -60,8 +60,8 @@ func (x *index) population(f filter, lens *tune.Lens) tune.Population {
 // blankDrops gives each outline a drop that lacks only its figures. Outlines
 // that tuning cannot tell apart share one.
 func (o *outlines) blankDrops() []*tune.Drop {
-	blanks, distinct := make([]*tune.Drop, len(o.byID)), map[tune.Drop]*tune.Drop{}
-	for id, outline := range o.byID {
+	blanks, distinct := make([]*tune.Drop, len(o.spans)), map[tune.Drop]*tune.Drop{}
+	for id, outline := range o.each() {
 		drop := o.dropOf(outline)
 		if distinct[drop] == nil {
 			distinct[drop] = new(drop)

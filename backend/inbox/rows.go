@@ -20,10 +20,6 @@ func collect[T any](ctx context.Context, db querier, fields func(*T) []any, quer
 	if err != nil {
 		return nil, err
 	}
-	return scanAll(rows, fields)
-}
-
-func scanAll[T any](rows *sql.Rows, fields func(*T) []any) ([]T, error) {
 	defer rows.Close()
 	items := []T{}
 	for rows.Next() {

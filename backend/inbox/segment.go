@@ -7,6 +7,9 @@ import (
 	"sync"
 )
 
+// segmentBytes is the size at which a segment takes no further report.
+const segmentBytes = 4 << 20
+
 // segment is what the index needs of some reports, in columns, with a numbering
 // of its own for their words. It is a stored format.
 type segment struct {
@@ -25,6 +28,7 @@ type words struct {
 	Places   []uint32 // in Distinct
 
 	placeOf map[string]uint32
+	bytes   int
 }
 
 func (w *words) add(text string) {
@@ -35,8 +39,9 @@ func (w *words) add(text string) {
 		}
 		place = uint32(len(w.Distinct))
 		w.placeOf[text], w.Distinct = place, append(w.Distinct, text)
+		w.bytes += len(text)
 	}
-	w.Places = append(w.Places, place)
+	w.Places, w.bytes = append(w.Places, place), w.bytes+4
 }
 
 // renumber gives the list in another numbering, which is asked once for each text.
@@ -51,17 +56,17 @@ func renumber[ID any](w words, number func(string) ID) []ID {
 	return list
 }
 
-// arrivalsBetween reads the reports with keys from first to last.
+// arrivalsBetween reads the reports with keys from first to last, or as many as fit.
 func arrivalsBetween(ctx context.Context, db querier, first, last int64) (*segment, error) {
 	return readSegment(ctx, db,
 		"SELECT key, at, coalesce(capture, 0), figures, player, terms FROM reports WHERE key BETWEEN ? AND ? ORDER BY key", first, last)
 }
 
-// revisionsBetween reads the present state of the reports that some revisions name.
+// revisionsBetween reads the present state of the reports that some revisions name, or of as many as fit.
 func revisionsBetween(ctx context.Context, db querier, first, last int64) (*segment, error) {
 	return readSegment(ctx, db, `
 		SELECT report, coalesce(at, 0), coalesce(capture, 0), figures, coalesce(player, ''), coalesce(terms, '')
-		FROM revisions LEFT JOIN reports ON key = report WHERE seq BETWEEN ? AND ?`, first, last)
+		FROM revisions LEFT JOIN reports ON key = report WHERE seq BETWEEN ? AND ? ORDER BY seq`, first, last)
 }
 
 func readSegment(ctx context.Context, db querier, query string, first, last int64) (*segment, error) {
@@ -77,7 +82,7 @@ func readSegment(ctx context.Context, db querier, query string, first, last int6
 		encoded          sql.RawBytes
 	)
 	fields := []any{&key, &at, &capture, &encoded, &player, &terms}
-	for rows.Next() {
+	for s.Attributes.bytes+s.Outlines.bytes < segmentBytes && rows.Next() {
 		if err := rows.Scan(fields...); err != nil {
 			return nil, err
 		}

@@ -17,7 +17,8 @@ func segmentOf(key int64) (first, last int64) {
 }
 
 // sealSegments stores each segment that no new report can join, so that the
-// index loads from it and need not read its rows. A revision unseals it.
+// index loads from it and need not read its rows, but for any that did not fit. A
+// revision unseals it.
 func (in *Inbox) sealSegments(ctx context.Context) error {
 	// It steps from segment to segment, over the reports and over any gaps between them.
 	unsealed, err := collect(ctx, in.readers, column[int64], `
@@ -26,8 +27,8 @@ func (in *Inbox) sealSegments(ctx context.Context) error {
 			UNION ALL SELECT (SELECT min(key) FROM reports WHERE key >= first + ?1) / ?1 * ?1 FROM used WHERE first NOT NULL)
 		SELECT first FROM used WHERE first + ?1 <= (SELECT max(key) FROM reports) AND first NOT IN (SELECT first FROM segments)`, segmentKeys)
 	for _, first := range unsealed {
-		if err == nil {
-			err = in.transact(ctx, func(t *transaction) error { return t.seal(first) })
+		if err := in.transact(ctx, func(t *transaction) error { return t.seal(first) }); err != nil {
+			return err
 		}
 	}
 	return err
@@ -59,9 +60,9 @@ func sealedSegment(ctx context.Context, db querier, first int64) (*segment, erro
 	}
 	found, err := collect(ctx, db, func(s *sealed) []any { return []any{&s.checksum, &s.encoded} },
 		"SELECT checksum, columns FROM segments WHERE first = ?", first)
-	if len(found) == 0 || crc32.ChecksumIEEE(found[0].encoded) != found[0].checksum {
+	var s segment
+	if len(found) == 0 || crc32.ChecksumIEEE(found[0].encoded) != found[0].checksum || gob.NewDecoder(bytes.NewReader(found[0].encoded)).Decode(&s) != nil {
 		return nil, err
 	}
-	var s segment
-	return &s, gob.NewDecoder(bytes.NewReader(found[0].encoded)).Decode(&s)
+	return &s, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -88,4 +89,27 @@ func TestErasingAPlayerReachesTheSegments(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(database), "player-3")
 	assert.NotContains(t, string(database), "player-2")
+}
+
+func TestReportsThatOverfillASegmentAreAllFound(t *testing.T) {
+	f := newFixture(t)
+	var drops []reconnect.Report
+	for i := range 6 {
+		drops = append(drops, withAttributes(cleanDrop(fmt.Sprint(i), noon()), reconnect.Attributes{"log": strings.Repeat(fmt.Sprint(i), segmentBytes/4)}))
+	}
+	f.capture(drops...)
+	f.skipKeys(segmentKeys)
+	f.add(complaint("last", "hello"))
+	require.Equal(t, 1, f.seal())
+	sealed, err := sealedSegment(t.Context(), f.readers, 0)
+	require.NoError(t, err)
+	assert.Len(t, sealed.Keys, 4)
+	other := f.reopened()
+	require.Len(t, other.players("has:log"), 6)
+
+	for i := range drops {
+		drops[i].Attributes["revised"] = true
+	}
+	f.capture(drops...)
+	assert.Len(t, other.players("revised:true"), 6)
 }

@@ -43,7 +43,7 @@ func termsOf(report reconnect.Report, groups []group) string {
 		add(search.Issue, g.id)
 	}
 	attributes := searchableAttributes(report)
-	for _, name := range attributes.AppendNames(make([]string, 0, 16)) {
+	for _, name := range attributes.SortedNames(make([]string, 0, 16)) {
 		add(search.AttributePrefix+name, attributes.Text(name))
 	}
 	return strings.Join(terms, termSeparator)

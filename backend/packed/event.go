@@ -76,7 +76,7 @@ func AppendAttributes(b []byte, attributes reconnect.Attributes) []byte {
 	if len(attributes) == 0 {
 		return b
 	}
-	for _, name := range attributes.AppendNames(make([]string, 0, 16)) {
+	for _, name := range attributes.SortedNames(make([]string, 0, 16)) {
 		b = put(b, tagAttributeName, name)
 		switch value := attributes[name].(type) {
 		case string:

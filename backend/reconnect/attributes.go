@@ -10,8 +10,9 @@ import (
 // changed once it is in an event, so holders may share it.
 type Attributes map[string]any
 
-// AppendNames puts the names in an empty slice, in order.
-func (a Attributes) AppendNames(names []string) []string {
+// SortedNames lists the names, in a buffer if they fit.
+func (a Attributes) SortedNames(buffer []string) []string {
+	names := buffer[:0]
 	for name := range a {
 		names = append(names, name)
 	}

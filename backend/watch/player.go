@@ -138,7 +138,7 @@ func appendSearchText(text []byte, p reconnect.Player) []byte {
 	add := func(word string) { text = append(append(text, strings.ToLower(word)...), ' ') }
 	add(p.ID)
 	add(p.Match)
-	for _, name := range p.Attributes.AppendNames(make([]string, 0, 16)) {
+	for _, name := range p.Attributes.SortedNames(make([]string, 0, 16)) {
 		add(p.Attributes.Text(name))
 	}
 	return text

@@ -46,8 +46,8 @@ func (w *Watcher) sweep() {
 	}
 }
 
-// longestUntidied is how long a keep would change nothing. A source that fills
-// the budget in seconds cannot wait for keep to halve its way down to there.
+// longestUntidied is the longest time since any log was trimmed. A source that fills
+// the budget in seconds cannot wait for keep to halve its way down to that.
 func (w *Watcher) longestUntidied() time.Duration {
 	oldest := w.now
 	for _, t := range w.roster.sorted() {

@@ -1,6 +1,7 @@
 package edge_test
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"testing"
@@ -134,4 +135,19 @@ func TestAttemptsAfterACrashAreSpread(t *testing.T) {
 		inOneTick[tick]++
 		assert.Less(t, inOneTick[tick], players/20)
 	}
+}
+
+func TestAMatchIsShownAtHalfRateUntilSomeoneWantsEveryTick(t *testing.T) {
+	s := newStage(t, server.Config{})
+	walker := s.dial(wire.Caller{Player: "ana"}, wire.Message{Type: wire.Join, HalfRate: true})
+	framesOfTenTicks := func(seq, dx int) int {
+		walker.Send(&wire.Message{Type: wire.Input, Seq: seq, Input: arena.Input{DX: dx, Shoot: true}})
+		walker.inbox = nil
+		s.wait(10 * arena.TickLength)
+		return len(walker.inbox)
+	}
+	inward := cmp.Compare(arena.Width/2, s.ana().X)
+	assert.Equal(t, 5, framesOfTenTicks(1, inward))
+	s.join("ben")
+	assert.Equal(t, 10, framesOfTenTicks(2, inward))
 }

@@ -1,9 +1,9 @@
 package wire_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
 
@@ -23,9 +23,8 @@ func FuzzMessage(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		text = bytes.ToValidUTF8(text, nil)
 		message, err := wire.Decode(text)
-		if err != nil {
+		if err != nil || !utf8.Valid(text) {
 			return
 		}
 		clear(text)

@@ -19,8 +19,7 @@ CREATE TABLE reports (
     message   TEXT NOT NULL,
     summary   TEXT NOT NULL     -- the report as JSON, without its timeline
 ) STRICT;
--- Within periods of about an hour, so that new reports share pages whoever they are from.
-CREATE INDEX reports_by_player ON reports (at >> 22, player, kind, at) WHERE player != '';
+CREATE INDEX reports_by_player ON reports (player, kind, at) WHERE player != '';
 CREATE INDEX reports_by_match ON reports (match, crash, at) WHERE match != '';
 CREATE INDEX reports_by_age ON reports (source, tier, stored_at) WHERE kind = 'capture';
 
