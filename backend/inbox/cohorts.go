@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -33,6 +34,22 @@ func newCohorts(attributes *dictionary, lens *tune.Lens) *cohorts {
 		attributes: attributes, lens: lens, visible: visible,
 		all: []reconnect.Attributes{{}}, alone: make([]int32, 64*len(visible)), byFact: map[fact]int32{}, unions: map[[2]int32]int32{},
 	}
+}
+
+// outside is the cohort of a row that does not match.
+const outside = -1
+
+// onPage gives the cohort of each row, or nil if none matches.
+func (c *cohorts) onPage(p *page, f filter) (byRow []int32) {
+	for i := range p.rows {
+		if e := p.entry(i); f.passes(e) {
+			if byRow == nil {
+				byRow = slices.Repeat([]int32{outside}, len(p.rows))
+			}
+			byRow[i] = c.of(e.attributes)
+		}
+	}
+	return byRow
 }
 
 func (c *cohorts) of(attributes []termID) (cohort int32) {

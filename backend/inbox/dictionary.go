@@ -34,6 +34,7 @@ type termPage struct {
 	values strings.Builder
 	bounds [pageRows + 1]uint32 // of each value in values
 	fields [pageRows]uint32
+	has    []uint32 // the distinct ones of fields
 }
 
 func newDictionary() *dictionary {
@@ -112,6 +113,9 @@ func (d *dictionary) add(t term) termID {
 	p := d.pages[len(d.pages)-1]
 	p.values.WriteString(t.value)
 	p.bounds[i+1], p.fields[i] = uint32(p.values.Len()), number
+	if !slices.Contains(p.has, number) {
+		p.has = append(p.has, number)
+	}
 	if i == pageRows-1 { // gives back the room for growth
 		values := p.values.String()
 		p.values.Reset()
@@ -130,12 +134,14 @@ func (d *dictionary) where(test termTest) (set bitset) {
 	for number, field := range d.fields {
 		wanted[number] = test.field(field)
 	}
-	if !slices.Contains(wanted, true) {
-		return nil
-	}
-	for id := range termID(d.size) {
-		if wanted[d.fieldNumber(id)] && (test.value == nil || test.value(d.at(id).value)) {
-			set.add(int(id))
+	for n, p := range d.pages {
+		if !slices.ContainsFunc(p.has, func(number uint32) bool { return wanted[number] }) {
+			continue
+		}
+		for id := termID(n * pageRows); id < termID(min((n+1)*pageRows, d.size)); id++ {
+			if wanted[d.fieldNumber(id)] && (test.value == nil || test.value(d.at(id).value)) {
+				set.add(int(id))
+			}
 		}
 	}
 	return set

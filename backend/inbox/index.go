@@ -65,19 +65,22 @@ func newIndex() *index {
 // matching yields the entries that pass a filter, latest arrival first.
 func (x *index) matching(f filter) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
-		// Plain loops, since the compiler does not inline iterators this deep.
-		for n := len(x.pages) - 1; n >= 0; n-- {
-			p := x.pages[n]
-			if !f.mayMatchOn(p) {
-				continue
-			}
-			for i := len(p.rows) - 1; i >= 0; i-- {
-				if e := p.entry(i); f.passes(e) && !yield(e) {
-					return
-				}
+		for _, p := range slices.Backward(x.pages) {
+			if f.mayMatchOn(p) && !p.eachMatching(f, yield) {
+				return
 			}
 		}
 	}
+}
+
+// eachMatching goes backwards, and reports whether it reached the start.
+func (p *page) eachMatching(f filter, yield func(entry) bool) bool {
+	for i := len(p.rows) - 1; i >= 0; i-- { //nolint:modernize // slices.Backward would copy each row
+		if e := p.entry(i); f.passes(e) && !yield(e) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *page) entry(i int) entry {

@@ -2,7 +2,6 @@ package inbox
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -18,23 +17,12 @@ func (in *Inbox) WithPopulation(ctx context.Context, q search.Query, lens *tune.
 	})
 }
 
-// outside is the cohort of a row that does not match.
-const outside = -1
-
 // population notes four bytes for each row of a page with a match. The rest is read in place.
 func (x *index) population(f filter, lens *tune.Lens) tune.Population {
 	cohorts, cohortOf := newCohorts(x.attributes, lens), make([][]int32, len(x.pages))
 	for n, p := range x.pages {
-		if !f.mayMatchOn(p) {
-			continue
-		}
-		for i := range p.rows {
-			if e := p.entry(i); f.passes(e) {
-				if cohortOf[n] == nil {
-					cohortOf[n] = slices.Repeat([]int32{outside}, len(p.rows))
-				}
-				cohortOf[n][i] = cohorts.of(e.attributes)
-			}
+		if f.mayMatchOn(p) {
+			cohortOf[n] = cohorts.onPage(p, f)
 		}
 	}
 	blanks, late := x.outlines.blankDrops(), sync.OnceValue(x.lateReturns)

@@ -17,7 +17,9 @@
 
   let { label, data, options, height = 220, plot = $bindable() }: Props = $props();
 
-  let width = $state(0);
+  // Unlike clientWidth, this forces no layout of its own.
+  let box = $state.raw<DOMRectReadOnly>();
+  const width = $derived(Math.floor(box?.width ?? 0));
 
   function themed(axis: uPlot.Axis): uPlot.Axis {
     return {
@@ -47,7 +49,7 @@
   });
 </script>
 
-<div class="chart" role="img" aria-label={label} style:min-height="{height}px" bind:clientWidth={width}>
+<div class="chart" role="img" aria-label={label} style:min-height="{height}px" bind:contentRect={box}>
   {#if width > 0}{#key theme.current}<div {@attach draw}></div>{/key}{/if}
 </div>
 

@@ -45,7 +45,9 @@
       <div class="column" title={describe(column)}>
         <div class="bar" style:height={heightOf(sum(column.counts))}>
           {#each series as { colour }, i (i)}
-            <div style:flex-grow={column.counts[i]} style:background="var({colour})"></div>
+            {#if column.counts[i]}
+              <div style:flex-grow={column.counts[i]} style:background="var({colour})"></div>
+            {/if}
           {/each}
         </div>
         {#if index % every === 0}<span class="edge">{column.edge}</span>{/if}
