@@ -14,8 +14,16 @@ import (
 
 // Checkpoint is a saved watcher, which stands in for the batches it had observed.
 type Checkpoint struct {
-	state   []byte
+	state   parts
 	through int64
+}
+
+// parts keeps each write apart, which for the compressor is a block of at most 128 KiB.
+type parts [][]byte
+
+func (p *parts) Write(data []byte) (int, error) {
+	*p = append(*p, bytes.Clone(data))
+	return len(data), nil
 }
 
 type batch struct {
@@ -42,13 +50,13 @@ func (in *Inbox) Journal(ctx context.Context, source string, events []reconnect.
 
 // NewCheckpoint saves a watcher that has observed the batches up to a number.
 func NewCheckpoint(watcher *watch.Watcher, through int64) (Checkpoint, error) {
-	var state bytes.Buffer
+	var state parts
 	compressor, err := zstd.NewWriter(&state, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
 	if err != nil {
 		return Checkpoint{}, err
 	}
 	err = errors.Join(watcher.Save(compressor), compressor.Close())
-	return Checkpoint{state.Bytes(), through}, err
+	return Checkpoint{state, through}, err
 }
 
 // Checkpoint stores a checkpoint and trims the batches that it covers.
@@ -57,15 +65,20 @@ func (in *Inbox) Checkpoint(ctx context.Context, source string, checkpoint Check
 }
 
 func (t *transaction) checkpoint(source string, checkpoint Checkpoint) error {
-	if err := t.exec("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", source, checkpoint.state); err != nil {
+	if err := t.exec("DELETE FROM checkpoint_parts WHERE source = ?", source); err != nil {
 		return err
+	}
+	for part, state := range checkpoint.state {
+		if err := t.exec("INSERT INTO checkpoint_parts VALUES (?, ?, ?)", source, part, state); err != nil {
+			return err
+		}
 	}
 	return t.exec("DELETE FROM batches WHERE source = ? AND seq <= ?", source, checkpoint.through)
 }
 
 // JournaledSources lists the sources that have something to replay.
 func (in *Inbox) JournaledSources(ctx context.Context) ([]string, error) {
-	return collect(ctx, in.readers, column[string], "SELECT source FROM checkpoints UNION SELECT source FROM batches")
+	return collect(ctx, in.readers, column[string], "SELECT source FROM checkpoint_parts UNION SELECT source FROM batches")
 }
 
 // Replay brings a new watcher to where a source's last one was, and gives the
@@ -96,11 +109,11 @@ func batchesOf(ctx context.Context, db querier, source string) ([]batch, error) 
 }
 
 func loadCheckpoint(ctx context.Context, db querier, source string, watcher *watch.Watcher) error {
-	states, err := collect(ctx, db, column[[]byte], "SELECT state FROM checkpoints WHERE source = ?", source)
+	states, err := collect(ctx, db, column[[]byte], "SELECT state FROM checkpoint_parts WHERE source = ? ORDER BY part", source)
 	if err != nil || len(states) == 0 {
 		return err
 	}
-	state, err := zstd.NewReader(bytes.NewReader(states[0]))
+	state, err := zstd.NewReader(bytes.NewReader(bytes.Join(states, nil)))
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@
   </Card>
 {/if}
 
-<div class="pair">
+<div class="pair below">
   <Card title="Session ends by cause" description="Each column is {formatDuration(trends.step_ms)}.">
     <Columns
       label="Session ends over time, by cause"
@@ -96,31 +96,40 @@
   </Card>
 </div>
 
-<Card title="Drops by match time" description="A spike at one moment of the match points at a logic bug.">
-  {#if matchTime.spike}<Notice tone="warn">{matchTime.spike.text}</Notice>{/if}
-  {#if matchTime.counts.length > 0}
-    <Columns
-      label="Drops by how far into the match they fell"
-      series={[
-        { label: 'Drops', colour: '--mark-accent' },
-        { label: 'Spike', colour: '--mark-bad' },
-      ]}
-      columns={matchTime.counts.map((count, bin) => ({
-        name: `From ${formatDuration(bin * matchTime.step_ms)}`,
-        edge: formatTick(bin * matchTime.step_ms),
-        counts: bin === matchTime.spike?.bin ? [0, count] : [count, 0],
-      }))}
-      every={columnsPerTick(matchTime.step_ms, matchTime.counts.length)}
-      height={120}
-    />
-  {:else}
-    <p class="muted">
-      No drop says how far into its match it fell. Send events, or <code>match_time_ms</code>.
-    </p>
-  {/if}
-</Card>
+<div class="below">
+  <Card title="Drops by match time" description="A spike at one moment of the match points at a logic bug.">
+    {#if matchTime.spike}<Notice tone="warn">{matchTime.spike.text}</Notice>{/if}
+    {#if matchTime.counts.length > 0}
+      <Columns
+        label="Drops by how far into the match they fell"
+        series={[
+          { label: 'Drops', colour: '--mark-accent' },
+          { label: 'Spike', colour: '--mark-bad' },
+        ]}
+        columns={matchTime.counts.map((count, bin) => ({
+          name: `From ${formatDuration(bin * matchTime.step_ms)}`,
+          edge: formatTick(bin * matchTime.step_ms),
+          counts: bin === matchTime.spike?.bin ? [0, count] : [count, 0],
+        }))}
+        every={columnsPerTick(matchTime.step_ms, matchTime.counts.length)}
+        height={120}
+      />
+    {:else}
+      <p class="muted">
+        No drop says how far into its match it fell. Send events, or <code>match_time_ms</code>.
+      </p>
+    {/if}
+  </Card>
+</div>
 
 <style>
+  /* Hundreds of columns that start out of sight are laid out only as they come near. */
+  .below {
+    content-visibility: auto;
+    contain-intrinsic-block-size: auto 300px;
+    overflow-clip-margin: var(--space-2);
+  }
+
   .pair {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(min(100%, 420px), 1fr));
