@@ -1,6 +1,9 @@
 package hub
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // maxWaiting is how many bytes the work in a mailbox may hold before its senders wait too.
 const maxWaiting = 8 << 20
@@ -51,7 +54,14 @@ func (m *mailbox) empty() {
 	waiting := m.waiting
 	m.waiting, m.bytes = nil, 0
 	m.mu.Unlock()
-	for _, work := range waiting {
+	defer func() { // after a panic, the other senders' work must not be lost
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.waiting = slices.Insert(m.waiting, 0, waiting...)
+	}()
+	for len(waiting) > 0 {
+		work := waiting[0]
+		waiting = waiting[1:]
 		work()
 	}
 }

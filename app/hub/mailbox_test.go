@@ -42,3 +42,16 @@ func TestAFullMailboxMakesItsSenderDoTheWork(t *testing.T) {
 	m.Unlock()
 	assert.True(t, <-returned)
 }
+
+func TestWorkThatPanicsCostsNeitherTheLockNorTheWorkBehindIt(t *testing.T) {
+	var m mailbox
+	var worked bool
+	m.Lock()
+	m.leave(0, func() { panic("a bug") })
+	m.leave(0, func() { worked = true })
+	m.Unlock()
+
+	assert.Panics(t, m.Lock)
+	m.leave(0, func() {})
+	assert.True(t, worked)
+}

@@ -74,10 +74,17 @@ func (s *Source) observe(way inbox.Way, events []reconnect.Event) {
 
 // sizeOf is roughly the bytes that events hold.
 func sizeOf(events []reconnect.Event) (bytes int) {
-	const event, attribute = 400, 100
+	const event, entry = 400, 32
 	for i := range events {
 		e := &events[i]
-		bytes += event + attribute*len(e.Attributes) + len(e.State) + len(e.LiveState) + len(e.Patch)
+		bytes += event + len(e.What) + len(e.State) + len(e.LiveState) + len(e.Patch)
+		for name, value := range e.Attributes {
+			text, _ := value.(string)
+			bytes += entry + len(name) + len(text)
+		}
+		for _, session := range e.Active {
+			bytes += entry + len(session)
+		}
 	}
 	return bytes
 }
