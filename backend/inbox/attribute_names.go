@@ -29,11 +29,10 @@ func (x *index) namesAmong(f filter) (met bitset) {
 		if met.covers(p.names) || !f.mayMatchOn(p) {
 			continue
 		}
-		for i := range p.rows {
-			if e := p.entry(i); f.passes(e) {
-				x.addNames(&met, e.attributes)
-			}
-		}
+		p.eachMatching(f, func(e entry) bool {
+			x.addNames(&met, e.attributes)
+			return true
+		})
 	}
 	return met
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,9 +24,12 @@ func (s span) upTo() span    { return span{math.Inf(-1), s.to} }
 func (s span) onward() span  { return span{s.from, math.Inf(1)} }
 
 // Covers says whether a number falls in one of the spans.
-func (c Clause) Covers(n float64) bool {
+func (c Clause) Covers(n float64) bool { return c.Overlaps(n, n) }
+
+// Overlaps says whether one of the spans has any number from low to high.
+func (c Clause) Overlaps(low, high float64) bool {
 	for _, s := range c.spans {
-		if s.from <= n && n <= s.to {
+		if s.from <= high && low <= s.to {
 			return true
 		}
 	}
@@ -143,9 +145,4 @@ func parsePeriod(text string, now time.Time) (span, error) {
 		}
 	}
 	return span{}, fmt.Errorf("%q is not a time such as 2027-01-02 or 2027-01-02T10:30, nor an age such as 24h or 7d", text)
-}
-
-// Overlaps says whether one of the clause's spans has any number from low to high.
-func (c Clause) Overlaps(low, high float64) bool {
-	return slices.ContainsFunc(c.spans, func(s span) bool { return s.from <= high && low <= s.to })
 }

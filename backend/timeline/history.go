@@ -39,8 +39,10 @@ func Read(events []reconnect.Event, handshake time.Duration) *History {
 // Reread is Read in the memory of an earlier History, whose entries and sessions it overwrites.
 func (h *History) Reread(events []reconnect.Event, handshake time.Duration) {
 	const fewSessions = 8 // clearing a larger map would cost more than a new one
-	if clear(h.latest); h.latest == nil || len(h.Sessions) > fewSessions {
+	if h.latest == nil || len(h.Sessions) > fewSessions {
 		h.latest = map[string]*Session{}
+	} else {
+		clear(h.latest)
 	}
 	*h = History{
 		Entries: slices.Grow(h.Entries[:0], len(events))[:len(events)], Grants: slices.Grow(h.Grants[:0], len(events)),

@@ -84,8 +84,7 @@ func (r rung) plus(other rung) rung {
 func (l *ladder) add(d, value Millis) {
 	i := rungOf(d)
 	l.extend(i + 1)
-	r := &l.rungs[i]
-	r.count, r.sum, r.peak = r.count+1, r.sum+value, max(r.peak, value)
+	l.rungs[i] = l.rungs[i].plus(rung{1, value, value})
 	l.total++
 	l.longest = max(l.longest, d)
 }
