@@ -173,5 +173,6 @@ func TestATrialOutlivesARestartAndItsRevertKeepsLaterEdits(t *testing.T) {
 	assert.Equal(t, tune.Limits{Grace: 30 * second, TokenLifetime: 600 * second}, tune.LimitsOf(policy().Terms))
 
 	require.Equal(t, http.StatusOK, trial(90*second, 1))
+	c = c.Restart()
 	consoletest.Until(t, "the trial reverts", func() bool { return policy().Grace == 30*second })
 }

@@ -94,9 +94,9 @@ func randomReports(random *rand.Rand, n int) reports {
 }
 
 func TestWhatIfMatchesABruteForceCount(t *testing.T) {
-	for seed := range uint64(10) {
+	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		all := randomReports(random, random.IntN(200))
+		all := randomReports(random, random.IntN(300))
 		proposed := tune.Limits{Grace: randomMillis(random, 150*second), TokenLifetime: randomMillis(random, 400*second)}
 		got := ask(tune.Question{Grace: &proposed.Grace, TokenLifetime: &proposed.TokenLifetime, Split: "city"}, all)
 
@@ -127,7 +127,7 @@ func TestTheWhatIfIsWhatApplyingItWouldDo(t *testing.T) {
 		{When: map[string]string{"city": "a"}, Terms: reconnect.Terms{Grace: 60 * second}},
 		{When: map[string]string{"city": "b"}, Terms: reconnect.Terms{TokenLifetime: 100 * second}},
 	}
-	all := randomReports(rand.New(rand.NewPCG(1, 0)), 120)
+	all := randomReports(rand.New(rand.NewPCG(1, 0)), 200)
 	under := func(policy reconnect.Policy, include func(*report) bool) (total counts) {
 		for i := range all {
 			if include(&all[i]) {
