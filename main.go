@@ -4,9 +4,9 @@ package main
 import (
 	"os"
 
-	"github.com/rejoin-console/rejoin/app"
+	"github.com/rejoin-console/rejoin/app/cli"
 )
 
 func main() {
-	os.Exit(app.Main(os.Args[1:]))
+	os.Exit(cli.Main(os.Args[1:]))
 }

@@ -1,5 +1,5 @@
-// Package app is the command line. Each command has one file.
-package app
+// Package cli is the command line. Each command has one file.
+package cli
 
 import (
 	"context"
@@ -92,7 +92,6 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second interrupt ends the process at once
-	go paceCollector(ctx)
 
 	switch err := run(ctx, args); {
 	case err == nil:

@@ -1,4 +1,4 @@
-package app
+package cli
 
 import "github.com/rejoin-console/rejoin/backend/ingest"
 

@@ -1,4 +1,4 @@
-package app_test
+package cli_test
 
 import (
 	"errors"
@@ -10,12 +10,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/rejoin-console/rejoin/app"
+	"github.com/rejoin-console/rejoin/app/cli"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"rejoin": func() { os.Exit(app.Main(os.Args[1:])) },
+		"rejoin": func() { os.Exit(cli.Main(os.Args[1:])) },
 	})
 }
 

@@ -1,4 +1,4 @@
-package app_test
+package cli_test
 
 import (
 	"bufio"
@@ -84,7 +84,7 @@ func TestCheck(t *testing.T) {
 	}
 }
 
-const peers = "../build/peers"
+const peers = "../../build/peers"
 
 // startPeer runs a real game server and gives its URL.
 func startPeer(t *testing.T, environment []string, args ...string) string {
