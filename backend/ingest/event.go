@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -39,6 +40,16 @@ func (d *decoder) setEventField(event *reconnect.Event, name string, value gjson
 		event.Token, err = d.token(value)
 	case "active":
 		event.Active, err = list(value, maxListItems, identifier)
+	case "slot":
+		event.Slot, err = identifier(value)
+	case "node":
+		event.Node, err = identifier(value)
+	case "grace_ms":
+		event.Grace, err = d.grace(value)
+	case "seq":
+		event.Seq, err = known(d.whole(value, 1<<53))
+	case "count":
+		event.Count, err = known(d.whole(value, 1<<53))
 	case "tick":
 		event.Tick, err = known(d.whole(value, 1<<53))
 	case "state":
@@ -96,7 +107,8 @@ func (d *decoder) streamEvent(record string) (reconnect.Event, error) {
 	}
 	// Rewriting an id here would part the event from those that carry no token.
 	for _, secret := range d.secrets[earlier:] {
-		if strings.Contains(event.Session, secret) || strings.Contains(event.Player, secret) {
+		ids := []string{event.Session, event.Player, event.Slot, event.Node}
+		if slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(id, secret) }) {
 			return event, invalid("the token's secret is also used as an id, which would be stored: send a hash of it as the id")
 		}
 	}

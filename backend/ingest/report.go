@@ -13,7 +13,7 @@ import (
 )
 
 // Report reads one filed report from JSON. What Rejoin derives (id, kind,
-// slot_held, findings) is never taken from the sender. Source is as the sender
+// slot_held, findings, promises) is never taken from the sender. Source is as the sender
 // gave it, for the caller to check.
 func Report(data []byte) (reconnect.Report, error) {
 	object, err := parseBytes(data)
@@ -61,7 +61,7 @@ func (d *decoder) setFields(report *reconnect.Report, object gjson.Result) error
 // setField fills one field, and reports whether the name is a report's own.
 func (d *decoder) setField(report *reconnect.Report, name string, value gjson.Result) (own bool, err error) {
 	switch name {
-	case "id", "kind", "slot_held", "findings": // derived
+	case "id", "kind", "slot_held", "findings", "promises": // derived
 	case "client_id":
 		report.ClientID, err = identifier(value)
 	case "source":
@@ -116,7 +116,7 @@ func (d *decoder) setField(report *reconnect.Report, name string, value gjson.Re
 func (d *decoder) setTerm(terms *reconnect.Terms, name string, value gjson.Result) (own bool, err error) {
 	switch name {
 	case "grace_ms":
-		terms.Grace, err = d.millis(value)
+		terms.Grace, err = d.grace(value)
 	case "token_lifetime_ms":
 		terms.TokenLifetime, err = d.millis(value)
 	case "token_renew_ms":

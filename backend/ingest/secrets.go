@@ -105,7 +105,7 @@ func (s scrubber) report(report *reconnect.Report) {
 	for i := range report.Timeline {
 		event := &report.Timeline[i]
 		s.contents(event)
-		s.texts(&event.Session)
+		s.texts(&event.Session, &event.Slot, &event.Node)
 		for j := range event.Active {
 			s.texts(&event.Active[j])
 		}

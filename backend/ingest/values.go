@@ -123,14 +123,10 @@ func oneOf[Word ~string](value gjson.Result, words ...Word) (Word, error) {
 // reason respells a known reason and keeps any other word as given.
 func reason(value gjson.Result) (reconnect.Reason, error) {
 	given, err := identifier(value)
-	switch known := reconnect.Reason(snakeCase(given)); known {
-	case reconnect.ConnectionLost, reconnect.Timeout, reconnect.Replaced, reconnect.Left, reconnect.ServerError,
-		reconnect.BadSignature, reconnect.TokenExpired, reconnect.TokenUsed, reconnect.AlreadyConnected,
-		reconnect.ServerRestarted, reconnect.Kicked, reconnect.GraceExpired, reconnect.MatchEnded:
+	if known := reconnect.Reason(snakeCase(given)); slices.Contains(reconnect.Reasons, known) {
 		return known, err
-	default:
-		return reconnect.Reason(given), err
 	}
+	return reconnect.Reason(given), err
 }
 
 func flag(value gjson.Result) (bool, error) {
@@ -172,6 +168,14 @@ func (d *decoder) millis(value gjson.Result) (reconnect.Millis, error) {
 	}
 	number, err := d.whole(value, longest.Milliseconds())
 	return reconnect.Millis(number), err
+}
+
+// grace reads a grace period, which may be "forever".
+func (d *decoder) grace(value gjson.Result) (reconnect.Millis, error) {
+	if strings.EqualFold(strings.TrimSpace(value.Str), "forever") {
+		return reconnect.Forever, nil
+	}
+	return d.millis(value)
 }
 
 // known marks a figure as given, which a zero alone would not.

@@ -25,11 +25,22 @@ const (
 	Released    Step = "released"     // the slot was given up
 )
 
-// Steps lists every step, in the order of a drop and its recovery. Stored
-// events name a step by its place here, so a new one goes last.
+// The steps that show what became of a reconnect.
+const (
+	Playing   Step = "playing"   // an action of the player took effect
+	Stalled   Step = "stalled"   // the client acted, and nothing came of it for 5 s
+	Failed    Step = "failed"    // the game's own assertion failed
+	Suspended Step = "suspended" // the app was frozen
+	Woke      Step = "woke"      // the app ran again
+	GaveUp    Step = "gave_up"   // the client stopped retrying
+	Returned  Step = "returned"  // a session is in, and the sender cannot tell a resume from a fresh start
+)
+
+// Steps lists every step. Stored events name a step by its place here, so a new one goes last.
 var Steps = []Step{
 	Joined, TokenIssued, Dropped, Detected, Held, Changed,
 	Attempted, Accepted, Refused, Restored, Synced, Closed, Released,
+	Playing, Stalled, Failed, Suspended, Woke, GaveUp, Returned,
 }
 
 // Witness says who saw an event.
@@ -53,12 +64,18 @@ type Event struct {
 	Reason  Reason    `json:"reason,omitempty"`
 	Token   Token     `json:"token,omitzero" required:"false"`
 	Active  []string  `json:"active,omitempty" doc:"The player's open sessions just after this step."`
+	Slot    string    `json:"slot,omitempty" doc:"The game's name for the seat or character."`
+	Node    string    `json:"node,omitempty" doc:"The machine whose clock stamped this step."`
+	Grace   Millis    `json:"grace_ms,omitempty" doc:"On held: how long this hold lasts. It outranks the policy."`
+
+	Seq   *int64 `json:"seq,omitempty" doc:"The highest number among the other end's messages that this end has applied."`
+	Count *int64 `json:"count,omitempty" doc:"How many of the other end's numbered messages this end has applied."`
 
 	Tick      *int64          `json:"tick,omitempty" doc:"The server tick that the state belongs to."`
 	State     json.RawMessage `json:"state,omitempty"`
 	LiveState json.RawMessage `json:"live_state,omitempty" doc:"The world's own state of the player at a restore."`
 
-	What    string          `json:"what,omitempty" doc:"What changed while the player was away."`
+	What    string          `json:"what,omitempty" doc:"What changed while the player was away, or which assertion failed."`
 	Patch   json.RawMessage `json:"patch,omitempty" doc:"The change, as an RFC 6902 patch."`
 	Harmful bool            `json:"harmful,omitempty"`
 

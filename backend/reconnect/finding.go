@@ -6,7 +6,7 @@ type Class string
 // The classes, gravest first.
 const (
 	ClassBug      Class = "bug"      // the server's reconnect code is wrong
-	ClassOutage   Class = "outage"   // the server failed
+	ClassOutage   Class = "outage"   // the server, or the network in front of it, failed
 	ClassTuning   Class = "tuning"   // a policy value cost the player
 	ClassReview   Class = "review"   // a person should judge whether it was meant
 	ClassIntended Class = "intended" // a guard did its job
@@ -34,6 +34,21 @@ const (
 	FoundHarmedWhileAway   FindingName = "harmed_while_away"
 	FoundStateChanged      FindingName = "state_changed"
 	FoundTokenRejected     FindingName = "token_rejected"
+
+	FoundRefusedWhileHeld   FindingName = "refused_while_held"
+	FoundWrongSlot          FindingName = "wrong_slot"
+	FoundSlotLeaked         FindingName = "slot_leaked"
+	FoundRestoreUnfinished  FindingName = "restore_unfinished"
+	FoundMessagesLost       FindingName = "messages_lost"
+	FoundMessagesDoubled    FindingName = "messages_doubled"
+	FoundHeldWhileConnected FindingName = "held_while_connected"
+	FoundFrozenAfterResume  FindingName = "frozen_after_resume"
+	FoundGameAssertion      FindingName = "game_assertion"
+	FoundTakeoverLoop       FindingName = "takeover_loop"
+	FoundGaveUpEarly        FindingName = "gave_up_early"
+	FoundFixedAgeCuts       FindingName = "fixed_age_cuts"
+	FoundMassDrop           FindingName = "mass_drop"
+	FoundUnexplained        FindingName = "unexplained"
 )
 
 // Finding is one thing that a report's evidence proves.
@@ -55,6 +70,9 @@ type Evidence struct {
 	Over     *Millis  `json:"over_ms,omitempty" doc:"How far past the limit the player returned."`
 	Delay    *Millis  `json:"delay_ms,omitempty" doc:"How long the drop went unnoticed."`
 	Silence  *Millis  `json:"silence_ms,omitempty" doc:"The silence after which the server gave up."`
+	Count    int      `json:"count,omitempty" doc:"How many messages, sessions or players it concerns."`
+	From     Witness  `json:"from,omitempty" doc:"The end that sent the messages."`
+	What     string   `json:"what,omitempty" doc:"The assertion that failed."`
 	Paths    []string `json:"paths,omitempty" doc:"JSON Pointers to the state that differs."`
 	Sessions []string `json:"sessions,omitempty"`
 	Tokens   []Token  `json:"tokens,omitempty"`

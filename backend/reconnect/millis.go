@@ -1,6 +1,7 @@
 package reconnect
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
@@ -8,6 +9,10 @@ import (
 
 // Millis is a duration in whole milliseconds, the unit of every *_ms field.
 type Millis int64
+
+// Forever is the grace period of a game that holds a slot until the match ends.
+// It is a century, so that sums and comparisons need no special case.
+const Forever Millis = 100 * 365 * 24 * 3_600_000
 
 // MillisOf rounds d to the nearest millisecond.
 func MillisOf(d time.Duration) Millis {
@@ -28,6 +33,8 @@ func (m Millis) Duration() time.Duration {
 func (m Millis) String() string {
 	const second, minute, hour = 1000, 60_000, 3_600_000
 	switch {
+	case m >= Forever:
+		return "forever"
 	case m < 0:
 		return "-" + max(-m, 0).String()
 	case m < second:
@@ -40,6 +47,25 @@ func (m Millis) String() string {
 	default:
 		return twoUnits(int64(m/minute), "h", "min")
 	}
+}
+
+const foreverJSON = `"forever"`
+
+// MarshalJSON writes a number, or "forever".
+func (m Millis) MarshalJSON() ([]byte, error) {
+	if m == Forever {
+		return []byte(foreverJSON), nil
+	}
+	return strconv.AppendInt(nil, int64(m), 10), nil
+}
+
+// UnmarshalJSON reads a number, or "forever".
+func (m *Millis) UnmarshalJSON(data []byte) error {
+	if string(data) == foreverJSON {
+		*m = Forever
+		return nil
+	}
+	return json.Unmarshal(data, (*int64)(m))
 }
 
 // twoUnits spells a count of small units, sixty of which make a large one.

@@ -15,7 +15,7 @@ const (
 )
 
 // Terms are the values that govern one player's reconnect. A zero field is
-// unknown in a report, and inherited in an override.
+// inherited in an override. Anywhere else nobody has stated it, and it is no evidence.
 type Terms struct {
 	Grace            Millis    `json:"grace_ms,omitempty" doc:"How long a slot is held, from when the server notices the drop."`
 	TokenLifetime    Millis    `json:"token_lifetime_ms,omitempty" doc:"How long a token is good, from when it was issued."`

@@ -54,6 +54,9 @@ func (t Terms) validate() error {
 		{"token_renew_ms", t.TokenRenew},
 		{"heartbeat_timeout_ms", t.HeartbeatTimeout},
 	} {
+		if term.name == "grace_ms" && term.value == Forever {
+			continue
+		}
 		if term.value < shortestTerm || term.value > longestTerm {
 			return fmt.Errorf("%s must be from %s to 30 days, not %s", term.name, shortestTerm, term.value)
 		}
@@ -67,7 +70,7 @@ func (t Terms) validate() error {
 // Clamped brings each value that is set into the valid range.
 func (t Terms) Clamped() Terms {
 	for _, value := range []*Millis{&t.Grace, &t.TokenLifetime, &t.TokenRenew, &t.HeartbeatTimeout} {
-		if *value != 0 {
+		if *value != 0 && (value != &t.Grace || *value != Forever) {
 			*value = min(max(*value, shortestTerm), longestTerm)
 		}
 	}

@@ -11,6 +11,7 @@ const (
 	Replaced       Reason = "replaced"
 	Left           Reason = "left"
 	ServerError    Reason = "server_error"
+	HostLeft       Reason = "host_left" // the player who hosted the match quit
 )
 
 // Reasons to refuse a resume.
@@ -29,10 +30,17 @@ const (
 	MatchEnded   Reason = "match_ended"
 )
 
+// Reasons lists every reason that Rejoin knows.
+var Reasons = []Reason{
+	ConnectionLost, Timeout, Replaced, Left, ServerError, HostLeft,
+	BadSignature, TokenExpired, TokenUsed, AlreadyConnected, ServerRestarted,
+	Kicked, GraceExpired, MatchEnded,
+}
+
 // GoodCause reports whether r explains an end without any reconnect bug: a
-// leave, a kick, a takeover, the end of the match or a server failure.
+// leave, a kick, a takeover, the end of the match, its host's leaving or a server failure.
 func (r Reason) GoodCause() bool {
-	return r == Left || r == Kicked || r == Replaced || r == MatchEnded || r.ServerFailure()
+	return r == Left || r == Kicked || r == Replaced || r == MatchEnded || r == HostLeft || r.ServerFailure()
 }
 
 // ServerFailure reports whether r blames the server process.

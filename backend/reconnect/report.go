@@ -17,6 +17,8 @@ type Outcome string
 // The outcomes.
 const (
 	OutcomeResumed       Outcome = "resumed"
+	OutcomeReturned      Outcome = "returned" // came back, and the evidence cannot tell a resume from a fresh start
+	OutcomeStuck         Outcome = "stuck"    // was let in, and never got to play
 	OutcomeRefused       Outcome = "refused"
 	OutcomeStartedOver   Outcome = "started_over"   // came back unrefused and was treated as new
 	OutcomeNeverReturned Outcome = "never_returned" // the slot was released with no attempt
@@ -28,7 +30,7 @@ const (
 // Outcomes lists every outcome.
 var Outcomes = []Outcome{
 	OutcomeResumed, OutcomeRefused, OutcomeStartedOver, OutcomeNeverReturned,
-	OutcomeEnded, OutcomeNoDrop, OutcomeUnknown,
+	OutcomeEnded, OutcomeNoDrop, OutcomeUnknown, OutcomeReturned, OutcomeStuck,
 }
 
 // Report is the evidence about one drop, and what was concluded from it.
@@ -45,6 +47,7 @@ type Report struct {
 
 	Summary
 	Findings []Finding `json:"findings"`
+	Promises Promises  `json:"promises,omitzero" required:"false" doc:"A promise that does not apply is left out."`
 
 	Timeline        []Event  `json:"timeline,omitempty"`
 	ChangesComplete bool     `json:"changes_complete,omitempty" doc:"The timeline lists every change made while the player was away."`
