@@ -50,15 +50,13 @@ type API struct {
 	reports, events lane
 	unstored        *semaphore.Weighted // bytes of the batches that are parsed and not yet on disk
 	allowances      allowances
+	checked         *checkedSource // set by ForCheck, where it stands in for every source
 }
 
 // New declares every route.
 func New(config Config) *API {
-	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}, labBench: semaphore.NewWeighted(1)}
-	a.huma = newHuma(a)
-	a.reports, a.events = newLane(4<<10), newLane(256<<10)
-	a.unstored = semaphore.NewWeighted(ingest.MaxBatchBytes)
-
+	a := withoutRoutes(config)
+	a.gameServerRoutes()
 	a.signInRoutes()
 	a.keyRoutes()
 	a.playerRoutes()
@@ -81,6 +79,14 @@ func New(config Config) *API {
 	a.labRoutes()
 	a.phoneRoutes()
 	a.staticRoutes()
+	return a
+}
+
+func withoutRoutes(config Config) *API {
+	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}, labBench: semaphore.NewWeighted(1)}
+	a.huma = newHuma(a)
+	a.reports, a.events = newLane(4<<10), newLane(256<<10)
+	a.unstored = semaphore.NewWeighted(ingest.MaxBatchBytes)
 	return a
 }
 

@@ -12,8 +12,6 @@ import (
 )
 
 func (a *API) eventRoutes() {
-	rawRoute(a, "POST /sources/{source}/events", sendEvents, "Send events", a.takeEvents,
-		accepts[[]reconnect.Event](a), answers[eventsTaken](a))
 	route(a, "GET /sources/{source}/coverage", look, "See what a source has received", a.getCoverage)
 }
 
@@ -45,7 +43,7 @@ func (a *API) takeEvents(w http.ResponseWriter, r *http.Request) error {
 		return reconnect.Errorf(reconnect.ErrInvalid, "no event of %d could be read; event %d, on line %d: %s",
 			rejects.Rejected, first.Index, first.Line, first.Error)
 	}
-	source, err := a.Hub.EnsureSource(r.Context(), r.PathValue("source"))
+	source, err := a.gameSource(r.Context(), r.PathValue("source"), true)
 	if err == nil {
 		err = source.Receive(r.Context(), events)
 	}

@@ -20,7 +20,6 @@ import (
 const longestPolicyWait = 5 * time.Minute
 
 func (a *API) policyRoutes() {
-	route(a, "GET /sources/{source}/policy", readPolicy, "Get the policy", a.getPolicy)
 	route(a, "PATCH /sources/{source}/policy", setPolicy, "Change the policy", a.changePolicy)
 	route(a, "GET /sources/{source}/policy/history", look, "List the versions of the policy", a.listPolicyVersions)
 	route(a, "GET /sources/{source}/policy/status", look, "Describe the policy in force", a.describePolicy)
@@ -48,7 +47,7 @@ func (a *API) getPolicy(ctx context.Context, in *getPolicyInput) (*policyOutput,
 	if err != nil || wait < 0 || wait > longestPolicyWait {
 		return nil, reconnect.Errorf(reconnect.ErrInvalid, "wait must be a duration of up to 5m, such as 30s, not %.40q", in.Wait)
 	}
-	source, err := a.Hub.Source(ctx, in.Source)
+	source, err := a.gameSource(ctx, in.Source, false)
 	if err != nil {
 		return nil, err
 	}

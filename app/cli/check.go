@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"net/http"
 	"slices"
 	"time"
 
+	"github.com/rejoin-console/rejoin/app/api"
 	"github.com/rejoin-console/rejoin/app/results"
 	"github.com/rejoin-console/rejoin/app/taps"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/checklist"
 	"github.com/rejoin-console/rejoin/sim/tap"
 )
@@ -55,11 +59,15 @@ func (c *checkCommand) Run(ctx context.Context, env environment) error {
 		return err
 	}
 	if c.EventsListen != "" {
-		stop, err := receiveEvents(c.EventsListen, suite)
+		listener, err := net.Listen("tcp", c.EventsListen)
 		if err != nil {
-			return err
+			return fmt.Errorf("cannot take events at %s: %w", c.EventsListen, err)
 		}
-		defer stop()
+		policy := reconnect.DefaultPolicy()
+		policy.Terms = suite.Server.Terms().Or(policy.Terms)
+		server := &http.Server{Handler: api.ForCheck(policy, suite.Observe), ReadHeaderTimeout: 10 * time.Second}
+		go func() { _ = server.Serve(listener) }() // ends at Close
+		defer server.Close()
 	}
 
 	finished, err := suite.Run(ctx, checks, func(result checklist.Result) { c.announce(env, itemOf(result)) })
