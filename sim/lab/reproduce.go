@@ -19,17 +19,17 @@ const searchBudget = 12 * time.Hour
 
 // Reproduction is the result of trying a report on the model server.
 type Reproduction struct {
-	Reproduced bool    `json:"reproduced"`
-	Verdict    string  `json:"verdict"`
-	Trials     []Trial `json:"trials" doc:"The same faults on the correct server, then with each planted bug."`
+	Reproduced bool           `json:"reproduced"`
+	Verdict    string         `json:"verdict"`
+	Servers    []ServerResult `json:"trials" doc:"The same faults on the correct server, then with each planted bug."`
 
 	Bugs   []session.Bug     `json:"bugs" doc:"Those planted in the scenario."`
 	YAML   string            `json:"yaml" doc:"The scenario that reproduces it, or the nearest miss. It expects what it gives."`
 	Replay *reconnect.Report `json:"replay,omitempty" doc:"The scenario's report that answers to the original; absent if the faults caused no drop."`
 }
 
-// Trial is what one server made of the derived faults.
-type Trial struct {
+// ServerResult is what one server made of the derived faults.
+type ServerResult struct {
 	Bugs     []session.Bug           `json:"bugs" doc:"Empty for the correct server."`
 	Outcome  reconnect.Outcome       `json:"outcome"`
 	Reason   reconnect.Reason        `json:"reason,omitempty"`
@@ -135,18 +135,18 @@ func (s *search) conclude(ctx context.Context) (Reproduction, error) {
 		if err != nil {
 			return Reproduction{}, err
 		}
-		found.Trials = append(found.Trials, run.trial())
+		found.Servers = append(found.Servers, run.result())
 	}
-	found.Verdict = verdict(s.original, best, found.Trials)
+	found.Verdict = verdict(s.original, best, found.Servers)
 	return found, nil
 }
 
-func (a *attempt) trial() Trial {
-	trial := Trial{Bugs: a.scenario.Bugs, Outcome: reconnect.OutcomeNoDrop, Findings: namesOf(a.replay), Same: a.distance.same()}
+func (a *attempt) result() ServerResult {
+	result := ServerResult{Bugs: a.scenario.Bugs, Outcome: reconnect.OutcomeNoDrop, Findings: namesOf(a.replay), Same: a.distance.same()}
 	if a.replay != nil {
-		trial.Outcome, trial.Reason = a.replay.Outcome, a.replay.Reason
+		result.Outcome, result.Reason = a.replay.Outcome, a.replay.Reason
 	}
-	return trial
+	return result
 }
 
 // Expecting gives the scenario the expectations that a run's reports meet exactly.

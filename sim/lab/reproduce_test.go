@@ -65,7 +65,7 @@ func TestAResumeAndALateCloseReproduceAsAKeptSession(t *testing.T) {
 	assert.Equal(t, []session.Bug{session.KeepOldSession}, found.Bugs)
 	assert.Equal(t, "Reproduced on the model server when it keeps the old session until its timeout; "+
 		"without that mistake it resumes cleanly.", found.Verdict)
-	assert.Len(t, found.Trials, 1+len(session.Bugs()))
+	assert.Len(t, found.Servers, 1+len(session.Bugs()))
 	assert.NotContains(t, found.YAML, "p-1042")
 }
 

@@ -9,17 +9,17 @@ import (
 	"github.com/rejoin-console/rejoin/sim/session"
 )
 
-// verdict says in a few sentences what the trials showed. The first of them is
+// verdict says in a few sentences what the servers did. The first of them is
 // the correct server's.
-func verdict(original reconnect.Report, best *attempt, trials []Trial) string {
-	correct, nearest := trials[0], best.trial()
+func verdict(original reconnect.Report, best *attempt, servers []ServerResult) string {
+	correct, nearest := servers[0], best.result()
 	switch {
 	case blank(original):
 		return fmt.Sprintf("Nothing to reproduce: the report has no finding and stops before any outcome. With its faults, the correct server %s.", describe(correct))
 	case !nearest.Same:
 		return missed(original, best, correct)
 	}
-	text := reproduced(nearest, trials)
+	text := reproduced(nearest, servers)
 	if best.distance.outcome > 0 {
 		text += fmt.Sprintf(" The replay ends as %s, but the report as %s.",
 			ending(nearest.Outcome, nearest.Reason), ending(original.Outcome, original.Reason))
@@ -27,8 +27,8 @@ func verdict(original reconnect.Report, best *attempt, trials []Trial) string {
 	return text
 }
 
-func reproduced(match Trial, trials []Trial) string {
-	correct := trials[0]
+func reproduced(match ServerResult, servers []ServerResult) string {
+	correct := servers[0]
 	if len(match.Bugs) == 0 {
 		return fmt.Sprintf("Reproduced on the correct server, with no bug planted: it %s.", describe(correct))
 	}
@@ -37,15 +37,15 @@ func reproduced(match Trial, trials []Trial) string {
 		those = "those mistakes"
 	}
 	sentences := []string{fmt.Sprintf("Reproduced on the model server when it %s; without %s it %s.", mistakesOf(match.Bugs), those, describe(correct))}
-	for _, trial := range trials[1:] {
-		if trial.Same && !slices.Equal(trial.Bugs, match.Bugs) && !correct.Same {
-			sentences = append(sentences, fmt.Sprintf("The findings are the same when it %s.", mistakesOf(trial.Bugs)))
+	for _, result := range servers[1:] {
+		if result.Same && !slices.Equal(result.Bugs, match.Bugs) && !correct.Same {
+			sentences = append(sentences, fmt.Sprintf("The findings are the same when it %s.", mistakesOf(result.Bugs)))
 		}
 	}
 	return strings.Join(sentences, " ")
 }
 
-func missed(original reconnect.Report, best *attempt, correct Trial) string {
+func missed(original reconnect.Report, best *attempt, correct ServerResult) string {
 	wanted := "just " + listFindings(namesOf(&original))
 	switch {
 	case len(original.Findings) == 0:
@@ -54,7 +54,7 @@ func missed(original reconnect.Report, best *attempt, correct Trial) string {
 		wanted = listFindings(namesOf(&original)) + " for the same cause"
 	}
 	text := fmt.Sprintf("Not reproduced: neither the correct server nor any planted bug gives %s.", wanted)
-	if nearest := best.trial(); len(nearest.Bugs) > 0 {
+	if nearest := best.result(); len(nearest.Bugs) > 0 {
 		text += fmt.Sprintf(" The model server comes nearest when it %s: it %s.", mistakesOf(nearest.Bugs), describe(nearest))
 	}
 	return text + fmt.Sprintf(" With the same faults, the correct server %s.", describe(correct))
@@ -71,27 +71,27 @@ func mistakesOf(bugs []session.Bug) string {
 }
 
 // describe completes "the server ...".
-func describe(trial Trial) string {
+func describe(result ServerResult) string {
 	var text string
-	switch trial.Outcome {
+	switch result.Outcome {
 	case reconnect.OutcomeResumed:
-		if len(trial.Findings) == 0 {
+		if len(result.Findings) == 0 {
 			return "resumes cleanly"
 		}
 		text = "resumes"
 	case reconnect.OutcomeRefused:
-		text = fmt.Sprintf("refuses the return as %s", trial.Reason)
+		text = fmt.Sprintf("refuses the return as %s", result.Reason)
 	case reconnect.OutcomeStartedOver:
 		text = "treats the player as new"
 	case reconnect.OutcomeNeverReturned:
 		text = "gives up the slot with no attempt to return"
 	case reconnect.OutcomeEnded:
-		text = fmt.Sprintf("ends the player's session as %s", trial.Reason)
+		text = fmt.Sprintf("ends the player's session as %s", result.Reason)
 	default:
 		text = "keeps the player connected"
 	}
-	if len(trial.Findings) > 0 {
-		text += ", with " + listFindings(trial.Findings)
+	if len(result.Findings) > 0 {
+		text += ", with " + listFindings(result.Findings)
 	}
 	return text
 }

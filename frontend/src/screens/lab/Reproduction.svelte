@@ -3,7 +3,7 @@
   import { load } from '../../api/load.svelte';
   import { reportHref, route } from '../../shell/route.svelte';
   import Pending from './Pending.svelte';
-  import Trials from './Trials.svelte';
+  import ServerResults from './ServerResults.svelte';
   import Workbench from './Workbench.svelte';
 
   const title = 'Reproduction';
@@ -30,7 +30,7 @@
     opening="reports"
     reproduces={{ original, replay: found.replay }}
   >
-    <Trials {found} />
+    <ServerResults {found} />
   </Workbench>
 {:else}
   <Pending {title} {parent} doing="Trying the correct server, then each planted bug" error={search.error} />

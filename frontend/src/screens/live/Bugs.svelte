@@ -6,7 +6,7 @@
   import Loaded from '../../ui/Loaded.svelte';
   import Switch from '../../ui/Switch.svelte';
   import { toastError } from '../../ui/toast.svelte';
-  import { plantBugs } from './trials.svelte';
+  import { plantBugs } from './faultRuns.svelte';
 
   let { match, planted }: { match: string; planted: string[] } = $props();
 

@@ -3,17 +3,17 @@
   import { route } from '../../shell/route.svelte';
   import DurationField from '../../ui/DurationField.svelte';
   import { formatName, parseDuration, typedDuration } from '../../ui/format';
-  import TrialRow from './TrialRow.svelte';
-  import type { Trials } from './trials.svelte';
+  import FaultButton from './FaultButton.svelte';
+  import type { FaultRuns } from './faultRuns.svelte';
 
-  let { faults, trials }: { faults: Schemas['OfferedFault'][]; trials: Trials } = $props();
+  let { faults, runs }: { faults: Schemas['OfferedFault'][]; runs: FaultRuns } = $props();
 
   let forMs = $state<number | undefined>(parseDuration(route.param('for')) ?? 2000);
   let lag = $state<{ delay_ms?: number; jitter_ms?: number }>({ delay_ms: 300, jitter_ms: 100 });
 
   function inject({ name, lasts }: Schemas['OfferedFault'], form: HTMLFormElement | null) {
     if (!form?.reportValidity()) return;
-    void trials.start(formatName(name), {
+    void runs.start(formatName(name), {
       fault: name,
       ...(lasts && { for_ms: forMs }),
       ...(name === 'lag' && lag),
@@ -34,10 +34,10 @@
   </div>
   <ul class="stack">
     {#each faults as fault (fault.name)}
-      <TrialRow
+      <FaultButton
         name={formatName(fault.name)}
         description={fault.description}
-        {trials}
+        {runs}
         onclick={(event) => inject(fault, event.currentTarget.form)}
       />
     {/each}

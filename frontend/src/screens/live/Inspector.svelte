@@ -23,7 +23,7 @@
   import PlantedBugs from './PlantedBugs.svelte';
   import PlayerStatus from './PlayerStatus.svelte';
   import Recipes from './Recipes.svelte';
-  import { Trials } from './trials.svelte';
+  import { FaultRuns } from './faultRuns.svelte';
 
   interface Props {
     feed: Feed;
@@ -53,7 +53,7 @@
     const params = { path: { source: sources.name } };
     return (await body(api.GET('/api/v1/sources/{source}/faults', { params, signal }))).items;
   });
-  const trials = new Trials(() => ({ player, match, captures, now: feed.now }));
+  const runs = new FaultRuns(() => ({ player, match, captures, now: feed.now }));
 
   const tabs = $derived(
     [
@@ -100,12 +100,12 @@
     <Tabs label="Actions" {tabs} bind:value={() => tab, (tab) => route.set({ tab })}>
       {#if tab === 'faults'}
         <Loaded from={offered}>
-          {#snippet children(faults)}<Faults {faults} {trials} />{/snippet}
+          {#snippet children(faults)}<Faults {faults} {runs} />{/snippet}
         </Loaded>
       {:else if tab === 'checklist' && player}
         <Checklist {player} />
       {:else if tab === 'recipes'}
-        <Recipes {trials} />
+        <Recipes {runs} />
       {:else if tab === 'bugs' && match}
         <Bugs match={match.id} planted={match.bugs ?? []} />
       {:else if tab === 'history'}

@@ -2,12 +2,12 @@
   import { api, body } from '../../api/client';
   import { load } from '../../api/load.svelte';
   import Loaded from '../../ui/Loaded.svelte';
-  import TrialRow from './TrialRow.svelte';
-  import type { Trials } from './trials.svelte';
+  import FaultButton from './FaultButton.svelte';
+  import type { FaultRuns } from './faultRuns.svelte';
 
-  let { trials }: { trials: Trials } = $props();
+  let { runs }: { runs: FaultRuns } = $props();
 
-  const player = $derived(trials.subject.player?.id);
+  const player = $derived(runs.subject.player?.id);
   const recipes = load((signal) =>
     body(api.GET('/api/v1/sources/sim/recipes', { params: { query: { player } }, signal })),
   );
@@ -17,7 +17,7 @@
   {#snippet children({ items })}
     <ul class="stack">
       {#each items as { name, description, bugs = [], ...fault } (name)}
-        <TrialRow stacked {name} {description} {trials} onclick={() => trials.start(name, fault, bugs)} />
+        <FaultButton stacked {name} {description} {runs} onclick={() => runs.start(name, fault, bugs)} />
       {/each}
     </ul>
     <p class="small muted">A recipe first removes any other bug that is planted in the match.</p>

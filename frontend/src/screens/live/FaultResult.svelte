@@ -4,26 +4,24 @@
   import { formatCountdown } from '../../ui/format';
   import Spinner from '../../ui/Spinner.svelte';
   import CaptureSummary from './CaptureSummary.svelte';
-  import { capturesOf, type Trials } from './trials.svelte';
+  import { capturesOf, type FaultRuns } from './faultRuns.svelte';
 
-  let { trials, button }: { trials: Trials; button: string } = $props();
+  let { runs, button }: { runs: FaultRuns; button: string } = $props();
 
   /** Time for a client to retry once its network is back. */
   const settleMs = 5000;
   const mostShown = 8;
 
-  const trial = $derived(trials.of(button));
-  const { player, match, now, captures: recent } = $derived(trials.subject);
-  const captures = $derived(trial ? capturesOf(trial, recent) : []);
-  const left = $derived(
-    trial?.injected ? Date.parse(trial.injected.at) + (trial.fault.for_ms ?? 0) - now : 0,
-  );
+  const run = $derived(runs.of(button));
+  const { player, match, now, captures: recent } = $derived(runs.subject);
+  const captures = $derived(run ? capturesOf(run, recent) : []);
+  const left = $derived(run?.injected ? Date.parse(run.injected.at) + (run.fault.for_ms ?? 0) - now : 0);
   const away = $derived(player ? player.status === 'away' : Boolean(match?.away));
 </script>
 
-{#if trial?.error}
-  <ErrorState error={trial.error} />
-{:else if trial}
+{#if run?.error}
+  <ErrorState error={run.error} />
+{:else if run}
   <div class="result stack">
     {#each captures.slice(0, mostShown) as capture (capture.id)}
       <CaptureSummary {capture} named={!player} />

@@ -13,7 +13,7 @@ interface Subject {
 }
 
 /** A press of a fault's or a recipe's button. It has neither `injected` nor `error` while the request is out. */
-export interface Trial {
+export interface FaultRun {
   fault: Fault;
   injected?: Schemas['Injection'];
   error?: Error;
@@ -26,8 +26,8 @@ export async function plantBugs(match: string, bugs: string[]): Promise<void> {
 }
 
 /** The latest press of each button, kept apart for each player and match. */
-export class Trials {
-  #trials = new SvelteMap<string, Trial>();
+export class FaultRuns {
+  #runs = new SvelteMap<string, FaultRun>();
   #subject: () => Subject;
 
   constructor(subject: () => Subject) {
@@ -47,31 +47,31 @@ export class Trials {
     return JSON.stringify([this.#target, button]);
   }
 
-  of(button: string): Trial | undefined {
-    return this.#trials.get(this.#key(button));
+  of(button: string): FaultRun | undefined {
+    return this.#runs.get(this.#key(button));
   }
 
   /** Injects a fault. Given `bugs`, it first makes them the match's only ones. */
   async start(button: string, fault: Fault, bugs?: string[]): Promise<void> {
     const [key, target, { match }] = [this.#key(button), this.#target, this.subject];
     const params = { path: { source: sources.name } };
-    for (const stale of [...this.#trials.keys()].slice(0, -mostRemembered)) this.#trials.delete(stale);
-    this.#trials.set(key, { fault });
+    for (const stale of [...this.#runs.keys()].slice(0, -mostRemembered)) this.#runs.delete(stale);
+    this.#runs.set(key, { fault });
     try {
       if (bugs && match) await plantBugs(match.id, bugs);
       const injected = await body(
         api.POST('/api/v1/sources/{source}/faults', { params, body: { ...target, ...fault } }),
       );
-      this.#trials.set(key, { fault, injected });
+      this.#runs.set(key, { fault, injected });
     } catch (error) {
-      this.#trials.set(key, { fault, error: error as Error });
+      this.#runs.set(key, { fault, error: error as Error });
     }
   }
 }
 
-/** For each player that a trial reached, the first drop it caused. */
+/** For each player that a run reached, the first drop it caused. */
 export function capturesOf(
-  { fault, injected }: Trial,
+  { fault, injected }: FaultRun,
   newestFirst: Subject['captures'],
 ): Subject['captures'] {
   if (!injected) return [];

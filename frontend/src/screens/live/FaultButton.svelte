@@ -2,19 +2,19 @@
 <script lang="ts">
   import { access } from '../../api/access.svelte';
   import Button from '../../ui/Button.svelte';
-  import TrialResult from './TrialResult.svelte';
-  import type { Trials } from './trials.svelte';
+  import FaultResult from './FaultResult.svelte';
+  import type { FaultRuns } from './faultRuns.svelte';
 
   interface Props {
     name: string;
     description: string;
-    trials: Trials;
+    runs: FaultRuns;
     /** Puts the description under the button rather than beside it. */
     stacked?: boolean;
     onclick: (event: MouseEvent & { currentTarget: HTMLButtonElement }) => unknown;
   }
 
-  let { name, description, trials, stacked = false, onclick }: Props = $props();
+  let { name, description, runs, stacked = false, onclick }: Props = $props();
 
   function press(event: Parameters<typeof onclick>[0]) {
     event.currentTarget.scrollIntoView({ block: 'nearest', behavior: 'smooth' });
@@ -28,7 +28,7 @@
     <p class="small muted">{description}</p>
   </div>
 
-  <TrialResult {trials} button={name} />
+  <FaultResult {runs} button={name} />
 </li>
 
 <style>
