@@ -60,3 +60,23 @@ has_web_view() {
   { found gcc && pkg-config --exists gtk+-3.0 webkit2gtk-4.1; } 2>/dev/null ||
     apt_install gcc libc6-dev pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev
 }
+
+# The three below build the real servers of build/peers into build/bin/peers. Run them from the top folder.
+
+has_signalr_peer() {
+  export PATH="$PATH:$tools/dotnet/lib/dotnet" DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
+  export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  found dotnet || { found micromamba &&
+    micromamba create --quiet --yes --prefix "$tools/dotnet" --channel conda-forge dotnet-sdk=10 dotnet-aspnetcore=10; } || return
+  has_node && has_packages build/peers || return
+  [ build/bin/peers/signalr/Server.dll -nt build/peers/signalr/Server.cs ] ||
+    dotnet build build/peers/signalr --verbosity quiet --disable-build-servers \
+      --artifacts-path build/bin/peers/dotnet --output build/bin/peers/signalr
+}
+
+has_centrifuge_peer() {
+  has_node && has_packages build/peers && go build -C build/peers/centrifuge -o ../../bin/peers/centrifuge .
+}
+
+# Godot runs its scripts as they are.
+has_godot_peer() { has_program godot3-server; }
