@@ -20,6 +20,7 @@ type offeredFault struct {
 	Name        fault.Kind `json:"name"`
 	Description string     `json:"description"`
 	Lasts       bool       `json:"lasts" doc:"It takes for_ms."`
+	Network     bool       `json:"network" doc:"It is a named network, made of other faults."`
 }
 
 func (a *API) listFaults(ctx context.Context, in *SourcePath) (*reply[list[offeredFault]], error) {
@@ -30,7 +31,9 @@ func (a *API) listFaults(ctx context.Context, in *SourcePath) (*reply[list[offer
 	var offered []offeredFault
 	if target := source.Target(); target != nil {
 		for _, kind := range target.Faults() {
-			offered = append(offered, offeredFault{Name: kind, Description: kind.Description(), Lasts: kind.Lasts()})
+			offered = append(offered, offeredFault{
+				Name: kind, Description: kind.Description(), Lasts: kind.Lasts(), Network: kind.IsNetwork(),
+			})
 		}
 	}
 	return wholeList(offered, nil)
@@ -41,9 +44,13 @@ type faultRequest struct {
 	Player string           `json:"player,omitempty" doc:"Give this or match."`
 	Match  string           `json:"match,omitempty" doc:"Every connected player of the match."`
 	Fault  fault.Kind       `json:"fault"`
-	For    reconnect.Millis `json:"for_ms,omitempty" minimum:"0" maximum:"86400000" doc:"How long the network stays down; 2 s by default."`
+	For    reconnect.Millis `json:"for_ms,omitempty" minimum:"0" maximum:"86400000" doc:"How long the network stays down or bad; 2 s for most faults."`
 	Delay  reconnect.Millis `json:"delay_ms,omitempty" minimum:"0" maximum:"86400000" doc:"For lag."`
 	Jitter reconnect.Millis `json:"jitter_ms,omitempty" minimum:"0" maximum:"86400000" doc:"For lag."`
+
+	Percent   int             `json:"percent,omitempty" doc:"For loss: the share of packets lost; 20 by default."`
+	Kbps      int             `json:"kbps,omitempty" doc:"For throttle: kilobits a second each way; 32 by default."`
+	Direction fault.Direction `json:"direction,omitempty" enum:"up,down" doc:"For one_way: up blocks what the client sends, and down, the default, what it receives."`
 }
 
 type injection struct {
@@ -63,6 +70,7 @@ func (a *API) injectFault(ctx context.Context, in *struct {
 	request := in.Body
 	f := fault.Fault{
 		Kind: request.Fault, For: request.For.Duration(), Delay: request.Delay.Duration(), Jitter: request.Jitter.Duration(),
+		Percent: request.Percent, Kbps: request.Kbps, Direction: request.Direction,
 	}.WithDefaults()
 
 	done := injection{At: time.Now().UTC(), Players: []string{request.Player}}

@@ -138,6 +138,14 @@ func (b *Bot) Closed(now time.Time, socket int) []Action {
 	return b.actions
 }
 
+// Online tells the bot that its device has a network again, so that it need not
+// wait out its backoff.
+func (b *Bot) Online(now time.Time) {
+	if b.phase == waiting {
+		b.dialAt, b.backoff = now, firstBackoff
+	}
+}
+
 // Leave gives the slot up, if the server can be told, and stops the bot.
 func (b *Bot) Leave() []Action {
 	b.actions = b.actions[:0]
@@ -168,7 +176,7 @@ func (b *Bot) dial(now time.Time) {
 }
 
 // retry plans the next attempt. The backoff counts from the start of the last
-// one, so on a dead network an attempt is always pending, and gets through the
+// one, so in a blackhole an attempt is always pending, and gets through the
 // moment the network returns.
 func (b *Bot) retry(now time.Time) {
 	b.hangUp()

@@ -33,10 +33,11 @@ type Conn struct {
 	clientGone bool
 }
 
-// Dial starts a connection. The server sees it once the player's network is up.
+// Dial starts a connection. While the player's network is down it fails or hangs.
 func (e *Edge) Dial(caller wire.Caller, socket Socket) *Conn {
 	c := e.newConn(e.network(caller.Player), caller, socket, "")
 	c.dial()
+	e.deliverReady()
 	return c
 }
 
@@ -60,10 +61,12 @@ func (e *Edge) newConn(n *network, caller wire.Caller, socket Socket, cause faul
 }
 
 func (c *Conn) dial() {
-	switch upAt := c.network.link.UpAt(); {
+	switch admission := c.network.link.Dial(c.edge.now); {
 	case c.clientGone:
-	case upAt.After(c.edge.now):
-		c.edge.post(parcel{at: upAt, conn: c, kind: dialing})
+	case admission.Refused:
+		c.edge.post(parcel{conn: c, kind: refused})
+	case !admission.HangsUntil.IsZero():
+		c.edge.post(parcel{at: admission.HangsUntil, conn: c, kind: dialing})
 	default:
 		c.open()
 	}
@@ -96,7 +99,7 @@ func (c *Conn) hangup() {
 	case c.through:
 		c.transmit(fault.Server, nil)
 	default:
-		c.edge.delayed = slices.DeleteFunc(c.edge.delayed, func(p parcel) bool { return p.conn == c })
+		c.edge.delayed = slices.DeleteFunc(c.edge.delayed, func(p parcel) bool { return p.conn == c && p.kind == dialing })
 	}
 }
 
@@ -119,11 +122,14 @@ func (c *Conn) loseClient() bool {
 
 // transmit hands the link a message, or with nil the sender's close.
 func (c *Conn) transmit(to fault.End, message *wire.Message) {
-	e, hint := c.edge, fault.Other
+	e, sent := c.edge, fault.Message{To: to}
 	if message != nil {
-		hint = message.Hint()
+		sent.Hint = message.Hint()
+		if c.network.throttledUntil.After(e.now) { // measuring a message is costly
+			sent.Size = len(message.Encode())
+		}
 	}
-	verdict := c.network.link.Send(e.now, c, to, hint, e.random)
+	verdict := c.network.link.Send(e.now, c, sent, e.random)
 	switch {
 	case verdict.Lost:
 	case c.backlog >= maxBacklog:

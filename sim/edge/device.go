@@ -63,6 +63,19 @@ func (e *Edge) wakeDevices() {
 	e.devices = slices.DeleteFunc(e.devices, func(d *Device) bool { return d.due.IsZero() })
 }
 
+// announceOnline tells the clients behind a refused connection to try again.
+func (e *Edge) announceOnline(c *Conn) {
+	for _, d := range e.devices {
+		if d.network == c.network {
+			d.Bot.Online(e.now)
+			d.plan()
+		}
+	}
+	if e.Online != nil {
+		e.Online(c.session.Player)
+	}
+}
+
 func (d *Device) plan() {
 	d.due = d.Bot.Due()
 	if wakesAt := d.network.link.WakesAt(); !d.due.IsZero() && wakesAt.After(d.due) {

@@ -21,6 +21,9 @@ const sweepEvery = time.Minute
 type Edge struct {
 	// Server is for matches and their bugs. Traffic and faults go through the Edge.
 	Server *server.Server
+	// Online, if set, is told when a player whose attempt failed has a network
+	// again, as a device tells its apps. It must not reach back into the Edge.
+	Online func(player string)
 
 	now      time.Time
 	random   *rand.Rand
@@ -38,9 +41,11 @@ type network struct {
 	// injected says whether a tester caused the link's faults, or the player's
 	// own surroundings did.
 	injected bool
-	// silencedBy is the label of the latest blackhole or suspend.
-	silencedBy fault.Kind
-	afterAck   *awaitedAck
+	// silencedBy is the label of the latest fault that silenced the link.
+	silencedBy     fault.Kind
+	throttledUntil time.Time
+	awaitsOnline   bool // an online notice is on its way
+	afterAck       *awaitedAck
 }
 
 // awaitedAck is a fault that waits for the client to acknowledge a token.

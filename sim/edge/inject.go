@@ -75,17 +75,20 @@ func (e *Edge) start(player string, f fault.Fault, injected bool) error {
 
 func (e *Edge) disturb(n *network, seat session.Seat, f fault.Fault) {
 	e.postCloses(n.link.Inject(e.now, f), f.Kind)
-	silentUntil := e.now.Add(f.For)
-	switch f.Kind {
-	case fault.Lag:
-		silentUntil = e.now // it is a drop only if the very next message comes too late
-	case fault.Blackhole, fault.Suspend:
-		n.silencedBy = n.label(f.Kind)
-	default:
-		return
-	}
-	for _, s := range seat.Sessions() {
-		s.Stalled(e.now, silentUntil, n.label(f.Kind))
+	for _, part := range f.Parts(false) {
+		// A slow network is a drop only if the very next message comes too late.
+		silentUntil := e.now
+		switch {
+		case part.Kind.Severs():
+			continue
+		case part.Kind.Silences():
+			silentUntil, n.silencedBy = e.now.Add(part.For), n.label(f.Kind)
+		case part.Kind == fault.Throttle:
+			n.throttledUntil = e.now.Add(part.For)
+		}
+		for _, s := range seat.Sessions() {
+			s.Stalled(e.now, silentUntil, n.label(f.Kind))
+		}
 	}
 }
 

@@ -13,6 +13,8 @@ type parcelKind int
 
 const (
 	dialing parcelKind = iota // a connection that waits for its network
+	refused                   // a connection that its device could not make
+	online                    // a device's notice that its network is back
 	carried                   // a message, or with none the other end's close
 	reset                     // a close that a fault shows to one end
 )
@@ -68,6 +70,15 @@ func (e *Edge) deliver(p parcel) {
 	switch c := p.conn; {
 	case p.kind == dialing:
 		c.dial()
+	case p.kind == refused:
+		c.closeClient()
+		if !c.network.awaitsOnline {
+			c.network.awaitsOnline = true
+			e.post(parcel{at: c.network.link.UpAt(), conn: c, kind: online})
+		}
+	case p.kind == online:
+		c.network.awaitsOnline = false
+		e.announceOnline(c)
 	case p.kind == carried:
 		c.backlog--
 		if c.network.link.Carries(c) {

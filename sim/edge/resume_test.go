@@ -97,10 +97,25 @@ func TestAGhostIsDrawnUntilItsSessionEnds(t *testing.T) {
 	assert.Len(t, match.View().Players, 1)
 }
 
-func TestAnAttemptGivenUpDuringAnOutageNeverArrives(t *testing.T) {
+func TestAnAttemptFailsAtOnceWhileTheNetworkIsDownAndTheDeviceSaysWhenItIsBack(t *testing.T) {
+	s := newStage(t, server.Config{})
+	var notices []time.Time
+	s.Online = func(string) { notices = append(notices, s.Now()) }
+	first, backAt := s.join("ana"), s.Now().Add(5*time.Second)
+	s.inject(fault.Cut, 5*time.Second)
+	assert.True(t, s.resume(first).closed)
+	assert.True(t, s.resume(first).closed)
+
+	s.wait(6 * time.Second)
+	assert.Empty(t, s.all(reconnect.Attempted))
+	assert.Equal(t, []time.Time{backAt}, notices)
+	assert.True(t, s.resume(first).answer().Resumed)
+}
+
+func TestAnAttemptGivenUpInABlackholeNeverArrives(t *testing.T) {
 	s := newStage(t, server.Config{})
 	first := s.join("ana")
-	s.inject(fault.Cut, 5*time.Second)
+	s.inject(fault.Blackhole, 5*time.Second)
 	s.resume(first).Hangup()
 	patient := s.resume(first)
 	s.wait(4999 * time.Millisecond)

@@ -1,3 +1,6 @@
+// Package fault says what each fault does to a player's connections. It is
+// decided here once, for every transport of the tap and for the simulation.
+// A fault is one file, and one line in the list in kinds.go.
 package fault
 
 import (
@@ -9,23 +12,28 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-// Defaults and limits of a fault's durations.
+// Defaults and limits of a fault's settings.
 const (
 	DefaultFor   = 2 * time.Second
-	DefaultDelay = 300 * time.Millisecond
 	LongestFor   = time.Hour
 	LongestDelay = time.Minute
+	FastestKbps  = 1_000_000
 )
 
-// Fault is one thing to do to a player.
+// Fault is one thing to do to a player. A zero setting is the kind's default.
 type Fault struct {
 	Kind Kind
-	// For is how long the network stays down or slow, or the server after a
-	// crash. Zero means DefaultFor.
+	// For is how long the network stays down or bad, or the server down after a crash.
 	For time.Duration
 	// Delay is what lag adds to a message in each direction, and Jitter the most
-	// it adds at random on top. With both zero, the delay is DefaultDelay.
+	// that it adds at random on top.
 	Delay, Jitter time.Duration
+	// Percent is the share of packets that loss takes.
+	Percent int
+	// Kbps is the speed of a throttled network in each direction, in kilobits a second.
+	Kbps int
+	// Direction is the way that one_way blocks.
+	Direction Direction
 }
 
 // Target is whatever can drop players: the simulated server, or a tap.
@@ -36,32 +44,61 @@ type Target interface {
 	Inject(player string, f Fault) error
 }
 
-// WithDefaults fills in the durations that f leaves out.
+// WithDefaults fills in the settings that f leaves out.
 func (f Fault) WithDefaults() Fault {
-	if f.Kind.Lasts() {
-		f.For = cmp.Or(f.For, DefaultFor)
+	defaults := f.Kind.definition().defaults
+	f.For = cmp.Or(f.For, defaults.For)
+	if f.Jitter == 0 {
+		f.Delay = cmp.Or(f.Delay, defaults.Delay)
 	}
-	if f.Kind == Lag && f.Jitter == 0 {
-		f.Delay = cmp.Or(f.Delay, DefaultDelay)
-	}
+	f.Percent = cmp.Or(f.Percent, defaults.Percent)
+	f.Kbps = cmp.Or(f.Kbps, defaults.Kbps)
+	f.Direction = cmp.Or(f.Direction, defaults.Direction)
 	return f
+}
+
+// Parts lists the plain faults that f is made of, with their defaults filled in.
+// They all start together. Only a named network has more than one.
+func (f Fault) Parts(datagrams bool) []Fault {
+	f = f.WithDefaults()
+	if parts := f.Kind.definition().parts; parts != nil {
+		return parts(f.For, datagrams)
+	}
+	return []Fault{f}
 }
 
 // Validate says why a target that offers these kinds cannot perform f.
 func (f Fault) Validate(offered []Kind) error {
+	defaults := f.Kind.definition().defaults
 	switch {
 	case !slices.Contains(offered, f.Kind):
 		names := make([]string, len(offered))
 		for i, kind := range offered {
 			names[i] = string(kind)
 		}
-		return reconnect.Errorf(reconnect.ErrInvalid, "there is no fault %q here; choose from %s", f.Kind, strings.Join(names, ", "))
+		return invalid("there is no fault %q here; choose from %s", f.Kind, strings.Join(names, ", "))
 	case f.For < 0 || f.For > LongestFor:
-		return reconnect.Errorf(reconnect.ErrInvalid, "a fault lasts from 0 to 1 h, not %s", f.For)
+		return invalid("a fault lasts from 0 to 1 h, not %s", f.For)
 	case min(f.Delay, f.Jitter) < 0 || max(f.Delay, f.Jitter) > LongestDelay:
-		return reconnect.Errorf(reconnect.ErrInvalid, "delay and jitter must each be from 0 to 1 min")
-	case f.Kind != Lag && (f.Delay != 0 || f.Jitter != 0):
-		return reconnect.Errorf(reconnect.ErrInvalid, "only %s takes a delay or jitter, %s does not", Lag, f.Kind)
+		return invalid("delay and jitter must each be from 0 to 1 min")
+	case f.Percent < 0 || f.Percent > 100:
+		return invalid("percent must be from 1 to 100, not %d", f.Percent)
+	case f.Kbps < 0 || f.Kbps > FastestKbps:
+		return invalid("kbps must be from 1 to %d, not %d", FastestKbps, f.Kbps)
+	case f.Direction != "" && !slices.Contains(Directions(), f.Direction):
+		return invalid("direction must be %s or %s, not %.40q", Up, Down, f.Direction)
+	case defaults.Delay == 0 && (f.Delay != 0 || f.Jitter != 0):
+		return invalid("only %s takes a delay or jitter, %s does not", Lag, f.Kind)
+	case defaults.Percent == 0 && f.Percent != 0:
+		return invalid("only %s takes a percent, %s does not", Loss, f.Kind)
+	case defaults.Kbps == 0 && f.Kbps != 0:
+		return invalid("only %s takes kbps, %s does not", Throttle, f.Kind)
+	case defaults.Direction == "" && f.Direction != "":
+		return invalid("only %s takes a direction, %s does not", OneWay, f.Kind)
 	}
 	return nil
+}
+
+func invalid(format string, args ...any) error {
+	return reconnect.Errorf(reconnect.ErrInvalid, format, args...)
 }

@@ -1,14 +1,8 @@
 package fault
 
 import (
-	"math/rand/v2"
 	"slices"
 	"time"
-)
-
-const (
-	lateCloseDelay   = time.Second
-	longestSecondCut = time.Second
 )
 
 // End is one end of a connection.
@@ -19,6 +13,8 @@ const (
 	Client End = iota
 	Server
 )
+
+var bothEnds = []End{Client, Server}
 
 // Close orders the transport to show one end that its connection is gone, with
 // no close frame. The other end is told only by a Close of its own.
@@ -37,18 +33,23 @@ type Link[C comparable] struct {
 	// because TCP sends them again.
 	Datagrams bool
 
-	paths    []path[C]
-	troubles *troubles[C] // nil until the first fault, as it stays for most players
+	paths      []path[C]
+	conditions *conditions[C] // nil until the first fault, as it stays for most players
 }
 
-// troubles are what faults have left on a Link.
-type troubles[C comparable] struct {
-	upAt     time.Time
-	wakesAt  time.Time
-	lag      Fault
-	lagUntil time.Time
-	armed    Fault // one whose second half waits for the next resume
-	unclosed []C   // connections whose close a late_close keeps from the server
+// conditions are what faults have left on a Link.
+type conditions[C comparable] struct {
+	offlineUntil time.Time
+	silentUntil  [2]time.Time // by the End that nothing reaches
+	wakesAt      time.Time
+	active       []activeFault[C]
+}
+
+// activeFault is a fault that still acts on messages.
+type activeFault[C comparable] struct {
+	kind    Kind
+	effect  effect
+	severed []C // the connections that it ended when it started
 }
 
 // path is a connection that no fault has severed.
@@ -58,21 +59,49 @@ type path[C comparable] struct {
 	resuming bool
 }
 
-// UpAt is when new connections get through. Hold one that comes earlier until
-// then, as a network holds a SYN, and ask again; the server must not see one
-// that its client gave up on meanwhile.
-func (l *Link[C]) UpAt() time.Time { return l.troublesSoFar().upAt }
+// Admission is what becomes of a new connection. The zero value lets it through.
+type Admission struct {
+	// Refused means that it fails at once, as it does on a device with no network.
+	Refused bool
+	// HangsUntil, unless zero, is how long to hold it before asking again. The
+	// server must not see one that its client gave up on meanwhile.
+	HangsUntil time.Time
+}
+
+// Dial judges a new connection. Open one that gets through.
+func (l *Link[C]) Dial(now time.Time) Admission {
+	switch upAt := l.UpAt(); {
+	case !now.Before(upAt):
+		return Admission{}
+	case now.Before(l.conditions.offlineUntil):
+		return Admission{Refused: true}
+	default:
+		return Admission{HangsUntil: upAt}
+	}
+}
+
+// UpAt is when new connections get through.
+func (l *Link[C]) UpAt() time.Time {
+	c := l.conditions
+	if c == nil {
+		return time.Time{}
+	}
+	return later(c.offlineUntil, later(c.silentUntil[Client], c.silentUntil[Server]))
+}
 
 // WakesAt is when a suspended client thaws. A transport that runs the client
 // keeps its timers from firing until then.
-func (l *Link[C]) WakesAt() time.Time { return l.troublesSoFar().wakesAt }
-
-// troublesSoFar is for reading, or for clearing: a change to a healthy Link's is lost.
-func (l *Link[C]) troublesSoFar() *troubles[C] {
-	if l.troubles == nil {
-		return &troubles[C]{}
+func (l *Link[C]) WakesAt() time.Time {
+	if l.conditions == nil {
+		return time.Time{}
 	}
-	return l.troubles
+	return l.conditions.wakesAt
+}
+
+// Healthy reports whether no fault is at work. A fault that has run out may
+// count until the next Send.
+func (l *Link[C]) Healthy(now time.Time) bool {
+	return l.conditions == nil || len(l.conditions.active) == 0 && !now.Before(l.UpAt())
 }
 
 // Open adds a connection that got through.
@@ -98,49 +127,64 @@ func (l *Link[C]) SilentUntil(conn C) time.Time {
 }
 
 // Inject starts a network fault and returns the closes that it causes now. After
-// a Rebind's close, open a new socket to the server and Open it.
+// a close that a datagram link orders, open a new socket to the server and Open it.
 func (l *Link[C]) Inject(now time.Time, f Fault) []Close[C] {
-	f = f.WithDefaults()
-	until := now.Add(f.For)
-	if l.troubles == nil {
-		l.troubles = &troubles[C]{}
+	if l.conditions == nil {
+		l.conditions = &conditions[C]{}
 	}
-	t := l.troubles
-	switch f.Kind {
-	case Cut:
-		return l.sever(now, until, Client, Server)
-	case HalfOpen:
-		return l.sever(now, until, Client)
-	case LoseReply, CutDuringRestore:
-		t.armed = f
-		return l.sever(now, until, Client, Server)
-	case LateClose:
-		for _, p := range l.paths {
-			t.unclosed = append(t.unclosed, p.conn)
-		}
-		return l.sever(now, until, Client)
-	case Rebind:
-		return l.sever(now, now, Server)
-	case Suspend:
-		t.wakesAt = later(t.wakesAt, until)
-		l.stall(until)
-	case Blackhole:
-		l.stall(until)
-	case Lag:
-		t.lag, t.lagUntil = f, until
+	var closes []Close[C]
+	for _, part := range f.Parts(l.Datagrams) {
+		closes = append(closes, l.start(now, part)...)
 	}
-	return nil
+	return closes
 }
 
 // Heal ends every fault now. What was severed stays so.
 func (l *Link[C]) Heal() {
-	l.troubles = nil
+	l.conditions = nil
 	for i := range l.paths {
 		l.paths[i].clearAt = [2]time.Time{}
 	}
 }
 
-func (l *Link[C]) sever(now, until time.Time, told ...End) []Close[C] {
+func (l *Link[C]) start(now time.Time, f Fault) []Close[C] {
+	d, c, until := f.Kind.definition(), l.conditions, now.Add(f.For)
+	if d.offline {
+		c.offlineUntil = later(c.offlineUntil, until)
+	}
+	if d.freezes {
+		c.wakesAt = later(c.wakesAt, until)
+	}
+	if d.silences != nil {
+		for _, end := range d.silences(f) {
+			l.silence(end, until)
+		}
+	}
+	if d.effect != nil {
+		l.activate(d, d.effect(f, until))
+	}
+	if len(d.severs) == 0 {
+		return nil
+	}
+	return l.sever(now, d.severs)
+}
+
+// activate puts an effect in the place of any earlier one of its kind.
+func (l *Link[C]) activate(d *definition, e effect) {
+	c := l.conditions
+	i := slices.IndexFunc(c.active, func(a activeFault[C]) bool { return a.kind == d.kind })
+	if i < 0 {
+		i, c.active = len(c.active), append(c.active, activeFault[C]{kind: d.kind})
+	}
+	c.active[i].effect = e
+	if len(d.severs) > 0 {
+		for _, p := range l.paths {
+			c.active[i].severed = append(c.active[i].severed, p.conn)
+		}
+	}
+}
+
+func (l *Link[C]) sever(now time.Time, told []End) []Close[C] {
 	var closes []Close[C]
 	for _, p := range l.paths {
 		for _, end := range told {
@@ -148,15 +192,13 @@ func (l *Link[C]) sever(now, until time.Time, told ...End) []Close[C] {
 		}
 	}
 	l.paths = nil
-	l.troubles.upAt = later(l.troubles.upAt, until)
 	return closes
 }
 
-func (l *Link[C]) stall(until time.Time) {
-	l.troubles.upAt = later(l.troubles.upAt, until)
+func (l *Link[C]) silence(end End, until time.Time) {
+	l.conditions.silentUntil[end] = later(l.conditions.silentUntil[end], until)
 	for i := range l.paths {
-		clearAt := &l.paths[i].clearAt
-		clearAt[Client], clearAt[Server] = later(clearAt[Client], until), later(clearAt[Server], until)
+		l.paths[i].clearAt[end] = later(l.paths[i].clearAt[end], until)
 	}
 }
 
@@ -169,15 +211,15 @@ func (l *Link[C]) path(conn C) *path[C] {
 	return nil
 }
 
-func (t *troubles[C]) latency(now time.Time, random *rand.Rand) time.Duration {
-	if !now.Before(t.lagUntil) {
-		return 0
-	}
-	return t.lag.Delay + time.Duration(random.Int64N(int64(t.lag.Jitter)+1))
-}
-
 func later(a, b time.Time) time.Time {
 	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
 		return a
 	}
 	return b

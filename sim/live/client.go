@@ -39,7 +39,7 @@ type Bot struct {
 	// Lost, if set, is told why a socket closed or could not be opened.
 	Lost func(error)
 
-	wakesAt func(player string) time.Time // set if a suspend can reach the bot's timers
+	device *Server // set if the server stands in for the bot's device, which freezes it and says when it is online
 }
 
 // Run plays until the bot stops, and says why. When ctx ends, the bot leaves.
@@ -53,6 +53,9 @@ func (b Bot) Run(ctx context.Context) (reconnect.Reason, error) {
 	c.mu.Lock()
 	c.timer = time.AfterFunc(0, c.wake)
 	c.mu.Unlock()
+	if b.device != nil {
+		defer b.device.adopt(c)()
+	}
 
 	select {
 	case <-c.stopped:
@@ -121,8 +124,8 @@ func (c *client) react(tell func() []bot.Action) {
 }
 
 func (c *client) wake() {
-	if c.wakesAt != nil {
-		if frozenFor := time.Until(c.wakesAt(c.Caller.Player)); frozenFor > 0 {
+	if c.device != nil {
+		if frozenFor := time.Until(c.device.wakesAt(c.Caller.Player)); frozenFor > 0 {
 			c.react(func() []bot.Action { c.timer.Reset(frozenFor); return nil })
 			return
 		}

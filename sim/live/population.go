@@ -61,14 +61,6 @@ func (s *Server) Populate(ctx context.Context, address Address, count int) error
 	return nil
 }
 
-func (s *Server) bot(address Address, caller wire.Caller) Bot {
-	return Bot{Address: address, Caller: caller, wakesAt: func(player string) time.Time {
-		s.lock()
-		defer s.unlock()
-		return s.edge.WakesAt(player)
-	}}
-}
-
 func (s *Server) keepPlaying(ctx context.Context, b Bot) {
 	for {
 		if !s.playsElsewhere(b.Caller.Player) {

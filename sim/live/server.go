@@ -45,6 +45,7 @@ type Server struct {
 	timerDue     time.Time
 	events       []reconnect.Event
 	sockets      map[*socket]struct{}
+	clients      map[string]*client // its own bots, by player
 	residents    map[string]*resident
 	deferred     map[string]*resident // those with a fault that waits for their return
 	performances int
@@ -59,6 +60,7 @@ func New(config Config) *Server {
 		upgrader:  newUpgrader(),
 		arrivals:  make(chan arrival, maxArrivals),
 		sockets:   map[*socket]struct{}{},
+		clients:   map[string]*client{},
 		residents: map[string]*resident{},
 		deferred:  map[string]*resident{},
 	}
@@ -73,6 +75,7 @@ func New(config Config) *Server {
 		pure.Observe = func(event reconnect.Event) { s.events = append(s.events, event) }
 	}
 	s.edge = edge.New(now(), pure)
+	s.edge.Online = s.online
 	s.timer = time.AfterFunc(time.Hour, s.wake)
 	s.stopReceiving = sync.OnceFunc(func() { close(s.arrivals) })
 	go s.receive()

@@ -75,7 +75,7 @@ func assertServed(t *testing.T, ws *websocket.Conn) {
 func TestACutHasNoCloseFrameAndAGoodbyeHasOne(t *testing.T) {
 	server, url := serve(t)
 	first, welcome := join(t, url, "ana")
-	require.NoError(t, server.Inject("ana", fault.Fault{Kind: fault.Cut, For: time.Millisecond}))
+	require.NoError(t, server.Inject("ana", fault.Fault{Kind: fault.Cut, For: time.Nanosecond}))
 	_, err := readUntil(first, wire.Bye)
 	assert.True(t, websocket.IsCloseError(err, websocket.CloseAbnormalClosure), err)
 

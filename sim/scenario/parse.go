@@ -120,7 +120,11 @@ func (r *reader) policy(node ast.Node) reconnect.Terms {
 		}
 	}
 	r.fields(node, fields{
-		"grace":             term(&terms.Grace),
+		"grace": func(n ast.Node) {
+			if terms.Grace = reconnect.Forever; r.text(n) != "forever" {
+				term(&terms.Grace)(n)
+			}
+		},
 		"token_lifetime":    term(&terms.TokenLifetime),
 		"token_renew":       term(&terms.TokenRenew),
 		"heartbeat_timeout": term(&terms.HeartbeatTimeout),
@@ -134,12 +138,15 @@ func (r *reader) policy(node ast.Node) reconnect.Terms {
 func (r *reader) step(node ast.Node) Step {
 	var step Step
 	r.fields(node, fields{
-		"at":     func(n ast.Node) { step.At = r.duration(n) },
-		"player": func(n ast.Node) { step.Player = r.text(n) },
-		"fault":  func(n ast.Node) { step.Kind = word(r, n, "fault", fault.SimulatedKinds()) },
-		"for":    func(n ast.Node) { step.For = r.duration(n) },
-		"delay":  func(n ast.Node) { step.Delay = r.duration(n) },
-		"jitter": func(n ast.Node) { step.Jitter = r.duration(n) },
+		"at":        func(n ast.Node) { step.At = r.duration(n) },
+		"player":    func(n ast.Node) { step.Player = r.text(n) },
+		"fault":     func(n ast.Node) { step.Kind = word(r, n, "fault", fault.Kinds()) },
+		"for":       func(n ast.Node) { step.For = r.duration(n) },
+		"delay":     func(n ast.Node) { step.Delay = r.duration(n) },
+		"jitter":    func(n ast.Node) { step.Jitter = r.duration(n) },
+		"percent":   func(n ast.Node) { step.Percent = r.count(n) },
+		"kbps":      func(n ast.Node) { step.Kbps = r.count(n) },
+		"direction": func(n ast.Node) { step.Direction = word(r, n, "direction", fault.Directions()) },
 	})
 	if step.Kind == "" {
 		r.fail(node, invalid("a step needs a fault"))
@@ -151,7 +158,7 @@ func (r *reader) expectation(node ast.Node) Expectation {
 	var expected Expectation
 	r.fields(node, fields{
 		"outcome": func(n ast.Node) { expected.Outcome = word(r, n, "outcome", reconnect.Outcomes) },
-		"reason":  func(n ast.Node) { expected.Reason = word(r, n, "reason", reasons()) },
+		"reason":  func(n ast.Node) { expected.Reason = word(r, n, "reason", reconnect.Reasons) },
 		"findings": func(n ast.Node) {
 			r.list(n, func(n ast.Node) {
 				expected.Findings = append(expected.Findings, word(r, n, "finding", findingNames()))
@@ -159,14 +166,6 @@ func (r *reader) expectation(node ast.Node) Expectation {
 		},
 	})
 	return expected
-}
-
-func reasons() []reconnect.Reason {
-	return []reconnect.Reason{
-		reconnect.ConnectionLost, reconnect.Timeout, reconnect.Replaced, reconnect.Left, reconnect.ServerError,
-		reconnect.BadSignature, reconnect.TokenExpired, reconnect.TokenUsed, reconnect.AlreadyConnected,
-		reconnect.ServerRestarted, reconnect.Kicked, reconnect.GraceExpired, reconnect.MatchEnded,
-	}
 }
 
 func findingNames() []reconnect.FindingName {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/agnivade/levenshtein"
@@ -99,6 +101,14 @@ func (r *reader) duration(node ast.Node) time.Duration {
 		r.fail(node, invalid("%q is not a duration such as 250ms, 30s or 2m", r.text(node)))
 	}
 	return d
+}
+
+func (r *reader) count(node ast.Node) int {
+	n, err := strconv.Atoi(strings.TrimSuffix(r.text(node), "%"))
+	if err != nil || n < 1 {
+		r.fail(node, invalid("%q is not a whole number from 1 up", r.text(node)))
+	}
+	return n
 }
 
 func (r *reader) mismatch(node ast.Node, wanted string) {

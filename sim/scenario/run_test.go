@@ -60,7 +60,8 @@ func TestNoFaultShowsABugInTheCorrectServer(t *testing.T) {
 		for _, length := range []time.Duration{2 * time.Second, 10 * time.Second, 45 * time.Second} {
 			result := run(t, oneFault(fault.Fault{Kind: kind, For: length}))
 			assert.Empty(t, result.Failures, "%s for %s", kind, length)
-			healsUnnoticed := kind == fault.Lag || length == 2*time.Second && (kind == fault.Blackhole || kind == fault.Suspend)
+			slows := slices.Contains([]fault.Kind{fault.Lag, fault.Loss, fault.Throttle, fault.WeakSignal}, kind)
+			healsUnnoticed := slows || length == 2*time.Second && (kind.Silences() || kind == fault.Tunnel)
 			assert.Equal(t, healsUnnoticed, len(result.Reports) == 0, "%s for %s", kind, length)
 		}
 	}

@@ -44,6 +44,15 @@ type Step struct {
 	fault.Fault
 }
 
+// Over is when the step's fault has ended, and what it delayed has arrived.
+func (s Step) Over() time.Duration {
+	var longest time.Duration
+	for _, part := range s.Parts(false) {
+		longest = max(longest, part.For+part.Delay+part.Jitter)
+	}
+	return s.At + longest
+}
+
 // Perform injects the step's fault, given who has a slot in the match.
 func (s Step) Perform(seated []string, inject func(string, fault.Fault) error) error {
 	switch {
@@ -158,7 +167,7 @@ func (s Scenario) checkStep(step Step) error {
 			return err
 		}
 	}
-	return step.Validate(fault.SimulatedKinds())
+	return step.Validate(fault.Kinds())
 }
 
 func (s Scenario) checkPlayer(player string) error { return oneOf("player", player, s.Cast()) }

@@ -3,11 +3,13 @@ package scenario
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/bot"
 	"github.com/rejoin-console/rejoin/sim/edge"
+	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/server"
 	"github.com/rejoin-console/rejoin/sim/wire"
 )
@@ -41,6 +43,11 @@ func Start(s Scenario) (*Simulation, error) {
 		return nil, err
 	}
 	sim := &Simulation{scenario: s, terms: s.Terms(), steps: s.Schedule()}
+	for _, step := range sim.steps {
+		if !slices.Contains(fault.SimulatedKinds(), step.Kind) {
+			return nil, invalid("the simulation has no UDP, so only `rejoin check` can perform %s", step.Kind)
+		}
+	}
 	sim.Edge = edge.New(Epoch(), server.Config{
 		Key: fmt.Append(nil, s.Seed), Seed: s.Seed, Observe: sim.observe,
 		Policy: func() reconnect.Policy { return reconnect.Policy{Terms: sim.terms} },
@@ -53,7 +60,7 @@ func Start(s Scenario) (*Simulation, error) {
 		sim.Edge.AddDevice(wire.Caller{Player: player, Match: sim.Match.ID})
 	}
 	for _, step := range sim.steps {
-		sim.outlast(Epoch().Add(step.At+step.For+step.Delay+step.Jitter), sim.terms.HeartbeatTimeout)
+		sim.outlast(Epoch().Add(step.Over()), sim.terms.HeartbeatTimeout)
 	}
 	return sim, sim.Match.Plant(s.Bugs)
 }
@@ -97,7 +104,9 @@ func (sim *Simulation) observe(event reconnect.Event) {
 	sim.events = append(sim.events, event)
 	switch event.Step {
 	case reconnect.Held:
-		sim.outlast(event.At, sim.terms.Grace)
+		if sim.terms.Grace != reconnect.Forever {
+			sim.outlast(event.At, sim.terms.Grace)
+		}
 	case reconnect.Dropped, reconnect.Attempted:
 		sim.outlast(event.At, sim.terms.HeartbeatTimeout)
 	}

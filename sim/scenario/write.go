@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
 // YAML writes the scenario as a person would, a step to a line. Parse reads it
@@ -17,7 +19,7 @@ func (s Scenario) YAML() []byte {
 		pair("description", quote(s.Description)),
 		pair("seed", unlessZero(s.Seed, func(seed uint64) string { return strconv.FormatUint(seed, 10) })),
 		pair("policy", braces(
-			durationPair("grace", s.Policy.Grace.Duration()),
+			pair("grace", unlessZero(s.Policy.Grace, spellGrace)),
 			durationPair("token_lifetime", s.Policy.TokenLifetime.Duration()),
 			durationPair("token_renew", s.Policy.TokenRenew.Duration()),
 			durationPair("heartbeat_timeout", s.Policy.HeartbeatTimeout.Duration()),
@@ -50,6 +52,8 @@ func (s Step) String() string {
 	return braces(
 		pair("at", spell(s.At)), pair("player", quote(s.Player)), pair("fault", quote(s.Kind)),
 		durationPair("for", s.For), durationPair("delay", s.Delay), durationPair("jitter", s.Jitter),
+		pair("percent", unlessZero(s.Percent, strconv.Itoa)), pair("kbps", unlessZero(s.Kbps, strconv.Itoa)),
+		pair("direction", quote(s.Direction)),
 	)
 }
 
@@ -96,6 +100,13 @@ func unlessZero[T comparable](value T, format func(T) string) string {
 
 func present(parts ...string) []string {
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
+func spellGrace(grace reconnect.Millis) string {
+	if grace == reconnect.Forever {
+		return "forever"
+	}
+	return spell(grace.Duration())
 }
 
 // spell writes 5m, not 5m0s.

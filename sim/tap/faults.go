@@ -116,7 +116,7 @@ func (t *Tap) send(s *session, from fault.End, signs []sign) passage {
 		return passage{lost: s.barred}
 	}
 	now := stamp()
-	verdict := s.player.link.Send(now, s, opposite(from), hint, t.random)
+	verdict := s.player.link.Send(now, s, fault.Message{To: opposite(from), Hint: hint}, t.random)
 	t.carryOut(verdict.Closes, verdict.Cause)
 	if verdict.Lost || verdict.At.After(now) {
 		return passage{lost: verdict.Lost, delayed: !verdict.Lost, at: verdict.At, healed: s.player.healed}

@@ -48,6 +48,19 @@ func Search(ctx context.Context, options Options) (*Failure, error) {
 	return s.first, s.first.shrink(ctx)
 }
 
+// shrink makes the scenario as simple as it can be and still break the same rule.
+func (f *Failure) shrink(ctx context.Context) (err error) {
+	f.Scenario, err = Shrink(f.Scenario, func(candidate scenario.Scenario) (bool, error) {
+		verdict, err := Check(ctx, candidate)
+		if err != nil || verdict.Broken != f.Broken {
+			return false, err
+		}
+		f.Verdict = verdict
+		return true, nil
+	})
+	return err
+}
+
 type search struct {
 	Options
 
@@ -62,7 +75,8 @@ type search struct {
 func (s *search) work(ctx context.Context) {
 	for run, more := s.next(); more; run, more = s.next() {
 		seed := s.Seed + uint64(run-1)
-		script := Generate(seed, s.Bugs)
+		script := Generate(seed, Space{})
+		script.Bugs = s.Bugs
 		verdict, err := Check(ctx, script)
 		s.finish(Failure{Run: run, Seed: seed, Steps: len(script.Steps), Scenario: script, Verdict: verdict}, err)
 	}

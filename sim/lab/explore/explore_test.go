@@ -29,7 +29,7 @@ func TestHardRunsBreakNoRule(t *testing.T) {
 		9528:  "the match ends between a resume and its synced",
 		92317: "the link falls silent with a resume in flight",
 	} {
-		verdict, err := explore.Check(t.Context(), explore.Generate(seed, nil))
+		verdict, err := explore.Check(t.Context(), explore.Generate(seed, explore.Space{}))
 		require.NoError(t, err)
 		assert.Empty(t, verdict.Detail, story)
 	}

@@ -8,30 +8,44 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/scenario"
-	"github.com/rejoin-console/rejoin/sim/session"
 )
 
 const mostSteps = 6
 
+// Space is what a random scenario may hold. The zero Space suits the simulated
+// server; a real game has its own players, terms and faults.
+type Space struct {
+	Players []string        // if empty, one to three
+	Terms   reconnect.Terms // a zero field is chosen at random
+	Kinds   []fault.Kind    // if empty, all that the simulation has, and a match may also end
+}
+
 // Generate makes the scenario that a seed names. Its faults overlap, and their
-// timings crowd around the deadlines of its policy, where bugs live. Policies
-// are short, since a deadline of 3 s hides the same bugs as one of 30 s.
-func Generate(seed uint64, bugs []session.Bug) scenario.Scenario {
+// timings crowd around the deadlines of its policy, where bugs live. The terms
+// that it chooses are short, since a deadline of 3 s hides the same bugs as one of 30 s.
+func Generate(seed uint64, space Space) scenario.Scenario {
 	random := rand.New(rand.NewPCG(seed, 2))
 	s := scenario.Scenario{
-		Name: fmt.Sprintf("Explored with seed %d", seed), Seed: seed, Bugs: bugs,
-		Players: []string{"ana", "ben", "cleo"}[:1+random.IntN(3)],
-		Policy: reconnect.Terms{
+		Name: fmt.Sprintf("Explored with seed %d", seed), Seed: seed, Players: space.Players,
+		Policy: space.Terms.Or(reconnect.Terms{
 			Grace:            pick[reconnect.Millis](random, 1000, 3000, 6000, 12_000),
 			TokenLifetime:    pick[reconnect.Millis](random, 5000, 20_000, 300_000, 300_000),
 			TokenRenew:       pick[reconnect.Millis](random, 1000, 4000, 60_000),
 			HeartbeatTimeout: pick[reconnect.Millis](random, 1000, 3000, 8000),
 			WhileAway:        pick(random, reconnect.Shielded, reconnect.Vulnerable),
-		},
+		}),
+	}
+	if len(s.Players) == 0 {
+		s.Players = []string{"ana", "ben", "cleo"}[:1+random.IntN(3)]
+	}
+	kinds := space.Kinds
+	if len(kinds) == 0 {
+		// A kick or a crash ends the story, so the faults of the network come oftener.
+		kinds = append(fault.SimulatedKinds(), fault.StreamKinds()...)
 	}
 	previous := scenario.Step{At: time.Duration(random.IntN(6000)) * time.Millisecond}
 	for i := range 1 + random.IntN(mostSteps) {
-		step := scenario.Step{At: previous.At, Fault: randomFault(random, s.Policy)}
+		step := scenario.Step{At: previous.At, Fault: randomFault(random, pick(random, kinds...), s.Policy)}
 		if i > 0 {
 			step.At += max(pick(random, 0, previous.For)+pick(random, 0, deadline(random, s.Policy))+nudge(random), 0)
 		}
@@ -39,21 +53,27 @@ func Generate(seed uint64, bugs []session.Bug) scenario.Scenario {
 		step.Player = pick(random, s.Players[0], s.Players[0], s.Players[0], pick(random, s.Players...), pick(random, s.Players[0], ""))
 		s.Steps, previous = append(s.Steps, step), step
 	}
-	if random.IntN(10) == 0 {
+	if len(space.Kinds) == 0 && random.IntN(10) == 0 {
 		s.MatchLength = previous.At + max(pick(random, previous.For, deadline(random, s.Policy))+nudge(random), time.Millisecond)
 	}
 	return s
 }
 
-func randomFault(random *rand.Rand, terms reconnect.Terms) fault.Fault {
-	// A kick or a crash ends the story, so the faults of the network come oftener.
-	f := fault.Fault{Kind: pick(random, append(fault.SimulatedKinds(), fault.StreamKinds()...)...)}
+func randomFault(random *rand.Rand, kind fault.Kind, terms reconnect.Terms) fault.Fault {
+	f := fault.Fault{Kind: kind}
 	if f.Kind.Lasts() {
 		f.For = max(deadline(random, terms)+nudge(random), time.Millisecond)
 	}
-	if f.Kind == fault.Lag {
+	switch kind {
+	case fault.Lag:
 		f.Delay = pick(random, 20*time.Millisecond, 400*time.Millisecond, terms.HeartbeatTimeout.Duration())
 		f.Jitter = pick(random, 0, 100*time.Millisecond, time.Second)
+	case fault.Loss:
+		f.Percent = pick(random, 5, 30, 90)
+	case fault.Throttle:
+		f.Kbps = pick(random, 1, 16, 256)
+	case fault.OneWay:
+		f.Direction = pick(random, fault.Directions()...)
 	}
 	return f
 }
@@ -63,7 +83,7 @@ func deadline(random *rand.Rand, terms reconnect.Terms) time.Duration {
 	chosen := pick(random, 0, 500, 1000, terms.HeartbeatTimeout, terms.Grace,
 		terms.HeartbeatTimeout+terms.Grace, terms.TokenRenew, terms.TokenLifetime)
 	if chosen > longest {
-		chosen = terms.Grace / 2
+		chosen = min(terms.Grace/2, longest)
 	}
 	return chosen.Duration()
 }

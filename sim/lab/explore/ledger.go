@@ -26,6 +26,7 @@ type ledger struct {
 	// renewal lies between, as no event says when it was acknowledged.
 	spent, sure int
 	owed        string // the session whose valid resume awaits its answer
+	maybeSpent  bool   // its token lies between, so token_used is a right answer too
 	forbidden   string // the session whose resume must be refused
 
 	graceEndsAt time.Time // zero unless held
@@ -77,12 +78,15 @@ func (l *ledger) checkSessions(event reconnect.Event) {
 	}
 }
 
-// lagging reports whether lag may have made either end give up by now.
+// lagging reports whether a slow network may have made either end give up by now.
 func (l *ledger) lagging(now time.Time) bool {
 	elapsed := now.Sub(scenario.Epoch())
+	slows := func(f fault.Fault) bool {
+		return f.Kind == fault.Lag || f.Kind == fault.Loss || f.Kind == fault.Throttle
+	}
 	return slices.ContainsFunc(l.scenario.Schedule(), func(step scenario.Step) bool {
-		felt := step.For + step.Delay + step.Jitter + l.scenario.Terms().HeartbeatTimeout.Duration()
-		return step.Kind == fault.Lag && (step.Player == l.player || step.Player == "") && elapsed >= step.At && elapsed <= step.At+felt
+		felt := elapsed >= step.At && elapsed <= step.Over()+l.scenario.Terms().HeartbeatTimeout.Duration()
+		return felt && (step.Player == l.player || step.Player == "") && slices.ContainsFunc(step.Parts(false), slows)
 	})
 }
 
@@ -93,8 +97,8 @@ func (l *ledger) checkResume(event reconnect.Event) {
 		switch {
 		case i < l.spent || event.At.Truncate(time.Millisecond).After(l.tokens[i].ExpiresAt):
 			l.forbidden = event.Session
-		case i >= l.sure:
-			l.owed = event.Session
+		default:
+			l.owed, l.maybeSpent = event.Session, i < l.sure
 		}
 	case reconnect.Accepted:
 		if event.Session == l.forbidden {
@@ -102,9 +106,10 @@ func (l *ledger) checkResume(event reconnect.Event) {
 		}
 		l.owed, l.tokens = "", append(l.tokens, event.Token)
 	case reconnect.Refused:
-		if event.Session == l.owed {
+		if event.Session == l.owed && !(l.maybeSpent && event.Reason == reconnect.TokenUsed) {
 			l.fail(ResumeJudged, event, "had a good token, and was refused as "+string(event.Reason))
 		}
+		l.owed = ""
 	case reconnect.Joined:
 		if event.Session == l.owed {
 			l.fail(ResumeJudged, event, "had a good token, and was treated as a new player")

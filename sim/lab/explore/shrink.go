@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"context"
 	"iter"
 	"reflect"
 	"slices"
@@ -12,25 +11,27 @@ import (
 	"github.com/rejoin-console/rejoin/sim/scenario"
 )
 
-// shrink takes any simpler scenario that breaks the same rule, until none does.
-func (f *Failure) shrink(ctx context.Context) error {
+// Shrink takes any simpler scenario that still fails, until none does. With an
+// error it gives the simplest so far. A caller whose game has fixed terms should
+// turn down a candidate with others.
+func Shrink(s scenario.Scenario, stillFails func(scenario.Scenario) (bool, error)) (scenario.Scenario, error) {
 	for shrunk := true; shrunk; {
 		shrunk = false
-		for candidate := range simpler(f.Scenario) {
-			if reflect.DeepEqual(candidate, f.Scenario) || candidate.Validate() != nil {
+		for candidate := range simpler(s) {
+			if reflect.DeepEqual(candidate, s) || candidate.Validate() != nil {
 				continue
 			}
-			verdict, err := Check(ctx, candidate)
-			if err != nil {
-				return err
+			var err error
+			if shrunk, err = stillFails(candidate); err != nil {
+				return s, err
 			}
-			if shrunk = verdict.Broken == f.Broken; shrunk {
-				f.Scenario, f.Verdict = candidate, verdict
+			if shrunk {
+				s = candidate
 				break
 			}
 		}
 	}
-	return nil
+	return s, nil
 }
 
 type edit func(*scenario.Scenario)
