@@ -1,6 +1,6 @@
-// Package packed is the compact form of events, in which a watcher remembers
-// them and the inbox stores them. It takes a fifth of an Event's memory, and
-// is several times quicker than JSON to write and to read.
+// Package packed is the compact form in which events are stored. It takes a
+// fifth of an Event's memory, and is several times quicker than JSON to write
+// and to read.
 package packed
 
 import (
@@ -21,33 +21,61 @@ const (
 	headerSize = timeSize + 1
 )
 
-// The tags are a stored format, so a new one goes last.
+// The numbers of the tags and of the steps are stored, so they never change.
 const (
-	tagMatch byte = iota
-	tagSession
-	tagReason
-	tagFingerprint
-	tagIssuedAt
-	tagExpiresAt
-	tagActive
-	tagTick
-	tagState
-	tagLiveState
-	tagWhat
-	tagPatch
-	tagHarmful
-	tagBy
-	tagInferred
-	tagFault
-	tagAttributeName
-	tagAttributeText
-	tagAttributeNumber
-	tagAttributeFlag
+	tagMatch           = 0
+	tagSession         = 1
+	tagReason          = 2
+	tagFingerprint     = 3
+	tagIssuedAt        = 4
+	tagExpiresAt       = 5
+	tagActive          = 6
+	tagTick            = 7
+	tagState           = 8
+	tagLiveState       = 9
+	tagWhat            = 10
+	tagPatch           = 11
+	tagHarmful         = 12
+	tagBy              = 13
+	tagInferred        = 14
+	tagFault           = 15
+	tagAttributeName   = 16
+	tagAttributeText   = 17
+	tagAttributeNumber = 18
+	tagAttributeFlag   = 19
+	tagSlot            = 20
+	tagNode            = 21
+	tagGrace           = 22
+	tagSeq             = 23
+	tagCount           = 24
 )
+
+var steps = []reconnect.Step{
+	0:  reconnect.Joined,
+	1:  reconnect.TokenIssued,
+	2:  reconnect.Dropped,
+	3:  reconnect.Detected,
+	4:  reconnect.Held,
+	5:  reconnect.Changed,
+	6:  reconnect.Attempted,
+	7:  reconnect.Accepted,
+	8:  reconnect.Refused,
+	9:  reconnect.Restored,
+	10: reconnect.Synced,
+	11: reconnect.Closed,
+	12: reconnect.Released,
+	13: reconnect.Playing,
+	14: reconnect.Stalled,
+	15: reconnect.Failed,
+	16: reconnect.Suspended,
+	17: reconnect.Woke,
+	18: reconnect.GaveUp,
+	19: reconnect.Returned,
+}
 
 // Append packs an event onto b. The player is left out, and the step must be a known one.
 func Append(b []byte, e *reconnect.Event) []byte {
-	b = append(appendTime(b, e.At), byte(slices.Index(reconnect.Steps, e.Step)))
+	b = append(appendTime(b, e.At), byte(slices.Index(steps, e.Step)))
 	b = putIfSet(b, tagMatch, e.Match)
 	b = putIfSet(b, tagSession, e.Session)
 	b = putIfSet(b, tagReason, e.Reason)
@@ -57,9 +85,7 @@ func Append(b []byte, e *reconnect.Event) []byte {
 	for _, id := range e.Active {
 		b = put(b, tagActive, id)
 	}
-	if e.Tick != nil {
-		b = putUint(b, tagTick, uint64(*e.Tick))
-	}
+	b = putNumber(b, tagTick, e.Tick)
 	b = putIfSet(b, tagState, e.State)
 	b = putIfSet(b, tagLiveState, e.LiveState)
 	b = putIfSet(b, tagWhat, e.What)
@@ -68,6 +94,13 @@ func Append(b []byte, e *reconnect.Event) []byte {
 	b = putIfSet(b, tagBy, e.By)
 	b = putIfSet(b, tagInferred, flag(e.Inferred))
 	b = putIfSet(b, tagFault, e.Fault)
+	b = putIfSet(b, tagSlot, e.Slot)
+	b = putIfSet(b, tagNode, e.Node)
+	if e.Grace != 0 {
+		b = putUint(b, tagGrace, uint64(e.Grace))
+	}
+	b = putNumber(b, tagSeq, e.Seq)
+	b = putNumber(b, tagCount, e.Count)
 	return AppendAttributes(b, e.Attributes)
 }
 
@@ -100,7 +133,7 @@ func (r Event) Header() Event { return r[:headerSize] }
 func (r Event) At() time.Time { return readTime(string(r)) }
 
 // Step is the event's step.
-func (r Event) Step() reconnect.Step { return reconnect.Steps[r[timeSize]] }
+func (r Event) Step() reconnect.Step { return steps[r[timeSize]] }
 
 // Unpack gives the event back. Its strings share r's memory.
 func (u *Unpacker) Unpack(r Event) reconnect.Event {
@@ -145,6 +178,16 @@ func (u *Unpacker) Unpack(r Event) reconnect.Event {
 			e.Inferred = true
 		case tagFault:
 			e.Fault = value
+		case tagSlot:
+			e.Slot = value
+		case tagNode:
+			e.Node = value
+		case tagGrace:
+			e.Grace = reconnect.Millis(readUint(value))
+		case tagSeq:
+			e.Seq = new(int64(readUint(value)))
+		case tagCount:
+			e.Count = new(int64(readUint(value)))
 		}
 	}
 	return e

@@ -20,6 +20,13 @@ func putUint(b []byte, tag byte, value uint64) []byte {
 	return binary.BigEndian.AppendUint64(append(b, tag, 8), value)
 }
 
+func putNumber(b []byte, tag byte, value *int64) []byte {
+	if value == nil {
+		return b
+	}
+	return putUint(b, tag, uint64(*value))
+}
+
 func putTime(b []byte, tag byte, t time.Time) []byte {
 	if t.IsZero() {
 		return b

@@ -8,8 +8,8 @@ import (
 
 // A list has a player, then an Event, for each of its events.
 const (
-	tagPlayer byte = iota
-	tagEvent
+	tagPlayer = 0
+	tagEvent  = 1
 )
 
 // List packs events, with their players. It refuses an unknown step.
@@ -17,7 +17,7 @@ func List(events []reconnect.Event) ([]byte, error) {
 	const usualSize = 128
 	list, scratch := make([]byte, 0, usualSize*len(events)), make([]byte, 0, 4*usualSize)
 	for i := range events {
-		if step := events[i].Step; !slices.Contains(reconnect.Steps, step) {
+		if step := events[i].Step; !slices.Contains(steps, step) {
 			return nil, reconnect.Errorf(reconnect.ErrInvalid, "%.40q is not a step", step)
 		}
 		scratch = Append(scratch[:0], &events[i])

@@ -36,7 +36,7 @@ const (
 	Returned  Step = "returned"  // a session is in, and the sender cannot tell a resume from a fresh start
 )
 
-// Steps lists every step. Stored events name a step by its place here, so a new one goes last.
+// Steps lists every step.
 var Steps = []Step{
 	Joined, TokenIssued, Dropped, Detected, Held, Changed,
 	Attempted, Accepted, Refused, Restored, Synced, Closed, Released,
