@@ -61,3 +61,8 @@ func namesToken(attribute string) bool {
 func stringValue(text string) gjson.Result {
 	return gjson.Result{Type: gjson.String, Str: text}
 }
+
+// attributeName gives the NAME of a field or column called "attributes.NAME".
+func attributeName(field string) (string, bool) {
+	return strings.CutPrefix(field, attributeColumn)
+}

@@ -1,0 +1,62 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/rejoin-console/rejoin/backend/ingest"
+)
+
+// condition is one entry of a rule's "when": a test of the value at a path of a JSON object.
+type condition struct {
+	path    string
+	oneOf   []string // the value, as text, is one of these
+	pattern *pattern // or it matches this
+	exists  bool     // or else it is there, or is not
+}
+
+func compileCondition(path string, written any) (c condition, err error) {
+	c.path = path
+	switch written := written.(type) {
+	case nil:
+	case []any:
+		for _, choice := range written {
+			c.oneOf = append(c.oneOf, fmt.Sprint(choice))
+		}
+	case map[string]any:
+		expression, isMatch := written["match"].(string)
+		exists, isExists := written["exists"].(bool)
+		switch {
+		case len(written) == 1 && isMatch:
+			c.pattern, err = compilePattern(expression)
+		case len(written) == 1 && isExists:
+			c.exists = exists
+		default:
+			err = errors.New("expected a value, a list, {match: ...} or {exists: true}; a field inside another is written a.b")
+		}
+	default:
+		c.oneOf = []string{fmt.Sprint(written)}
+	}
+	return c, err
+}
+
+// holds tests an object, and appends the fields that a pattern finds.
+func (c condition) holds(object string, fields []ingest.Field) ([]ingest.Field, bool) {
+	if object == "" {
+		return fields, false
+	}
+	value := gjson.Get(object, c.path)
+	switch {
+	case value.Type == gjson.Null:
+		return fields, c.pattern == nil && c.oneOf == nil && !c.exists
+	case c.pattern != nil:
+		return c.pattern.find(value.String(), fields)
+	case c.oneOf != nil:
+		return fields, slices.Contains(c.oneOf, value.String())
+	default:
+		return fields, c.exists
+	}
+}

@@ -1,0 +1,121 @@
+package format
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/rejoin-console/rejoin/backend/ingest"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+const marker = "REJOIN"
+
+var (
+	printedLine = regexp.MustCompile(`(?:^|\W|\x1b\[[\d;]*m)(REJOIN)[ \t]+([A-Za-z_]*)[ \t]*`)
+	colourCode  = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	// quotesPlayer matches the marks with which logs introduce what a player typed.
+	quotesPlayer = regexp.MustCompile(`(?i)<[^<>]*>"?:? |chat|\b(say|says|said|say_team|whispers?|tells?|named?)\b`)
+)
+
+// Printed reads a line that a program printed: the word REJOIN after any prefix, a
+// step, and optionally the event's fields as JSON. No field is required, and an
+// event with no "at" happened on arrival. For any other line, ok is false. An error
+// comes with ok set, and names what is wrong without quoting the fields.
+func Printed(line string, arrival time.Time) (event reconnect.Event, ok bool, err error) {
+	if !strings.Contains(line, marker) {
+		return event, false, nil
+	}
+	if strings.HasPrefix(line, "{") {
+		line = cmp.Or(messageOf(line), line)
+	}
+	if event, _, ok, err = parsePrinted(line); ok && err == nil && event.At.IsZero() {
+		event.At = arrival.UTC()
+	}
+	return event, ok, err
+}
+
+// parsePrinted also gives what stands before the word.
+func parsePrinted(message string) (event reconnect.Event, before string, ok bool, err error) {
+	bounds := printedLine.FindStringSubmatchIndex(message)
+	if bounds == nil {
+		return event, "", false, nil
+	}
+	before, word := message[:bounds[2]], message[bounds[4]:bounds[5]]
+	rest := strings.TrimSpace(colourCode.ReplaceAllString(message[bounds[1]:], ""))
+	hasFields := strings.HasPrefix(rest, "{")
+	step := ingest.TextField("step", word)
+	event, err = ingest.EventOf([]ingest.Field{step})
+	switch {
+	case word == "" && hasFields:
+		err = invalid(`REJOIN needs a step before the JSON, as in REJOIN playing {"slot": "seat-2"}`)
+	case word == "", err != nil && rest != "" && !hasFields: // a sentence about something else
+		return event, before, false, nil
+	case err != nil:
+		err = fmt.Errorf("REJOIN: %w", err)
+	case hasFields:
+		if event, err = printedFields(rest, step); err != nil {
+			err = fmt.Errorf("REJOIN %s: %w", word, err)
+		}
+	case rest != "":
+		err = invalid(`REJOIN %s: what follows the step must be a JSON object, as in {"slot": "seat-2"}`, word)
+	}
+	return event, before, true, err
+}
+
+// printedFields reads the object at the start of the text. A logger may have added more after it.
+func printedFields(text string, step ingest.Field) (reconnect.Event, error) {
+	var object json.RawMessage
+	if err := json.NewDecoder(strings.NewReader(text)).Decode(&object); err != nil {
+		return reconnect.Event{}, invalid("not valid JSON: %v", err)
+	}
+	fields, err := ingest.ObjectFields(string(object))
+	if err != nil {
+		return reconnect.Event{}, err
+	}
+	return ingest.EventOf(append(fields, step))
+}
+
+// matchPrinted reads a line of a log that spells out an event.
+func (f *Format) matchPrinted(line string) *Match {
+	if f.readsEvents && strings.HasPrefix(line, "{") && gjson.Get(line, "step").Exists() {
+		fields, err := ingest.ObjectFields(line)
+		m := &Match{Printed: true, Err: err}
+		if err == nil {
+			m.event, m.Err = ingest.EventOf(fields)
+		}
+		return m
+	}
+	if !strings.Contains(line, marker) {
+		return nil
+	}
+	message, object, ok := f.split(line)
+	if !ok {
+		return nil
+	}
+	event, before, ok, err := parsePrinted(message)
+	if !ok || !f.mayPrecedePrinted(before, object != "") {
+		return nil
+	}
+	return &Match{Printed: true, event: event, Err: err}
+}
+
+// mayPrecedePrinted keeps a player from making an event by typing one. Where the
+// format says where a message starts, the word must stand there.
+func (f *Format) mayPrecedePrinted(before string, isJSON bool) bool {
+	switch {
+	case before == "":
+		return true
+	case f.beforePrinted != nil:
+		return f.beforePrinted.MatchString(before)
+	case f.prefix != nil || isJSON:
+		return false
+	default:
+		return !quotesPlayer.MatchString(before) && strings.Count(before, `"`)%2 == 0
+	}
+}

@@ -1,0 +1,273 @@
+package format
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// How long a connection is remembered after its last line, by the log's clock.
+const (
+	keepWaiting = 5 * time.Minute  // not yet in: loading a map takes a while
+	keepEnded   = 10 * time.Minute // as long as a return belongs to its drop
+	keepHeld    = time.Hour
+	keepOpen    = 24 * time.Hour
+	// A login comes a few round trips after its connection opens.
+	loginDelay = 5 * time.Second
+	// A further line about an end comes in the same breath as the first.
+	sameEnd = time.Second
+)
+
+// connection is what the lines so far say about one session.
+type connection struct {
+	id, player, name, match string
+
+	opened     time.Time // its first line
+	introduced time.Time // when a line with no step gave its player
+	seen       time.Time // its last line
+
+	joined, ended, held bool
+	lapsing             bool // a printed line has ended it, and the log's own may yet
+	guessed             bool // the player was paired with the id by the order of the lines alone
+	// actual is the session that the id turned out to mean, if the guess was wrong.
+	actual *connection
+}
+
+// stamped makes an event this connection's.
+func (c *connection) stamped(event reconnect.Event) reconnect.Event {
+	event.Player, event.Session, event.Match = c.player, c.id, cmp.Or(event.Match, c.match)
+	return event
+}
+
+// roster finds the connection that a line is about, from whichever of its id, its
+// player and its name the line gives.
+type roster struct {
+	byID     map[string]*connection
+	byPlayer map[string][]*connection // oldest first
+	waiting  []*connection            // introduced and not yet in, oldest first
+	newest   *connection              // the last to be introduced
+	swept    time.Time
+}
+
+func newRoster() roster {
+	return roster{byID: map[string]*connection{}, byPlayer: map[string][]*connection{}}
+}
+
+func (r *roster) add(event reconnect.Event) *connection {
+	c := &connection{id: event.Session, match: event.Match, opened: event.At, seen: event.At}
+	if c.id != "" {
+		r.byID[c.id] = c
+	}
+	r.assign(c, event.Player)
+	return c
+}
+
+func (r *roster) assign(c *connection, player string) {
+	if player != "" && c.player == "" {
+		c.player = player
+		r.byPlayer[player] = append(r.byPlayer[player], c)
+	}
+}
+
+// introduce notes a line with no step. One with a player and no session is taken to
+// be about the connection that has waited longest for its login.
+func (r *roster) introduce(event reconnect.Event, name string) {
+	c := r.byID[event.Session]
+	if c != nil && (c.ended || event.Player == "" && name == "" || c.player != "" && c.player != event.Player) {
+		c = nil // the id is in use again
+	}
+	if event.Session == "" {
+		c = first(r.waiting, func(c *connection) bool { return c.player == "" && event.At.Sub(c.opened) <= loginDelay })
+		if c != nil {
+			c.guessed = true
+		}
+	}
+	if c == nil {
+		c = r.add(event)
+		r.waiting = append(r.waiting, c)
+	}
+	r.assign(c, event.Player)
+	c.name, c.match = cmp.Or(name, c.name), cmp.Or(event.Match, c.match)
+	c.introduced, c.seen, r.newest = event.At, event.At, c
+}
+
+// arriving finds the connection that a join is about, or nil if its player is unknown.
+func (r *roster) arriving(event reconnect.Event, name string) (c *connection) {
+	switch {
+	case event.Session != "":
+		if c = r.byID[event.Session]; c != nil && event.Player != "" && (c.ended || c.player != "" && c.player != event.Player) {
+			c = nil
+		} else if c != nil && c.ended { // a resume under the same id
+			event.Player, event.Match, c = c.player, cmp.Or(event.Match, c.match), nil
+		}
+	case event.Player != "":
+		c = first(r.byPlayer[event.Player], r.isWaiting)
+	default:
+		c = r.named(name)
+	}
+	if c == nil && event.Player != "" {
+		c = r.add(event)
+	}
+	if c == nil || c.player == "" && event.Player == "" {
+		return nil
+	}
+	r.assign(c, event.Player)
+	c.name, c.match = cmp.Or(name, c.name), cmp.Or(event.Match, c.match)
+	return c
+}
+
+// named finds who is joining under a name. A game may rename its players, so
+// where just one is waiting, any name is theirs.
+func (r *roster) named(name string) *connection {
+	if c := first(r.waiting, func(c *connection) bool { return c.name == name }); c != nil {
+		return c
+	}
+	hasPlayer := func(c *connection) bool { return c.player != "" }
+	if c := first(r.waiting, hasPlayer); c == last(r.waiting, hasPlayer) {
+		return c
+	}
+	return nil
+}
+
+// subject finds the connection that any step but a join is about, or nil.
+func (r *roster) subject(event reconnect.Event, m *Match) *connection {
+	switch {
+	case m.Rule.Follows:
+		return r.newest
+	case event.Session != "":
+		return r.withID(event)
+	case event.Player != "":
+		sessions := r.byPlayer[event.Player]
+		c := cmp.Or(last(sessions, func(c *connection) bool { return c.joined && !c.ended }),
+			last(sessions, func(c *connection) bool { return !c.ended || event.At.Sub(c.seen) <= sameEnd }))
+		if c == nil || event.Step == reconnect.Refused && c.joined {
+			return r.add(event)
+		}
+		return c
+	default:
+		for _, sessions := range r.byPlayer {
+			if c := last(sessions, func(c *connection) bool { return c.name == m.name && !c.ended }); c != nil {
+				return c
+			}
+		}
+		return nil
+	}
+}
+
+// withID finds a session by its id, and puts a wrong guess right if the line also names the player.
+func (r *roster) withID(event reconnect.Event) *connection {
+	c := r.byID[event.Session]
+	switch {
+	case event.Player == "" || c != nil && c.player == event.Player:
+		return c
+	case c != nil && c.actual != nil && c.actual.player == event.Player:
+		return c.actual
+	}
+	// A connection is its player's first login since it opened. One whose opening
+	// is not in the log can only be a login that had no connection to pair with.
+	actual := first(r.byPlayer[event.Player], func(own *connection) bool {
+		if c == nil {
+			return own.guessed && !own.ended && r.byID[own.id] != own
+		}
+		return (own.guessed || own.id == "") && !own.ended && !own.introduced.Before(c.opened)
+	})
+	if actual == nil {
+		return r.add(event)
+	}
+	if c == nil {
+		c = r.add(reconnect.Event{At: event.At, Session: event.Session})
+		c.ended = true
+	}
+	c.actual = actual
+	return actual
+}
+
+func (r *roster) isWaiting(c *connection) bool {
+	return !c.introduced.IsZero() && !c.joined && !c.ended
+}
+
+// holds reports whether the session before this one ended in a hold.
+func (r *roster) holds(c *connection) bool {
+	previous := last(r.byPlayer[c.player], func(other *connection) bool { return other != c && (other.joined || other.held) })
+	return previous != nil && previous.held
+}
+
+// wasHere reports whether the player is online, or has been lately.
+func (r *roster) wasHere(c *connection) bool {
+	return slices.ContainsFunc(r.byPlayer[c.player], func(other *connection) bool {
+		return other.joined || other.introduced.IsZero()
+	})
+}
+
+func (r *roster) admit(c *connection, at time.Time) {
+	r.stopWaiting(c)
+	c.joined, c.seen = true, at
+}
+
+func (r *roster) end(c *connection, event reconnect.Event) {
+	r.stopWaiting(c)
+	c.ended, c.held = true, event.Step == reconnect.Held
+}
+
+func (r *roster) stopWaiting(c *connection) {
+	if r.isWaiting(c) {
+		r.waiting = slices.DeleteFunc(r.waiting, func(other *connection) bool { return other == c })
+	}
+}
+
+// endAll ends the sessions that are open, and gives them.
+func (r *roster) endAll(at time.Time) (open []*connection) {
+	for _, player := range slices.Sorted(maps.Keys(r.byPlayer)) {
+		for _, c := range r.byPlayer[player] {
+			if c.joined && !c.ended {
+				c.ended, c.seen, open = true, at, append(open, c)
+			}
+		}
+	}
+	return open
+}
+
+func (r *roster) forgetOld(now time.Time) {
+	if now.Sub(r.swept).Abs() < keepWaiting {
+		return
+	}
+	r.swept = now
+	old := func(c *connection) bool {
+		keep := keepOpen
+		switch {
+		case c.held:
+			keep = keepHeld
+		case c.ended || c.lapsing:
+			keep = keepEnded
+		case r.isWaiting(c):
+			keep = keepWaiting
+		}
+		return now.Sub(c.seen) > keep
+	}
+	r.waiting = slices.DeleteFunc(r.waiting, old)
+	maps.DeleteFunc(r.byID, func(_ string, c *connection) bool { return old(c) })
+	for player, sessions := range r.byPlayer {
+		if r.byPlayer[player] = slices.DeleteFunc(sessions, old); len(r.byPlayer[player]) == 0 {
+			delete(r.byPlayer, player)
+		}
+	}
+}
+
+func first(among []*connection, wanted func(*connection) bool) *connection {
+	if i := slices.IndexFunc(among, wanted); i >= 0 {
+		return among[i]
+	}
+	return nil
+}
+
+func last(among []*connection, wanted func(*connection) bool) *connection {
+	for _, c := range slices.Backward(among) {
+		if wanted(c) {
+			return c
+		}
+	}
+	return nil
+}
