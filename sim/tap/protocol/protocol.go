@@ -16,6 +16,11 @@ import (
 // All lists the protocols, in the order in which they are offered and tried.
 func All() []*Protocol {
 	return []*Protocol{
+		signalR,
+		centrifuge,
+		enet,
+		kcp,
+		liteNetLib,
 		rejoin,
 		generic,
 		tcp,
