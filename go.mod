@@ -8,6 +8,7 @@ require (
 	github.com/adrg/xdg v0.5.3
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/alecthomas/kong v1.17.0
+	github.com/andybalholm/brotli v1.3.0
 	github.com/centrifugal/protocol v0.23.1
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/creack/pty v1.1.24
@@ -32,6 +33,7 @@ require (
 	github.com/tidwall/gjson v1.20.6
 	github.com/tidwall/pretty v1.3.1
 	github.com/tidwall/sjson v1.2.11
+	github.com/tinylib/msgp v1.6.5
 	github.com/wI2L/jsondiff v0.7.2
 	github.com/wailsapp/wails/v2 v2.17.1
 	go.uber.org/goleak v1.3.0
@@ -66,6 +68,7 @@ require (
 	github.com/mfridman/interpolate v0.2.0 // indirect
 	github.com/munnerz/goautoneg v0.0.0-20191010083416-a7dc8b61c822 // indirect
 	github.com/ncruces/go-strftime v1.1.0 // indirect
+	github.com/philhofer/fwd v1.2.1 // indirect
 	github.com/pkg/errors v0.9.1 // indirect
 	github.com/prometheus/client_model v0.6.3 // indirect
 	github.com/prometheus/common v0.72.0 // indirect

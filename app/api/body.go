@@ -8,8 +8,10 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/andybalholm/brotli"
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -50,20 +52,40 @@ func (l lane) parseBody(w http.ResponseWriter, r *http.Request, limit int64, par
 	}
 	defer l.parsers.Release(1)
 
-	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); encoding {
-	case "", "identity":
-	case "gzip":
-		stream, err := gzip.NewReader(bytes.NewReader(body))
-		if err == nil {
-			body, err = held.readAll(http.MaxBytesReader(w, stream, limit), 0)
-		}
+	if r.Header.Get("Content-Encoding") != "" {
+		stream, err := decompressed(r, bytes.NewReader(body))
 		if err != nil {
-			return reconnect.Errorf(reconnect.ErrInvalid, "the body is not valid gzip: %w", err)
+			return err
 		}
-	default:
-		return huma.Error415UnsupportedMediaType("send the body plain or as gzip, not as " + encoding)
+		if body, err = held.readAll(http.MaxBytesReader(w, io.NopCloser(stream), limit), 0); err != nil {
+			return notAsEncoded(r, err)
+		}
 	}
 	return parse(body)
+}
+
+// decompressed undoes a request's Content-Encoding.
+func decompressed(r *http.Request, body io.Reader) (stream io.Reader, err error) {
+	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); encoding {
+	case "", "identity":
+		stream = body
+	case "gzip":
+		stream, err = gzip.NewReader(body)
+	case "deflate":
+		stream, err = zlib.NewReader(body)
+	case "br":
+		stream = brotli.NewReader(body)
+	default:
+		return nil, huma.Error415UnsupportedMediaType("send the body plain or as gzip, deflate or br, not as " + encoding)
+	}
+	if err != nil {
+		return nil, notAsEncoded(r, err)
+	}
+	return stream, nil
+}
+
+func notAsEncoded(r *http.Request, cause error) error {
+	return reconnect.Errorf(reconnect.ErrInvalid, "the body is not valid %s: %w", r.Header.Get("Content-Encoding"), cause)
 }
 
 // claim is the room that one request has taken. It grows as bytes arrive, so a
@@ -80,16 +102,20 @@ func (c *claim) readAll(body io.Reader, expected int64) ([]byte, error) {
 }
 
 func (c *claim) Write(arrived []byte) (int, error) {
-	more := claim{bytes: int64(len(arrived))}
+	return len(arrived), c.take(int64(len(arrived)))
+}
+
+func (c *claim) take(bytes int64) error {
+	more := claim{bytes: bytes}
 	for i, room := range c.rooms {
 		if !room.TryAcquire(more.bytes) {
 			more.rooms = c.rooms[:i]
 			more.release()
-			return 0, huma.Error503ServiceUnavailable("too many large bodies are arriving at once: send this one again in a moment")
+			return huma.Error503ServiceUnavailable("too many large bodies are arriving at once: send this one again in a moment")
 		}
 	}
 	c.bytes += more.bytes
-	return len(arrived), nil
+	return nil
 }
 
 func (c *claim) release() {

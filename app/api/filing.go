@@ -14,7 +14,7 @@ import (
 
 func (a *API) filingRoutes() {
 	rawRoute(a, "POST /reports", fileReports, "File a report", a.fileReport, accepts[reconnect.Report](a), answers[receipt](a))
-	a.sentryRoute()
+	a.sentryRoutes()
 }
 
 type receipt struct {

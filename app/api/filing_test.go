@@ -64,7 +64,7 @@ func TestRefusedReports(t *testing.T) {
 		{game.Do("POST /reports", `{"outcome": "won"}`), 422, "is not one of"},
 		{game.Do("POST /reports", zipped(t, huge), "Content-Encoding", "gzip"), 413, "limit of 1048576 bytes"},
 		{game.Do("POST /reports", `{}`, "Content-Encoding", "gzip"), 422, "not valid gzip"},
-		{game.Do("POST /reports", `{}`, "Content-Encoding", "br"), 415, "plain or as gzip"},
+		{game.Do("POST /reports", `{}`, "Content-Encoding", "compress"), 415, "plain or as gzip"},
 	} {
 		assert.Equal(t, test.status, test.response.Status, test.cause)
 		assert.Contains(t, test.response.Body, test.cause)

@@ -1,7 +1,11 @@
 package api_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"errors"
+	"io"
+	"mime/multipart"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -9,9 +13,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/andybalholm/brotli"
 	"github.com/getsentry/sentry-go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tinylib/msgp/msgp"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/backend/inbox"
@@ -85,4 +91,57 @@ func TestEnvelopeAnswers(t *testing.T) {
 	assert.Equal(t, http.StatusForbidden, post("?sentry_key="+game.Key, `{}`, `{"message": "hi", "contexts": {"reconnect": {"source": "sim"}}}`))
 	assert.Equal(t, http.StatusUnprocessableEntity, post("?sentry_key="+game.Key, `{}`, `{"contexts": {"reconnect": {"outcome": "won"}}}`))
 	assert.Len(t, c.Reports(""), 1)
+}
+
+// postPacked sends a compressed body to one of Sentry's routes, and requires a 200.
+func postPacked(t *testing.T, url, contentType, encoding string, write func(io.Writer)) {
+	t.Helper()
+	var body bytes.Buffer
+	packer := map[string]io.WriteCloser{"gzip": gzip.NewWriter(&body), "br": brotli.NewWriter(&body)}[encoding]
+	write(packer)
+	require.NoError(t, packer.Close())
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, &body)
+	require.NoError(t, err)
+	request.Header = http.Header{"Content-Type": {contentType}, "Content-Encoding": {encoding}}
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	answer, _ := io.ReadAll(response.Body)
+	require.Equal(t, http.StatusOK, response.StatusCode, string(answer))
+}
+
+func TestTheStoreRouteAndBrotli(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	url := c.URL + "/api/7/store/?sentry_key=" + c.As(inbox.Reporter, "eu").Key
+	for range 2 {
+		postPacked(t, url, "application/json", "br", func(w io.Writer) {
+			_, _ = io.WriteString(w, `{"event_id": "ab12", "message": "Reconnect failed"}`)
+		})
+	}
+	assert.Len(t, c.Reports("reconnect"), 1)
+}
+
+func TestAMinidumpGivesItsEvent(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	url := c.URL + "/api/7/minidump/?sentry_key=" + c.As(inbox.Reporter, "eu").Key
+	packed, err := msgp.AppendIntf(nil, map[string]any{
+		"event_id": "ab12", "level": "fatal", "sdk": map[string]any{"name": "sentry.native"},
+		"user": map[string]any{"id": "0d1c9f3e-5f0a-4c57-9a55-7f6d2f1b8a11"}, "tags": map[string]any{"match": "m-1"},
+	})
+	require.NoError(t, err)
+	for name, value := range map[string]string{
+		"__sentry-event": string(packed), "sentry": `{"tags": {"match": "m-2"}}`, "sentry[tags][match]": "m-3",
+	} {
+		postPacked(t, url, "multipart/form-data; boundary=edge", "gzip", func(w io.Writer) {
+			form := multipart.NewWriter(w)
+			require.NoError(t, form.SetBoundary("edge"))
+			dump, err := form.CreateFormFile("upload_file_minidump", "crash.dmp")
+			require.NoError(t, err)
+			_, err = dump.Write(make([]byte, 9<<20)) // more than an envelope may hold
+			require.NoError(t, errors.Join(err, form.WriteField(name, value), form.Close()))
+		})
+	}
+	assert.Len(t, c.Reports("finding:server_failure crash:true match:m-1,m-2,m-3"), 3)
 }

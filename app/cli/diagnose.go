@@ -40,9 +40,12 @@ func (f reportFile) eachDiagnosed(env environment, use func(report reconnect.Rep
 	file := f.File
 	defer file.Close()
 	var used, bad int
-	for row, err := range ingest.Rows(file, ingest.Locale(f.localeFlags)) {
+	for row, err := range ingest.Rows(file, f.locale()) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.Name(), err)
+		}
+		if row.Event != nil {
+			row.Err = errors.New("this is an event, not a report")
 		}
 		if row.Err == nil {
 			// An export whose timeline has expired has only its findings left.

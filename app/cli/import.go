@@ -11,7 +11,6 @@ import (
 	"github.com/rejoin-console/rejoin/app/terminal"
 	"github.com/rejoin-console/rejoin/app/transfer"
 	"github.com/rejoin-console/rejoin/backend/inbox"
-	"github.com/rejoin-console/rejoin/backend/ingest"
 )
 
 const progressInterval = 2 * time.Second
@@ -53,7 +52,7 @@ func (c importCommand) importFile(ctx context.Context, env environment, in *inbo
 	}
 	result, err := transfer.Import(ctx, in, file, transfer.ImportOptions{
 		Source:   c.Source,
-		Locale:   ingest.Locale(c.localeFlags),
+		Locale:   c.locale(),
 		Progress: printProgress(env.Stderr, name, size),
 	})
 	for _, problem := range result.Problems {

@@ -83,6 +83,9 @@ func (i *importer) readAll(ctx context.Context, file io.Reader) error {
 
 func (i *importer) take(row ingest.Row) {
 	report, err := row.Report, row.Err
+	if row.Event != nil {
+		err = errors.New("this is an event, not a report")
+	}
 	if err == nil && i.Source == "" {
 		if err = inbox.CheckSourceName(report.Source); report.Source == "" {
 			err = errors.New("the row names no source: choose one with --source")

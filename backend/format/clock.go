@@ -4,7 +4,6 @@ import (
 	"errors"
 	"regexp"
 	"time"
-	_ "time/tzdata" // Windows has no zone database of its own
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -94,25 +93,6 @@ func (c *clock) inZone(wall time.Time, zone *time.Location) time.Time {
 		}
 	}
 	return at.UTC()
-}
-
-// Zone reads a name such as Europe/Berlin, UTC or Local, or an offset such as +02:00.
-// It gives nil for an empty name.
-func Zone(name string) (*time.Location, error) {
-	if name == "" {
-		return nil, nil
-	}
-	for _, layout := range []string{"-07:00", "-0700", "-07"} {
-		if at, err := time.Parse(layout, name); err == nil {
-			_, offset := at.Zone()
-			return time.FixedZone(name, offset), nil
-		}
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		return nil, invalid("%.40q is not a time zone: write it as Europe/Berlin, UTC, Local or +02:00", name)
-	}
-	return zone, nil
 }
 
 var dateInName = regexp.MustCompile(`(?:^|\D)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:\D|\d{4}(?:\d\d)?(?:\D|$)|$)`)

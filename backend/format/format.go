@@ -16,6 +16,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -100,7 +101,7 @@ func (w file) compile() (f *Format, err error) {
 		return nil, errors.New(`a format needs "rules"`)
 	}
 	f = &Format{Name: w.Name, About: w.About, Note: w.Note, readsEvents: w.Events}
-	if f.zone, err = Zone(w.Zone); err != nil {
+	if f.zone, err = ingest.Zone(w.Zone); err != nil {
 		return nil, fmt.Errorf("zone: %w", err)
 	}
 	if f.stamps, err = compileStamps(w.Time); err != nil {

@@ -74,22 +74,14 @@ func printedFields(text string, step ingest.Field) (reconnect.Event, error) {
 	if err := json.NewDecoder(strings.NewReader(text)).Decode(&object); err != nil {
 		return reconnect.Event{}, invalid("not valid JSON: %v", err)
 	}
-	fields, err := ingest.ObjectFields(string(object))
-	if err != nil {
-		return reconnect.Event{}, err
-	}
-	return ingest.EventOf(append(fields, step))
+	return ingest.EventIn(string(object), step)
 }
 
 // matchPrinted reads a line of a log that spells out an event.
 func (f *Format) matchPrinted(line string) *Match {
 	if f.readsEvents && strings.HasPrefix(line, "{") && gjson.Get(line, "step").Exists() {
-		fields, err := ingest.ObjectFields(line)
-		m := &Match{Printed: true, Err: err}
-		if err == nil {
-			m.event, m.Err = ingest.EventOf(fields)
-		}
-		return m
+		event, err := ingest.EventIn(line)
+		return &Match{Printed: true, event: event, Err: err}
 	}
 	if !strings.Contains(line, marker) {
 		return nil

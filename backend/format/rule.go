@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -147,13 +146,7 @@ const (
 )
 
 // fieldNames lists what a rule may find.
-var fieldNames = func() (names []string) {
-	for field := range reflect.TypeFor[reconnect.Event]().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		names = append(names, name)
-	}
-	return append(names, nameField, silenceField)
-}()
+var fieldNames = slices.Concat(ingest.EventFields, []string{nameField, silenceField})
 
 func checkField(name string) error {
 	if slices.Contains(fieldNames, name) || strings.HasPrefix(name, "attributes.") {

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -36,7 +37,7 @@ func (d *decoder) addAttribute(to *reconnect.Attributes, name string, value gjso
 		var fingerprint string
 		fingerprint, err = d.fingerprint(value)
 		attribute = redacted + fingerprint
-	case value.Type == gjson.Number && math.Abs(value.Num) < 1<<53: // a float64 would round a longer id
+	case value.Type == gjson.Number && math.Abs(value.Num) < 1<<53 && !losesZero(name, value.Raw): // a float64 rounds a longer id
 		attribute = value.Num
 	default:
 		attribute, err = text(value, maxAttributeBytes)
@@ -62,7 +63,16 @@ func stringValue(text string) gjson.Result {
 	return gjson.Result{Type: gjson.String, Str: text}
 }
 
-// attributeName gives the NAME of a field or column called "attributes.NAME".
-func attributeName(field string) (string, bool) {
-	return strings.CutPrefix(field, attributeColumn)
+var (
+	// labelName matches the names of what looks like a number and is not: build 1.10, patch 2.0.
+	labelName = regexp.MustCompile(`(?i)(^|[_. ])(id|ip|token)$|(^|[_. ])(build|version|ver|release|patch|rev|revision|os|sdk)([_. ](n(o|r|um|umber)|code|name))?$`)
+	// measureName matches the names of what is a number however it is written.
+	measureName = regexp.MustCompile(`(?i)(^|[_. ])(ms|s|secs?|seconds|pct|percent|rate|ratio|loss|ping|rtt|latency|fps|[km]b|[km]bps)$`)
+	endsInZero  = regexp.MustCompile(`[.,]\d*[1-9]0+$`)
+)
+
+// losesZero reports whether making a number of the text could merge it with another value, as 1.10 with 1.1.
+func losesZero(name, written string) bool {
+	return strings.HasSuffix(written, "0") && strings.Contains(written, ".") &&
+		(labelName.MatchString(name) || endsInZero.MatchString(written) && !measureName.MatchString(name))
 }

@@ -4,11 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
 // attributeColumn marks a column as an attribute whose name is to be kept as it is.
@@ -18,7 +16,8 @@ const attributeColumn = "attributes."
 type layout struct {
 	separator rune
 	header    record
-	columns   []string // a field's or an attribute's name for each cell of the header
+	columns   []column // one for each cell of the header
+	events    bool     // the rows are events, not reports
 	locale    Locale
 }
 
@@ -28,28 +27,34 @@ func findLayout(head []byte, locale Locale) (layout, error) {
 	var best layout
 	var below []record
 	var mostFields int
-	if len(head) == headBytes { // half a row could prove the wrong thing
+	if len(head) == HeadBytes { // half a row could prove the wrong thing
 		head = head[:bytes.LastIndexByte(head, '\n')+1]
 	}
 	for _, separator := range ",;\t|" {
 		records := sample(head, separator)
 		for i, row := range records {
-			if fields := headerFields(row); fields > mostFields {
-				best, below, mostFields = layout{separator: separator, header: row}, records[i+1:], fields
+			if found, fields := asHeader(row); fields > mostFields {
+				found.separator = separator
+				best, below, mostFields = found, records[i+1:], fields
 			}
 		}
 	}
 	if best.separator == 0 {
-		return best, invalid(`neither JSON nor CSV with an "outcome" or a "message" column: save a workbook as CSV UTF-8, and unpack an archive`)
+		return best, ErrNoRows
 	}
-	best.columns = columnNames(best.header.cells)
-	for i, name := range best.columns {
-		if name != "" && slices.Contains(best.columns[:i], name) {
-			return best, invalid("line %d: two columns are named %.64q", best.header.line, name)
+	for i, c := range best.columns {
+		if c.name != "" && indexOf(best.columns[:i], c.name) >= 0 {
+			return best, invalid("line %d: two columns are named %.64q", best.header.line, c.name)
+		}
+		if c.alias.zone != "" {
+			var err error
+			if locale, err = locale.within(c.alias.zone); err != nil {
+				return best, fmt.Errorf("line %d: %.64s: %w", best.header.line, best.header.cells[i], err)
+			}
 		}
 	}
-	best.locale = best.provenLocale(below)
-	best.locale = Locale{cmp.Or(locale.DateOrder, best.locale.DateOrder), cmp.Or(locale.Decimal, best.locale.Decimal)}
+	proven := best.provenLocale(below)
+	best.locale = Locale{cmp.Or(locale.DateOrder, proven.DateOrder), cmp.Or(locale.Decimal, proven.Decimal), locale.Zone}
 	return best, nil
 }
 
@@ -64,51 +69,30 @@ func sample(head []byte, separator rune) (records []record) {
 	}
 }
 
-// headerFields counts the cells that name a report's fields, or gives 0 if the
-// row cannot be a header. A line such as "Outcome,All" above one has fewer.
-func headerFields(row record) (count int) {
-	names := columnNames(row.cells)
-	if !slices.ContainsFunc(names, func(name string) bool { return name == "outcome" || name == "message" || name == "timeline" }) {
-		return 0
+// asHeader reads a row as a header, and counts the cells that name fields. It gives 0
+// if the row cannot be one. A line such as "Outcome,All" above a header has fewer.
+func asHeader(row record) (found layout, fields int) {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(row.cells, func(cell string) bool {
+			return len(cell) < 64 && slices.Contains(names, snakeCase(cell))
+		})
 	}
-	for _, name := range names {
-		if isField(name) {
-			count++
+	shape := Shape{Events: has("step") && !has("outcome", "timeline")}
+	if !shape.Events && !has("outcome", "message", "timeline") {
+		return found, 0
+	}
+	found = layout{header: row, columns: resolveNames(row.cells, shape.isField), events: shape.Events}
+	for _, c := range found.columns {
+		if shape.isField(c.name) {
+			fields++
 		}
 	}
-	return count
+	return found, fields
 }
-
-func isField(name string) bool {
-	own, _ := new(decoder).setField(new(reconnect.Report), name, stringValue(""))
-	return own
-}
-
-func columnNames(header []string) []string {
-	names := make([]string, len(header))
-	for i, cell := range header {
-		if names[i] = cell; !strings.HasPrefix(cell, attributeColumn) {
-			names[i] = snakeCase(cell)
-		}
-	}
-	// The names that analytics tools use stand in for a column that is missing.
-	for _, alias := range [][2]string{
-		{"timestamp", "at"}, {"event_timestamp", "at"}, {"event_time", "at"}, {"datetime", "at"},
-		{"date_time", "at"}, {"created_at", "at"}, {"time", "at"}, {"date", "at"},
-		{"player_id", "player"}, {"user_id", "player"}, {"match_id", "match"},
-	} {
-		if i := slices.Index(names, alias[0]); i >= 0 && !slices.Contains(names, alias[1]) {
-			names[i] = alias[1]
-		}
-	}
-	return names
-}
-
-var timeOfDay = regexp.MustCompile(`^\d\d?:\d\d`)
 
 // withDate joins a time of day to the date in another column.
 func (l layout) withDate(cells []string) []string {
-	at, date := slices.Index(l.columns, "at"), slices.Index(l.columns, "date")
+	date, at := dateAndTime(l.columns)
 	if min(at, date) < 0 || max(at, date) >= len(cells) || !timeOfDay.MatchString(cells[at]) {
 		return cells
 	}
@@ -123,7 +107,7 @@ func (l layout) provenLocale(rows []record) Locale {
 	orders, decimals := map[DateOrder]bool{}, map[Decimal]bool{}
 	for _, row := range rows {
 		for i, cell := range l.withDate(row.cells[:min(len(row.cells), len(l.columns))]) {
-			name, mark := l.columns[i], decimalOf(cell)
+			name, mark := l.columns[i].name, decimalOf(cell)
 			switch {
 			case name == "at":
 				orders[dateOrderOf(cell)] = true
@@ -136,7 +120,7 @@ func (l layout) provenLocale(rows []record) Locale {
 	}
 	// Where the decimal mark is a comma, spreadsheets choose another separator.
 	decimals[DecimalPoint] = decimals[DecimalPoint] || l.separator == ',' && !decimals[DecimalComma]
-	return Locale{either(orders, DayFirst, MonthFirst), either(decimals, DecimalPoint, DecimalComma)}
+	return Locale{DateOrder: either(orders, DayFirst, MonthFirst), Decimal: either(decimals, DecimalPoint, DecimalComma)}
 }
 
 // either gives the one of the two that was seen, if only one was.

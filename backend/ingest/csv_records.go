@@ -14,7 +14,8 @@ import (
 type csvRecords struct {
 	text      *bufio.Reader // of at least twice the window, or of the whole text
 	separator rune
-	line      int // lines read so far
+	isRow     func(cells []string) bool // tells a row from a line of a cell's text; may be nil
+	line      int                       // lines read so far
 	window    bytes.Reader
 	buffer    bufio.Reader // lent to each csv.Reader, which would allocate its own
 	ended     bool
@@ -43,21 +44,47 @@ func (r *csvRecords) next() (record, error) {
 		cells, size, err = r.parse(window[:min(len(first)+1, len(window))], true)
 	}
 	switch {
+	case err != nil && size == MaxReportBytes && !bytes.Contains(window, []byte("\n")):
+		read.flaw = overSize(MaxReportBytes)
+		return read, r.skipLine()
 	case err != nil:
 		read.flaw = invalid("a quoted cell is not closed, or has a quote inside that is not doubled")
+		return read, r.skipLine()
+	case r.swallowedRows(window[:size], len(cells)):
+		read.flaw = invalid("a stray quotation mark opens a cell that would take in the rows below: remove it, or double it")
 		return read, r.skipLine()
 	case size == MaxReportBytes:
 		read.flaw = overSize(MaxReportBytes)
 		return read, r.skipLine()
 	}
-	for i, cell := range cells {
-		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
-			read.cells = cells[:i+1]
-		}
-	}
+	read.cells = trimmed(cells)
 	r.line += bytes.Count(window[:size], []byte("\n"))
 	_, err = r.text.Discard(size)
 	return read, err
+}
+
+func trimmed(cells []string) (kept []string) {
+	for i, cell := range cells {
+		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
+			kept = cells[:i+1]
+		}
+	}
+	return kept
+}
+
+// swallowedRows reports whether a record of several lines is really several rows, between
+// two stray quotes. Its first line then has every cell, and a later one is a row by itself.
+func (r *csvRecords) swallowedRows(text []byte, cells int) bool {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	if r.isRow == nil || len(rest) == 0 || bytes.Count(first, []byte(string(r.separator)))+1 < cells {
+		return false
+	}
+	for line := range bytes.Lines(rest) {
+		if row, _, err := r.parse(line, true); err == nil && r.isRow(trimmed(row)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *csvRecords) peek() ([]byte, error) {

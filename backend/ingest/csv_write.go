@@ -70,7 +70,8 @@ func attributeNames(reports Reports) ([]string, error) {
 
 // columnOf names an attribute's column so that it reads back as that attribute.
 func columnOf(attribute string) string {
-	if isField(attribute) || attribute != snakeCase(attribute) || strings.HasPrefix(attribute, attributeColumn) {
+	_, isAlias := aliases[attribute]
+	if isAlias || isField(attribute) || attribute != snakeCase(attribute) || strings.HasPrefix(attribute, attributeColumn) {
 		return attributeColumn + attribute
 	}
 	return attribute

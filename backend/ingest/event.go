@@ -13,13 +13,16 @@ import (
 
 // event reads one event. Fields that it does not know are left out.
 func (d *decoder) event(object gjson.Result) (event reconnect.Event, err error) {
-	err = eachField(object, func(name string, value gjson.Result) error {
-		return d.setEventField(&event, snakeCase(name), value)
-	})
-	if err == nil && event.Step == "" {
+	if err = d.setEventFields(&event, object); err == nil && event.Step == "" {
 		err = invalid(`"step" is missing`)
 	}
 	return event, err
+}
+
+func (d *decoder) setEventFields(event *reconnect.Event, object gjson.Result) error {
+	return d.eachNamed(object, isEventField, func(name string, value gjson.Result) error {
+		return d.setEventField(event, name, value)
+	})
 }
 
 func (d *decoder) setEventField(event *reconnect.Event, name string, value gjson.Result) (err error) {

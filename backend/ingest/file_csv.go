@@ -2,9 +2,11 @@ package ingest
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -21,11 +23,12 @@ type csvFile struct {
 }
 
 func newCSVFile(text *bufio.Reader, layout layout) csvFile {
-	return csvFile{
-		layout:   layout,
-		records:  &csvRecords{text: text, separator: layout.separator},
-		exported: slices.Contains(layout.columns, "findings"),
+	f := csvFile{layout: layout, exported: indexOf(layout.columns, "findings") >= 0}
+	f.records = &csvRecords{text: text, separator: layout.separator}
+	if !f.exported {
+		f.records.isRow = f.isRow
 	}
+	return f
 }
 
 func (f csvFile) next() (Row, error) {
@@ -38,54 +41,105 @@ func (f csvFile) next() (Row, error) {
 		case read.flaw != nil:
 			return Row{Line: read.line, Err: read.flaw}, nil //nolint:nilerr // a bad row is not a bad file
 		case len(read.cells) > 0:
-			report, err := f.report(f.withDate(read.cells))
-			return Row{Line: read.line, Report: report, Err: err}, nil
+			row := f.row(read.cells)
+			row.Line = read.line
+			return row, nil
 		}
 	}
 }
 
-func (f csvFile) report(cells []string) (reconnect.Report, error) {
-	report := reconnect.Report{Kind: reconnect.Capture}
-	if len(cells) > len(f.columns) {
-		return report, invalid("%d cells under a header of %d: a cell that holds %q must be in quotes", len(cells), len(f.columns), f.separator)
+func (f csvFile) row(cells []string) (row Row) {
+	d := decoder{locale: f.locale, inFile: true}
+	if f.events {
+		row.Event, row.Err = known(f.event(&d, cells))
+		return row
 	}
-	d := decoder{locale: f.locale}
-	for i, cell := range cells {
-		if f.columns[i] == "" || meansNothing(f.columns[i], cell) { // a column with no name numbers the rows
+	row.Report.Kind = reconnect.Capture
+	row.Err = f.eachCell(&d, cells, func(name string, value gjson.Result) error {
+		return f.setCell(&d, &row.Report, name, value)
+	})
+	if row.Err == nil {
+		row.Report, row.Err = d.finish(row.Report)
+		row.DateOnly = f.locale.isMidnight(row.Report.At)
+	}
+	return row
+}
+
+// isRow reports whether cells make a row, and one that a line of free text could hardly pass for.
+func (f csvFile) isRow(cells []string) bool {
+	row := f.row(cells)
+	return row.Err == nil && (row.Event != nil || row.Report.Outcome != "" || !row.Report.At.IsZero())
+}
+
+func (f csvFile) event(d *decoder, cells []string) (event reconnect.Event, err error) {
+	err = f.eachCell(d, cells, func(name string, value gjson.Result) error {
+		if !isEventField(name) {
+			return f.addAttribute(d, &event.Attributes, name, value.Str)
+		}
+		if slices.Contains([]string{"state", "live_state", "patch", "token"}, name) {
+			value = unquoted(value)
+		}
+		return d.setEventField(&event, name, value)
+	})
+	if err = cmp.Or(err, checkFileEvent(event)); err != nil {
+		return event, err
+	}
+	return d.eventWith(event, nil)
+}
+
+// eachCell visits the cells that hold something, and puts the column's header in front of an error.
+func (f csvFile) eachCell(d *decoder, cells []string, visit func(name string, value gjson.Result) error) error {
+	if len(cells) > len(f.columns) {
+		return invalid("%d cells under a header of %d: a cell that holds %q must be in quotes",
+			len(cells), len(f.columns), f.separator)
+	}
+	for i, cell := range f.withDate(cells) {
+		c := f.columns[i]
+		if c.name == "" || meansNothing(c.name, cell) { // a column with no name numbers the rows
 			continue
 		}
-		if err := f.setCell(&d, &report, f.columns[i], unguard(cell)); err != nil {
-			return report, fmt.Errorf("%.64s: %w", f.header.cells[i], err)
+		value, err := f.valueOf(d, c, unguard(cell))
+		if err == nil {
+			err = visit(c.name, value)
+		}
+		if err != nil {
+			return fmt.Errorf("%.64s: %w", f.header.cells[i], err)
 		}
 	}
-	return d.finish(report)
+	return nil
 }
 
-func (f csvFile) setCell(d *decoder, report *reconnect.Report, column, cell string) error {
-	if !utf8.ValidString(cell) || !utf8.ValidString(column) {
-		return invalid("not UTF-8 text: save the file as CSV UTF-8")
+func (f csvFile) valueOf(d *decoder, c column, cell string) (gjson.Result, error) {
+	switch {
+	case !utf8.ValidString(cell) || !utf8.ValidString(c.name):
+		return gjson.Result{}, invalid("not UTF-8 text: save the file as CSV UTF-8")
+	case c.name == "at": // the layout has taken the zone from its header
+		return stringValue(f.locale.fromSerialDate(cell)), nil
+	case c.name == "player", c.name == "match", c.name == "session", c.name == "id":
+		return stringValue(cell), checkNotRounded(cell)
+	default:
+		return d.respell(c.alias, stringValue(cell))
 	}
-	switch column {
-	case "at":
-		cell = f.locale.fromSerialDate(cell)
-	case "player", "match":
-		if err := checkNotRounded(cell); err != nil {
-			return err
-		}
-	}
-	if err := setTrustedField(report, column, stringValue(cell), f.exported); err != nil {
+}
+
+func (f csvFile) setCell(d *decoder, report *reconnect.Report, name string, value gjson.Result) error {
+	if err := setTrustedField(report, name, value, f.exported); err != nil {
 		return err
 	}
-	own, err := d.setField(report, column, stringValue(cell))
-	if foreignID := column == "id" && !f.exported; own && !foreignID {
+	own, err := d.setField(report, name, value)
+	if foreignID := name == "id" && !f.exported; own && !foreignID {
 		return err
 	}
+	return f.addAttribute(d, &report.Attributes, name, value.Str)
+}
+
+func (f csvFile) addAttribute(d *decoder, to *reconnect.Attributes, column, cell string) error {
 	name := strings.TrimPrefix(column, attributeColumn)
 	value, err := f.locale.typed(name, cell)
 	if err != nil {
 		return err
 	}
-	return d.addAttribute(&report.Attributes, name, value)
+	return d.addAttribute(to, name, value)
 }
 
 // meansNothing reports whether a cell is one of the ways tools write an empty value.
@@ -107,14 +161,11 @@ func (l Locale) fromSerialDate(cell string) string {
 	if err != nil || days < first || days > last {
 		return cell
 	}
-	return time.Unix(0, int64((days-unixEpoch)*float64(24*time.Hour))).UTC().Round(time.Second).Format(time.RFC3339)
+	return time.Unix(0, int64((days-unixEpoch)*float64(24*time.Hour))).UTC().Round(time.Second).Format(time.DateTime)
 }
 
-var (
-	// labelName and labelValue match what looks like a number and is not: build 1.10, code 007.
-	labelName  = regexp.MustCompile(`(?i)(^|[_. ])(id|build|version|release|os|sdk|ip|token)$`)
-	labelValue = regexp.MustCompile(`^(0\d|\+|\d{16}|\d+[eE]\d)`)
-)
+// labelValue matches what looks like a number and is not, such as the code 007.
+var labelValue = regexp.MustCompile(`^(0\d|\+|\d{16}|\d+[eE]\d)`)
 
 func isLabel(name, cell string) bool {
 	return labelName.MatchString(name) || labelValue.MatchString(cell)
@@ -128,6 +179,12 @@ func (l Locale) typed(name, cell string) (gjson.Result, error) {
 	if point, comma := readings(cell); point == nil && comma == nil || isLabel(name, cell) {
 		return stringValue(cell), nil
 	}
+	if decimalOf(cell) == DecimalPoint && losesZero(name, cell) {
+		return stringValue(cell), nil
+	}
 	number, err := l.number(cell)
+	if l.Decimal == DecimalComma { // the point in 1.200 is then no fraction's
+		cell = strconv.FormatFloat(number, 'f', -1, 64)
+	}
 	return gjson.Result{Type: gjson.Number, Num: number, Raw: cell}, err
 }

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -14,6 +15,7 @@ import (
 type jsonFile struct {
 	records *splitter
 	locale  Locale
+	events  bool
 }
 
 func (f jsonFile) next() (Row, error) {
@@ -25,17 +27,33 @@ func (f jsonFile) next() (Row, error) {
 		return Row{}, err
 	}
 	row := Row{Line: line}
-	row.Report, row.Err = f.report(record)
+	if !utf8.ValidString(record) && len(record) <= MaxBatchBytes {
+		row.Err = invalid("not UTF-8 text: save the file as UTF-8")
+	} else if f.events {
+		row.Event, row.Err = known(f.event(record))
+	} else {
+		row.Report, row.Err = f.report(record)
+		row.DateOnly = f.locale.isMidnight(row.Report.At)
+	}
 	return row, nil
 }
 
+func (f jsonFile) event(record string) (reconnect.Event, error) {
+	d := decoder{locale: f.locale, inFile: true}
+	event, err := d.streamEvent(record)
+	if err = cmp.Or(err, checkFileEvent(event)); err != nil {
+		return event, err
+	}
+	return d.eventWith(event, nil)
+}
+
 func (f jsonFile) report(record string) (reconnect.Report, error) {
+	if len(record) > MaxBatchBytes {
+		return reconnect.Report{}, overSize(MaxReportBytes)
+	}
 	object, err := parseObject(record, MaxBatchBytes)
 	if err != nil {
 		return reconnect.Report{}, err
-	}
-	if !utf8.ValidString(record) {
-		return reconnect.Report{}, invalid("not UTF-8 text: save the file as UTF-8")
 	}
 	id, findings := object.Get("id"), object.Get("findings")
 	exported := id.Exists() && findings.IsArray()
@@ -43,16 +61,19 @@ func (f jsonFile) report(record string) (reconnect.Report, error) {
 	if !exported && len(record) > MaxReportBytes {
 		return reconnect.Report{}, overSize(MaxReportBytes)
 	}
-	d := decoder{locale: f.locale}
+	d := decoder{locale: f.locale, inFile: true}
 	if !exported && isSentryEvent(object) {
-		return d.sentryReport(object, gjson.Result{})
+		return d.sentryReport(sentryParts{event: object})
 	}
 	report := reconnect.Report{Kind: reconnect.Filed}
 	if err := d.setFields(&report, object); err != nil {
 		return report, err
 	}
 	err = eachField(object, func(name string, value gjson.Result) error {
-		return setTrustedField(&report, snakeCase(name), value, exported)
+		if name = snakeCase(name); name == "id" && !exported && value.Type != gjson.JSON {
+			return d.addAttribute(&report.Attributes, name, stringValue(cmp.Or(value.Str, value.Raw)))
+		}
+		return setTrustedField(&report, name, value, exported)
 	})
 	if err == nil && exported && len(report.Timeline) == 0 {
 		if err = json.Unmarshal([]byte(findings.Raw), &report.Findings); err != nil {

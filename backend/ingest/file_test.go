@@ -132,7 +132,10 @@ func TestJSONFiles(t *testing.T) {
 	}
 
 	reports, bad := read(t, line[:50]+"\n"+`{"outcome": "resumed", "kind": "capture", "id": 7}`+"\n{}\n", ingest.Locale{})
-	assert.Equal(t, []reconnect.Report{{Kind: reconnect.Capture, Summary: reconnect.Summary{Outcome: reconnect.OutcomeResumed}}}, reports)
+	assert.Equal(t, []reconnect.Report{{
+		Kind: reconnect.Capture, Attributes: reconnect.Attributes{"id": "7"},
+		Summary: reconnect.Summary{Outcome: reconnect.OutcomeResumed},
+	}}, reports)
 	assert.Contains(t, bad[1], "not valid JSON")
 	assert.Contains(t, bad[3], "a report needs")
 
@@ -158,8 +161,8 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		file  io.Reader
 		cause string
 	}{
-		{strings.NewReader("PK\x03\x04\x00\x00"), "save a workbook as CSV"},
-		{strings.NewReader("name,score\nana,3\n"), `an "outcome" or a "message" column`},
+		{strings.NewReader("PK\x03\x04\x00\x00"), "neither JSON nor CSV"},
+		{strings.NewReader("name,score\nana,3\n"), `an "outcome", a "message" or a "step"`},
 		{strings.NewReader("outcome,Gap ms,gap_ms\n"), `two columns are named "gap_ms"`},
 		{strings.NewReader(`[{"message": "hi"},`), "before the ] that closes its list"},
 		{broken("outcome\n" + strings.Repeat("resumed\n", 10_000)), "disk failed"},

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/text/width"
 )
@@ -13,6 +14,7 @@ import (
 type Locale struct {
 	DateOrder DateOrder
 	Decimal   Decimal
+	Zone      *time.Location // of the times that name none; nil is UTC
 }
 
 // DateOrder says how to read 01/02/2027.

@@ -48,14 +48,19 @@ func asText(data io.Reader) io.Reader {
 // setFields fills a report from an object. A scalar field that is not a
 // report's own becomes an attribute.
 func (d *decoder) setFields(report *reconnect.Report, object gjson.Result) error {
-	return eachField(object, func(name string, value gjson.Result) error {
-		name = snakeCase(name)
+	return d.eachNamed(object, isField, func(name string, value gjson.Result) error {
 		own, err := d.setField(report, name, value)
 		if own || value.Type == gjson.JSON {
 			return err
 		}
 		return d.addAttribute(&report.Attributes, name, value)
 	})
+}
+
+// isField reports whether a name is one of a report's own.
+func isField(name string) bool {
+	own, _ := new(decoder).setField(new(reconnect.Report), name, gjson.Result{})
+	return own
 }
 
 // setField fills one field, and reports whether the name is a report's own.

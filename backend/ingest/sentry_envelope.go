@@ -1,7 +1,10 @@
 package ingest
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
+	"io"
 	"net/url"
 	"strings"
 
@@ -18,6 +21,21 @@ type Envelope struct {
 	Key     string // from the DSN in its header, if it has one
 
 	event, attachment string
+	comment           string // a user_report, which is how older SDKs send feedback
+	isFeedback        bool
+	hasDump           bool
+}
+
+// itemTypes lists what an envelope may start with.
+var itemTypes = []string{
+	"event", "feedback", "user_report", "attachment", "transaction", "session", "sessions", "client_report", "check_in",
+	"log", "span", "profile", "replay_event",
+}
+
+// BareEvent is the envelope of an event that came by itself, as older SDKs send it.
+func BareEvent(data []byte) (Envelope, error) {
+	event, err := parseBytes(data)
+	return Envelope{event: event.Raw, EventID: eventID(event)}, err
 }
 
 // OpenEnvelope splits an envelope into its items without reading their payloads.
@@ -30,7 +48,7 @@ func OpenEnvelope(data []byte) (Envelope, error) {
 	if err != nil {
 		return Envelope{}, fmt.Errorf("the envelope's header: %w", err)
 	}
-	envelope := Envelope{EventID: strings.ReplaceAll(header.Get("event_id").Str, "-", "")}
+	envelope := Envelope{EventID: eventID(header)}
 	if dsn, err := url.Parse(header.Get("dsn").Str); err == nil {
 		envelope.Key = dsn.User.Username()
 	}
@@ -44,7 +62,11 @@ func OpenEnvelope(data []byte) (Envelope, error) {
 		}
 		switch kind := header.Get("type").Str; {
 		case kind == "event" || kind == "feedback":
-			envelope.event = payload
+			envelope.event, envelope.isFeedback = payload, kind == "feedback"
+		case kind == "user_report":
+			envelope.comment = payload
+		case kind == "attachment" && header.Get("attachment_type").Str == "event.minidump":
+			envelope.hasDump = true
 		case kind == "attachment" && header.Get("filename").Str == attachmentName:
 			envelope.attachment = payload
 		}
@@ -69,22 +91,47 @@ func cutItem(items string) (header gjson.Result, payload, rest string, err error
 
 // HasReport is false for an envelope of sessions, traces, logs and the like.
 func (e Envelope) HasReport() bool {
-	return e.event != "" || e.attachment != ""
+	return e.event != "" || e.attachment != "" || e.comment != "" || e.hasDump
 }
 
 // Report reads the envelope's event and attachment as one filed report.
 func (e Envelope) Report() (reconnect.Report, error) {
-	var event, attachment gjson.Result
+	parts := sentryParts{id: e.EventID, isFeedback: e.isFeedback, hasDump: e.hasDump}
 	var err error
+	if e.comment != "" {
+		if parts.comment, err = parseObject(e.comment, MaxReportBytes); err != nil {
+			return reconnect.Report{}, fmt.Errorf("the user report: %w", err)
+		}
+	}
 	if e.event != "" {
-		if event, err = parseObject(e.event, MaxReportBytes); err != nil {
+		if parts.event, err = parseObject(e.event, MaxReportBytes); err != nil {
 			return reconnect.Report{}, fmt.Errorf("the event: %w", err)
 		}
 	}
 	if e.attachment != "" {
-		if attachment, err = parseBytes([]byte(e.attachment)); err != nil {
+		if parts.attachment, err = parseBytes([]byte(e.attachment)); err != nil {
 			return reconnect.Report{}, fmt.Errorf("%s: %w", attachmentName, err)
 		}
 	}
-	return new(decoder).sentryReport(event, attachment)
+	return new(decoder).sentryReport(parts)
+}
+
+// envelopeFile is an envelope that an SDK has saved. It has one row, or none.
+type envelopeFile struct{ text *bufio.Reader }
+
+func (f envelopeFile) next() (Row, error) {
+	data, err := io.ReadAll(io.LimitReader(f.text, MaxBatchBytes+1))
+	if err != nil || len(data) == 0 {
+		return Row{}, cmp.Or(err, io.EOF)
+	}
+	envelope, err := OpenEnvelope(data)
+	if err != nil {
+		return Row{}, err
+	}
+	if !envelope.HasReport() {
+		return Row{}, invalid("the envelope has no event and no feedback")
+	}
+	row := Row{Line: 1}
+	row.Report, row.Err = envelope.Report()
+	return row, nil
 }

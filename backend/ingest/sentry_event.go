@@ -3,6 +3,8 @@ package ingest
 import (
 	"cmp"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -10,12 +12,21 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-// isSentryEvent tells an event downloaded from Sentry from a row of analytics,
-// which may have an event_id too.
+// isSentryEvent tells an event from Sentry from a row of analytics, which may have an
+// event_id too. Some SDKs give the id only in the envelope that the event came in.
 func isSentryEvent(object gjson.Result) bool {
-	return first(object, "event_id", "eventID").Exists() &&
-		first(object, "contexts", "sdk", "tags", "logentry", "exception", "level").Exists() &&
-		!first(object, "outcome", "timeline").Exists()
+	if first(object, "outcome", "timeline", "step").Exists() {
+		return false
+	}
+	if eventID(object) != "" {
+		return first(object, "contexts", "sdk", "tags", "logentry", "exception", "level").Exists()
+	}
+	return first(object, "sdk.name", "logentry.message", "logentry.formatted", "exception.values").Exists() ||
+		object.Get("contexts").IsObject()
+}
+
+func eventID(object gjson.Result) string {
+	return strings.ReplaceAll(first(object, "event_id", "eventID").String(), "-", "")
 }
 
 // first gives the first of the paths that holds something.
@@ -28,40 +39,49 @@ func first(object gjson.Result, paths ...string) gjson.Result {
 	return gjson.Result{}
 }
 
+// sentryParts are the items that make one report. Any may be absent.
+type sentryParts struct {
+	id                         string // from the envelope's header
+	event, attachment, comment gjson.Result
+	isFeedback, hasDump        bool
+}
+
 // sentryReport makes a filed report of a Sentry event or feedback. The report's
 // own fields, in the reconnect context or the attachment, win over Sentry's.
-func (d *decoder) sentryReport(event, attachment gjson.Result) (reconnect.Report, error) {
+func (d *decoder) sentryReport(parts sentryParts) (reconnect.Report, error) {
 	report := reconnect.Report{Kind: reconnect.Filed}
-	if err := d.setSentryFields(&report, event); err != nil {
+	if err := d.setSentryFields(&report, parts); err != nil {
 		return report, err
 	}
-	if context := event.Get("contexts.reconnect"); context.Exists() {
+	context := parts.event.Get("contexts.reconnect")
+	if context.Exists() {
 		if err := d.setFields(&report, context); err != nil {
 			return report, fmt.Errorf("contexts.reconnect: %w", err)
 		}
 		delete(report.Attributes, "type") // Sentry stamps every context with one
 	}
-	if attachment.Exists() {
-		if err := d.setFields(&report, attachment); err != nil {
+	if parts.attachment.Exists() {
+		if err := d.setFields(&report, parts.attachment); err != nil {
 			return report, fmt.Errorf("%s: %w", attachmentName, err)
 		}
 	}
 	if len(report.Timeline) == 0 && report.Outcome == "" {
-		markCrash(&report, event)
+		parts.classify(&report, context.Exists() || parts.attachment.Exists())
 	}
 	return d.finish(report)
 }
 
-func (d *decoder) setSentryFields(report *reconnect.Report, event gjson.Result) error {
+func (d *decoder) setSentryFields(report *reconnect.Report, parts sentryParts) error {
+	event := parts.event
 	for _, field := range []struct {
 		name  string
 		value gjson.Result
 	}{
-		{"client_id", stringValue(strings.ReplaceAll(first(event, "event_id", "eventID").String(), "-", ""))},
+		{"client_id", stringValue(cmp.Or(eventID(event), parts.id, eventID(parts.comment)))},
 		{"at", first(event, "timestamp", "datetime", "dateCreated")},
 		{"player", first(event, "user.id", "user.username")},
-		{"message", stringValue(sentryMessage(event))},
-		{"user", stringValue(first(event, "user.username", "user.id").String())},
+		{"message", stringValue(cmp.Or(parts.comment.Get("comments").Str, sentryMessage(event)))},
+		{"user", stringValue(cmp.Or(first(event, "user.username", "user.id").String(), parts.comment.Get("name").Str))},
 		{"release", first(event, "release.version", "release")},
 		{"build", first(event, "release.version", "release")},
 		{"environment", event.Get("environment")},
@@ -102,10 +122,39 @@ func (d *decoder) setSentryField(report *reconnect.Report, field, attribute stri
 }
 
 func sentryMessage(event gjson.Result) string {
-	message := first(event, "contexts.feedback.message", "logentry.formatted", "message.formatted", "logentry.message", "message.message", "message")
+	message := first(event, "contexts.feedback.message", "logentry.formatted", "message.formatted").Str
+	for _, entry := range []gjson.Result{event.Get("logentry"), event.Get("message")} {
+		message = cmp.Or(message, fillIn(entry.Get("message").Str, entry.Get("params")), entry.Str)
+	}
 	exception := lastException(event)
-	thrown := strings.Trim(exception.Get("type").Str+": "+exception.Get("value").Str, ": ")
-	return cmp.Or(message.Str, thrown, event.Get("title").Str)
+	thrown := strings.Trim(exception.Get("type").Str+": "+exception.Get("value").String(), ": ")
+	return cmp.Or(message, thrown, event.Get("title").Str)
+}
+
+// placeholder matches those of printf, of Python's %(name)s, and of .NET's and Java's {0}, {name} and {}.
+var placeholder = regexp.MustCompile(`%%|%(?:\((\w+)\))?[-+#\d.]*l*[sdifrvxug@]|\{@?(\w*)(?::[^{}]*)?\}`)
+
+// fillIn puts parameters, a list or a map, into a message's template.
+func fillIn(template string, params gjson.Result) string {
+	if params.Type != gjson.JSON {
+		return template
+	}
+	var next, size int
+	return placeholder.ReplaceAllStringFunc(template, func(mark string) string {
+		if mark == "%%" {
+			return "%"
+		}
+		groups := placeholder.FindStringSubmatch(mark)
+		name := groups[1] + groups[2]
+		if _, err := strconv.Atoi(name); err != nil && params.IsArray() {
+			name, next = strconv.Itoa(next), next+1
+		}
+		// A template may name one long parameter many times.
+		if size += len(params.Raw); size > 64*MaxReportBytes || !params.Get(name).Exists() {
+			return mark
+		}
+		return fmt.Sprintf("%.1000s", params.Get(name).String())
+	})
 }
 
 // lastException gives the outermost exception: Sentry lists causes first.
@@ -115,19 +164,4 @@ func lastException(event gjson.Result) gjson.Result {
 		return gjson.Result{}
 	}
 	return exceptions[len(exceptions)-1]
-}
-
-// markCrash makes an exception or a fatal event a crash report. It is not a
-// drop itself, but may explain the drops of the match that it names.
-func markCrash(report *reconnect.Report, event gjson.Result) {
-	if !lastException(event).Exists() && event.Get("level").Str != "fatal" {
-		return
-	}
-	if report.Attributes == nil {
-		report.Attributes = reconnect.Attributes{}
-	}
-	report.Attributes["crash"] = true
-	if report.Match != "" && report.Player == "" {
-		report.Outcome, report.Reason = reconnect.OutcomeEnded, reconnect.ServerError
-	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// moment reads a time. One that names no zone is in UTC.
+// moment reads a time. One that names no zone is in the locale's.
 func (d *decoder) moment(value gjson.Result) (time.Time, error) {
 	at, err := d.locale.moment(strings.TrimSpace(value.String()))
 	if err != nil || at.IsZero() {
@@ -30,13 +30,13 @@ func (l Locale) moment(written string) (time.Time, error) {
 		}
 	}
 	if number, err := strconv.ParseFloat(written, 64); err == nil {
-		return unixTime(number, written)
+		return l.unixTime(number, written)
 	}
 	if at, err := l.typedTime(written); err != nil || !at.IsZero() {
 		return at, err
 	}
 	if number, err := l.number(written); err == nil {
-		return unixTime(number, written)
+		return l.unixTime(number, written)
 	}
 	return time.Time{}, notATime(written)
 }
@@ -46,14 +46,14 @@ func notATime(written string) error {
 }
 
 // unixTime tells the unit from the size, which is sound from 1973 on.
-func unixTime(number float64, written string) (time.Time, error) {
+func (l Locale) unixTime(number float64, written string) (time.Time, error) {
 	if err := checkNotRounded(written); err != nil {
 		return time.Time{}, err
 	}
 	// As milliseconds, 202701021000 would be in 1976.
 	if compact := "20060102150405"; strings.HasPrefix(written, "20") && slices.Contains([]int{8, 12, 14}, len(written)) {
 		if at, err := time.Parse(compact[:len(written)], written); err == nil {
-			return at, nil
+			return l.place(at), nil
 		}
 	}
 	for _, microseconds := range []float64{1e6, 1e3, 1, 1e-3} {
@@ -65,7 +65,7 @@ func unixTime(number float64, written string) (time.Time, error) {
 }
 
 var (
-	clockAndZone = regexp.MustCompile(`(?i)^(.*?)(?:,? +(?:at )?|T)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?)[ \x{202f}]?([AP]M)? ?(?:Z|UTC|GMT)?(?:([-+]\d\d(?::?\d\d)?)(?: UTC| \(.*\))?)?$`)
+	clockAndZone = regexp.MustCompile(`(?i)^(.*?)(?:,? +(?:at )?|T)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?)[ \x{202f}]?([AP]M)? ?(Z|UTC|GMT)?(?:([-+]\d\d(?::?\d\d)?)(?: UTC| \(.*\))?)?$`)
 	numericDate  = regexp.MustCompile(`^(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)\b`)
 	weekday      = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? `)
 )
@@ -76,7 +76,10 @@ func (l Locale) typedTime(written string) (time.Time, error) {
 	date, clock, clockLayout := written, "", ""
 	if parts := clockAndZone.FindStringSubmatch(written); parts != nil {
 		date = parts[1]
-		clock, clockLayout = spellClock(parts[2], parts[3], parts[4])
+		clock, clockLayout = spellClock(parts[2], parts[3], parts[5])
+		if parts[4]+parts[5] != "" {
+			l.Zone = nil
+		}
 	}
 	layouts := []string{"2006 1 2", "2 Jan 2006", "2 January 2006", "2 Jan 06", "Jan 2 2006", "January 2 2006"}
 	if numericDate.MatchString(date) {
@@ -95,7 +98,7 @@ func (l Locale) typedTime(written string) (time.Time, error) {
 	words := strings.FieldsFunc(weekday.ReplaceAllString(date, ""), func(r rune) bool { return strings.ContainsRune("-/., ", r) })
 	for _, layout := range layouts {
 		if at, err := time.Parse(layout+clockLayout, strings.Join(words, " ")+clock); err == nil {
-			return at, nil
+			return l.place(at), nil
 		}
 	}
 	return time.Time{}, nil

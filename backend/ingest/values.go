@@ -21,6 +21,7 @@ import (
 // reaches it as a JSON string, so both formats are read by the same rules.
 type decoder struct {
 	locale  Locale
+	inFile  bool     // the values are a file's, not a sender's
 	secrets []string // every token secret met so far
 }
 
@@ -180,7 +181,10 @@ func (d *decoder) grace(value gjson.Result) (reconnect.Millis, error) {
 
 // known marks a figure as given, which a zero alone would not.
 func known[T any](figure T, err error) (*T, error) {
-	return &figure, err
+	if err != nil {
+		return nil, err
+	}
+	return &figure, nil
 }
 
 // list reads at most limit items, and puts an item's position in front of its error.

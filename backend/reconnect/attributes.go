@@ -33,3 +33,9 @@ func (a Attributes) Text(name string) string {
 		return ""
 	}
 }
+
+// The attributes that Rejoin itself acts on. Each is true or absent.
+const (
+	CrashAttribute     = "crash"     // the report is of a program's crash, not of a player's drop
+	UnrelatedAttribute = "unrelated" // an error that shows no link to a reconnect; its issue opens as ignored
+)
