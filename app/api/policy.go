@@ -153,12 +153,6 @@ func (a *API) changePolicy(ctx context.Context, in *changePolicyInput) (*changeP
 	}, nil
 }
 
-// graceTold reports whether a source's grace period only records its server's:
-// there is a tap, and no server follows the policy.
-func (a *API) graceTold(source *hub.Source) bool {
-	return a.Taps.Has(source.Name) && len(source.Fetches()) == 0
-}
-
 // checkGraceEdit refuses an edit that would have drops judged by a grace period
 // that the server does not keep.
 func (a *API) checkGraceEdit(source *hub.Source, edit func(reconnect.Policy) reconnect.Policy) error {
@@ -167,7 +161,7 @@ func (a *API) checkGraceEdit(source *hub.Source, edit func(reconnect.Policy) rec
 	addsGrace := slices.ContainsFunc(to.Overrides, func(o reconnect.Override) bool {
 		return o.Grace != 0 && !slices.ContainsFunc(from.Overrides, func(old reconnect.Override) bool { return reflect.DeepEqual(old, o) })
 	})
-	if a.graceTold(source) && (from.Grace != to.Grace || addsGrace) {
+	if a.Taps.GraceTold(source.Name) && (from.Grace != to.Grace || addsGrace) {
 		return reconnect.Errorf(reconnect.ErrConflict,
 			"the grace period of %s is the game server's own, as told to its tap; change it on the server, then in the tap's settings", source.Name)
 	}
@@ -196,6 +190,6 @@ func (a *API) describePolicy(ctx context.Context, in *SourcePath) (*reply[policy
 	version, _ := source.PolicyVersion()
 	return replyWith(policyStatus{
 		PolicyVersion: version, Warnings: version.Policy.Warnings(), Servers: append([]hub.Fetch{}, source.Fetches()...),
-		GraceTold: a.graceTold(source),
+		GraceTold: a.Taps.GraceTold(source.Name),
 	}, nil)
 }

@@ -15,6 +15,7 @@ func (a *API) tapRoutes() {
 	route(a, "PUT /sources/{source}/devices/{address}", test, "Name a device", a.nameDevice)
 	route(a, "GET /sources/{source}/checklists", look, "List the checklists", a.listChecklists)
 	route(a, "POST /sources/{source}/checklists", test, "Run the checklist on a player", a.runChecklist)
+	route(a, "POST /sources/{source}/checklists/continue", test, "Go on with a newcomer", a.continueChecklist)
 	route(a, "DELETE /sources/{source}/checklists", test, "Stop a checklist", a.stopChecklist)
 }
 
@@ -22,12 +23,18 @@ func (a *API) listTaps(context.Context, *struct{}) (*reply[list[taps.Status]], e
 	return wholeList(a.Taps.List(), nil)
 }
 
+type tapRequest struct {
+	inbox.TapSettings
+	ReplaceGrace bool `json:"replace_grace,omitempty" doc:"Lets grace_ms replace a grace period that the source's policy states."`
+}
+
 func (a *API) setTap(ctx context.Context, in *struct {
 	SourcePath
-	Body inbox.TapSettings
+	Body tapRequest
 },
 ) (*reply[taps.Status], error) {
-	return replyWith(a.Taps.Set(ctx, inbox.Tap{Source: in.Source, TapSettings: in.Body}, caller(ctx).Name))
+	change := taps.Change{Author: caller(ctx).Name, ReplaceGrace: in.Body.ReplaceGrace}
+	return replyWith(a.Taps.Set(ctx, inbox.Tap{Source: in.Source, TapSettings: in.Body.TapSettings}, change))
 }
 
 func (a *API) removeTap(ctx context.Context, in *SourcePath) (*struct{}, error) {
@@ -66,6 +73,23 @@ func (a *API) runChecklist(ctx context.Context, in *struct {
 		a.recordAction(ctx, in.Source, inbox.Action{Player: in.Body.Player, What: "the checklist"})
 	}
 	return replyWith(started, err)
+}
+
+type checklistNewcomer struct {
+	Player string `json:"player" doc:"Whose checklist it is."`
+	As     string `json:"as" doc:"The one of its newcomers who is the same device."`
+}
+
+func (a *API) continueChecklist(ctx context.Context, in *struct {
+	SourcePath
+	Body checklistNewcomer
+},
+) (*struct{}, error) {
+	err := a.Taps.ContinueChecklist(in.Source, in.Body.Player, in.Body.As)
+	if err == nil {
+		a.recordAction(ctx, in.Source, inbox.Action{Player: in.Body.As, What: "the checklist"})
+	}
+	return nil, err
 }
 
 func (a *API) stopChecklist(_ context.Context, in *struct {

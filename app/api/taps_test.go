@@ -45,6 +45,10 @@ func playThroughTap(t *testing.T, c *consoletest.Console, url string) reconnect.
 	return players[0]
 }
 
+func latestChecklist(c *consoletest.Console) taps.Checklist {
+	return consoletest.Call[consoletest.List[taps.Checklist]](c.Client, "GET /sources/staging/checklists", nil).Items[0]
+}
+
 func TestATapIsRememberedWithItsPortAndDevices(t *testing.T) {
 	c := consoletest.Start(t)
 	before := tapOnSim(c)
@@ -91,6 +95,58 @@ func TestAToldGracePeriodIsNotEditableUntilAServerFollowsThePolicy(t *testing.T)
 	assert.EqualValues(t, 60_000, c.Restart().Taps.List()[0].Grace)
 }
 
+func TestAFailedSetUpLeavesNoSource(t *testing.T) {
+	c := consoletest.Start(t)
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer taken.Close()
+
+	settings := inbox.TapSettings{Upstream: c.SimURL, Protocol: "rejoin", Listen: taken.Addr().String()}
+	assert.Equal(t, http.StatusConflict, c.Do("PUT /sources/staging/tap", settings).Status)
+	assert.Equal(t, http.StatusNotFound, c.Do("GET /sources/staging", nil).Status)
+}
+
+func TestATapChangesAPolicyOnlyWhenAsked(t *testing.T) {
+	c := consoletest.Start(t)
+	consoletest.Call[any](c.Client, "POST /sources", `{"name": "staging"}`)
+	consoletest.Call[any](c.Client, "PATCH /sources/staging/policy", `{"grace_ms": 120000}`)
+	set := func(more string) int {
+		return c.Do("PUT /sources/staging/tap", fmt.Sprintf(`{"upstream": %q, "protocol": "rejoin" %s}`, c.SimURL, more)).Status
+	}
+	policy := func() string { return c.Do("GET /sources/staging/policy/status", nil).Body }
+	before := policy()
+
+	assert.Equal(t, http.StatusConflict, set(`, "grace_ms": 30000`))
+	assert.Equal(t, http.StatusOK, set(``))
+	assert.Equal(t, http.StatusConflict, set(`, "grace_ms": 30000`))
+	assert.Equal(t, before, policy(), "it is as it was, and can still be edited")
+
+	assert.Equal(t, http.StatusOK, set(`, "grace_ms": 30000, "replace_grace": true`))
+	assert.Equal(t, http.StatusOK, set(`, "grace_ms": 40000`), "the grace period is now the tap's own")
+	assert.Contains(t, policy(), `"grace_ms":40000`)
+
+	consoletest.Call[any](c.As(inbox.Server, "staging"), "GET /sources/staging/policy", nil)
+	assert.Equal(t, http.StatusConflict, set(`, "grace_ms": 50000`), "a server follows it")
+}
+
+func TestSavingATapKeepsItsChecklists(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	status := tapOnSim(c)
+	playThroughTap(t, c, status.URL)
+	consoletest.Until(t, "the checklist starts", func() bool {
+		return c.Do("POST /sources/staging/checklists", `{"player": "ana", "only": ["past_grace"]}`).Status == http.StatusOK
+	})
+
+	status.Grace = 50_000
+	consoletest.Call[any](c.Client, "PUT /sources/staging/tap", status.TapSettings)
+	assert.True(t, latestChecklist(c).Running, "a new grace period needs no restart")
+
+	status.Upstream += "/"
+	consoletest.Call[any](c.Client, "PUT /sources/staging/tap", status.TapSettings)
+	assert.Equal(t, "the tap was restarted with other settings", latestChecklist(c).Problem)
+}
+
 func TestSharingOpensATapOnTheSamePort(t *testing.T) {
 	c := consoletest.Start(t)
 	private := tapOnSim(c)
@@ -111,20 +167,17 @@ func TestTheChecklistRunsOnAConnectedPlayer(t *testing.T) {
 	start := func(only string) int {
 		return c.Do("POST /sources/staging/checklists", fmt.Sprintf(`{"player": %q, "only": [%q]}`, player.ID, only)).Status
 	}
-	latest := func() taps.Checklist {
-		return consoletest.Call[consoletest.List[taps.Checklist]](c.Client, "GET /sources/staging/checklists", nil).Items[0]
-	}
 
 	consoletest.Until(t, "the checklist starts", func() bool { return start("half_open") == http.StatusOK })
 	assert.Equal(t, http.StatusConflict, start("cut"))
-	consoletest.Until(t, "the checklist ends", func() bool { return !latest().Running })
-	check := latest().Checks[0]
+	consoletest.Until(t, "the checklist ends", func() bool { return !latestChecklist(c).Running })
+	check := latestChecklist(c).Checks[0]
 	require.Equal(t, "passed", check.State, check.Failures)
 	assert.Contains(t, c.Do("GET /reports/"+check.Reports[0], nil).Body, `"fault":"half_open"`)
 
 	require.Equal(t, http.StatusOK, start("past_grace"))
 	consoletest.Call[any](c.Client, "DELETE /sources/staging/checklists?player=ana", nil)
-	assert.Equal(t, "it was stopped", latest().Problem)
+	assert.Equal(t, "it was stopped", latestChecklist(c).Problem)
 }
 
 func TestATapAndItsServersEventsMakeOneReport(t *testing.T) {

@@ -1,6 +1,7 @@
 package taps
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,12 +13,20 @@ import (
 
 const keptChecklists = 50 // for each tap
 
+// Why a checklist was ended from outside.
+var (
+	errStopped   = errors.New("it was stopped")
+	errRestarted = errors.New("the tap was restarted with other settings")
+)
+
 // Checklist is a run of the built-in checks on one device.
 type Checklist struct {
 	Players []string `json:"players" doc:"The player it began on, and those the device joined as after losing a slot."`
 	Running bool     `json:"running"`
 	Problem string   `json:"problem,omitempty" doc:"Why it ended early."`
 	Checks  []Check  `json:"checks"`
+
+	Newcomers []string `json:"newcomers,omitempty" doc:"Who has joined from the device's address since it lost its slot. The run waits until one is confirmed."`
 }
 
 // Check is one line of a Checklist.
@@ -29,11 +38,12 @@ type Check struct {
 }
 
 type checklistRun struct {
-	cancel context.CancelFunc
+	cancel context.CancelCauseFunc
 	done   chan struct{}
 
-	mu    sync.Mutex
-	state Checklist
+	mu        sync.Mutex
+	state     Checklist
+	confirmed string // the newcomer whom a tester has said is the device
 }
 
 // RunChecklist starts the built-in checks, or only those named, on a connected player.
@@ -64,7 +74,7 @@ func (t *Taps) RunChecklist(source, player string, only []string) (Checklist, er
 		return Checklist{}, err
 	}
 
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancelCause(context.Background())
 	run := &checklistRun{cancel: cancel, done: make(chan struct{}), state: Checklist{Players: []string{player}, Running: true}}
 	for _, check := range checks {
 		run.state.Checks = append(run.state.Checks, Check{Name: check.Name, State: "pending"})
@@ -92,7 +102,7 @@ func (e *entry) checklistOf(player string) int {
 	return slices.IndexFunc(e.checklists, func(run *checklistRun) bool { return slices.Contains(run.snapshot().Players, player) })
 }
 
-// Checklists lists a tap's latest checklists, oldest first. A restart forgets them.
+// Checklists lists a tap's latest checklists, oldest first. A restart of the console forgets them.
 func (t *Taps) Checklists(source string) ([]Checklist, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -111,16 +121,23 @@ func (t *Taps) Checklists(source string) ([]Checklist, error) {
 func (t *Taps) StopChecklist(source, player string) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	run, err := t.checklist(source, player)
+	if err == nil {
+		run.stop(errStopped)
+	}
+	return err
+}
+
+func (t *Taps) checklist(source, player string) (*checklistRun, error) {
 	e, err := t.entry(source)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	i := e.checklistOf(player)
 	if i < 0 {
-		return reconnect.Errorf(reconnect.ErrNotFound, "there is no checklist on %.80q", player)
+		return nil, reconnect.Errorf(reconnect.ErrNotFound, "there is no checklist on %.80q", player)
 	}
-	e.checklists[i].stop()
-	return nil
+	return e.checklists[i], nil
 }
 
 func (r *checklistRun) perform(ctx context.Context, checks []checklist.Check, subject checklist.Subject) {
@@ -131,10 +148,8 @@ func (r *checklistRun) perform(ctx context.Context, checks []checklist.Check, su
 	}
 	r.update(func() {
 		r.state.Running = false
-		if errors.Is(err, context.Canceled) {
-			r.state.Problem = "it was stopped"
-		} else if err != nil {
-			r.state.Problem = err.Error()
+		if err != nil {
+			r.state.Problem = cmp.Or(context.Cause(ctx), err).Error()
 		}
 	})
 }
@@ -144,7 +159,7 @@ func (r *checklistRun) performOne(ctx context.Context, line *Check, check checkl
 	defer r.update(func() { *line = outcome })
 
 	r.update(func() { line.State = "rejoin" })
-	if subject.Player, err = subject.Follow(ctx); err != nil {
+	if subject.Player, err = r.follow(ctx, subject.Tap, subject.Player); err != nil {
 		return err
 	}
 	r.update(func() {
@@ -179,7 +194,7 @@ func (r *checklistRun) snapshot() Checklist {
 	return state
 }
 
-func (r *checklistRun) stop() {
-	r.cancel()
+func (r *checklistRun) stop(why error) {
+	r.cancel(why)
 	<-r.done
 }

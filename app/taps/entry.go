@@ -1,11 +1,13 @@
 package taps
 
 import (
+	"cmp"
 	"context"
 	"net"
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
@@ -41,7 +43,8 @@ func (e *entry) status() Status {
 // Config turns stored settings into a tap's own.
 func Config(settings inbox.TapSettings) tap.Config {
 	return tap.Config{
-		Upstream: settings.Upstream, Protocol: tap.Protocol(settings.Protocol), PlayerBy: settings.PlayerBy, Grace: settings.Grace,
+		Upstream: settings.Upstream, Protocol: tap.Protocol(settings.Protocol), PlayerBy: settings.PlayerBy,
+		Grace:    cmp.Or(settings.Grace, reconnect.DefaultPolicy().Grace),
 		CertFile: settings.CertFile, KeyFile: settings.KeyFile, UpstreamCAFile: settings.UpstreamCAFile,
 	}
 }
@@ -78,9 +81,10 @@ func (t *Taps) address(listen string) string {
 	return listen
 }
 
-func (e *entry) close() {
+// close stops the tap. Its checklists end for the reason given, and keep their results.
+func (e *entry) close(why error) {
 	for _, run := range e.checklists {
-		run.stop()
+		run.stop(why)
 	}
 	if e.running != nil {
 		e.source.Attach(nil)

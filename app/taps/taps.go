@@ -8,12 +8,14 @@ import (
 	"log/slog"
 	"maps"
 	"net"
+	"reflect"
 	"slices"
 	"sync"
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
 // Taps is the set of taps on one data folder. It is safe for concurrent use.
@@ -49,54 +51,90 @@ func (t *Taps) Close() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, e := range t.entries {
-		e.close()
+		e.close(errStopped)
 	}
 	return nil
 }
 
+// Change says who sets up a tap, and what they have agreed to.
+type Change struct {
+	Author       string
+	ReplaceGrace bool // the tap's grace period may replace the one in the source's policy
+}
+
 // Set starts and stores a tap, in place of any that its source had. If it fails,
-// the old one is started again.
-func (t *Taps) Set(ctx context.Context, settings inbox.Tap, author string) (Status, error) {
+// nothing has changed. Only a grace period that is given becomes the source's policy.
+func (t *Taps) Set(ctx context.Context, settings inbox.Tap, change Change) (Status, error) {
 	if settings.Source == hub.Sim {
-		return Status{}, reconnect.Errorf(reconnect.ErrInvalid, "%q is the simulated server's name; choose another for the tap", hub.Sim)
+		return Status{}, reconnect.Errorf(reconnect.ErrInvalid,
+			"%q is the simulated server's name; choose another for the tap", hub.Sim)
 	}
 	if err := inbox.CheckSourceName(settings.Source); err != nil {
-		return Status{}, err
-	}
-	policy, err := t.inbox.Policy(ctx, settings.Source)
-	if err != nil {
 		return Status{}, err
 	}
 	ctx = context.WithoutCancel(ctx) // half a change would leave the source with no tap
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	old, e := cmp.Or(t.entries[settings.Source], &entry{}), &entry{Tap: settings}
-	e.Grace, e.Listen = cmp.Or(e.Grace, policy.Policy.Grace), cmp.Or(e.Listen, old.Listen, "127.0.0.1:0")
-	tell := inbox.PolicyChange{Author: author, Note: "Told to the tap", Edit: func(current inbox.PolicyVersion) (reconnect.Policy, error) {
-		current.Policy.Grace = e.Grace
-		return current.Policy, nil
-	}}
-	if _, err := tell.Apply(policy); err != nil {
+	e := cmp.Or(t.entries[settings.Source], &entry{})
+	if err := t.checkGrace(ctx, e, settings, change); err != nil {
 		return Status{}, err
 	}
-	if err := Config(e.TapSettings).Validate(); err != nil {
+	told := settings.Grace
+	settings.Grace, settings.Listen = cmp.Or(told, e.Grace), cmp.Or(settings.Listen, e.Listen, "127.0.0.1:0")
+	if err := t.replace(ctx, e, settings); err != nil {
 		return Status{}, err
 	}
+	t.entries[e.Source] = e
+	if told != 0 {
+		if _, err := e.source.ChangePolicy(ctx, tell(told, change.Author)); err != nil {
+			return Status{}, err
+		}
+	}
+	return e.status(), nil
+}
 
-	old.close()
-	if err = t.open(ctx, e); err == nil {
-		err = t.inbox.SaveTap(ctx, e.Tap)
+// replace gives an entry new settings, or else leaves it running as it was.
+func (t *Taps) replace(ctx context.Context, e *entry, settings inbox.Tap) (err error) {
+	old := e.Tap
+	restarts := e.running == nil || !sameButForGrace(old, settings)
+	if restarts {
+		if err := t.try(e, settings); err != nil {
+			return err
+		}
+		e.close(errRestarted)
+	}
+	if e.Tap = settings; restarts {
+		err = t.open(ctx, e)
 	}
 	if err == nil {
-		t.entries[e.Source] = e
-		_, err = e.source.ChangePolicy(ctx, tell)
-		return e.status(), err
+		err = t.inbox.SaveTap(ctx, e.Tap)
 	}
-	e.close()
-	if old.Source != "" {
-		old.problem = t.open(ctx, old)
+	if err != nil {
+		e.close(errRestarted)
+		if e.Tap = old; old.Source != "" {
+			e.problem = t.open(ctx, e)
+		}
 	}
-	return Status{}, err
+	return err
+}
+
+func sameButForGrace(a, b inbox.Tap) bool {
+	a.Grace = b.Grace
+	return reflect.DeepEqual(a, b)
+}
+
+// try finds what would keep a tap from starting, before a source is made for it or
+// anybody is disconnected.
+func (t *Taps) try(e *entry, settings inbox.Tap) error {
+	_, oldPort, _ := net.SplitHostPort(e.Listen)
+	if _, port, _ := net.SplitHostPort(settings.Listen); e.running != nil && port == oldPort {
+		return Config(settings.TapSettings).Validate() // the port is still the old tap's
+	}
+	probe, err := tap.Open(Config(settings.TapSettings), t.address(settings.Listen), func(...reconnect.Event) {})
+	if err == nil {
+		probe.Close()
+	}
+	return err
 }
 
 // Remove stops a tap and forgets it. Its source stays.
@@ -110,7 +148,7 @@ func (t *Taps) Remove(ctx context.Context, source string) error {
 	if err := t.inbox.RemoveTap(ctx, source); err != nil {
 		return err
 	}
-	e.close()
+	e.close(errStopped)
 	delete(t.entries, source)
 	return nil
 }
@@ -126,11 +164,11 @@ func (t *Taps) List() []Status {
 	return all
 }
 
-// Has reports whether a source has a tap.
-func (t *Taps) Has(source string) bool {
+// Stored gives a source's tap as it was last set, or the zero value.
+func (t *Taps) Stored(source string) inbox.Tap {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.entries[source] != nil
+	return cmp.Or(t.entries[source], &entry{}).Tap
 }
 
 // Share opens the loopback taps to the local network on the same ports, those

@@ -6,7 +6,7 @@
   import { api, body, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
   import { poll } from '../../api/poll.svelte';
-  import { reportHref } from '../../shell/route.svelte';
+  import { reportHref, route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import { formatName } from '../../ui/format';
@@ -17,20 +17,27 @@
 
   let { player }: { player: Schemas['Player'] } = $props();
 
-  const route = '/api/v1/sources/{source}/checklists';
+  const checklists = '/api/v1/sources/{source}/checklists';
   const path = { source: sources.name };
   const refreshMs = 1000;
 
-  const runs = load((signal) => body(api.GET(route, { params: { path }, signal })));
+  const runs = load((signal) => body(api.GET(checklists, { params: { path }, signal })));
   const run = $derived(runs.data?.items.findLast(({ players }) => players.includes(player.id)));
   const running = $derived(run?.running ?? false);
   const passed = $derived(run?.checks.filter(({ state }) => state === 'passed').length);
 
-  poll(runs, refreshMs, () => running);
+  // Another viewer may start a run at any time.
+  poll(runs, refreshMs);
 
   const toggling = new Action(async () => {
-    if (running) await api.DELETE(route, { params: { path, query: { player: player.id } } });
-    else await api.POST(route, { params: { path }, body: { player: player.id } });
+    if (running) await api.DELETE(checklists, { params: { path, query: { player: player.id } } });
+    else await api.POST(checklists, { params: { path }, body: { player: player.id } });
+    runs.reload();
+  }, toastError);
+
+  const confirming = new Action(async (newcomer: string) => {
+    await api.POST(`${checklists}/continue`, { params: { path }, body: { player: player.id, as: newcomer } });
+    route.set({ player: newcomer });
     runs.reload();
   }, toastError);
 
@@ -67,7 +74,20 @@
               <Spinner />
             {/if}
           </div>
-          {#if state === 'rejoin'}<p class="small">Join the game again on the device to go on.</p>{/if}
+          {#if state === 'rejoin'}
+            {#each run.newcomers ?? [] as newcomer (newcomer)}
+              <Notice tone="accent">
+                <strong>{newcomer}</strong> has joined from the same IP address. Is that this device?
+                {#snippet actions()}
+                  <Button small denied={access.denied('test')} onclick={() => confirming.run(newcomer)}>
+                    Yes, drop them
+                  </Button>
+                {/snippet}
+              </Notice>
+            {:else}
+              <p class="small">Join the game again on the device to go on.</p>
+            {/each}
+          {/if}
           {#each failures as failure, i (i)}<p class="small muted">{failure}</p>{/each}
         </li>
       {/each}

@@ -1,0 +1,53 @@
+package taps
+
+import (
+	"context"
+
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// GraceTold reports whether a source's grace period only records its server's: it
+// was told to the source's tap, and no server follows the policy.
+func (t *Taps) GraceTold(source string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	e := t.entries[source]
+	return e != nil && e.graceTold()
+}
+
+func (e *entry) graceTold() bool {
+	return e.source != nil && e.Grace == e.source.Policy().Grace && len(e.source.Fetches()) == 0
+}
+
+// checkGrace refuses a grace period that is invalid, or that would replace one that
+// the tap was not the origin of. Game servers may be following that one.
+func (t *Taps) checkGrace(ctx context.Context, old *entry, settings inbox.Tap, change Change) error {
+	if settings.Grace == 0 {
+		return nil
+	}
+	current, err := t.inbox.Policy(ctx, settings.Source)
+	if err != nil {
+		return err
+	}
+	if _, err := tell(settings.Grace, change.Author).Apply(current); err != nil {
+		return err
+	}
+	stated := current.Policy.Grace
+	if current.Version == 0 || stated == settings.Grace || old.graceTold() || change.ReplaceGrace {
+		return nil
+	}
+	return reconnect.Errorf(reconnect.ErrConflict,
+		"the policy of %s has a grace period of %s, not %s; give the tap none to keep it, or change the policy first",
+		settings.Source, stated, settings.Grace)
+}
+
+func tell(grace reconnect.Millis, author string) inbox.PolicyChange {
+	return inbox.PolicyChange{
+		Author: author, Note: "Told to the tap",
+		Edit: func(current inbox.PolicyVersion) (reconnect.Policy, error) {
+			current.Policy.Grace = grace
+			return current.Policy, nil
+		},
+	}
+}
