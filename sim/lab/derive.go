@@ -38,10 +38,10 @@ type derivation struct {
 	dropAt  time.Duration // when the drop falls in the scenario
 }
 
-// derive gives the scenarios that might replay a report, the most literal first.
+// Stagings gives the scenarios that might replay a report, the most literal first.
 // None has a bug planted. There are several because the evidence seldom says
 // which end saw what.
-func derive(report reconnect.Report) []scenario.Scenario {
+func Stagings(report reconnect.Report) []scenario.Scenario {
 	d := derivation{Report: report, history: timeline.Read(report.Timeline, timeline.Handshake), dropAt: usualDrop}
 	if report.TokenAge != nil && report.TokenAge.Duration() <= oldestToken {
 		// The first token is issued at 0 s, so this gives it its age.

@@ -54,7 +54,7 @@ type search struct {
 // Reproduce derives faults, timing and policy from a diagnosed report, and looks
 // for the server, correct or with planted bugs, that gives the same findings.
 func Reproduce(ctx context.Context, report reconnect.Report) (Reproduction, error) {
-	guesses := derive(report)
+	guesses := Stagings(report)
 	if len(report.Timeline) == 0 && report.Gap == nil || len(guesses) == 0 {
 		return Reproduction{}, reconnect.Errorf(reconnect.ErrInvalid,
 			"this report shows no drop to replay: it needs a timeline with one, or gap_ms")
