@@ -12,7 +12,8 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/tune"
@@ -27,7 +28,7 @@ const (
 )
 
 // Run checks and delivers until ctx ends. A slow webhook delays no check.
-func Run(ctx context.Context, in *inbox.Inbox) {
+func Run(ctx context.Context, data *folder.Folder) {
 	client := newClient(retries, firstWait)
 	defer client.HTTPClient.CloseIdleConnections()
 	checked := make(chan struct{}, 1)
@@ -36,7 +37,7 @@ func Run(ctx context.Context, in *inbox.Inbox) {
 	defer close(checked)
 	delivering.Go(func() {
 		for range checked {
-			logFailure(ctx, "cannot deliver alerts", deliver(ctx, in, client))
+			logFailure(ctx, "cannot deliver alerts", deliver(ctx, data, client))
 		}
 	})
 	for ticks := time.Tick(checkInterval); ; {
@@ -45,7 +46,7 @@ func Run(ctx context.Context, in *inbox.Inbox) {
 			return
 		case <-ticks:
 		}
-		logFailure(ctx, "cannot check for alerts", check(ctx, in, time.Now()))
+		logFailure(ctx, "cannot check for alerts", check(ctx, data, time.Now()))
 		select {
 		case checked <- struct{}{}:
 		default: // a delivery is already due
@@ -59,30 +60,30 @@ func logFailure(ctx context.Context, message string, err error) {
 	}
 }
 
-func check(ctx context.Context, in *inbox.Inbox, now time.Time) error {
-	holding, err := issueAlerts(ctx, in, now)
+func check(ctx context.Context, data *folder.Folder, now time.Time) error {
+	holding, err := issueAlerts(ctx, data, now)
 	if err != nil {
 		return err
 	}
-	sources, err := in.Sources(ctx)
+	sources, err := data.Settings.Sources(ctx)
 	for _, source := range sources {
-		alarms, failure := alarmsOf(ctx, in, source.Name, now)
+		alarms, failure := alarmsOf(ctx, data, source.Name, now)
 		for _, alarm := range alarms {
-			holding = append(holding, inbox.Alert{Source: source.Name, Rule: alarm.Rule, Text: alarm.Text, Episode: alarm.Episode})
+			holding = append(holding, activity.Alert{Source: source.Name, Rule: alarm.Rule, Text: alarm.Text, Episode: alarm.Episode})
 		}
 		err = errors.Join(err, failure)
 	}
-	return errors.Join(err, in.Raise(ctx, holding, now))
+	return errors.Join(err, data.Activity.Raise(ctx, holding, now))
 }
 
-func alarmsOf(ctx context.Context, in *inbox.Inbox, source string, now time.Time) ([]tune.Alarm, error) {
-	policy, err := in.Policy(ctx, source)
+func alarmsOf(ctx context.Context, data *folder.Folder, source string, now time.Time) ([]tune.Alarm, error) {
+	policy, err := data.Settings.Policy(ctx, source)
 	if err != nil {
 		return nil, err
 	}
 	var alarms []tune.Alarm
 	lastDay := search.Query{}.InSource(source).Between(now.Add(-tune.Baseline), time.Time{})
-	err = in.WithPopulation(ctx, lastDay, &tune.Lens{}, func(drops tune.Population) {
+	err = data.Inbox.WithPopulation(ctx, lastDay, &tune.Lens{}, func(drops tune.Population) {
 		alarms = tune.Alarms(drops, policy.Policy.Grace, now)
 	})
 	return alarms, err
@@ -90,11 +91,11 @@ func alarmsOf(ctx context.Context, in *inbox.Inbox, source string, now time.Time
 
 // issueAlerts puts issues with a finding before those with only a message, so
 // that a flood of messages cannot take their turn.
-func issueAlerts(ctx context.Context, in *inbox.Inbox, now time.Time) ([]inbox.Alert, error) {
-	issues, err := in.IssuesOpenedSince(ctx, now.Add(-tune.Recent))
-	var found, told []inbox.Alert
+func issueAlerts(ctx context.Context, data *folder.Folder, now time.Time) ([]activity.Alert, error) {
+	issues, err := data.Inbox.IssuesOpenedSince(ctx, now.Add(-tune.Recent))
+	var found, told []activity.Alert
 	for _, issue := range issues {
-		alert := inbox.Alert{Source: issue.Source, Rule: tune.NewIssue, Issue: issue.ID, Text: "A new issue: " + issue.Title, Episode: tune.HoldingAt(now)}
+		alert := activity.Alert{Source: issue.Source, Rule: tune.NewIssue, Issue: issue.ID, Text: "A new issue: " + issue.Title, Episode: tune.HoldingAt(now)}
 		if issue.Regressed {
 			alert.Rule, alert.Text = tune.IssueRegressed, "A resolved issue is back: "+issue.Title
 		}
@@ -111,30 +112,30 @@ func issueAlerts(ctx context.Context, in *inbox.Inbox, now time.Time) ([]inbox.A
 
 // deliver sends the pending alerts, oldest first. One that a stop interrupts
 // stays pending, and is sent after the next start.
-func deliver(ctx context.Context, in *inbox.Inbox, client *retryablehttp.Client) error {
-	alerts, err := in.Alerts(ctx)
+func deliver(ctx context.Context, data *folder.Folder, client *retryablehttp.Client) error {
+	alerts, err := data.Activity.Alerts(ctx)
 	if err != nil {
 		return err
 	}
 	for _, alert := range slices.Backward(alerts) {
-		if alert.Delivery != inbox.DeliveryPending {
+		if alert.Delivery != activity.DeliveryPending {
 			continue
 		}
-		hook, err := in.Webhook(ctx)
+		hook, err := data.Settings.Webhook(ctx)
 		if err != nil {
 			return err
 		}
-		delivery, failure := inbox.DeliveryNone, ""
+		delivery, failure := activity.DeliveryNone, ""
 		if hook.Wants(alert.Source) {
-			delivery = inbox.DeliveryDone
+			delivery = activity.DeliveryDone
 			if err := post(ctx, client, hook, alert); err != nil {
-				delivery, failure = inbox.DeliveryFailed, err.Error()
+				delivery, failure = activity.DeliveryFailed, err.Error()
 			}
 		}
-		if delivery == inbox.DeliveryFailed && ctx.Err() != nil {
+		if delivery == activity.DeliveryFailed && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err := in.SetDelivery(context.WithoutCancel(ctx), alert.ID, delivery, failure); err != nil {
+		if err := data.Activity.SetDelivery(context.WithoutCancel(ctx), alert.ID, delivery, failure); err != nil {
 			return err
 		}
 	}

@@ -15,53 +15,56 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
-func openInbox(t *testing.T) *inbox.Inbox {
+func openFolder(t *testing.T) *folder.Folder {
 	t.Helper()
-	in, err := inbox.Open(t.Context(), t.TempDir())
+	data, err := folder.Open(t.Context(), t.TempDir())
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, in.Close()) })
-	_, err = in.EnsureSource(t.Context(), "eu")
+	t.Cleanup(func() { assert.NoError(t, data.Close()) })
+	_, err = data.Settings.EnsureSource(t.Context(), "eu")
 	require.NoError(t, err)
-	return in
+	return data
 }
 
 // checked runs the rules and gives every alert so far, oldest first.
-func checked(t *testing.T, in *inbox.Inbox, now time.Time) []inbox.Alert {
+func checked(t *testing.T, data *folder.Folder, now time.Time) []activity.Alert {
 	t.Helper()
-	require.NoError(t, check(t.Context(), in, now))
-	all, err := in.Alerts(t.Context())
+	require.NoError(t, check(t.Context(), data, now))
+	all, err := data.Activity.Alerts(t.Context())
 	require.NoError(t, err)
 	slices.Reverse(all)
 	return all
 }
 
-func rulesOf(all []inbox.Alert) (rules []tune.Rule) {
+func rulesOf(all []activity.Alert) (rules []tune.Rule) {
 	for _, alert := range all {
 		rules = append(rules, alert.Rule)
 	}
 	return rules
 }
 
-func file(t *testing.T, in *inbox.Inbox, message string) {
+func file(t *testing.T, data *folder.Folder, message string) {
 	t.Helper()
-	_, err := in.Add(t.Context(), reconnect.Report{Source: "eu", Player: "ana", Message: message})
+	_, err := data.Inbox.Add(t.Context(), reconnect.Report{Source: "eu", Player: "ana", Message: message})
 	require.NoError(t, err)
 }
 
 func TestAnEpisodeRaisesOneAlert(t *testing.T) {
-	in, start := openInbox(t), time.Now()
+	data, start := openFolder(t), time.Now()
 	crash := func(at time.Time) {
 		ended := reconnect.Report{Kind: reconnect.Capture, Summary: reconnect.Summary{At: at, Outcome: reconnect.OutcomeEnded, Reason: reconnect.ServerError}}
-		_, err := in.BeginImport("eu").Add(t.Context(), slices.Repeat([]reconnect.Report{ended}, 4))
+		_, err := data.Inbox.BeginImport("eu").Add(t.Context(), slices.Repeat([]reconnect.Report{ended}, 4))
 		require.NoError(t, err)
 	}
 
-	rulesAfter := func(since time.Duration) []tune.Rule { return rulesOf(checked(t, in, start.Add(since))) }
+	rulesAfter := func(since time.Duration) []tune.Rule { return rulesOf(checked(t, data, start.Add(since))) }
 	crash(start)
 	one := []tune.Rule{tune.NewIssue, tune.MatchDropped}
 	require.Equal(t, one, rulesAfter(0))
@@ -75,21 +78,21 @@ func TestAnEpisodeRaisesOneAlert(t *testing.T) {
 }
 
 func TestIssuesAreAnnouncedUpToALimitAndErasedWithTheirPlayer(t *testing.T) {
-	in := openInbox(t)
-	file(t, in, "My sword is gone")
-	issue := checked(t, in, time.Now())[0].Issue
-	require.NoError(t, in.Triage(t.Context(), issue, "ben", inbox.Triage{Status: inbox.StatusResolved}))
-	file(t, in, "My sword is gone")
-	assert.Equal(t, []tune.Rule{tune.NewIssue, tune.IssueRegressed}, rulesOf(checked(t, in, time.Now())))
+	data := openFolder(t)
+	file(t, data, "My sword is gone")
+	issue := checked(t, data, time.Now())[0].Issue
+	require.NoError(t, data.Inbox.Triage(t.Context(), issue, "ben", inbox.Triage{Status: inbox.StatusResolved}))
+	file(t, data, "My sword is gone")
+	assert.Equal(t, []tune.Rule{tune.NewIssue, tune.IssueRegressed}, rulesOf(checked(t, data, time.Now())))
 
 	for letter := 'a'; letter <= 'j'; letter++ {
-		file(t, in, fmt.Sprintf("spam %c", letter))
+		file(t, data, fmt.Sprintf("spam %c", letter))
 	}
-	assert.Len(t, checked(t, in, time.Now()), 11)
+	assert.Len(t, checked(t, data, time.Now()), 11)
 
-	_, err := in.Erase(t.Context(), "eu", "ana")
+	_, err := data.Erase(t.Context(), "eu", "ana")
 	require.NoError(t, err)
-	assert.Empty(t, checked(t, in, time.Now()))
+	assert.Empty(t, checked(t, data, time.Now()))
 }
 
 // channel is a webhook that gives each status in turn, and the last from then on.
@@ -114,34 +117,34 @@ func channel(t *testing.T, statuses ...int) (server *httptest.Server, received f
 }
 
 func TestDelivery(t *testing.T) {
-	in := openInbox(t)
-	_, err := in.EnsureSource(t.Context(), "us")
+	data := openFolder(t)
+	_, err := data.Settings.EnsureSource(t.Context(), "us")
 	require.NoError(t, err)
 	for name, test := range map[string]struct {
 		statuses []int
 		sources  []string
 		requests int
-		delivery inbox.Delivery
+		delivery activity.Delivery
 		failure  string
 	}{
-		"retried until it is taken": {[]int{500, 429, 204}, nil, 3, inbox.DeliveryDone, ""},
-		"given up":                  {[]int{503}, nil, 4, inbox.DeliveryFailed, "the webhook answered 503 Service Unavailable"},
-		"refused":                   {[]int{404}, nil, 1, inbox.DeliveryFailed, "the webhook answered 404 Not Found"},
-		"redirected":                {[]int{302, 200}, nil, 1, inbox.DeliveryFailed, "the webhook answered 302 Found"},
-		"for another source":        {[]int{200}, []string{"us"}, 0, inbox.DeliveryNone, ""},
+		"retried until it is taken": {[]int{500, 429, 204}, nil, 3, activity.DeliveryDone, ""},
+		"given up":                  {[]int{503}, nil, 4, activity.DeliveryFailed, "the webhook answered 503 Service Unavailable"},
+		"refused":                   {[]int{404}, nil, 1, activity.DeliveryFailed, "the webhook answered 404 Not Found"},
+		"redirected":                {[]int{302, 200}, nil, 1, activity.DeliveryFailed, "the webhook answered 302 Found"},
+		"for another source":        {[]int{200}, []string{"us"}, 0, activity.DeliveryNone, ""},
 	} {
 		server, received := channel(t, test.statuses...)
-		require.NoError(t, in.SetWebhook(t.Context(), inbox.Webhook{URL: server.URL + "/secret", Format: "json", Sources: test.sources}))
-		file(t, in, name)
-		checked(t, in, time.Now())
+		require.NoError(t, data.Settings.SetWebhook(t.Context(), settings.Webhook{URL: server.URL + "/secret", Format: "json", Sources: test.sources}))
+		file(t, data, name)
+		checked(t, data, time.Now())
 
 		stopped, stop := context.WithCancel(t.Context())
 		stop()
-		require.Error(t, deliver(stopped, in, newClient(3, time.Millisecond)))
+		require.Error(t, deliver(stopped, data, newClient(3, time.Millisecond)))
 		for range 2 {
-			require.NoError(t, deliver(t.Context(), in, newClient(3, time.Millisecond)))
+			require.NoError(t, deliver(t.Context(), data, newClient(3, time.Millisecond)))
 		}
-		all, err := in.Alerts(t.Context())
+		all, err := data.Activity.Alerts(t.Context())
 		require.NoError(t, err)
 		assert.Len(t, received(), test.requests, name)
 		assert.Equal(t, test.delivery, all[0].Delivery, name)
@@ -152,8 +155,8 @@ func TestDelivery(t *testing.T) {
 func TestAFailureKeepsTheAddressSecret(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer server.Close()
-	hook := inbox.Webhook{URL: server.URL + "/secret"}
-	require.EqualError(t, post(t.Context(), newClient(1, time.Millisecond), hook, inbox.Alert{}), "the webhook could not be reached")
+	hook := settings.Webhook{URL: server.URL + "/secret"}
+	require.EqualError(t, post(t.Context(), newClient(1, time.Millisecond), hook, activity.Alert{}), "the webhook could not be reached")
 
 	err := Try(t.Context(), hook, time.Now())
 	require.ErrorContains(t, err, "the webhook could not be reached: ")
@@ -161,7 +164,7 @@ func TestAFailureKeepsTheAddressSecret(t *testing.T) {
 }
 
 func TestPlayersTextPingsNobody(t *testing.T) {
-	alert := inbox.Alert{Source: "eu", Text: "@everyone <!channel> <@1> [x](y)"}
+	alert := activity.Alert{Source: "eu", Text: "@everyone <!channel> <@1> [x](y)"}
 	for format, want := range map[string]string{
 		"slack": `{"text": "Rejoin, eu: @\u200beveryone &lt;!channel&gt; &lt;@\u200b1&gt; [x](y)",
 			"mrkdwn": false, "unfurl_links": false, "unfurl_media": false}`,

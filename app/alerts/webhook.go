@@ -12,13 +12,14 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // payload is an alert in a webhook's format. An alert may quote a player, so
 // nothing in it is left able to mention anyone or to dress up a link.
-func payload(format string, alert inbox.Alert) any {
+func payload(format string, alert activity.Alert) any {
 	const zeroWidthSpace = "\u200b"
 	text := strings.ReplaceAll(alert.Text, "@", "@"+zeroWidthSpace)
 	line := fmt.Sprintf("Rejoin, %s: %.800s", alert.Source, text)
@@ -62,7 +63,7 @@ func newClient(retries int, firstWait time.Duration) *retryablehttp.Client {
 
 // post delivers an alert. Its error names neither the URL nor the host, as
 // people who are not admins read it.
-func post(ctx context.Context, client *retryablehttp.Client, hook inbox.Webhook, alert inbox.Alert) error {
+func post(ctx context.Context, client *retryablehttp.Client, hook settings.Webhook, alert activity.Alert) error {
 	body, err := json.Marshal(payload(hook.Format, alert))
 	if err != nil {
 		return err
@@ -90,13 +91,13 @@ func (e unreachableError) Error() string { return "the webhook could not be reac
 func (e unreachableError) Unwrap() error { return e.cause }
 
 // Try sends a sample alert once, and tells the admin who asked why it failed.
-func Try(ctx context.Context, hook inbox.Webhook, now time.Time) error {
+func Try(ctx context.Context, hook settings.Webhook, now time.Time) error {
 	if hook.URL == "" {
 		return reconnect.Errorf(reconnect.ErrConflict, "no webhook is set")
 	}
 	client := newClient(0, 0)
 	defer client.HTTPClient.CloseIdleConnections()
-	err := post(ctx, client, hook, inbox.Alert{Source: "test", Rule: "test", Text: "Alerts will arrive here.", RaisedAt: now})
+	err := post(ctx, client, hook, activity.Alert{Source: "test", Rule: "test", Text: "Alerts will arrive here.", RaisedAt: now})
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = fmt.Errorf("%w: %w", err, failed.Err)
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gorilla/websocket"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // permission is what a route asks of a key.
@@ -28,19 +28,19 @@ const (
 	fileReports permission = "file_reports"
 )
 
-func permissionsOf(role inbox.Role) []permission {
+func permissionsOf(role settings.Role) []permission {
 	switch role {
-	case inbox.Viewer:
+	case settings.Viewer:
 		return []permission{look, readPolicy}
-	case inbox.Tester:
-		return append(permissionsOf(inbox.Viewer), test, fileReports)
-	case inbox.Operator:
-		return append(permissionsOf(inbox.Tester), setPolicy)
-	case inbox.Admin:
-		return append(permissionsOf(inbox.Operator), administer, sendEvents)
-	case inbox.Server:
+	case settings.Tester:
+		return append(permissionsOf(settings.Viewer), test, fileReports)
+	case settings.Operator:
+		return append(permissionsOf(settings.Tester), setPolicy)
+	case settings.Admin:
+		return append(permissionsOf(settings.Operator), administer, sendEvents)
+	case settings.Server:
 		return []permission{readPolicy, sendEvents}
-	case inbox.Reporter:
+	case settings.Reporter:
 		return []permission{fileReports}
 	default:
 		return nil
@@ -55,7 +55,7 @@ func (p permission) forGames() bool {
 
 // credentials is what the guard leaves in a request's context.
 type credentials struct {
-	key    inbox.Key
+	key    settings.Key
 	secret string
 }
 
@@ -66,7 +66,7 @@ func credentialsOf(ctx context.Context) credentials {
 
 // caller is the key that made the request. Its Source is set when it may touch
 // only that source.
-func caller(ctx context.Context) inbox.Key {
+func caller(ctx context.Context) settings.Key {
 	return credentialsOf(ctx).key
 }
 
@@ -85,9 +85,9 @@ func (a *API) guard(need permission, next http.HandlerFunc) http.HandlerFunc {
 
 // authorize finds the key behind a secret and checks it against a permission
 // and, if one is named, a source.
-func (a *API) authorize(ctx context.Context, secret string, need permission, source string) (inbox.Key, error) {
+func (a *API) authorize(ctx context.Context, secret string, need permission, source string) (settings.Key, error) {
 	if secret == "" && a.checked == nil {
-		return inbox.Key{}, huma.Error401Unauthorized(`this route needs a key: send "Authorization: Bearer KEY"`)
+		return settings.Key{}, huma.Error401Unauthorized(`this route needs a key: send "Authorization: Bearer KEY"`)
 	}
 	key, err := a.identify(ctx, secret)
 	switch {
@@ -103,14 +103,14 @@ func (a *API) authorize(ctx context.Context, secret string, need permission, sou
 	return key, nil
 }
 
-func (a *API) identify(ctx context.Context, secret string) (inbox.Key, error) {
+func (a *API) identify(ctx context.Context, secret string) (settings.Key, error) {
 	if a.checked != nil {
-		return inbox.Key{Role: inbox.Server}, nil
+		return settings.Key{Role: settings.Server}, nil
 	}
 	if sameSecret(secret, a.OwnerKey) {
-		return inbox.Key{Name: inbox.OwnerName, Role: inbox.Admin}, nil
+		return settings.Key{Name: settings.OwnerName, Role: settings.Admin}, nil
 	}
-	return a.Inbox.KeyOf(ctx, secret)
+	return a.Settings.KeyOf(ctx, secret)
 }
 
 // secretOf reads the bearer key. A browser cannot set that header on a

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // allowed lists, under the initials of the roles that may call them, every route.
@@ -83,8 +83,8 @@ func TestEveryRouteAgainstEveryRoleAndSource(t *testing.T) {
 	require.ElementsMatch(t, slices.Collect(maps.Keys(callers)), routes)
 
 	for initial, client := range map[string]consoletest.Client{
-		"A": c.As(inbox.Admin, ""), "O": c.As(inbox.Operator, ""), "T": c.As(inbox.Tester, ""),
-		"V": c.As(inbox.Viewer, ""), "S": c.As(inbox.Server, "own"), "R": c.As(inbox.Reporter, "own"),
+		"A": c.As(settings.Admin, ""), "O": c.As(settings.Operator, ""), "T": c.As(settings.Tester, ""),
+		"V": c.As(settings.Viewer, ""), "S": c.As(settings.Server, "own"), "R": c.As(settings.Reporter, "own"),
 	} {
 		for _, route := range routes {
 			mayCall := strings.Contains(callers[route], initial)
@@ -103,7 +103,7 @@ func TestEveryRouteAgainstEveryRoleAndSource(t *testing.T) {
 func TestNoRouteAnswersWithoutAValidKey(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	revoked := c.As(inbox.Admin, "")
+	revoked := c.As(settings.Admin, "")
 	consoletest.Call[any](c.Client, "DELETE /keys/admin", nil)
 
 	for _, key := range []string{"", "rj_guessed", revoked.Key} {

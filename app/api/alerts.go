@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/alerts"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func (a *API) alertRoutes() {
@@ -16,8 +17,8 @@ func (a *API) alertRoutes() {
 	route(a, "POST /webhook/test", administer, "Send a test alert", a.testWebhook)
 }
 
-func (a *API) listAlerts(ctx context.Context, _ *struct{}) (*reply[list[inbox.Alert]], error) {
-	return wholeList(a.Inbox.Alerts(ctx))
+func (a *API) listAlerts(ctx context.Context, _ *struct{}) (*reply[list[activity.Alert]], error) {
+	return wholeList(a.Activity.Alerts(ctx))
 }
 
 type alertRange struct {
@@ -26,19 +27,19 @@ type alertRange struct {
 }
 
 func (a *API) dismissAlerts(ctx context.Context, in *struct{ Body alertRange }) (*struct{}, error) {
-	return nil, a.Inbox.DismissAlerts(ctx, in.Body.First, in.Body.Last)
+	return nil, a.Activity.DismissAlerts(ctx, in.Body.First, in.Body.Last)
 }
 
-func (a *API) getWebhook(ctx context.Context, _ *struct{}) (*reply[inbox.Webhook], error) {
-	return replyWith(a.Inbox.Webhook(ctx))
+func (a *API) getWebhook(ctx context.Context, _ *struct{}) (*reply[settings.Webhook], error) {
+	return replyWith(a.Settings.Webhook(ctx))
 }
 
-func (a *API) setWebhook(ctx context.Context, in *struct{ Body inbox.Webhook }) (*struct{}, error) {
-	return nil, a.Inbox.SetWebhook(ctx, in.Body)
+func (a *API) setWebhook(ctx context.Context, in *struct{ Body settings.Webhook }) (*struct{}, error) {
+	return nil, a.Settings.SetWebhook(ctx, in.Body)
 }
 
 func (a *API) testWebhook(ctx context.Context, _ *struct{}) (*struct{}, error) {
-	hook, err := a.Inbox.Webhook(ctx)
+	hook, err := a.Settings.Webhook(ctx)
 	if err != nil {
 		return nil, err
 	}

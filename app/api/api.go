@@ -13,7 +13,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/app/phone"
 	"github.com/rejoin-console/rejoin/app/taps"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/sim/live"
 	"github.com/rejoin-console/rejoin/sim/scenario"
@@ -22,7 +22,7 @@ import (
 // Config is what the routes work on. Declaring a route must not use it, so that
 // an empty Config is enough to describe the API.
 type Config struct {
-	Inbox *inbox.Inbox
+	*folder.Folder
 	Hub   *hub.Hub
 	Sim   *live.Server
 	Taps  *taps.Taps

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/sim/lab"
 	"github.com/rejoin-console/rejoin/sim/scenario"
 )
@@ -21,13 +21,13 @@ func (a *API) caseRoutes() {
 }
 
 type labCase struct {
-	ID          string            `json:"id"`
-	Group       string            `json:"group" enum:"saved,bugs,drills,shapes"`
-	Name        string            `json:"name"`
-	Description string            `json:"description,omitempty"`
-	Author      string            `json:"author,omitempty"`
-	YAML        string            `json:"yaml"`
-	LastResult  *inbox.CaseResult `json:"last_result,omitempty"`
+	ID          string               `json:"id"`
+	Group       string               `json:"group" enum:"saved,bugs,drills,shapes"`
+	Name        string               `json:"name"`
+	Description string               `json:"description,omitempty"`
+	Author      string               `json:"author,omitempty"`
+	YAML        string               `json:"yaml"`
+	LastResult  *settings.CaseResult `json:"last_result,omitempty"`
 
 	scenario scenario.Scenario
 	mistake  error // in a case that another version saved, which must stay within reach of the editor
@@ -38,8 +38,8 @@ func (a *API) listCases(ctx context.Context, _ *struct{}) (*reply[list[labCase]]
 }
 
 func (a *API) cases(ctx context.Context) ([]labCase, error) {
-	saved, savedErr := a.Inbox.Cases(ctx)
-	results, resultsErr := a.Inbox.CaseResults(ctx)
+	saved, savedErr := a.Settings.Cases(ctx)
+	results, resultsErr := a.Settings.CaseResults(ctx)
 	builtins, builtinsErr := scenario.Builtins()
 	if err := cmp.Or(savedErr, resultsErr, builtinsErr); err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (a *API) cases(ctx context.Context) ([]labCase, error) {
 	for _, b := range builtins {
 		cases = append(cases, labCase{ID: b.ID, Group: b.Group, YAML: string(b.Source), scenario: b.Scenario})
 	}
-	last := map[string]*inbox.CaseResult{}
+	last := map[string]*settings.CaseResult{}
 	for _, result := range results {
 		last[result.CaseID] = &result
 	}
@@ -60,7 +60,7 @@ func (a *API) cases(ctx context.Context) ([]labCase, error) {
 		c := &cases[i]
 		c.Name, c.Description, c.LastResult = cmp.Or(c.scenario.Name, c.ID), c.scenario.Description, last[c.ID]
 		if c.mistake != nil {
-			c.LastResult = &inbox.CaseResult{Failures: []string{c.mistake.Error()}, RanAt: time.Now().UTC()}
+			c.LastResult = &settings.CaseResult{Failures: []string{c.mistake.Error()}, RanAt: time.Now().UTC()}
 		}
 	}
 	return cases, nil
@@ -95,12 +95,12 @@ func (a *API) saveCase(ctx context.Context, id string, text ScenarioText) (*repl
 	if _, err := text.parse(); err != nil {
 		return nil, err
 	}
-	id, err := a.Inbox.SaveCase(ctx, inbox.Case{ID: id, YAML: text.YAML, Author: caller(ctx).Name})
+	id, err := a.Settings.SaveCase(ctx, settings.Case{ID: id, YAML: text.YAML, Author: caller(ctx).Name})
 	return replyWith(savedCase{ID: id}, err)
 }
 
 func (a *API) deleteCase(ctx context.Context, in *idPath) (*struct{}, error) {
-	return nil, a.Inbox.DeleteCase(ctx, in.ID)
+	return nil, a.Settings.DeleteCase(ctx, in.ID)
 }
 
 type runCasesInput struct {
@@ -124,13 +124,13 @@ func (a *API) runCases(ctx context.Context, in *runCasesInput) (*reply[list[labC
 	if err != nil {
 		return nil, err
 	}
-	results := make([]inbox.CaseResult, len(cases))
+	results := make([]settings.CaseResult, len(cases))
 	for i, run := range runs {
 		if mistake := cases[i].mistake; mistake != nil {
 			run.Failures = []string{mistake.Error()}
 		}
-		results[i] = inbox.CaseResult{CaseID: cases[i].ID, Failures: append([]string{}, run.Failures...), RanAt: time.Now().UTC()}
+		results[i] = settings.CaseResult{CaseID: cases[i].ID, Failures: append([]string{}, run.Failures...), RanAt: time.Now().UTC()}
 		cases[i].LastResult = &results[i]
 	}
-	return wholeList(cases, a.Inbox.RecordCaseResults(ctx, results))
+	return wholeList(cases, a.Settings.RecordCaseResults(ctx, results))
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // problem turns any error into an RFC 9457 answer. Rejoin's own failures are
@@ -45,7 +45,7 @@ func problem(ctx context.Context, err error) huma.StatusError {
 		return huma.Error503ServiceUnavailable("the request was cancelled, or Rejoin is stopping")
 	}
 	slog.ErrorContext(ctx, "request failed", "error", err)
-	if caller(ctx).Role == inbox.Admin {
+	if caller(ctx).Role == settings.Admin {
 		return huma.Error500InternalServerError(err.Error())
 	}
 	return huma.Error500InternalServerError("Rejoin failed to do this; its log has the cause")

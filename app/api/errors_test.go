@@ -10,13 +10,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // tamper changes a running console's database, as another program might.
 func tamper(t *testing.T, c *consoletest.Console, statement string) {
 	t.Helper()
-	db, err := sql.Open("sqlite", filepath.Join(c.Options.Data, inbox.DatabaseFile)+"?_pragma=busy_timeout(60000)")
+	db, err := sql.Open("sqlite", filepath.Join(c.Options.Data, store.DatabaseFile)+"?_pragma=busy_timeout(60000)")
 	require.NoError(t, err)
 	defer db.Close()
 	_, err = db.Exec(statement)
@@ -28,7 +30,7 @@ func TestOnlyAnAdminIsToldWhyTheDatabaseFailed(t *testing.T) {
 	c := consoletest.Start(t)
 	tamper(t, c, "DROP TABLE actions")
 
-	told, untold := c.Do("GET /sources/sim/actions", nil), c.As(inbox.Viewer, "").Do("GET /sources/sim/actions", nil)
+	told, untold := c.Do("GET /sources/sim/actions", nil), c.As(settings.Viewer, "").Do("GET /sources/sim/actions", nil)
 	assert.Contains(t, told.Body, "no such table")
 	assert.Equal(t, http.StatusInternalServerError, untold.Status)
 	assert.NotContains(t, untold.Body, "no such table")
@@ -42,7 +44,7 @@ func TestWhatCameInIsStillCountedAfterAFailedWrite(t *testing.T) {
 	c.Do("GET /sources/eu/coverage", nil)
 	tamper(t, c, "DROP TRIGGER refuse")
 
-	intakes := consoletest.Call[struct{ Intakes []inbox.Intake }](c.Client, "GET /sources/eu/coverage", nil).Intakes
+	intakes := consoletest.Call[struct{ Intakes []activity.Intake }](c.Client, "GET /sources/eu/coverage", nil).Intakes
 	require.Len(t, intakes, 1)
 	assert.Equal(t, 1, intakes[0].Count)
 }

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/diagnose"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -54,7 +54,7 @@ func (a *API) takeEvents(w http.ResponseWriter, r *http.Request) error {
 }
 
 type coverage struct {
-	Intakes  []inbox.Intake      `json:"intakes" doc:"The ways in that have brought anything."`
+	Intakes  []activity.Intake   `json:"intakes" doc:"The ways in that have brought anything."`
 	Findings []diagnose.Coverage `json:"findings" doc:"Every finding, and whether the data so far makes it possible."`
 }
 

@@ -11,10 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/diagnose"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
@@ -36,7 +37,7 @@ func playersOf(c *consoletest.Console) []reconnect.Player {
 func TestEventsFlagAGhostAcrossARestart(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	server := c.As(inbox.Server, "eu")
+	server := c.As(settings.Server, "eu")
 
 	taken := consoletest.Call[struct {
 		Accepted int
@@ -75,12 +76,12 @@ func TestBatchesThatAreRefusedWhole(t *testing.T) {
 func TestCoverage(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	covered := func() (ways map[inbox.Way]int, possible []reconnect.FindingName) {
+	covered := func() (ways map[activity.Way]int, possible []reconnect.FindingName) {
 		got := consoletest.Call[struct {
-			Intakes  []inbox.Intake
+			Intakes  []activity.Intake
 			Findings []diagnose.Coverage
 		}](c.Client, "GET /sources/eu/coverage", nil)
-		ways = map[inbox.Way]int{}
+		ways = map[activity.Way]int{}
 		for _, intake := range got.Intakes {
 			ways[intake.Way] = intake.Count
 		}
@@ -94,7 +95,7 @@ func TestCoverage(t *testing.T) {
 
 	consoletest.Call[any](c.Client, "POST /sources/eu/events", firstJoin+"\n"+ghostsEnd)
 	ways, possible := covered()
-	assert.Equal(t, map[inbox.Way]int{inbox.ByEvents: 2}, ways)
+	assert.Equal(t, map[activity.Way]int{activity.ByEvents: 2}, ways)
 	assert.Equal(t, []reconnect.FindingName{reconnect.FoundDuplicateSession, reconnect.FoundNoRecovery}, possible)
 
 	consoletest.Call[any](c.Client, "POST /reports", `{"source": "eu", "outcome": "refused", "reason": "token_expired"}`)
@@ -102,7 +103,7 @@ func TestCoverage(t *testing.T) {
 	require.NoError(t, err)
 	c = c.Restart()
 	ways, possible = covered()
-	assert.Equal(t, map[inbox.Way]int{inbox.ByEvents: 2, inbox.ByReport: 1, inbox.ByFile: 1}, ways)
+	assert.Equal(t, map[activity.Way]int{activity.ByEvents: 2, activity.ByReport: 1, activity.ByFile: 1}, ways)
 	assert.Contains(t, possible, reconnect.FoundTokenTooShort)
 }
 
@@ -118,7 +119,7 @@ func TestAnErasedPlayerDoesNotComeBackFromTheJournal(t *testing.T) {
 	assert.Empty(t, capturesOf(c))
 
 	replayed := watch.New(watch.Options{Source: "eu"})
-	_, err := c.Inbox.Replay(t.Context(), "eu", replayed)
+	_, err := c.Journal.Replay(t.Context(), "eu", replayed)
 	require.NoError(t, err)
 	assert.Equal(t, 1, replayed.Size())
 }

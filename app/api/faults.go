@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
 )
@@ -90,14 +90,14 @@ func (a *API) injectFault(ctx context.Context, in *struct {
 	if f.Kind.Lasts() {
 		what += " for " + reconnect.MillisOf(f.For).String()
 	}
-	a.recordAction(ctx, in.Source, inbox.Action{Player: request.Player, Match: request.Match, What: what})
+	a.recordAction(ctx, in.Source, activity.Action{Player: request.Player, Match: request.Match, What: what})
 	return replyWith(done, nil)
 }
 
 // recordAction cannot fail the request: what it records has already happened.
-func (a *API) recordAction(ctx context.Context, source string, action inbox.Action) {
+func (a *API) recordAction(ctx context.Context, source string, action activity.Action) {
 	action.At, action.Author = time.Now(), caller(ctx).Name
-	if err := a.Inbox.RecordAction(context.WithoutCancel(ctx), source, action); err != nil {
+	if err := a.Activity.RecordAction(context.WithoutCancel(ctx), source, action); err != nil {
 		slog.ErrorContext(ctx, "cannot record an action", "error", err)
 	}
 }
@@ -106,9 +106,9 @@ func (a *API) listActions(ctx context.Context, in *struct {
 	SourcePath
 	Limit int `query:"limit" minimum:"1" maximum:"10000" default:"100"`
 },
-) (*reply[list[inbox.Action]], error) {
-	if _, err := a.Inbox.Source(ctx, in.Source); err != nil {
+) (*reply[list[activity.Action]], error) {
+	if _, err := a.Settings.Source(ctx, in.Source); err != nil {
 		return nil, err
 	}
-	return wholeList(a.Inbox.Actions(ctx, in.Source, in.Limit))
+	return wholeList(a.Activity.Actions(ctx, in.Source, in.Limit))
 }

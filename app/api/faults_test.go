@@ -9,8 +9,9 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/sim/lab"
 )
 
@@ -33,13 +34,13 @@ func firstPlayer(t *testing.T, c *consoletest.Console, query string) reconnect.P
 func TestAPlantedBugAndAFaultMakeADuplicate(t *testing.T) {
 	t.Parallel()
 	c, bot := withOneBot(t)
-	tester := c.As(inbox.Tester, "")
+	tester := c.As(settings.Tester, "")
 	consoletest.Call[any](c.Client, patchPolicy, `{"heartbeat_timeout_ms": 600000}`)
 	consoletest.Call[any](tester, "PUT /sources/sim/matches/"+bot.Match+"/bugs", `{"bugs": ["keep_old_session"]}`)
 	consoletest.Call[any](tester, "POST /sources/sim/faults", map[string]any{"match": bot.Match, "fault": "half_open", "for_ms": 100})
 
 	assert.Equal(t, bot.ID, firstPlayer(t, c, "duplicate=true").ID)
-	actions := consoletest.Call[consoletest.List[inbox.Action]](c.Client, "GET /sources/sim/actions", nil).Items
+	actions := consoletest.Call[consoletest.List[activity.Action]](c.Client, "GET /sources/sim/actions", nil).Items
 	require.Len(t, actions, 2)
 	assert.Equal(t, []string{"tester", "half_open for 100 ms"}, []string{actions[0].Author, actions[0].What})
 }
@@ -57,7 +58,7 @@ func TestRecipesFitThePlayersOverride(t *testing.T) {
 func TestABadFaultIsNamed(t *testing.T) {
 	t.Parallel()
 	c, bot := withOneBot(t)
-	c.As(inbox.Server, "eu")
+	c.As(settings.Server, "eu")
 	for _, row := range []struct {
 		source string
 		body   map[string]any

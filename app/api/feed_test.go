@@ -13,8 +13,8 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func dialLive(c consoletest.Client, header http.Header) (*websocket.Conn, *http.Response, error) {
@@ -87,10 +87,10 @@ func TestABadViewClosesTheSocketWithTheCause(t *testing.T) {
 func TestRevokingAKeyEndsItsSocket(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	socket := follow(t, c.As(inbox.Viewer, ""), `{"limit": 1}`)
+	socket := follow(t, c.As(settings.Viewer, ""), `{"limit": 1}`)
 	nextRows(t, socket)
 
-	require.NoError(t, c.Inbox.RevokeKey(t.Context(), "viewer"))
+	require.NoError(t, c.Settings.RevokeKey(t.Context(), "viewer"))
 	err := readToEnd(socket)
 	assert.True(t, websocket.IsCloseError(err, websocket.CloseAbnormalClosure), err)
 }

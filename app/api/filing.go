@@ -7,9 +7,10 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func (a *API) filingRoutes() {
@@ -34,7 +35,7 @@ func (a *API) fileReport(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	id, err := a.file(r.Context(), key, inbox.ByReport, report)
+	id, err := a.file(r.Context(), key, activity.ByReport, report)
 	if err != nil {
 		return err
 	}
@@ -47,7 +48,7 @@ func (a *API) parseReport(w http.ResponseWriter, r *http.Request, limit int64, p
 }
 
 // file stores a report in its key's source or, if the key has none, in the one that it names.
-func (a *API) file(ctx context.Context, key inbox.Key, way inbox.Way, report reconnect.Report) (string, error) {
+func (a *API) file(ctx context.Context, key settings.Key, way activity.Way, report reconnect.Report) (string, error) {
 	report.Source = cmp.Or(report.Source, key.Source)
 	switch {
 	case report.Source == "":

@@ -12,9 +12,9 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func zipped(t *testing.T, text string) []byte {
@@ -30,7 +30,7 @@ func zipped(t *testing.T, text string) []byte {
 func TestAGameFilesAReport(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	game := c.As(inbox.Reporter, "eu")
+	game := c.As(settings.Reporter, "eu")
 	const body = `{"client_id": "7f3c", "id": "chosen", "kind": "capture", "findings": [{"name": "no_recovery"}],
 		"outcome": "refused", "reason": "grace_expired", "gap_ms": 41000}`
 
@@ -51,7 +51,7 @@ func TestAGameFilesAReport(t *testing.T) {
 func TestRefusedReports(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	game, tester := c.As(inbox.Reporter, "eu"), c.As(inbox.Tester, "")
+	game, tester := c.As(settings.Reporter, "eu"), c.As(settings.Tester, "")
 	huge := `{"message": "` + strings.Repeat("x", ingest.MaxReportBytes) + `"}`
 	for _, test := range []struct {
 		response consoletest.Response
@@ -75,7 +75,7 @@ func TestRefusedReports(t *testing.T) {
 func TestAFloodSlowsOnlyItsOwnAddress(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t, func(options *console.Options) { options.Hosts = []string{"rejoin.example"} })
-	game, tester := c.As(inbox.Reporter, "eu"), c.As(inbox.Tester, "")
+	game, tester := c.As(settings.Reporter, "eu"), c.As(settings.Tester, "")
 	file := func(client consoletest.Client, hops string) consoletest.Response {
 		return client.Do("POST /reports", "{}", "X-Forwarded-For", hops)
 	}

@@ -6,8 +6,8 @@ import (
 	"hash/crc32"
 	"net/http"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // gameServerRoutes are the two that a game's server calls.
@@ -29,7 +29,7 @@ func ForCheck(policy reconnect.Policy, receive func([]reconnect.Event)) http.Han
 // gameSource is what those routes need of a source.
 type gameSource interface {
 	Receive(context.Context, []reconnect.Event) error
-	PolicyVersion() (version inbox.PolicyVersion, replaced <-chan struct{})
+	PolicyVersion() (version settings.PolicyVersion, replaced <-chan struct{})
 	NoteFetch(server string, version int)
 }
 
@@ -56,9 +56,9 @@ func (s *checkedSource) Receive(_ context.Context, events []reconnect.Event) err
 
 // PolicyVersion numbers the policy by its terms, so that a server which outlives
 // one check notices when the next has others.
-func (s *checkedSource) PolicyVersion() (inbox.PolicyVersion, <-chan struct{}) {
+func (s *checkedSource) PolicyVersion() (settings.PolicyVersion, <-chan struct{}) {
 	number := crc32.ChecksumIEEE(fmt.Append(nil, s.policy.Terms)) >> 1
-	return inbox.PolicyVersion{Version: int(number), Policy: s.policy}, nil
+	return settings.PolicyVersion{Version: int(number), Policy: s.policy}, nil
 }
 
 func (*checkedSource) NoteFetch(string, int) {}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/ticket"
 	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/index"
 )
 
 func (a *API) issueRoutes() {
@@ -18,7 +19,7 @@ func (a *API) issueRoutes() {
 type listIssuesInput struct {
 	SearchParam
 	PageParams
-	Sort inbox.IssueOrder `query:"sort" enum:"count,last_seen,first_seen" default:"count" doc:"Largest or latest first."`
+	Sort index.IssueOrder `query:"sort" enum:"count,last_seen,first_seen" default:"count" doc:"Largest or latest first."`
 }
 
 func (a *API) listIssues(ctx context.Context, in *listIssuesInput) (*reply[list[inbox.Issue]], error) {

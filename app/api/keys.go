@@ -3,7 +3,7 @@ package api
 import (
 	"context"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func (a *API) keyRoutes() {
@@ -12,14 +12,14 @@ func (a *API) keyRoutes() {
 	route(a, "DELETE /keys/{name}", administer, "Revoke a key", a.revokeKey)
 }
 
-func (a *API) listKeys(ctx context.Context, _ *struct{}) (*reply[list[inbox.Key]], error) {
-	return wholeList(a.Inbox.Keys(ctx))
+func (a *API) listKeys(ctx context.Context, _ *struct{}) (*reply[list[settings.Key]], error) {
+	return wholeList(a.Settings.Keys(ctx))
 }
 
 type keyRequest struct {
-	Name   string     `json:"name"`
-	Role   inbox.Role `json:"role" enum:"admin,operator,tester,viewer,server,reporter"`
-	Source string     `json:"source,omitempty" doc:"Required for the roles server and reporter. It is made if it is new."`
+	Name   string        `json:"name"`
+	Role   settings.Role `json:"role" enum:"admin,operator,tester,viewer,server,reporter"`
+	Source string        `json:"source,omitempty" doc:"Required for the roles server and reporter. It is made if it is new."`
 }
 
 type newKey struct {
@@ -27,7 +27,7 @@ type newKey struct {
 }
 
 func (a *API) addKey(ctx context.Context, in *struct{ Body keyRequest }) (*reply[newKey], error) {
-	secret, err := a.Inbox.AddKey(ctx, inbox.Key{Name: in.Body.Name, Role: in.Body.Role, Source: in.Body.Source})
+	secret, err := a.Settings.AddKey(ctx, settings.Key{Name: in.Body.Name, Role: in.Body.Role, Source: in.Body.Source})
 	return replyWith(newKey{Secret: secret}, err)
 }
 
@@ -35,5 +35,5 @@ func (a *API) revokeKey(ctx context.Context, in *struct {
 	Name string `path:"name"`
 },
 ) (*struct{}, error) {
-	return nil, a.Inbox.RevokeKey(ctx, in.Name)
+	return nil, a.Settings.RevokeKey(ctx, in.Name)
 }

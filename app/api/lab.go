@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/diagnose"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/lab"
 	"github.com/rejoin-console/rejoin/sim/scenario"
@@ -148,6 +148,6 @@ func (a *API) perform(ctx context.Context, in *struct{ Body ScenarioText }) (*re
 	if err != nil {
 		return nil, err
 	}
-	a.recordAction(ctx, hub.Sim, inbox.Action{Match: playing.Match, What: "played a scenario"})
+	a.recordAction(ctx, hub.Sim, activity.Action{Match: playing.Match, What: "played a scenario"})
 	return replyWith(performance{Match: playing.Match, Duration: reconnect.MillisOf(playing.Duration)}, nil)
 }

@@ -8,13 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 type labCase struct {
 	ID, Group  string
-	LastResult *inbox.CaseResult `json:"last_result"`
+	LastResult *settings.CaseResult `json:"last_result"`
 }
 
 func TestASavedCaseKeepsItsLastResultUntilItIsEdited(t *testing.T) {
@@ -44,7 +44,7 @@ func TestASavedCaseKeepsItsLastResultUntilItIsEdited(t *testing.T) {
 func TestASavedCaseThatNoLongerParsesFailsAlone(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	id, err := c.Inbox.SaveCase(t.Context(), inbox.Case{YAML: "steps: [{at: 2s, fault: earthquake}]"})
+	id, err := c.Settings.SaveCase(t.Context(), settings.Case{YAML: "steps: [{at: 2s, fault: earthquake}]"})
 	require.NoError(t, err)
 
 	for _, route := range []string{"GET /lab/cases", "POST /lab/results?id=" + id} {

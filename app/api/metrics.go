@@ -50,7 +50,7 @@ func (a *API) measure(ctx context.Context, now time.Time) (*gauges, error) {
 	for _, source := range a.Hub.Sources() {
 		g.addPlayers(source.Name, source.Players(watch.Query{Limit: 1}).Counts)
 	}
-	alerts, err := a.Inbox.Alerts(ctx)
+	alerts, err := a.Activity.Alerts(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -60,12 +60,12 @@ func (a *API) measure(ctx context.Context, now time.Time) (*gauges, error) {
 			open[alert.Source]++
 		}
 	}
-	sources, err := a.Inbox.Sources(ctx)
+	sources, err := a.Settings.Sources(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, source := range sources {
-		policy, err := a.Inbox.Policy(ctx, source.Name)
+		policy, err := a.Settings.Policy(ctx, source.Name)
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func TestHostAndOriginAreChecked(t *testing.T) {
@@ -42,7 +42,7 @@ func TestHostAndOriginAreChecked(t *testing.T) {
 func TestThePublicListenerServesOnlyGames(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t, func(options *console.Options) { options.PublicListen = "127.0.0.1:0" })
-	server, owner := c.As(inbox.Server, "eu"), c.Client
+	server, owner := c.As(settings.Server, "eu"), c.Client
 	server.Base, owner.Base = c.PublicURL, c.PublicURL
 
 	assert.Equal(t, http.StatusOK, server.Do("GET /sources/eu/policy", nil, "Host", "reports.studio.example").Status)

@@ -18,9 +18,9 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func impatient(options *console.Options) { options.Patience = 50 * time.Millisecond }
@@ -130,7 +130,7 @@ func TestOneAddressCannotFillTheMemoryWithHalfSentBodies(t *testing.T) {
 func TestAStopAnswersWhatIsUnderWay(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	poll := begin(t, c.As(inbox.Server, "eu"), "GET /api/v1/sources/eu/policy?wait=5m", 0, `If-None-Match: "0"`)
+	poll := begin(t, c.As(settings.Server, "eu"), "GET /api/v1/sources/eu/policy?wait=5m", 0, `If-None-Match: "0"`)
 	consoletest.Until(t, "the poll is waiting", func() bool {
 		return strings.Contains(c.Do("GET /sources/eu/policy/status", nil).Body, "servereu")
 	})

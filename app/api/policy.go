@@ -13,8 +13,8 @@ import (
 	"github.com/danielgtaylor/huma/v2/conditional"
 
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 const longestPolicyWait = 5 * time.Minute
@@ -25,7 +25,7 @@ func (a *API) policyRoutes() {
 	route(a, "GET /sources/{source}/policy/status", look, "Describe the policy in force", a.describePolicy)
 }
 
-func policyTag(version inbox.PolicyVersion) string {
+func policyTag(version settings.PolicyVersion) string {
 	return strconv.Itoa(version.Version)
 }
 
@@ -53,7 +53,7 @@ func (a *API) getPolicy(ctx context.Context, in *getPolicyInput) (*policyOutput,
 	}
 	fetch := func() (*policyOutput, <-chan struct{}) {
 		version, replaced := source.PolicyVersion()
-		if key := caller(ctx); key.Role == inbox.Server || in.Server != "" && key.Role == inbox.Admin {
+		if key := caller(ctx); key.Role == settings.Server || in.Server != "" && key.Role == settings.Admin {
 			source.NoteFetch(cmp.Or(in.Server, key.Name), version.Version)
 		}
 		output := &policyOutput{Status: http.StatusOK, ETag: strconv.Quote(policyTag(version)), Body: version.Policy}
@@ -129,8 +129,8 @@ func (a *API) changePolicy(ctx context.Context, in *changePolicyInput) (*changeP
 	if err := a.checkGraceEdit(source, in.Body.apply); err != nil {
 		return nil, err
 	}
-	change := inbox.PolicyChange{Author: caller(ctx).Name, Note: in.Body.Note}
-	change.Edit = func(current inbox.PolicyVersion) (reconnect.Policy, error) {
+	change := settings.PolicyChange{Author: caller(ctx).Name, Note: in.Body.Note}
+	change.Edit = func(current settings.PolicyVersion) (reconnect.Policy, error) {
 		if (&conditional.Params{IfMatch: in.IfMatch}).PreconditionFailed(policyTag(current), time.Time{}) != nil {
 			return reconnect.Policy{}, huma.Error412PreconditionFailed(
 				cmp.Or(current.Author, "someone") + " has changed the policy since you loaded it; look at it again before you save")
@@ -168,15 +168,15 @@ func (a *API) checkGraceEdit(source *hub.Source, edit func(reconnect.Policy) rec
 	return nil
 }
 
-func (a *API) listPolicyVersions(ctx context.Context, in *SourcePath) (*reply[list[inbox.PolicyVersion]], error) {
-	if _, err := a.Inbox.Source(ctx, in.Source); err != nil {
+func (a *API) listPolicyVersions(ctx context.Context, in *SourcePath) (*reply[list[settings.PolicyVersion]], error) {
+	if _, err := a.Settings.Source(ctx, in.Source); err != nil {
 		return nil, err
 	}
-	return wholeList(a.Inbox.PolicyHistory(ctx, in.Source))
+	return wholeList(a.Settings.PolicyHistory(ctx, in.Source))
 }
 
 type policyStatus struct {
-	inbox.PolicyVersion
+	settings.PolicyVersion
 	Warnings  []string    `json:"warnings"`
 	GraceTold bool        `json:"grace_told" doc:"The grace period was told to the source's tap, and cannot be edited here."`
 	Servers   []hub.Fetch `json:"servers" doc:"The game servers that have fetched the policy since the console started."`

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 func TestAPolicyChangeSurvivesARestartWithItsAuthor(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	consoletest.Call[any](c.As(inbox.Operator, ""), patchPolicy,
+	consoletest.Call[any](c.As(settings.Operator, ""), patchPolicy,
 		`{"grace_ms": 45000, "overrides": [{"when": {"connection": "cellular"}, "grace_ms": 60000}], "note": "for the train"}`)
 
 	c = c.Restart()
@@ -30,7 +30,7 @@ func TestAPolicyChangeSurvivesARestartWithItsAuthor(t *testing.T) {
 	assert.EqualValues(t, 60_000, policy.For(reconnect.Attributes{"connection": "Cellular"}).Grace)
 	assert.EqualValues(t, 300_000, policy.TokenLifetime)
 
-	history := consoletest.Call[consoletest.List[inbox.PolicyVersion]](c.Client, getPolicy+"/history", nil).Items
+	history := consoletest.Call[consoletest.List[settings.PolicyVersion]](c.Client, getPolicy+"/history", nil).Items
 	require.Len(t, history, 2)
 	assert.Equal(t, []string{"operator", "for the train"}, []string{history[0].Author, history[0].Note})
 	assert.Equal(t, reconnect.DefaultPolicy(), history[1].Policy)
@@ -69,7 +69,7 @@ func TestTwoEditsOfOneVersionCannotBothWin(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
 	tag := c.Do(getPolicy, nil).Header.Get("ETag")
-	consoletest.Call[any](c.As(inbox.Operator, ""), patchPolicy, `{"grace_ms": 40000}`, "If-Match", tag)
+	consoletest.Call[any](c.As(settings.Operator, ""), patchPolicy, `{"grace_ms": 40000}`, "If-Match", tag)
 
 	late := c.Do(patchPolicy, `{"grace_ms": 20000}`, "If-Match", tag)
 	assert.Equal(t, http.StatusPreconditionFailed, late.Status)
@@ -80,7 +80,7 @@ func TestTwoEditsOfOneVersionCannotBothWin(t *testing.T) {
 func TestALongPollEndsWithTheChange(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	server := c.As(inbox.Server, "sim")
+	server := c.As(settings.Server, "sim")
 	tag := server.Do(getPolicy, nil).Header.Get("ETag")
 	assert.Equal(t, http.StatusNotModified, server.Do(getPolicy+"?wait=1ms", nil, "If-None-Match", tag).Status)
 

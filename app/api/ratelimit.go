@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // What one address may file with reporter keys. The burst allows for a whole
@@ -54,8 +54,8 @@ func (a *allowances) of(sender netip.Prefix) *allowance {
 
 // throttle holds a reporter key's request for up to patience, and refuses one
 // that would have to wait longer.
-func (a *API) throttle(w http.ResponseWriter, r *http.Request, key inbox.Key, patience time.Duration) error {
-	if key.Role != inbox.Reporter {
+func (a *API) throttle(w http.ResponseWriter, r *http.Request, key settings.Key, patience time.Duration) error {
+	if key.Role != settings.Reporter {
 		return nil
 	}
 	turn := a.allowances.of(a.senderOf(r)).reports.Reserve()

@@ -8,6 +8,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/ticket"
 	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/index"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
 )
@@ -85,7 +86,7 @@ func (a *API) reportTicket(ctx context.Context, in *idPath) (*reply[markdownTick
 	return replyWith(markdownTicket{ticket.Report(report)}, nil)
 }
 
-func (a *API) listFacets(ctx context.Context, in *SearchParam) (*reply[list[inbox.Facet]], error) {
+func (a *API) listFacets(ctx context.Context, in *SearchParam) (*reply[list[index.Facet]], error) {
 	q, err := in.parse()
 	if err != nil {
 		return nil, err
@@ -97,6 +98,6 @@ type completionsInput struct {
 	Q string `query:"q" maxLength:"2000" doc:"The search up to the caret."`
 }
 
-func (a *API) listCompletions(ctx context.Context, in *completionsInput) (*reply[list[inbox.Suggestion]], error) {
+func (a *API) listCompletions(ctx context.Context, in *completionsInput) (*reply[list[index.Suggestion]], error) {
 	return wholeList(a.Inbox.Complete(ctx, in.Q, time.Now()))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func TestReportIsFoundTriagedAndErased(t *testing.T) {
@@ -33,7 +34,7 @@ func TestReportIsFoundTriagedAndErased(t *testing.T) {
 	require.Len(t, page.Issues, 1)
 	issue := "/issues/" + page.Issues[0].ID
 
-	consoletest.Call[any](c.As(inbox.Tester, ""), "PATCH "+issue, `{"status": "resolved", "build": "1.5", "note": "Raised it"}`)
+	consoletest.Call[any](c.As(settings.Tester, ""), "PATCH "+issue, `{"status": "resolved", "build": "1.5", "note": "Raised it"}`)
 	assert.Equal(t, 1, consoletest.Call[consoletest.List[inbox.Issue]](c.Client, "GET /issues?q=is:resolved", nil).Total)
 	assert.Contains(t, c.Do("GET "+issue+"/ticket", nil).Body, "| tester | resolved | `1.5` | Raised it |")
 	assert.Contains(t, c.Do("GET /reports/"+id+"/ticket", nil).Body, "My sword!")
@@ -58,7 +59,7 @@ func TestSourceIsMadeAndChanged(t *testing.T) {
 	consoletest.Call[any](c.Client, "PATCH /sources/eu", `{"body_days": 30}`)
 	assert.Equal(t, http.StatusUnprocessableEntity, c.Do("PATCH /sources/eu", `{"body_days": 0}`).Status)
 
-	sources := consoletest.Call[consoletest.List[inbox.Source]](c.Client, "GET /sources", nil).Items
+	sources := consoletest.Call[consoletest.List[settings.Source]](c.Client, "GET /sources", nil).Items
 	require.Len(t, sources, 2)
 	assert.Equal(t, []any{"sim", "eu", 30}, []any{sources[0].Name, sources[1].Name, sources[1].BodyDays})
 }

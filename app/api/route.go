@@ -128,6 +128,8 @@ func schemaName(t reflect.Type, hint string) string {
 	switch owner := casing.Camel(path.Base(t.PkgPath())); owner {
 	case "", "Api", "Reconnect", "V2", name:
 		return name
+	case "Settings", "Activity", "Index", "Folder": // the names of schemas are public, and packages are not
+		return "Inbox" + name
 	default:
 		return owner + name
 	}

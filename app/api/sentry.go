@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -72,7 +72,7 @@ func (a *API) takeEnvelope(open func([]byte) (ingest.Envelope, error)) func(http
 			if err := a.throttle(w, r, key, sentryPatience); err != nil {
 				return err
 			}
-			id, err := a.file(r.Context(), key, inbox.BySentry, *report)
+			id, err := a.file(r.Context(), key, activity.BySentry, *report)
 			if err != nil {
 				return err
 			}
@@ -110,7 +110,7 @@ func (a *API) takeDump(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	id, err := a.file(r.Context(), key, inbox.BySentry, report)
+	id, err := a.file(r.Context(), key, activity.BySentry, report)
 	if err != nil {
 		return err
 	}

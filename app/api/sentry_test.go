@@ -22,6 +22,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func dsnOf(client consoletest.Client) string {
@@ -31,7 +32,7 @@ func dsnOf(client consoletest.Client) string {
 func TestSentryGo(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	client, err := sentry.NewClient(sentry.ClientOptions{Dsn: dsnOf(c.As(inbox.Reporter, "eu")), Release: "1.4.2"})
+	client, err := sentry.NewClient(sentry.ClientOptions{Dsn: dsnOf(c.As(settings.Reporter, "eu")), Release: "1.4.2"})
 	require.NoError(t, err)
 	defer client.Close()
 
@@ -62,7 +63,7 @@ func TestSentryNode(t *testing.T) {
 	t.Parallel()
 	script := filepath.Join(consoletest.Peers(t), "sentry/client.js")
 	c := consoletest.Start(t)
-	output, err := exec.CommandContext(t.Context(), "node", script, dsnOf(c.As(inbox.Reporter, "eu"))).CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), "node", script, dsnOf(c.As(settings.Reporter, "eu"))).CombinedOutput()
 	require.NoError(t, err, string(output))
 
 	c.Await("player:42 finding:grace_expired connection:cellular locked")
@@ -73,7 +74,7 @@ func TestSentryNode(t *testing.T) {
 func TestEnvelopeAnswers(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	game := c.As(inbox.Reporter, "eu")
+	game := c.As(settings.Reporter, "eu")
 	post := func(query, header, event string) int {
 		body := strings.NewReader(header + "\n{\"type\": \"event\"}\n" + event)
 		response, err := http.Post(c.URL+"/api/7/envelope/"+query, "text/plain", body)
@@ -87,7 +88,7 @@ func TestEnvelopeAnswers(t *testing.T) {
 	assert.Equal(t, http.StatusOK, post("?sentry_key="+game.Key, `{}`, event))
 	assert.Equal(t, http.StatusUnauthorized, post("", `{}`, event))
 	assert.Equal(t, http.StatusUnauthorized, post("?sentry_key=guessed", `{`, event))
-	assert.Equal(t, http.StatusForbidden, post("?sentry_key="+c.As(inbox.Viewer, "").Key, `{}`, event))
+	assert.Equal(t, http.StatusForbidden, post("?sentry_key="+c.As(settings.Viewer, "").Key, `{}`, event))
 	assert.Equal(t, http.StatusForbidden, post("?sentry_key="+game.Key, `{}`, `{"message": "hi", "contexts": {"reconnect": {"source": "sim"}}}`))
 	assert.Equal(t, http.StatusUnprocessableEntity, post("?sentry_key="+game.Key, `{}`, `{"contexts": {"reconnect": {"outcome": "won"}}}`))
 	assert.Len(t, c.Reports(""), 1)
@@ -113,7 +114,7 @@ func postPacked(t *testing.T, url, contentType, encoding string, write func(io.W
 func TestTheStoreRouteAndBrotli(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	url := c.URL + "/api/7/store/?sentry_key=" + c.As(inbox.Reporter, "eu").Key
+	url := c.URL + "/api/7/store/?sentry_key=" + c.As(settings.Reporter, "eu").Key
 	for range 2 {
 		postPacked(t, url, "application/json", "br", func(w io.Writer) {
 			_, _ = io.WriteString(w, `{"event_id": "ab12", "message": "Reconnect failed"}`)
@@ -125,7 +126,7 @@ func TestTheStoreRouteAndBrotli(t *testing.T) {
 func TestAMinidumpGivesItsEvent(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	url := c.URL + "/api/7/minidump/?sentry_key=" + c.As(inbox.Reporter, "eu").Key
+	url := c.URL + "/api/7/minidump/?sentry_key=" + c.As(settings.Reporter, "eu").Key
 	packed, err := msgp.AppendIntf(nil, map[string]any{
 		"event_id": "ab12", "level": "fatal", "sdk": map[string]any{"name": "sentry.native"},
 		"user": map[string]any{"id": "0d1c9f3e-5f0a-4c57-9a55-7f6d2f1b8a11"}, "tags": map[string]any{"match": "m-1"},

@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func (a *API) signInRoutes() {
@@ -17,9 +17,9 @@ func (a *API) signInRoutes() {
 }
 
 type identity struct {
-	Name string       `json:"name"`
-	Role inbox.Role   `json:"role"`
-	Can  []permission `json:"can" enum:"look,test,set_policy,administer,read_policy,send_events,file_reports"`
+	Name string        `json:"name"`
+	Role settings.Role `json:"role"`
+	Can  []permission  `json:"can" enum:"look,test,set_policy,administer,read_policy,send_events,file_reports"`
 }
 
 func describeCaller(ctx context.Context, _ *struct{}) (*reply[identity], error) {

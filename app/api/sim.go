@@ -9,7 +9,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/lab"
@@ -71,7 +71,7 @@ func (a *API) plantBugs(ctx context.Context, in *struct {
 	if len(in.Body.Bugs) > 0 {
 		what = fmt.Sprint("planted ", in.Body.Bugs)
 	}
-	a.recordAction(ctx, hub.Sim, inbox.Action{Match: in.Match, What: what})
+	a.recordAction(ctx, hub.Sim, activity.Action{Match: in.Match, What: what})
 	return replyWith(in.Body, nil)
 }
 

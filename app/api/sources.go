@@ -2,10 +2,13 @@ package api
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func (a *API) sourceRoutes() {
@@ -17,9 +20,9 @@ func (a *API) sourceRoutes() {
 }
 
 // listSources puts the simulated server first.
-func (a *API) listSources(ctx context.Context, _ *struct{}) (*reply[list[inbox.Source]], error) {
-	sources, err := a.Inbox.Sources(ctx)
-	if i := slices.IndexFunc(sources, func(s inbox.Source) bool { return s.Name == hub.Sim }); i > 0 {
+func (a *API) listSources(ctx context.Context, _ *struct{}) (*reply[list[settings.Source]], error) {
+	sources, err := a.Settings.Sources(ctx)
+	if i := slices.IndexFunc(sources, func(s settings.Source) bool { return s.Name == hub.Sim }); i > 0 {
 		sources = slices.Concat(sources[i:i+1], sources[:i], sources[i+1:])
 	}
 	return wholeList(sources, err)
@@ -29,17 +32,17 @@ type newSource struct {
 	Name string `json:"name" doc:"A source that exists already is left as it is."`
 }
 
-func (a *API) makeSource(ctx context.Context, in *struct{ Body newSource }) (*reply[inbox.Source], error) {
-	return replyWith(a.Inbox.EnsureSource(ctx, in.Body.Name))
+func (a *API) makeSource(ctx context.Context, in *struct{ Body newSource }) (*reply[settings.Source], error) {
+	return replyWith(a.Settings.EnsureSource(ctx, in.Body.Name))
 }
 
 type measuredSource struct {
-	inbox.Source
+	settings.Source
 	Usage inbox.Usage `json:"usage"`
 }
 
 func (a *API) getSource(ctx context.Context, in *SourcePath) (*reply[measuredSource], error) {
-	source, err := a.Inbox.Source(ctx, in.Source)
+	source, err := a.Settings.Source(ctx, in.Source)
 	if err != nil {
 		return nil, err
 	}
@@ -58,14 +61,14 @@ type sourcePatch struct {
 	IgnorePaths   *[]string `json:"ignore_paths,omitempty" doc:"Replaces the whole list."`
 }
 
-func (p sourcePatch) apply(settings *inbox.SourceSettings) {
-	replace(&settings.CleanBodyDays, p.CleanBodyDays)
-	replace(&settings.BodyDays, p.BodyDays)
-	replace(&settings.SummaryDays, p.SummaryDays)
-	replace(&settings.MaxCaptures, p.MaxCaptures)
-	replace(&settings.CaptureQuota, p.CaptureQuota)
-	replace(&settings.FiledQuota, p.FiledQuota)
-	replace(&settings.IgnorePaths, p.IgnorePaths)
+func (p sourcePatch) apply(s *settings.SourceSettings) {
+	replace(&s.CleanBodyDays, p.CleanBodyDays)
+	replace(&s.BodyDays, p.BodyDays)
+	replace(&s.SummaryDays, p.SummaryDays)
+	replace(&s.MaxCaptures, p.MaxCaptures)
+	replace(&s.CaptureQuota, p.CaptureQuota)
+	replace(&s.FiledQuota, p.FiledQuota)
+	replace(&s.IgnorePaths, p.IgnorePaths)
 }
 
 type changeSourceInput struct {
@@ -74,7 +77,7 @@ type changeSourceInput struct {
 }
 
 func (a *API) changeSource(ctx context.Context, in *changeSourceInput) (*reply[measuredSource], error) {
-	if _, err := a.Inbox.UpdateSource(ctx, in.Source, in.Body.apply); err != nil {
+	if _, err := a.Settings.UpdateSource(ctx, in.Source, in.Body.apply); err != nil {
 		return nil, err
 	}
 	return a.getSource(ctx, &in.SourcePath)
@@ -86,15 +89,23 @@ type erasure struct {
 	Source string `json:"source,omitempty" doc:"Every source if absent."`
 }
 
-type erased struct {
-	Reports int `json:"reports" doc:"How many were erased."`
+// scrubbed is the answer to a deletion: 200 if the bytes have been overwritten, and 202 if that is pending.
+type scrubbed struct {
+	Status int
+	Body   folder.Erasure
 }
 
-func (a *API) erasePlayer(ctx context.Context, in *struct{ Body erasure }) (*reply[erased], error) {
+func scrubbedReply(erased folder.Erasure, err error) (*scrubbed, error) {
+	if erased.Pending {
+		return &scrubbed{http.StatusAccepted, erased}, err
+	}
+	return &scrubbed{http.StatusOK, erased}, err
+}
+
+func (a *API) erasePlayer(ctx context.Context, in *struct{ Body erasure }) (*scrubbed, error) {
 	a.Hub.Forget(in.Body.Source, in.Body.Player)
 	if err := a.Hub.Flush(ctx); err != nil {
 		return nil, err
 	}
-	count, err := a.Inbox.Erase(ctx, in.Body.Source, in.Body.Player)
-	return replyWith(erased{count}, err)
+	return scrubbedReply(a.Erase(ctx, in.Body.Source, in.Body.Player))
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/rejoin-console/rejoin/app/taps"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func (a *API) tapRoutes() {
@@ -24,7 +25,7 @@ func (a *API) listTaps(context.Context, *struct{}) (*reply[list[taps.Status]], e
 }
 
 type tapRequest struct {
-	inbox.TapSettings
+	settings.TapSettings
 	ReplaceGrace bool `json:"replace_grace,omitempty" doc:"Lets grace_ms replace a grace period that the source's policy states."`
 }
 
@@ -34,7 +35,7 @@ func (a *API) setTap(ctx context.Context, in *struct {
 },
 ) (*reply[taps.Status], error) {
 	change := taps.Change{Author: caller(ctx).Name, ReplaceGrace: in.Body.ReplaceGrace}
-	return replyWith(a.Taps.Set(ctx, inbox.Tap{Source: in.Source, TapSettings: in.Body.TapSettings}, change))
+	return replyWith(a.Taps.Set(ctx, settings.Tap{Source: in.Source, TapSettings: in.Body.TapSettings}, change))
 }
 
 func (a *API) removeTap(ctx context.Context, in *SourcePath) (*struct{}, error) {
@@ -51,7 +52,7 @@ func (a *API) nameDevice(ctx context.Context, in *struct {
 	Body    deviceName
 },
 ) (*struct{}, error) {
-	return nil, a.Taps.NameDevice(ctx, in.Source, inbox.Device{Address: in.Address, Name: strings.TrimSpace(in.Body.Name)})
+	return nil, a.Taps.NameDevice(ctx, in.Source, settings.Device{Address: in.Address, Name: strings.TrimSpace(in.Body.Name)})
 }
 
 func (a *API) listChecklists(_ context.Context, in *SourcePath) (*reply[list[taps.Checklist]], error) {
@@ -70,7 +71,7 @@ func (a *API) runChecklist(ctx context.Context, in *struct {
 ) (*reply[taps.Checklist], error) {
 	started, err := a.Taps.RunChecklist(in.Source, in.Body.Player, in.Body.Only)
 	if err == nil {
-		a.recordAction(ctx, in.Source, inbox.Action{Player: in.Body.Player, What: "the checklist"})
+		a.recordAction(ctx, in.Source, activity.Action{Player: in.Body.Player, What: "the checklist"})
 	}
 	return replyWith(started, err)
 }
@@ -87,7 +88,7 @@ func (a *API) continueChecklist(ctx context.Context, in *struct {
 ) (*struct{}, error) {
 	err := a.Taps.ContinueChecklist(in.Source, in.Body.Player, in.Body.As)
 	if err == nil {
-		a.recordAction(ctx, in.Source, inbox.Action{Player: in.Body.As, What: "the checklist"})
+		a.recordAction(ctx, in.Source, activity.Action{Player: in.Body.As, What: "the checklist"})
 	}
 	return nil, err
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/app/taps"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/live"
 	"github.com/rejoin-console/rejoin/sim/wire"
@@ -24,7 +24,7 @@ import (
 // tapOnSim puts a tap called staging in front of the console's own simulated server.
 func tapOnSim(c *consoletest.Console) taps.Status {
 	return consoletest.Call[taps.Status](c.Client, "PUT /sources/staging/tap",
-		inbox.TapSettings{Upstream: c.SimURL, Protocol: "rejoin", Grace: 45_000})
+		settings.TapSettings{Upstream: c.SimURL, Protocol: "rejoin", Grace: 45_000})
 }
 
 func playThroughTap(t *testing.T, c *consoletest.Console, url string) reconnect.Player {
@@ -53,7 +53,7 @@ func TestATapIsRememberedWithItsPortAndDevices(t *testing.T) {
 	c := consoletest.Start(t)
 	before := tapOnSim(c)
 	consoletest.Call[any](c.Client, "PUT /sources/staging/devices/127.0.0.1", map[string]string{"name": "Pixel"})
-	before.Devices = []inbox.Device{{Address: "127.0.0.1", Name: "Pixel"}}
+	before.Devices = []settings.Device{{Address: "127.0.0.1", Name: "Pixel"}}
 
 	c = c.Restart()
 	assert.Equal(t, []taps.Status{before}, c.Taps.List())
@@ -68,12 +68,12 @@ func TestABadTapLeavesTheOldOneRunning(t *testing.T) {
 	require.NoError(t, err)
 	defer taken.Close()
 
-	for want, settings := range map[string]inbox.TapSettings{
+	for want, tap := range map[string]settings.TapSettings{
 		"cannot listen on": {Upstream: c.SimURL, Protocol: "rejoin", Listen: taken.Addr().String()},
 		"ws or wss URL":    {Upstream: "localhost", Protocol: "rejoin"},
 		"grace_ms must be": {Upstream: c.SimURL, Protocol: "rejoin", Grace: 1},
 	} {
-		assert.Contains(t, c.Do("PUT /sources/staging/tap", settings).Body, want)
+		assert.Contains(t, c.Do("PUT /sources/staging/tap", tap).Body, want)
 		assert.Equal(t, []taps.Status{before}, c.Taps.List())
 	}
 	assert.Contains(t, c.Do("PUT /sources/sim/tap", before.TapSettings).Body, "simulated server's name")
@@ -89,7 +89,7 @@ func TestAToldGracePeriodIsNotEditableUntilAServerFollowsThePolicy(t *testing.T)
 	assert.Equal(t, http.StatusOK, c.Do("PATCH /sources/staging/policy", `{"token_lifetime_ms": 600000}`).Status)
 	assert.Equal(t, http.StatusConflict, c.Do("POST /sources/staging/tuning/apply", `{"terms": {"grace_ms": 60000}}`).Status)
 
-	consoletest.Call[any](c.As(inbox.Server, "staging"), "GET /sources/staging/policy", nil)
+	consoletest.Call[any](c.As(settings.Server, "staging"), "GET /sources/staging/policy", nil)
 	consoletest.Call[any](c.Client, "PATCH /sources/staging/policy", `{"grace_ms": 60000}`)
 	assert.EqualValues(t, 60_000, c.Taps.List()[0].Grace)
 	assert.EqualValues(t, 60_000, c.Restart().Taps.List()[0].Grace)
@@ -101,8 +101,8 @@ func TestAFailedSetUpLeavesNoSource(t *testing.T) {
 	require.NoError(t, err)
 	defer taken.Close()
 
-	settings := inbox.TapSettings{Upstream: c.SimURL, Protocol: "rejoin", Listen: taken.Addr().String()}
-	assert.Equal(t, http.StatusConflict, c.Do("PUT /sources/staging/tap", settings).Status)
+	tap := settings.TapSettings{Upstream: c.SimURL, Protocol: "rejoin", Listen: taken.Addr().String()}
+	assert.Equal(t, http.StatusConflict, c.Do("PUT /sources/staging/tap", tap).Status)
 	assert.Equal(t, http.StatusNotFound, c.Do("GET /sources/staging", nil).Status)
 }
 
@@ -125,7 +125,7 @@ func TestATapChangesAPolicyOnlyWhenAsked(t *testing.T) {
 	assert.Equal(t, http.StatusOK, set(`, "grace_ms": 40000`), "the grace period is now the tap's own")
 	assert.Contains(t, policy(), `"grace_ms":40000`)
 
-	consoletest.Call[any](c.As(inbox.Server, "staging"), "GET /sources/staging/policy", nil)
+	consoletest.Call[any](c.As(settings.Server, "staging"), "GET /sources/staging/policy", nil)
 	assert.Equal(t, http.StatusConflict, set(`, "grace_ms": 50000`), "a server follows it")
 }
 
@@ -208,7 +208,7 @@ func TestATapAndItsServersEventsMakeOneReport(t *testing.T) {
 	// A console that was killed now would make the same report again.
 	require.NoError(t, c.Hub.Flush(t.Context()))
 	replayed := watch.New(watch.Options{Source: "staging"})
-	_, err := c.Inbox.Replay(t.Context(), "staging", replayed)
+	_, err := c.Journal.Replay(t.Context(), "staging", replayed)
 	require.NoError(t, err)
 	captures := replayed.Drain().Captures
 	require.Len(t, captures, 1)

@@ -7,8 +7,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/rejoin-console/rejoin/app/tuning"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -38,11 +38,11 @@ func (in *tuningInput) Resolve(ctx huma.Context) []error {
 }
 
 func (a *API) getTuning(ctx context.Context, in *tuningInput) (*reply[tuning.View], error) {
-	return replyWith(tuning.Ask(ctx, a.Inbox, in.Request, time.Now()))
+	return replyWith(tuning.Ask(ctx, a.Folder, in.Request, time.Now()))
 }
 
 func (a *API) getTrends(ctx context.Context, in *tuning.Scope) (*reply[tuning.History], error) {
-	return replyWith(tuning.HistoryOf(ctx, a.Inbox, *in, time.Now()))
+	return replyWith(tuning.HistoryOf(ctx, a.Folder, *in, time.Now()))
 }
 
 type previewInput struct {
@@ -52,7 +52,7 @@ type previewInput struct {
 }
 
 func (a *API) previewProposal(ctx context.Context, in *previewInput) (*reply[tuning.Preview], error) {
-	return replyWith(tuning.PreviewOf(ctx, a.Inbox, in.Scope, in.Body, in.Split, time.Now()))
+	return replyWith(tuning.PreviewOf(ctx, a.Folder, in.Scope, in.Body, in.Split, time.Now()))
 }
 
 type applyInput struct {
@@ -60,7 +60,7 @@ type applyInput struct {
 	Body tuning.Order
 }
 
-func (a *API) applyProposal(ctx context.Context, in *applyInput) (*reply[inbox.PolicyVersion], error) {
+func (a *API) applyProposal(ctx context.Context, in *applyInput) (*reply[settings.PolicyVersion], error) {
 	source, err := a.Hub.Source(ctx, in.Source)
 	if err != nil {
 		return nil, err
@@ -68,16 +68,16 @@ func (a *API) applyProposal(ctx context.Context, in *applyInput) (*reply[inbox.P
 	if err := a.checkGraceEdit(source, in.Body.Onto); err != nil {
 		return nil, err
 	}
-	return replyWith(tuning.Apply(ctx, a.Inbox, source, in.Body, caller(ctx).Name, time.Now()))
+	return replyWith(tuning.Apply(ctx, a.Folder, source, in.Body, caller(ctx).Name, time.Now()))
 }
 
 func (a *API) revertTrial(ctx context.Context, in *SourcePath) (*struct{}, error) {
-	trial, err := a.Inbox.Trial(ctx, in.Source)
+	trial, err := a.Settings.Trial(ctx, in.Source)
 	if err != nil {
 		return nil, err
 	}
 	if trial == nil {
 		return nil, reconnect.Errorf(reconnect.ErrNotFound, "%.80q has no trial under way", in.Source)
 	}
-	return nil, tuning.Revert(ctx, a.Inbox, a.Hub, *trial, caller(ctx).Name)
+	return nil, tuning.Revert(ctx, a.Folder, a.Hub, *trial, caller(ctx).Name)
 }

@@ -5,7 +5,8 @@ import (
 	"fmt"
 
 	"github.com/rejoin-console/rejoin/app/terminal"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 type backupCommand struct {
@@ -14,14 +15,14 @@ type backupCommand struct {
 }
 
 func (c backupCommand) Run(ctx context.Context, env environment) error {
-	return env.withExistingInbox(ctx, func(in *inbox.Inbox) error {
-		if err := in.Backup(ctx, c.File); err != nil {
+	return env.withExistingFolder(ctx, func(data *folder.Folder) error {
+		if err := data.Store.Backup(ctx, c.File); err != nil {
 			return err
 		}
 		if c.JSON {
 			return terminal.JSON(env.Stdout, map[string]string{"file": c.File})
 		}
-		_, err := fmt.Fprintf(env.Stdout, "Wrote %s. To restore it, put it in an empty data folder as %s.\n", terminal.Text(c.File), inbox.DatabaseFile)
+		_, err := fmt.Fprintf(env.Stdout, "Wrote %s. To restore it, put it in an empty data folder as %s.\n", terminal.Text(c.File), store.DatabaseFile)
 		return err
 	})
 }

@@ -16,7 +16,8 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/terminal"
 	"github.com/rejoin-console/rejoin/app/window"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // version is set by the linker in a release build.
@@ -67,21 +68,21 @@ type environment struct {
 	Stdout, Stderr io.Writer
 }
 
-// withInbox opens the data folder for the length of a command.
-func (e environment) withInbox(ctx context.Context, use func(*inbox.Inbox) error) error {
-	in, err := inbox.Open(ctx, e.Data)
+// withFolder opens the data folder for the length of a command.
+func (e environment) withFolder(ctx context.Context, use func(*folder.Folder) error) error {
+	data, err := folder.Open(ctx, e.Data)
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(in), in.Close())
+	return errors.Join(use(data), data.Close())
 }
 
-// withExistingInbox is withInbox for a command that would seem to succeed on a mistyped folder.
-func (e environment) withExistingInbox(ctx context.Context, use func(*inbox.Inbox) error) error {
-	if _, err := os.Stat(filepath.Join(e.Data, inbox.DatabaseFile)); err != nil {
+// withExistingFolder is withFolder for a command that would seem to succeed on a mistyped folder.
+func (e environment) withExistingFolder(ctx context.Context, use func(*folder.Folder) error) error {
+	if _, err := os.Stat(filepath.Join(e.Data, store.DatabaseFile)); err != nil {
 		return fmt.Errorf("%s holds no Rejoin data (%w): name the data folder with --data", e.Data, errors.Unwrap(err))
 	}
-	return e.withInbox(ctx, use)
+	return e.withFolder(ctx, use)
 }
 
 // Main runs the command that args name and returns the exit status.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/terminal"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 )
 
 type eraseCommand struct {
@@ -16,15 +16,19 @@ type eraseCommand struct {
 }
 
 func (c eraseCommand) Run(ctx context.Context, env environment) error {
-	return env.withExistingInbox(ctx, func(in *inbox.Inbox) error {
-		erased, err := console.Erase(ctx, in, env.Data, c.Source, c.Player)
+	return env.withExistingFolder(ctx, func(data *folder.Folder) error {
+		erased, err := console.Erase(ctx, data, env.Data, c.Source, c.Player)
 		if err != nil {
 			return err
 		}
 		if c.JSON {
-			return terminal.JSON(env.Stdout, map[string]int{"reports": erased})
+			return terminal.JSON(env.Stdout, erased)
 		}
-		_, err = fmt.Fprintf(env.Stdout, "Reports of %s erased: %d\n", terminal.Text(c.Player), erased)
+		_, err = fmt.Fprintf(env.Stdout, "Reports of %s erased: %d\n", terminal.Text(c.Player), erased.Reports)
+		if err == nil && erased.Pending {
+			_, err = fmt.Fprintln(env.Stdout, "Pending: another program, such as a backup, is still reading the old data. "+
+				"Once it has finished, the console or the next command on this folder overwrites the bytes.")
+		}
 		return err
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/transfer"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/search"
 )
 
@@ -21,7 +21,7 @@ func (c exportCommand) Run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	return env.withInbox(ctx, func(in *inbox.Inbox) error {
-		return transfer.Export(ctx, in, query, c.Format, env.Stdout)
+	return env.withFolder(ctx, func(data *folder.Folder) error {
+		return transfer.Export(ctx, data.Inbox, query, c.Format, env.Stdout)
 	})
 }

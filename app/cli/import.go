@@ -10,7 +10,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/terminal"
 	"github.com/rejoin-console/rejoin/app/transfer"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 )
 
 const progressInterval = 2 * time.Second
@@ -23,10 +23,10 @@ type importCommand struct {
 }
 
 func (c importCommand) Run(ctx context.Context, env environment) error {
-	return env.withInbox(ctx, func(in *inbox.Inbox) error {
+	return env.withFolder(ctx, func(data *folder.Folder) error {
 		var failures []error
 		for _, name := range c.Files {
-			if err := c.importFile(ctx, env, in, name); err != nil {
+			if err := c.importFile(ctx, env, data, name); err != nil {
 				failures = append(failures, fmt.Errorf("%s: %s", name, terminal.Text(err.Error())))
 			}
 			if ctx.Err() != nil {
@@ -37,7 +37,7 @@ func (c importCommand) Run(ctx context.Context, env environment) error {
 	})
 }
 
-func (c importCommand) importFile(ctx context.Context, env environment, in *inbox.Inbox, name string) error {
+func (c importCommand) importFile(ctx context.Context, env environment, data *folder.Folder, name string) error {
 	file, size := env.Stdin, int64(0)
 	if name != "-" {
 		opened, err := os.Open(name)
@@ -50,7 +50,7 @@ func (c importCommand) importFile(ctx context.Context, env environment, in *inbo
 		}
 		file = opened
 	}
-	result, err := transfer.Import(ctx, in, file, transfer.ImportOptions{
+	result, err := transfer.Import(ctx, data.Inbox, file, transfer.ImportOptions{
 		Source:   c.Source,
 		Locale:   c.locale(),
 		Progress: printProgress(env.Stderr, name, size),

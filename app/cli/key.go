@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/terminal"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 type keyCommand struct {
@@ -17,15 +18,15 @@ type keyCommand struct {
 }
 
 type keyAddCommand struct {
-	Name   string     `arg:"" help:"Who or what the key is for. The history shows it."`
-	Role   inbox.Role `required:"" enum:"admin,operator,tester,viewer,server,reporter" help:"One of ${enum}."`
-	Source string     `help:"The source of a server or reporter key. It is made if it is new."`
-	JSON   bool       `help:"Print JSON."`
+	Name   string        `arg:"" help:"Who or what the key is for. The history shows it."`
+	Role   settings.Role `required:"" enum:"admin,operator,tester,viewer,server,reporter" help:"One of ${enum}."`
+	Source string        `help:"The source of a server or reporter key. It is made if it is new."`
+	JSON   bool          `help:"Print JSON."`
 }
 
 func (c keyAddCommand) Run(ctx context.Context, env environment) error {
-	return env.withInbox(ctx, func(in *inbox.Inbox) error {
-		secret, err := in.AddKey(ctx, inbox.Key{Name: c.Name, Role: c.Role, Source: c.Source})
+	return env.withFolder(ctx, func(data *folder.Folder) error {
+		secret, err := data.Settings.AddKey(ctx, settings.Key{Name: c.Name, Role: c.Role, Source: c.Source})
 		if err != nil {
 			return err
 		}
@@ -42,8 +43,8 @@ type keyListCommand struct {
 }
 
 func (c keyListCommand) Run(ctx context.Context, env environment) error {
-	return env.withInbox(ctx, func(in *inbox.Inbox) error {
-		keys, err := in.Keys(ctx)
+	return env.withFolder(ctx, func(data *folder.Folder) error {
+		keys, err := data.Settings.Keys(ctx)
 		if err != nil {
 			return err
 		}
@@ -64,5 +65,5 @@ type keyRevokeCommand struct {
 }
 
 func (c keyRevokeCommand) Run(ctx context.Context, env environment) error {
-	return env.withInbox(ctx, func(in *inbox.Inbox) error { return in.RevokeKey(ctx, c.Name) })
+	return env.withFolder(ctx, func(data *folder.Folder) error { return data.Settings.RevokeKey(ctx, c.Name) })
 }

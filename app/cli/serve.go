@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/rejoin-console/rejoin/app/console"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // consoleFlags are shared by the two commands that run a console.
@@ -39,7 +39,7 @@ func (c serveCommand) Run(ctx context.Context, env environment) error {
 	options.Hosts, options.PublicListen = c.Host, c.PublicListen
 	options.SimListen = c.SimListen
 	options.TLSCert, options.TLSKey = c.TLSCert, c.TLSKey
-	options.Tap = inbox.Tap{Source: c.Tap, TapSettings: c.TapFlags.settings()}
+	options.Tap = settings.Tap{Source: c.Tap, TapSettings: c.TapFlags.settings()}
 	if c.Tap == "" && c.TapFlags != (tapFlags{}) {
 		return errors.New("name the tap with --tap NAME")
 	}

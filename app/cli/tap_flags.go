@@ -3,8 +3,8 @@ package cli
 import (
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // tapFlags are shared by serve and check.
@@ -19,8 +19,8 @@ type tapFlags struct {
 	UpstreamCA string        `name:"upstream-ca" type:"existingfile" placeholder:"FILE" help:"Trust this PEM certificate for the upstream."`
 }
 
-func (f tapFlags) settings() inbox.TapSettings {
-	return inbox.TapSettings{
+func (f tapFlags) settings() settings.TapSettings {
+	return settings.TapSettings{
 		Upstream: f.Upstream, Protocol: f.Protocol, Listen: f.TapListen, Grace: reconnect.MillisOf(f.Grace), PlayerBy: f.PlayerBy,
 		CertFile: f.TapCert, KeyFile: f.TapKey, UpstreamCAFile: f.UpstreamCA,
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/terminal"
 	"github.com/rejoin-console/rejoin/app/tuning"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -31,8 +31,8 @@ func (c tuneCommand) Run(ctx context.Context, env environment) error {
 		Scope: tuning.Scope{Source: c.Source, Filter: c.Filter},
 		Grace: millis(c.Grace), TokenLifetime: millis(c.TokenLifetime), Target: c.Target, Split: c.Split,
 	}
-	return env.withInbox(ctx, func(in *inbox.Inbox) error {
-		view, err := tuning.Ask(ctx, in, request, time.Now())
+	return env.withFolder(ctx, func(data *folder.Folder) error {
+		view, err := tuning.Ask(ctx, data, request, time.Now())
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -15,7 +16,8 @@ import (
 	"github.com/rejoin-console/rejoin/app/phone"
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/app/tuning"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/sim/live"
 )
 
@@ -25,7 +27,7 @@ type Options struct {
 	Listen string // the console's address; port 0 picks a free one
 	Bots   int    // players of the simulated server
 
-	Tap inbox.Tap // to set up beside the stored ones, if it has a Source
+	Tap settings.Tap // to set up beside the stored ones, if it has a Source
 
 	SimListen       string   // the match server's loopback address; empty picks a free port
 	PublicListen    string   // a second address with only the routes that games call; empty for none
@@ -43,11 +45,11 @@ type Console struct {
 	SimURL    string // the simulated match server
 	OwnerKey  string
 
-	Inbox *inbox.Inbox
-	Hub   *hub.Hub
-	Sim   *live.Server
-	Taps  *taps.Taps
-	API   *api.API
+	*folder.Folder
+	Hub  *hub.Hub
+	Sim  *live.Server
+	Taps *taps.Taps
+	API  *api.API
 
 	stops []func() error // run in reverse by Close
 }
@@ -63,26 +65,27 @@ func Start(ctx context.Context, options Options) (*Console, error) {
 }
 
 func (c *Console) start(ctx context.Context, options Options) (err error) {
-	if c.Inbox, err = inbox.Open(ctx, options.Data); err != nil {
+	if c.Folder, err = folder.Open(ctx, options.Data); err != nil {
 		return err
 	}
-	c.onClose(c.Inbox.Close)
-	folder, err := claimFolder(options.Data)
+	c.onClose(c.Folder.Close)
+	claim, err := claimFolder(options.Data)
 	if err != nil {
 		return err
 	}
-	c.onClose(folder.release)
-	if c.OwnerKey, err = folder.ownerKey(); err != nil {
+	c.onClose(claim.release)
+	if c.OwnerKey, err = claim.ownerKey(); err != nil {
 		return err
 	}
 
 	c.background(c.keepInbox)
-	c.Hub = hub.New(c.Inbox)
+	c.background(c.finishErasures)
+	c.Hub = hub.New(c.Folder)
 	c.onClose(c.Hub.Close)
 	c.Hub.Recover(ctx)
 	c.background(c.Hub.Run)
-	c.background(func(ctx context.Context) { tuning.EndTrials(ctx, c.Inbox, c.Hub) })
-	c.background(func(ctx context.Context) { alerts.Run(ctx, c.Inbox) })
+	c.background(func(ctx context.Context) { tuning.EndTrials(ctx, c.Folder, c.Hub) })
+	c.background(func(ctx context.Context) { alerts.Run(ctx, c.Folder) })
 	perform, err := c.startSimulation(ctx, options)
 	if err != nil {
 		return err
@@ -92,11 +95,11 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 	}
 
 	c.API = api.New(api.Config{
-		Inbox:         c.Inbox,
+		Folder:        c.Folder,
 		Hub:           c.Hub,
 		Sim:           c.Sim,
 		Taps:          c.Taps,
-		Phone:         &phone.Door{Inbox: c.Inbox, Taps: c.Taps, Addresses: phone.PrivateAddresses},
+		Phone:         &phone.Door{Settings: c.Settings, Taps: c.Taps, Addresses: phone.PrivateAddresses},
 		Perform:       perform,
 		OwnerKey:      c.OwnerKey,
 		Hosts:         options.Hosts,
@@ -106,7 +109,10 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 	if err := c.openListeners(options); err != nil {
 		return err
 	}
-	return folder.announce(c.URL)
+	if err := claim.announce(c.URL); err != nil {
+		slog.Warn("cannot note the address in the data folder, so rejoin erase cannot reach this console", "error", err)
+	}
+	return nil
 }
 
 // SignInLink opens the console as its owner. The key is in the fragment, which

@@ -8,29 +8,30 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 )
 
-// Erase erases a player from a data folder and counts their reports. A console
+// Erase erases a player from a data folder. A console
 // that runs there is told too, or it would store them again from its memory.
-func Erase(ctx context.Context, in *inbox.Inbox, dir, source, player string) (int, error) {
-	folder, err := claimFolder(dir)
+func Erase(ctx context.Context, data *folder.Folder, dir, source, player string) (folder.Erasure, error) {
+	claim, err := claimFolder(dir)
 	running, isRunning := errors.AsType[AlreadyRunningError](err)
 	if err != nil && !isRunning {
-		return 0, err
+		return folder.Erasure{}, err
 	}
-	erased, err := in.Erase(ctx, source, player)
+	erased, err := data.Erase(ctx, source, player)
 	if !isRunning || err != nil {
-		return erased, errors.Join(err, folder.release())
+		return erased, errors.Join(err, claim.release())
 	}
-	if err := folder.askToErase(ctx, running.URL, source, player); err != nil {
-		return erased, fmt.Errorf("%d reports were erased, but the running console may store the player again: erase them in its Settings too (%w)", erased, err)
+	if err := claim.askToErase(ctx, running.URL, source, player); err != nil {
+		return erased, fmt.Errorf("%d reports were erased, but the running console may store the player again: "+
+			"erase them in its Settings too (%w)", erased.Reports, err)
 	}
 	return erased, nil
 }
 
-func (f folder) askToErase(ctx context.Context, url, source, player string) error {
-	key, err := f.ownerKey()
+func (c claim) askToErase(ctx context.Context, url, source, player string) error {
+	key, err := c.ownerKey()
 	if err != nil {
 		return err
 	}
@@ -47,7 +48,7 @@ func (f folder) askToErase(ctx context.Context, url, source, player string) erro
 		return err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusAccepted {
 		return fmt.Errorf("it answered %s", response.Status)
 	}
 	return nil

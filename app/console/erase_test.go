@@ -8,7 +8,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -17,7 +17,7 @@ func TestARunningConsoleForgetsAPlayerErasedFromOutside(t *testing.T) {
 	c := consoletest.Start(t)
 	consoletest.Call[any](c.Client, "POST /sources/eu/events",
 		`[{"step": "joined", "player": "ana", "session": "s1"}, {"step": "joined", "player": "ben", "session": "s2"}]`)
-	outside, err := inbox.Open(t.Context(), c.Options.Data)
+	outside, err := folder.Open(t.Context(), c.Options.Data)
 	require.NoError(t, err)
 	_, err = console.Erase(t.Context(), outside, c.Options.Data, "", "ana")
 	require.NoError(t, err)

@@ -7,7 +7,7 @@ import (
 )
 
 func (c *Console) startTaps(ctx context.Context, options Options) (err error) {
-	if c.Taps, err = taps.Start(ctx, c.Inbox, c.Hub); err != nil {
+	if c.Taps, err = taps.Start(ctx, c.Folder, c.Hub); err != nil {
 		return err
 	}
 	c.onClose(c.Taps.Close)

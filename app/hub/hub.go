@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 )
 
 // Sim names the source of the simulated server.
@@ -21,15 +21,15 @@ const flushInterval = 100 * time.Millisecond
 
 // Hub holds the sources that are in use. It is safe for concurrent use.
 type Hub struct {
-	inbox *inbox.Inbox
+	data *folder.Folder
 
 	mu      sync.Mutex
 	sources map[string]*Source
 }
 
 // New makes a hub that stores in an inbox.
-func New(in *inbox.Inbox) *Hub {
-	return &Hub{inbox: in, sources: map[string]*Source{}}
+func New(data *folder.Folder) *Hub {
+	return &Hub{data: data, sources: map[string]*Source{}}
 }
 
 // Source returns a source that the inbox knows, or reconnect.ErrNotFound.
@@ -39,7 +39,7 @@ func (h *Hub) Source(ctx context.Context, name string) (*Source, error) {
 	if source, ok := h.sources[name]; ok {
 		return source, nil
 	}
-	source, err := loadSource(ctx, h.inbox, name)
+	source, err := loadSource(ctx, h.data, name)
 	if err == nil {
 		h.sources[name] = source
 	}
@@ -48,7 +48,7 @@ func (h *Hub) Source(ctx context.Context, name string) (*Source, error) {
 
 // EnsureSource is Source, but makes a source that is new.
 func (h *Hub) EnsureSource(ctx context.Context, name string) (*Source, error) {
-	if _, err := h.inbox.EnsureSource(ctx, name); err != nil {
+	if _, err := h.data.Settings.EnsureSource(ctx, name); err != nil {
 		return nil, err
 	}
 	return h.Source(ctx, name)

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/diagnose"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -18,32 +18,32 @@ const tallyInterval = 10 * time.Second
 // tally counts what has come in since the inbox was last told.
 type tally struct {
 	mu     sync.Mutex
-	byWay  map[inbox.Way]inbox.Intake
+	byWay  map[activity.Way]activity.Intake
 	stored time.Time
 }
 
 // NoteReport records that a report came in, for Intakes.
-func (s *Source) NoteReport(way inbox.Way, report *reconnect.Report) {
+func (s *Source) NoteReport(way activity.Way, report *reconnect.Report) {
 	s.tally.add(way, 1, diagnose.SeenInReport(report))
 }
 
-func (s *Source) noteEvents(way inbox.Way, events []reconnect.Event) {
+func (s *Source) noteEvents(way activity.Way, events []reconnect.Event) {
 	s.tally.add(way, len(events), diagnose.SeenInReport(&reconnect.Report{Policy: s.Policy().Terms, Timeline: events}))
 }
 
-func (t *tally) add(way inbox.Way, count int, seen diagnose.Seen) {
+func (t *tally) add(way activity.Way, count int, seen diagnose.Seen) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.byWay == nil {
-		t.byWay = map[inbox.Way]inbox.Intake{}
+		t.byWay = map[activity.Way]activity.Intake{}
 	}
 	if sum := t.byWay[way]; count > 0 {
-		t.byWay[way] = inbox.Intake{Way: way, Count: sum.Count + count, LastAt: time.Now(), Seen: sum.Seen | seen}
+		t.byWay[way] = activity.Intake{Way: way, Count: sum.Count + count, LastAt: time.Now(), Seen: sum.Seen | seen}
 	}
 }
 
 // take empties the tally, unless it was emptied less than a while ago and can wait.
-func (t *tally) take(now bool) []inbox.Intake {
+func (t *tally) take(now bool) []activity.Intake {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.byWay) == 0 || (!now && time.Since(t.stored) < tallyInterval) {
@@ -59,7 +59,7 @@ func (s *Source) storeTally(ctx context.Context, now bool) error {
 	if intakes == nil {
 		return nil
 	}
-	err := s.inbox.NoteIntakes(ctx, s.Name, intakes)
+	err := s.data.Activity.NoteIntakes(ctx, s.Name, intakes)
 	if err != nil {
 		for _, intake := range intakes {
 			s.tally.add(intake.Way, intake.Count, intake.Seen)
@@ -69,11 +69,11 @@ func (s *Source) storeTally(ctx context.Context, now bool) error {
 }
 
 // Intakes lists the ways in that have ever brought the source anything.
-func (s *Source) Intakes(ctx context.Context) ([]inbox.Intake, error) {
+func (s *Source) Intakes(ctx context.Context) ([]activity.Intake, error) {
 	s.flushing.Lock() // a flush may have taken the tally and not yet stored it
 	defer s.flushing.Unlock()
 	if err := s.storeTally(context.WithoutCancel(ctx), true); err != nil && !errors.Is(err, reconnect.ErrNoRoom) {
 		return nil, err
 	}
-	return s.inbox.Intakes(ctx, s.Name)
+	return s.data.Activity.Intakes(ctx, s.Name)
 }

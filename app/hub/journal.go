@@ -7,7 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/journal"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -41,7 +42,7 @@ func (s *Source) Receive(ctx context.Context, events []reconnect.Event) error {
 	}
 	// Observing comes first, so that any checkpoint covers every numbered batch.
 	// If the write then fails, the sender's retry is a harmless repeat.
-	s.observe(inbox.ByEvents, events)
+	s.observe(activity.ByEvents, events)
 	return s.appendToJournal(ctx, events)
 }
 
@@ -59,7 +60,7 @@ func (s *Source) journalTapped(ctx context.Context) error {
 }
 
 func (s *Source) appendToJournal(ctx context.Context, events []reconnect.Event) error {
-	seq, err := s.inbox.Journal(ctx, s.Name, events)
+	seq, err := s.data.Journal.Append(ctx, s.Name, events)
 	if err != nil {
 		return err
 	}
@@ -77,12 +78,12 @@ func (j *journalState) add(seq int64, events int) {
 
 // takeCheckpoint needs s.mu, and a watcher that has just been drained. It gives
 // nil unless one is due.
-func (s *Source) takeCheckpoint(closing bool) (*inbox.Checkpoint, error) {
+func (s *Source) takeCheckpoint(closing bool) (*journal.Checkpoint, error) {
 	long := s.journal.events >= checkpointEvents+checkpointPerPlayer*s.watcher.Size()
 	if due := closing || long || time.Since(s.journal.since) >= checkpointInterval; s.journal.last == 0 || !due {
 		return nil, nil
 	}
-	checkpoint, err := inbox.NewCheckpoint(s.watcher, s.journal.last)
+	checkpoint, err := journal.NewCheckpoint(s.watcher, s.journal.last)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func (s *Source) takeCheckpoint(closing bool) (*inbox.Checkpoint, error) {
 // Recover takes up each source where the last console left it, and stores the
 // captures that it had not got to. A failure leaves the other sources in use.
 func (h *Hub) Recover(ctx context.Context) {
-	names, err := h.inbox.JournaledSources(ctx)
+	names, err := h.data.Journal.JournaledSources(ctx)
 	for _, name := range names {
 		_, failure := h.Source(ctx, name)
 		err = errors.Join(err, failure)

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 const serversRemembered = 1000
@@ -20,7 +20,7 @@ type policyState struct {
 	changing sync.Mutex // keeps changes in order from the disk to the watcher
 
 	mu       sync.Mutex
-	current  inbox.PolicyVersion
+	current  settings.PolicyVersion
 	replaced chan struct{} // closed when current is
 	imposed  []*reconnect.Override
 	inForce  reconnect.Policy // current, under the imposed overrides
@@ -42,17 +42,17 @@ func (s *Source) Policy() reconnect.Policy {
 }
 
 // PolicyVersion gives the version in force, and a channel that closes when another replaces it.
-func (s *Source) PolicyVersion() (inbox.PolicyVersion, <-chan struct{}) {
+func (s *Source) PolicyVersion() (settings.PolicyVersion, <-chan struct{}) {
 	s.policy.mu.Lock()
 	defer s.policy.mu.Unlock()
 	return s.policy.current, s.policy.replaced
 }
 
 // ChangePolicy stores a change and then puts it in force.
-func (s *Source) ChangePolicy(ctx context.Context, change inbox.PolicyChange) (inbox.PolicyVersion, error) {
+func (s *Source) ChangePolicy(ctx context.Context, change settings.PolicyChange) (settings.PolicyVersion, error) {
 	s.policy.changing.Lock()
 	defer s.policy.changing.Unlock()
-	version, err := s.inbox.ChangePolicy(ctx, s.Name, change)
+	version, err := s.data.Settings.ChangePolicy(ctx, s.Name, change)
 	if current, _ := s.PolicyVersion(); err == nil && version.Version != current.Version {
 		s.adopt(version)
 	}
@@ -75,7 +75,7 @@ func (s *Source) Impose(override reconnect.Override) (lift func()) {
 	}
 }
 
-func (s *Source) adopt(version inbox.PolicyVersion) {
+func (s *Source) adopt(version settings.PolicyVersion) {
 	s.enforce(version.ChangedAt, func(p *policyState) {
 		if p.replaced != nil {
 			close(p.replaced)

@@ -8,7 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/fault"
@@ -18,7 +19,7 @@ import (
 type Source struct {
 	Name string
 
-	inbox  *inbox.Inbox
+	data   *folder.Folder
 	policy policyState
 	tally  tally
 	target atomic.Pointer[fault.Target]
@@ -33,19 +34,19 @@ type Source struct {
 	tapped   []reconnect.Event // a tap's since then, until the next flush
 }
 
-func loadSource(ctx context.Context, in *inbox.Inbox, name string) (*Source, error) {
-	if _, err := in.Source(ctx, name); err != nil {
+func loadSource(ctx context.Context, data *folder.Folder, name string) (*Source, error) {
+	if _, err := data.Settings.Source(ctx, name); err != nil {
 		return nil, err
 	}
-	history, err := in.PolicyHistory(ctx, name)
+	history, err := data.Settings.PolicyHistory(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{Name: name, inbox: in, watcher: watch.New(watch.Options{Source: name, ChangesComplete: name == Sim})}
+	source := &Source{Name: name, data: data, watcher: watch.New(watch.Options{Source: name, ChangesComplete: name == Sim})}
 	for _, version := range slices.Backward(history) {
 		source.adopt(version)
 	}
-	replayed, err := in.Replay(ctx, name, source.watcher)
+	replayed, err := data.Journal.Replay(ctx, name, source.watcher)
 	source.journal.add(replayed, 0)
 	return source, err
 }
@@ -53,18 +54,18 @@ func loadSource(ctx context.Context, in *inbox.Inbox, name string) (*Source, err
 // Observe takes the events of a tap or of the simulated server. It never waits
 // for the disk, and may keep the slice.
 func (s *Source) Observe(events ...reconnect.Event) {
-	way := inbox.ByTap
+	way := activity.ByTap
 	if s.Name == Sim {
-		way = inbox.ByEvents
+		way = activity.ByEvents
 	}
 	s.observe(way, events)
 }
 
-func (s *Source) observe(way inbox.Way, events []reconnect.Event) {
+func (s *Source) observe(way activity.Way, events []reconnect.Event) {
 	s.noteEvents(way, events)
 	s.mu.leave(sizeOf(events), func() {
 		s.watcher.Observe(events...)
-		if way == inbox.ByEvents {
+		if way == activity.ByEvents {
 			s.received = true
 		} else if s.received {
 			s.tapped = append(s.tapped, events...)
@@ -141,7 +142,7 @@ func (s *Source) flush(ctx context.Context, closing bool) error {
 	s.mu.Unlock()
 	// The batches may go only once the captures made from them are stored.
 	if err = errors.Join(err, s.storeUnstored(ctx)); err == nil && checkpoint != nil {
-		err = s.inbox.Checkpoint(ctx, s.Name, *checkpoint)
+		err = s.data.Journal.Checkpoint(ctx, s.Name, *checkpoint)
 	}
 	return errors.Join(err, s.storeTally(ctx, closing))
 }
@@ -150,7 +151,7 @@ func (s *Source) storeUnstored(ctx context.Context) error {
 	if len(s.unstored.Captures)+len(s.unstored.Retracted) == 0 {
 		return nil
 	}
-	if err := s.inbox.Capture(ctx, s.unstored.Captures, s.unstored.Retracted); err != nil {
+	if err := s.data.Inbox.Capture(ctx, s.unstored.Captures, s.unstored.Retracted); err != nil {
 		return err
 	}
 	s.mu.Lock()

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // The web recorder is tested in a browser, in frontend/e2e.
@@ -16,7 +16,7 @@ func TestCSharpRecorder(t *testing.T) {
 	c := consoletest.Start(t)
 	dir, gate := project(t, c), newGate(t, c)
 	command := compile(t, dir, "Client.cs")
-	env := []string{"REJOIN_CONSOLE=" + gate.url, "REJOIN_KEY=" + c.As(inbox.Reporter, "eu").Key}
+	env := []string{"REJOIN_CONSOLE=" + gate.url, "REJOIN_KEY=" + c.As(settings.Reporter, "eu").Key}
 
 	// A report made while the console is down outlives the game.
 	gate.down.Store(true)

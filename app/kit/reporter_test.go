@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func TestNodeReporter(t *testing.T) {
@@ -29,7 +29,7 @@ func checkReporter(t *testing.T, c *consoletest.Console, dir string, command []s
 	t.Helper()
 	gate := newGate(t, c)
 	gate.down.Store(true)
-	server := start(t, dir, command, "REJOIN_CONSOLE="+gate.url, "REJOIN_KEY="+c.As(inbox.Server, "eu").Key)
+	server := start(t, dir, command, "REJOIN_CONSOLE="+gate.url, "REJOIN_KEY="+c.As(settings.Server, "eu").Key)
 
 	// With the console down, the game has its defaults and its events wait.
 	assert.Equal(t, "30000 30000", server.ask("terms"))

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // startRoom runs the example room, and a program of real Colyseus clients.
@@ -21,7 +21,7 @@ func startRoom(t *testing.T, players string, flags ...string) (c *consoletest.Co
 	dir := project(t, c)
 	require.NoError(t, os.Symlink(packages, filepath.Join(dir, "node_modules")))
 	room := start(t, dir, append([]string{"node", "--experimental-websocket", "colyseus-room.mjs"}, flags...),
-		"PORT=0", "HOST=127.0.0.1", "REJOIN_CONSOLE="+c.URL, "REJOIN_SOURCE=eu", "REJOIN_KEY="+c.As(inbox.Server, "eu").Key)
+		"PORT=0", "HOST=127.0.0.1", "REJOIN_CONSOLE="+c.URL, "REJOIN_SOURCE=eu", "REJOIN_KEY="+c.As(settings.Server, "eu").Key)
 	return c, start(t, dir, []string{"node", "--experimental-websocket", "--no-warnings", players, room.line()})
 }
 

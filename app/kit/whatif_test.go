@@ -11,7 +11,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/app/tuning"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -38,7 +38,7 @@ func playRounds(t *testing.T, c *consoletest.Console, clients *program) [2]round
 		onTime := true
 		for i := 0; i < len(rounds) && onTime; i++ {
 			consoletest.Call[any](c.Client, "PATCH /sources/eu/policy", map[string]int{"grace_ms": rounds[i].grace})
-			policy, err := c.Inbox.Policy(t.Context(), "eu")
+			policy, err := c.Settings.Policy(t.Context(), "eu")
 			require.NoError(t, err)
 			consoletest.Until(t, "the room has the policy", func() bool {
 				return strings.Count(c.Do("GET /sources/eu/policy/status", nil).Body, fmt.Sprintf(`"version":%d`, policy.Version)) == 2
@@ -56,7 +56,7 @@ func TestTheWhatIfPredictsTheExampleRoom(t *testing.T) {
 	t.Parallel()
 	c, clients := startRoom(t, "latecomers.mjs")
 	rounds := playRounds(t, c, clients)
-	game := c.As(inbox.Reporter, "eu")
+	game := c.As(settings.Reporter, "eu")
 	whatIf := func(from round, grace int) tuning.View {
 		return consoletest.Call[tuning.View](c.Client, fmt.Sprintf("GET /sources/eu/tuning?q=connection:%s&grace_ms=%d", from.name(), grace), nil)
 	}

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/taps"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // A working day. The door then closes by itself.
@@ -28,8 +28,8 @@ type Invitation struct {
 
 // Door is the switch. It starts closed, and is safe for concurrent use.
 type Door struct {
-	Inbox *inbox.Inbox
-	Taps  *taps.Taps
+	Settings *settings.Settings
+	Taps     *taps.Taps
 	// Addresses lists where a phone might reach this machine.
 	Addresses func() ([]netip.Addr, error)
 	// Serve makes the console answer at an address.
@@ -68,15 +68,15 @@ func (d *Door) open(ctx context.Context) error {
 	if len(addresses) == 0 {
 		return reconnect.Errorf(reconnect.ErrConflict, "this machine has no address on a local network; connect it to the phone's Wi-Fi")
 	}
-	key := inbox.Key{Name: "phone-" + strings.ToLower(rand.Text()[:4]), Role: inbox.Tester, ExpiresAt: time.Now().UTC().Add(openFor)}
-	secret, err := d.Inbox.AddKey(ctx, key)
+	key := settings.Key{Name: "phone-" + strings.ToLower(rand.Text()[:4]), Role: settings.Tester, ExpiresAt: time.Now().UTC().Add(openFor)}
+	secret, err := d.Settings.AddKey(ctx, key)
 	if err != nil {
 		return err
 	}
 	timer := time.AfterFunc(openFor, func() { _ = d.Close() }) // the key has expired, whatever else fails
 	d.undo = append(d.undo, func() error {
 		timer.Stop()
-		if err := d.Inbox.RevokeKey(context.Background(), key.Name); !errors.Is(err, reconnect.ErrNotFound) {
+		if err := d.Settings.RevokeKey(context.Background(), key.Name); !errors.Is(err, reconnect.ErrNotFound) {
 			return err
 		}
 		return nil

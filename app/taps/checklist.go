@@ -80,7 +80,7 @@ func (t *Taps) RunChecklist(source, player string, only []string) (Checklist, er
 		run.state.Checks = append(run.state.Checks, Check{Name: check.Name, State: "pending"})
 	}
 	e.checklists = append(e.checklists, run)
-	go run.perform(ctx, checks, checklist.Subject{Tap: e.running, Evidence: evidence{e.source, t.inbox}, Player: player})
+	go run.perform(ctx, checks, checklist.Subject{Tap: e.running, Evidence: evidence{e.source, t.data.Inbox}, Player: player})
 	return run.snapshot(), nil
 }
 

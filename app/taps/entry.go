@@ -6,32 +6,32 @@ import (
 	"net"
 
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
 // entry is a stored tap, which runs unless there is a problem.
 type entry struct {
-	inbox.Tap
+	settings.Tap
 	source     *hub.Source
 	running    *tap.Tap
-	devices    []inbox.Device
+	devices    []settings.Device
 	problem    error
 	checklists []*checklistRun
 }
 
 // Status is a tap and how it is doing.
 type Status struct {
-	inbox.Tap
-	URL     string         `json:"url,omitempty" doc:"What a client on the console's machine connects to."`
-	Address string         `json:"address,omitempty" doc:"Where it listens now."`
-	Problem string         `json:"problem,omitempty" doc:"Why it is not running."`
-	Devices []inbox.Device `json:"devices"`
+	settings.Tap
+	URL     string            `json:"url,omitempty" doc:"What a client on the console's machine connects to."`
+	Address string            `json:"address,omitempty" doc:"Where it listens now."`
+	Problem string            `json:"problem,omitempty" doc:"Why it is not running."`
+	Devices []settings.Device `json:"devices"`
 }
 
 func (e *entry) status() Status {
-	status := Status{Tap: e.Tap, Devices: append([]inbox.Device{}, e.devices...)}
+	status := Status{Tap: e.Tap, Devices: append([]settings.Device{}, e.devices...)}
 	if e.running != nil {
 		status.URL, status.Address, status.Grace = e.running.URL(), e.running.Address(), e.running.Grace()
 	} else if e.problem != nil {
@@ -41,11 +41,11 @@ func (e *entry) status() Status {
 }
 
 // Config turns stored settings into a tap's own.
-func Config(settings inbox.TapSettings) tap.Config {
+func Config(wanted settings.TapSettings) tap.Config {
 	return tap.Config{
-		Upstream: settings.Upstream, Protocol: tap.Protocol(settings.Protocol), PlayerBy: settings.PlayerBy,
-		Grace:    cmp.Or(settings.Grace, reconnect.DefaultPolicy().Grace),
-		CertFile: settings.CertFile, KeyFile: settings.KeyFile, UpstreamCAFile: settings.UpstreamCAFile,
+		Upstream: wanted.Upstream, Protocol: tap.Protocol(wanted.Protocol), PlayerBy: wanted.PlayerBy,
+		Grace:    cmp.Or(wanted.Grace, reconnect.DefaultPolicy().Grace),
+		CertFile: wanted.CertFile, KeyFile: wanted.KeyFile, UpstreamCAFile: wanted.UpstreamCAFile,
 	}
 }
 
@@ -53,7 +53,7 @@ func (t *Taps) open(ctx context.Context, e *entry) (err error) {
 	if e.source, err = t.hub.EnsureSource(ctx, e.Source); err != nil {
 		return err
 	}
-	if e.devices, err = t.inbox.Devices(ctx, e.Source); err != nil {
+	if e.devices, err = t.data.Settings.Devices(ctx, e.Source); err != nil {
 		return err
 	}
 	config := Config(e.TapSettings)

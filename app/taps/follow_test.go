@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
@@ -28,7 +28,7 @@ func greet(w http.ResponseWriter, r *http.Request) {
 func TestAChecklistAsksBeforeItTakesANewcomerForItsDevice(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(greet))
 	defer server.Close()
-	config := Config(inbox.TapSettings{Upstream: "ws://" + server.Listener.Addr().String(), Protocol: "generic", PlayerBy: "query:player"})
+	config := Config(settings.TapSettings{Upstream: "ws://" + server.Listener.Addr().String(), Protocol: "generic", PlayerBy: "query:player"})
 	running, err := tap.Open(config, "127.0.0.1:0", func(...reconnect.Event) {})
 	require.NoError(t, err)
 	defer running.Close()

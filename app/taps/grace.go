@@ -3,8 +3,8 @@ package taps
 import (
 	"context"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // GraceTold reports whether a source's grace period only records its server's: it
@@ -22,30 +22,30 @@ func (e *entry) graceTold() bool {
 
 // checkGrace refuses a grace period that is invalid, or that would replace one that
 // the tap was not the origin of. Game servers may be following that one.
-func (t *Taps) checkGrace(ctx context.Context, old *entry, settings inbox.Tap, change Change) error {
-	if settings.Grace == 0 {
+func (t *Taps) checkGrace(ctx context.Context, old *entry, wanted settings.Tap, change Change) error {
+	if wanted.Grace == 0 {
 		return nil
 	}
-	current, err := t.inbox.Policy(ctx, settings.Source)
+	current, err := t.data.Settings.Policy(ctx, wanted.Source)
 	if err != nil {
 		return err
 	}
-	if _, err := tell(settings.Grace, change.Author).Apply(current); err != nil {
+	if _, err := tell(wanted.Grace, change.Author).Apply(current); err != nil {
 		return err
 	}
 	stated := current.Policy.Grace
-	if current.Version == 0 || stated == settings.Grace || old.graceTold() || change.ReplaceGrace {
+	if current.Version == 0 || stated == wanted.Grace || old.graceTold() || change.ReplaceGrace {
 		return nil
 	}
 	return reconnect.Errorf(reconnect.ErrConflict,
 		"the policy of %s has a grace period of %s, not %s; give the tap none to keep it, or change the policy first",
-		settings.Source, stated, settings.Grace)
+		wanted.Source, stated, wanted.Grace)
 }
 
-func tell(grace reconnect.Millis, author string) inbox.PolicyChange {
-	return inbox.PolicyChange{
+func tell(grace reconnect.Millis, author string) settings.PolicyChange {
+	return settings.PolicyChange{
 		Author: author, Note: "Told to the tap",
-		Edit: func(current inbox.PolicyVersion) (reconnect.Policy, error) {
+		Edit: func(current settings.PolicyVersion) (reconnect.Policy, error) {
 			current.Policy.Grace = grace
 			return current.Policy, nil
 		},

@@ -13,15 +13,16 @@ import (
 	"sync"
 
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
 // Taps is the set of taps on one data folder. It is safe for concurrent use.
 type Taps struct {
-	inbox *inbox.Inbox
-	hub   *hub.Hub
+	data *folder.Folder
+	hub  *hub.Hub
 
 	mu      sync.Mutex
 	entries map[string]*entry // by source
@@ -30,14 +31,14 @@ type Taps struct {
 
 // Start runs the stored taps. One that cannot start is listed with its problem,
 // and does not keep the console from starting.
-func Start(ctx context.Context, in *inbox.Inbox, h *hub.Hub) (*Taps, error) {
-	stored, err := in.Taps(ctx)
+func Start(ctx context.Context, data *folder.Folder, h *hub.Hub) (*Taps, error) {
+	stored, err := data.Settings.Taps(ctx)
 	if err != nil {
 		return nil, err
 	}
-	t := &Taps{inbox: in, hub: h, entries: map[string]*entry{}}
-	for _, settings := range stored {
-		e := &entry{Tap: settings}
+	t := &Taps{data: data, hub: h, entries: map[string]*entry{}}
+	for _, wanted := range stored {
+		e := &entry{Tap: wanted}
 		t.entries[e.Source] = e
 		if e.problem = t.open(ctx, e); e.problem != nil {
 			slog.Warn("a tap did not start", "tap", e.Source, "error", e.problem)
@@ -64,24 +65,24 @@ type Change struct {
 
 // Set starts and stores a tap, in place of any that its source had. If it fails,
 // nothing has changed. Only a grace period that is given becomes the source's policy.
-func (t *Taps) Set(ctx context.Context, settings inbox.Tap, change Change) (Status, error) {
-	if settings.Source == hub.Sim {
+func (t *Taps) Set(ctx context.Context, wanted settings.Tap, change Change) (Status, error) {
+	if wanted.Source == hub.Sim {
 		return Status{}, reconnect.Errorf(reconnect.ErrInvalid,
 			"%q is the simulated server's name; choose another for the tap", hub.Sim)
 	}
-	if err := inbox.CheckSourceName(settings.Source); err != nil {
+	if err := settings.CheckSourceName(wanted.Source); err != nil {
 		return Status{}, err
 	}
 	ctx = context.WithoutCancel(ctx) // half a change would leave the source with no tap
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	e := cmp.Or(t.entries[settings.Source], &entry{})
-	if err := t.checkGrace(ctx, e, settings, change); err != nil {
+	e := cmp.Or(t.entries[wanted.Source], &entry{})
+	if err := t.checkGrace(ctx, e, wanted, change); err != nil {
 		return Status{}, err
 	}
-	told := settings.Grace
-	settings.Grace, settings.Listen = cmp.Or(told, e.Grace), cmp.Or(settings.Listen, e.Listen, "127.0.0.1:0")
-	if err := t.replace(ctx, e, settings); err != nil {
+	told := wanted.Grace
+	wanted.Grace, wanted.Listen = cmp.Or(told, e.Grace), cmp.Or(wanted.Listen, e.Listen, "127.0.0.1:0")
+	if err := t.replace(ctx, e, wanted); err != nil {
 		return Status{}, err
 	}
 	t.entries[e.Source] = e
@@ -94,20 +95,20 @@ func (t *Taps) Set(ctx context.Context, settings inbox.Tap, change Change) (Stat
 }
 
 // replace gives an entry new settings, or else leaves it running as it was.
-func (t *Taps) replace(ctx context.Context, e *entry, settings inbox.Tap) (err error) {
+func (t *Taps) replace(ctx context.Context, e *entry, wanted settings.Tap) (err error) {
 	old := e.Tap
-	restarts := e.running == nil || !sameButForGrace(old, settings)
+	restarts := e.running == nil || !sameButForGrace(old, wanted)
 	if restarts {
-		if err := t.try(e, settings); err != nil {
+		if err := t.try(e, wanted); err != nil {
 			return err
 		}
 		e.close(errRestarted)
 	}
-	if e.Tap = settings; restarts {
+	if e.Tap = wanted; restarts {
 		err = t.open(ctx, e)
 	}
 	if err == nil {
-		err = t.inbox.SaveTap(ctx, e.Tap)
+		err = t.data.Settings.SaveTap(ctx, e.Tap)
 	}
 	if err != nil {
 		e.close(errRestarted)
@@ -118,19 +119,19 @@ func (t *Taps) replace(ctx context.Context, e *entry, settings inbox.Tap) (err e
 	return err
 }
 
-func sameButForGrace(a, b inbox.Tap) bool {
+func sameButForGrace(a, b settings.Tap) bool {
 	a.Grace = b.Grace
 	return reflect.DeepEqual(a, b)
 }
 
 // try finds what would keep a tap from starting, before a source is made for it or
 // anybody is disconnected.
-func (t *Taps) try(e *entry, settings inbox.Tap) error {
+func (t *Taps) try(e *entry, wanted settings.Tap) error {
 	_, oldPort, _ := net.SplitHostPort(e.Listen)
-	if _, port, _ := net.SplitHostPort(settings.Listen); e.running != nil && port == oldPort {
-		return Config(settings.TapSettings).Validate() // the port is still the old tap's
+	if _, port, _ := net.SplitHostPort(wanted.Listen); e.running != nil && port == oldPort {
+		return Config(wanted.TapSettings).Validate() // the port is still the old tap's
 	}
-	probe, err := tap.Open(Config(settings.TapSettings), t.address(settings.Listen), func(...reconnect.Event) {})
+	probe, err := tap.Open(Config(wanted.TapSettings), t.address(wanted.Listen), func(...reconnect.Event) {})
 	if err == nil {
 		probe.Close()
 	}
@@ -145,7 +146,7 @@ func (t *Taps) Remove(ctx context.Context, source string) error {
 	if err != nil {
 		return err
 	}
-	if err := t.inbox.RemoveTap(ctx, source); err != nil {
+	if err := t.data.Settings.RemoveTap(ctx, source); err != nil {
 		return err
 	}
 	e.close(errStopped)
@@ -165,7 +166,7 @@ func (t *Taps) List() []Status {
 }
 
 // Stored gives a source's tap as it was last set, or the zero value.
-func (t *Taps) Stored(source string) inbox.Tap {
+func (t *Taps) Stored(source string) settings.Tap {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return cmp.Or(t.entries[source], &entry{}).Tap
@@ -187,7 +188,7 @@ func (t *Taps) Share(shared bool) error {
 }
 
 // NameDevice names whatever connects to a tap from an IP address.
-func (t *Taps) NameDevice(ctx context.Context, source string, device inbox.Device) error {
+func (t *Taps) NameDevice(ctx context.Context, source string, device settings.Device) error {
 	if net.ParseIP(device.Address) == nil {
 		return reconnect.Errorf(reconnect.ErrInvalid, "a device is known by its IP address, which %.80q is not", device.Address)
 	}
@@ -197,13 +198,13 @@ func (t *Taps) NameDevice(ctx context.Context, source string, device inbox.Devic
 	if err != nil {
 		return err
 	}
-	if err := t.inbox.NameDevice(ctx, source, device); err != nil {
+	if err := t.data.Settings.NameDevice(ctx, source, device); err != nil {
 		return err
 	}
 	if e.running != nil {
 		e.running.NameDevice(device.Address, device.Name)
 	}
-	e.devices, err = t.inbox.Devices(context.WithoutCancel(ctx), source)
+	e.devices, err = t.data.Settings.Devices(context.WithoutCancel(ctx), source)
 	return err
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // Rows are stored when this many are waiting, or this much has been read for them.
@@ -41,7 +42,7 @@ func (r Result) Rows() int { return r.Added + r.Duplicates + r.Rejected }
 // rows before it stay stored, and importing the file again adds only the rest.
 func Import(ctx context.Context, in *inbox.Inbox, file io.Reader, options ImportOptions) (Result, error) {
 	if options.Source != "" {
-		if err := inbox.CheckSourceName(options.Source); err != nil {
+		if err := settings.CheckSourceName(options.Source); err != nil {
 			return Result{}, err
 		}
 	}
@@ -87,7 +88,7 @@ func (i *importer) take(row ingest.Row) {
 		err = errors.New("this is an event, not a report")
 	}
 	if err == nil && i.Source == "" {
-		if err = inbox.CheckSourceName(report.Source); report.Source == "" {
+		if err = settings.CheckSourceName(report.Source); report.Source == "" {
 			err = errors.New("the row names no source: choose one with --source")
 		}
 	}

@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -22,12 +23,12 @@ type Preview struct {
 }
 
 // PreviewOf finds all whom a proposal affects among the drops in scope.
-func PreviewOf(ctx context.Context, in *inbox.Inbox, scope Scope, proposal tune.Proposal, split string, now time.Time) (Preview, error) {
-	query, history, err := open(ctx, in, scope, now)
+func PreviewOf(ctx context.Context, data *folder.Folder, scope Scope, proposal tune.Proposal, split string, now time.Time) (Preview, error) {
+	query, history, err := open(ctx, data, scope, now)
 	if err != nil {
 		return Preview{}, err
 	}
-	present, err := presentPolicy(ctx, in, scope.Source, history[0])
+	present, err := presentPolicy(ctx, data, scope.Source, history[0])
 	if err != nil {
 		return Preview{}, err
 	}
@@ -41,7 +42,7 @@ func PreviewOf(ctx context.Context, in *inbox.Inbox, scope Scope, proposal tune.
 			"Nobody has set this policy yet, so it first takes the limits of the latest drops, for everyone: %s.",
 			tune.Change{Before: history[0].Policy, After: present}.Summary()))
 	}
-	err = in.WithPopulation(ctx, query, tune.NewLens(split, change.After), func(drops tune.Population) {
+	err = data.Inbox.WithPopulation(ctx, query, tune.NewLens(split, change.After), func(drops tune.Population) {
 		preview.Impact = tune.Preview(drops, change, split)
 	})
 	return preview, err
@@ -49,12 +50,12 @@ func PreviewOf(ctx context.Context, in *inbox.Inbox, scope Scope, proposal tune.
 
 // presentPolicy is the policy that the source's servers follow. Until someone
 // sets one, its drops say more about that than the defaults do.
-func presentPolicy(ctx context.Context, in *inbox.Inbox, source string, stored inbox.PolicyVersion) (reconnect.Policy, error) {
+func presentPolicy(ctx context.Context, data *folder.Folder, source string, stored settings.PolicyVersion) (reconnect.Policy, error) {
 	policy := stored.Policy
 	if stored.Version > 0 {
 		return policy, nil
 	}
-	err := in.WithPopulation(ctx, search.Query{}.InSource(source), &tune.Lens{}, func(drops tune.Population) {
+	err := data.Inbox.WithPopulation(ctx, search.Query{}.InSource(source), &tune.Lens{}, func(drops tune.Population) {
 		policy.Terms = tune.TermsSeen(drops).Or(policy.Terms)
 	})
 	return policy, err
@@ -73,12 +74,12 @@ const recordedNote = "The limits of the latest drops"
 
 // Apply carries out an order. Limits that only the drops gave are recorded first,
 // so that other players keep them and a trial has them to revert to.
-func Apply(ctx context.Context, in *inbox.Inbox, source *hub.Source, order Order, author string, now time.Time) (inbox.PolicyVersion, error) {
-	stored, err := in.Policy(ctx, source.Name)
+func Apply(ctx context.Context, data *folder.Folder, source *hub.Source, order Order, author string, now time.Time) (settings.PolicyVersion, error) {
+	stored, err := data.Settings.Policy(ctx, source.Name)
 	if err != nil {
 		return stored, err
 	}
-	present, err := presentPolicy(ctx, in, source.Name, stored)
+	present, err := presentPolicy(ctx, data, source.Name, stored)
 	if err != nil {
 		return stored, err
 	}
@@ -87,7 +88,7 @@ func Apply(ctx context.Context, in *inbox.Inbox, source *hub.Source, order Order
 	}
 	previewed := order.Version
 	if present.Terms != stored.Policy.Terms {
-		stored, err = source.ChangePolicy(ctx, inbox.PolicyChange{
+		stored, err = source.ChangePolicy(ctx, settings.PolicyChange{
 			Author: author, Note: recordedNote,
 			Edit: editOf(cmp.Or(previewed, new(0)), tune.Proposal{Terms: present.Terms}),
 		})
@@ -96,7 +97,7 @@ func Apply(ctx context.Context, in *inbox.Inbox, source *hub.Source, order Order
 		}
 		previewed = &stored.Version
 	}
-	change := inbox.PolicyChange{Author: author, Note: order.Note, Edit: editOf(previewed, order.Proposal)}
+	change := settings.PolicyChange{Author: author, Note: order.Note, Edit: editOf(previewed, order.Proposal)}
 	if order.Trial > 0 {
 		change.TrialEndsAt = now.Add(order.Trial.Duration())
 	}
@@ -104,8 +105,8 @@ func Apply(ctx context.Context, in *inbox.Inbox, source *hub.Source, order Order
 }
 
 // editOf puts a proposal into the policy, unless that is past a previewed version.
-func editOf(previewed *int, proposal tune.Proposal) func(inbox.PolicyVersion) (reconnect.Policy, error) {
-	return func(current inbox.PolicyVersion) (reconnect.Policy, error) {
+func editOf(previewed *int, proposal tune.Proposal) func(settings.PolicyVersion) (reconnect.Policy, error) {
+	return func(current settings.PolicyVersion) (reconnect.Policy, error) {
 		if previewed != nil && *previewed != current.Version {
 			return current.Policy, reconnect.Errorf(reconnect.ErrConflict, "the policy has changed since this preview; look at it again before you apply")
 		}

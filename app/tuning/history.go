@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
@@ -29,8 +29,8 @@ type Change struct {
 }
 
 // HistoryOf works out the trends, and checks each change against its prediction.
-func HistoryOf(ctx context.Context, in *inbox.Inbox, scope Scope, now time.Time) (History, error) {
-	query, versions, err := open(ctx, in, scope, now)
+func HistoryOf(ctx context.Context, data *folder.Folder, scope Scope, now time.Time) (History, error) {
+	query, versions, err := open(ctx, data, scope, now)
 	if err != nil {
 		return History{}, err
 	}
@@ -44,7 +44,7 @@ func HistoryOf(ctx context.Context, in *inbox.Inbox, scope Scope, now time.Time)
 	}
 	history := History{Changes: []Change{}}
 	var results []tune.Result
-	err = in.WithPopulation(ctx, query, tune.NewLens("", policies...), func(drops tune.Population) {
+	err = data.Inbox.WithPopulation(ctx, query, tune.NewLens("", policies...), func(drops tune.Population) {
 		history.Trends, results = tune.TrendsOf(drops), tune.Verify(drops, changes)
 	})
 	for i, result := range results {

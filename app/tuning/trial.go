@@ -8,16 +8,17 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // EndTrials reverts each trial when its time is up, until ctx ends. One that ran
 // out while the console was stopped is reverted at once.
-func EndTrials(ctx context.Context, in *inbox.Inbox, sources *hub.Hub) {
+func EndTrials(ctx context.Context, data *folder.Folder, sources *hub.Hub) {
 	failing := false
 	for ticks := time.Tick(time.Second); ; {
-		err := endDue(ctx, in, sources, time.Now())
+		err := endDue(ctx, data, sources, time.Now())
 		if err != nil && !failing && ctx.Err() == nil {
 			slog.Error("cannot end a trial; trying again", "error", err)
 		}
@@ -30,11 +31,11 @@ func EndTrials(ctx context.Context, in *inbox.Inbox, sources *hub.Hub) {
 	}
 }
 
-func endDue(ctx context.Context, in *inbox.Inbox, sources *hub.Hub, now time.Time) error {
-	trials, err := in.Trials(ctx)
+func endDue(ctx context.Context, data *folder.Folder, sources *hub.Hub, now time.Time) error {
+	trials, err := data.Settings.Trials(ctx)
 	for _, trial := range trials {
 		if !trial.EndsAt.After(now) {
-			err = errors.Join(err, Revert(ctx, in, sources, trial, "Rejoin"))
+			err = errors.Join(err, Revert(ctx, data, sources, trial, "Rejoin"))
 		}
 	}
 	return err
@@ -42,19 +43,19 @@ func endDue(ctx context.Context, in *inbox.Inbox, sources *hub.Hub, now time.Tim
 
 // Revert takes a trial's values back out of the policy. The trial is closed
 // last, so that a crash between the two steps only repeats the first.
-func Revert(ctx context.Context, in *inbox.Inbox, sources *hub.Hub, trial inbox.Trial, author string) error {
+func Revert(ctx context.Context, data *folder.Folder, sources *hub.Hub, trial settings.Trial, author string) error {
 	source, err := sources.Source(ctx, trial.Source)
 	if err != nil {
 		return err
 	}
-	_, err = source.ChangePolicy(ctx, inbox.PolicyChange{
+	_, err = source.ChangePolicy(ctx, settings.PolicyChange{
 		Author: author, Note: fmt.Sprintf("End of the trial of version %d", trial.Version),
-		Edit: func(current inbox.PolicyVersion) (reconnect.Policy, error) {
+		Edit: func(current settings.PolicyVersion) (reconnect.Policy, error) {
 			return trial.Change.Undo(current.Policy), nil
 		},
 	})
 	if err != nil {
 		return err
 	}
-	return in.CloseTrial(ctx, trial)
+	return data.Settings.CloseTrial(ctx, trial)
 }

@@ -9,9 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -49,13 +50,13 @@ type Request struct {
 // View is the what-if, with what it takes to act on it.
 type View struct {
 	tune.Tuning
-	Attributes []string      `json:"attributes" doc:"Those that the drops can be split by."`
-	Audience   tune.Audience `json:"audience" doc:"The sets of attributes that the filter allows, which overrides could match. The proposal is for these players, or with none for everyone."`
-	Trial      *inbox.Trial  `json:"trial,omitempty"`
+	Attributes []string        `json:"attributes" doc:"Those that the drops can be split by."`
+	Audience   tune.Audience   `json:"audience" doc:"The sets of attributes that the filter allows, which overrides could match. The proposal is for these players, or with none for everyone."`
+	Trial      *settings.Trial `json:"trial,omitempty"`
 }
 
 // Ask runs the what-if.
-func Ask(ctx context.Context, in *inbox.Inbox, request Request, now time.Time) (View, error) {
+func Ask(ctx context.Context, data *folder.Folder, request Request, now time.Time) (View, error) {
 	question := tune.Question{
 		Grace: request.Grace, TokenLifetime: request.TokenLifetime,
 		Target: request.Target, Split: request.Split,
@@ -63,15 +64,15 @@ func Ask(ctx context.Context, in *inbox.Inbox, request Request, now time.Time) (
 	if err := question.Validate(); err != nil {
 		return View{}, err
 	}
-	query, history, err := open(ctx, in, request.Scope, now)
+	query, history, err := open(ctx, data, request.Scope, now)
 	if err != nil {
 		return View{}, err
 	}
 	var view View
-	if view.Attributes, err = in.AttributeNames(ctx, query); err != nil {
+	if view.Attributes, err = data.Inbox.AttributeNames(ctx, query); err != nil {
 		return View{}, err
 	}
-	if view.Trial, err = in.Trial(ctx, request.Source); err != nil {
+	if view.Trial, err = data.Settings.Trial(ctx, request.Source); err != nil {
 		return View{}, err
 	}
 	view.Audience = audienceOf(query, view.Attributes)
@@ -79,7 +80,7 @@ func Ask(ctx context.Context, in *inbox.Inbox, request Request, now time.Time) (
 	if question.Split == "" {
 		question.Split = usualSplit(view.Attributes, view.Audience)
 	}
-	err = in.WithPopulation(ctx, query, question.Lens(), func(drops tune.Population) {
+	err = data.Inbox.WithPopulation(ctx, query, question.Lens(), func(drops tune.Population) {
 		view.Tuning = tune.Answer(drops, question)
 	})
 	return view, err
@@ -112,15 +113,15 @@ func audienceOf(query search.Query, attributes []string) tune.Audience {
 }
 
 // open gives the query of a scope, and its source's policies, newest first.
-func open(ctx context.Context, in *inbox.Inbox, scope Scope, now time.Time) (search.Query, []inbox.PolicyVersion, error) {
+func open(ctx context.Context, data *folder.Folder, scope Scope, now time.Time) (search.Query, []settings.PolicyVersion, error) {
 	query, err := scope.query(now)
 	if err != nil {
 		return query, nil, err
 	}
-	if _, err := in.Source(ctx, scope.Source); err != nil {
+	if _, err := data.Settings.Source(ctx, scope.Source); err != nil {
 		return query, nil, err
 	}
-	history, err := in.PolicyHistory(ctx, scope.Source)
+	history, err := data.Settings.PolicyHistory(ctx, scope.Source)
 	return query, history, err
 }
 

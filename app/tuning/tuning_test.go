@@ -13,8 +13,8 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/app/tuning"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
@@ -34,7 +34,7 @@ func drops(n int, at time.Time, connection string, gap, grace reconnect.Millis) 
 
 func store(tb testing.TB, c *consoletest.Console, source string, reports ...[]reconnect.Report) {
 	tb.Helper()
-	_, err := c.Inbox.EnsureSource(tb.Context(), source)
+	_, err := c.Settings.EnsureSource(tb.Context(), source)
 	require.NoError(tb, err)
 	_, err = c.Inbox.BeginImport(source).Add(tb.Context(), slices.Concat(reports...))
 	require.NoError(tb, err)
@@ -83,7 +83,7 @@ func testFromWhatIfToPredictedAgainstActual(t *testing.T, c *consoletest.Console
 	assert.Equal(t, tune.RateOf(40, 60), preview.Affected)
 
 	order := tuning.Order{Proposal: proposal, Version: &preview.Version, Note: "Tunnels"}
-	applied := consoletest.Call[inbox.PolicyVersion](c.Client, "POST /sources/eu/tuning/apply", order)
+	applied := consoletest.Call[settings.PolicyVersion](c.Client, "POST /sources/eu/tuning/apply", order)
 	assert.Equal(t, http.StatusConflict, c.Do("POST /sources/eu/tuning/apply", order).Status, "its preview is stale")
 	assert.Equal(t, 45*second, ask("q=connection:cellular").Now.Grace)
 
@@ -144,8 +144,8 @@ func testMetricsNeedAKey(t *testing.T, c *consoletest.Console) { //nolint:thelpe
 	scrape := func(client consoletest.Client) consoletest.Response { return client.Do("GET /../../metrics", nil) }
 
 	assert.Equal(t, http.StatusUnauthorized, scrape(consoletest.Client{TB: t, Base: c.URL}).Status)
-	assert.Equal(t, http.StatusForbidden, scrape(c.As(inbox.Reporter, "asia")).Status)
-	metrics := scrape(c.As(inbox.Viewer, "")).Body
+	assert.Equal(t, http.StatusForbidden, scrape(c.As(settings.Reporter, "asia")).Status)
+	metrics := scrape(c.As(settings.Viewer, "")).Body
 	for name, value := range map[string]int{
 		`recent_returns{source="asia"}`: 4, `recent_resumes{source="asia"}`: 3, `grace_seconds{source="asia"}`: 30,
 		`recent_gap_seconds{percentile="90",source="asia"}`: 40, `players{source="sim",status="away"}`: 0,

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"slices"
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // Add diagnoses a report from outside, files it under its issues and returns
@@ -26,64 +26,78 @@ func (in *Inbox) Add(ctx context.Context, report reconnect.Report) (string, erro
 	if err := r.identify(report, salt); err != nil {
 		return "", err
 	}
-	// After the check of the quota, only the disk can make an insert fail, and that fails the batch anyway.
-	var refusal error
-	err = in.writer.submit(ctx, &job{bare: true, change: func(t *transaction) error {
-		_, err := t.insert(r)
-		if errors.Is(err, reconnect.ErrNoRoom) {
-			refusal, err = err, nil
-		}
+	return r.ID, in.write(ctx, func(e *edit) error {
+		_, err := e.insert(r)
 		return err
-	}})
-	return r.ID, cmp.Or(explain(in.path, err), refusal)
+	})
 }
 
-// Capture stores a watcher's diagnosed captures, each in place of any earlier
-// revision with its ID, and removes the retracted ones. It does all or nothing.
-func (in *Inbox) Capture(ctx context.Context, captures []reconnect.Report, retracted []string) error {
+// Captures is a change to the stored captures that is ready for a transaction.
+type Captures struct {
+	records   []*record
+	retracted []string
+}
+
+// Prepare diagnoses and encodes captures, each to take the place of any earlier revision with
+// its ID. The captures with the retracted IDs are to go. It must be called outside a transaction.
+func (in *Inbox) Prepare(ctx context.Context, captures []reconnect.Report, retracted []string) (Captures, error) {
 	records := make([]*record, len(captures))
 	for i, capture := range captures {
 		capture.Kind = reconnect.Capture
-		settings, err := in.settings(ctx, capture.Source)
+		source, err := in.settings.OfSource(ctx, capture.Source)
 		if err != nil {
-			return err
+			return Captures{}, err
 		}
 		overlooked := func(path string) bool { return !slices.Contains(capture.IgnorePaths, path) }
-		diagnosed := capture.Findings != nil && !slices.ContainsFunc(settings.IgnorePaths, overlooked)
+		diagnosed := capture.Findings != nil && !slices.ContainsFunc(source.IgnorePaths, overlooked)
 		if records[i], err = in.prepare(ctx, capture, diagnosed); err != nil {
-			return err
+			return Captures{}, err
 		}
 	}
-	return in.transact(ctx, func(t *transaction) error {
-		for _, r := range records {
-			added, err := t.insert(r)
+	return Captures{records, retracted}, nil
+}
+
+// Store makes the change. If the transaction fails, it can be made in another.
+func (c Captures) Store(tx *store.Tx) error {
+	return applyEdit(tx, func(e *edit) error {
+		for _, r := range c.records {
+			added, err := e.insert(r)
 			if err == nil && !added {
-				err = t.revise(r)
+				err = e.revise(r)
 			}
 			if err != nil {
 				return err
 			}
 		}
-		if len(retracted) == 0 {
+		if len(c.retracted) == 0 {
 			return nil
 		}
-		_, err := t.remove("kind = 'capture' AND id IN (SELECT value FROM json_each(?))", jsonList(retracted))
+		_, err := e.remove("kind = 'capture' AND id IN (SELECT value FROM json_each(?))", store.List(c.retracted))
 		return err
 	})
+}
+
+// Capture is Prepare, and then Store in a transaction of its own.
+func (in *Inbox) Capture(ctx context.Context, captures []reconnect.Report, retracted []string) error {
+	prepared, err := in.Prepare(ctx, captures, retracted)
+	if err != nil {
+		return err
+	}
+	return in.db.Write(ctx, prepared.Store)
 }
 
 // prepare does all the work on a report that needs no transaction, so that
 // many callers do it at once and the writer only writes.
 func (in *Inbox) prepare(ctx context.Context, report reconnect.Report, diagnosed bool) (*record, error) {
-	settings, err := in.settings(ctx, report.Source)
+	source, err := in.settings.OfSource(ctx, report.Source)
 	if err != nil {
 		return nil, err
 	}
 	report.Kind = cmp.Or(report.Kind, reconnect.Filed)
 	if !diagnosed {
-		ignored := slices.Concat(report.IgnorePaths, settings.IgnorePaths)
+		ignored := slices.Concat(report.IgnorePaths, source.IgnorePaths)
 		report.IgnorePaths = slices.Compact(slices.Sorted(slices.Values(ignored)))
 		report = diagnose.Diagnose(report)
 	}
-	return newRecord(report, settings, in.codec)
+	return newRecord(report, in.codec)
 }

@@ -1,4 +1,4 @@
-package inbox
+package inbox_test
 
 import (
 	"cmp"
@@ -8,7 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/index"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 func TestAddedReportIsDiagnosedAndKeptWhole(t *testing.T) {
@@ -70,7 +73,7 @@ func TestIssuesFollowTheRevisionsOfACapture(t *testing.T) {
 
 func TestSourceIgnoresPathsInCapturesAndFiledReports(t *testing.T) {
 	f := newFixture(t)
-	f.configure(func(s *SourceSettings) { s.IgnorePaths = []string{"/x"} })
+	f.configure(func(s *settings.SourceSettings) { s.IgnorePaths = []string{"/x"} })
 	moved := wrongRestore("ana", noon(), `{"x":1}`, `{"x":2}`)
 	moved.Findings = []reconnect.Finding{{Name: reconnect.FoundStateMismatch}}
 	f.capture(moved)
@@ -152,6 +155,7 @@ func TestCrashLinksToTheDropsOfItsMatch(t *testing.T) {
 }
 
 func TestReportsLinkAcrossTheEndOfAPeriod(t *testing.T) {
+	const periodBits = 22 // of the index of players, in the schema
 	f, boundary := newFixture(t), time.UnixMilli(noon().UnixMilli()>>periodBits<<periodBits)
 	before, after := cleanDrop("ana", boundary.Add(-time.Second)), cleanDrop("ben", boundary.Add(time.Second))
 	f.capture(before)
@@ -161,30 +165,26 @@ func TestReportsLinkAcrossTheEndOfAPeriod(t *testing.T) {
 	assert.Equal(t, map[string]string{filedBefore: "same_drop"}, f.links(after.ID))
 
 	f.capture(cleanDrop("ana", noon().AddDate(-1, 0, 0)))
-	erased, err := f.Erase(t.Context(), "eu", "ana")
-	require.NoError(t, err)
+	erased := f.erase("eu", "ana")
 	assert.Equal(t, 3, erased)
 	suggestions, err := f.Complete(t.Context(), "player:", noon())
 	require.NoError(t, err)
-	assert.Equal(t, []Suggestion{{Query: "player:ben ", Label: "ben"}}, suggestions)
+	assert.Equal(t, []index.Suggestion{{Query: "player:ben ", Label: "ben"}}, suggestions)
 }
 
-func TestAFailedJobLeavesNoUsageAndNoBuildToItsBatch(t *testing.T) {
+func TestCapturesOfAFailedTransactionLeaveNothingAndCanBeStoredAgain(t *testing.T) {
 	f := newFixture(t)
-	store := func(player string, then error) *job {
-		r, err := f.prepare(t.Context(), withAttributes(cleanDrop(player, noon()), reconnect.Attributes{"build": "1.4"}), false)
-		require.NoError(t, err)
-		return &job{change: func(t *transaction) error {
-			_, err := t.insert(r)
-			return cmp.Or(err, then)
-		}}
-	}
-	failed, next := store("ana", reconnect.ErrConflict), store("ben", nil)
-	require.NoError(t, f.writer.alone(t.Context(), func(batch *transaction) error { return cmp.Or(failed.isolate(batch), next.isolate(batch)) }))
+	drop := withAttributes(lateDrop("ana", noon()), reconnect.Attributes{"build": "1.4"})
+	captures, err := f.Prepare(t.Context(), []reconnect.Report{drop}, nil)
+	require.NoError(t, err)
+	require.ErrorIs(t, f.data.Store.Write(t.Context(), func(tx *store.Tx) error {
+		return cmp.Or(captures.Store(tx), reconnect.ErrConflict)
+	}), reconnect.ErrConflict)
+	require.Empty(t, f.all())
 
-	require.ErrorIs(t, failed.err, reconnect.ErrConflict)
+	require.NoError(t, f.data.Store.Write(t.Context(), captures.Store))
 	usage, err := f.Usage(t.Context(), "eu")
 	require.NoError(t, err)
-	assert.Equal(t, 1, usage.Captures)
+	assert.Equal(t, []int{1, 1}, []int{usage.Captures, f.onlyIssue().Count})
 	assert.Equal(t, []string{"1.4"}, f.column("SELECT name FROM builds"))
 }

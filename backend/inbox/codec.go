@@ -24,18 +24,6 @@ func newCodec() (codec, error) {
 	return codec{encoder, decoder}, errors.Join(encoderErr, decoderErr)
 }
 
-// pack gives nil for an empty timeline.
-func (c codec) pack(timeline []reconnect.Event) ([]byte, error) {
-	if len(timeline) == 0 {
-		return nil, nil
-	}
-	list, err := packed.List(timeline)
-	if err != nil {
-		return nil, err
-	}
-	return c.encoder.EncodeAll(list, nil), nil
-}
-
 // unpack relies on zstd's checksum to catch damage.
 func (c codec) unpack(stored []byte) ([]reconnect.Event, error) {
 	list, err := c.decoder.DecodeAll(stored, nil)

@@ -1,4 +1,4 @@
-package inbox
+package inbox_test
 
 import (
 	"bufio"
@@ -40,7 +40,7 @@ func TestKillUnderLoadLosesNoAcknowledgedReport(t *testing.T) {
 		require.Error(t, victim.Wait())
 	}
 
-	f := fixture{openIn(t, dir), t}
+	f := openIn(t, dir)
 	var stored []string
 	for _, report := range f.all() {
 		stored = append(stored, report.ID)
@@ -73,8 +73,7 @@ func TestFullDiskRefusesClearlyAndRecovers(t *testing.T) {
 	f := newFixture(t)
 	f.add(complaint("ana", "Before"))
 	limitPages := func(pages int) {
-		_, err := f.writer.db.Exec(fmt.Sprint("PRAGMA max_page_count = ", pages))
-		require.NoError(t, err)
+		f.exec(fmt.Sprint("PRAGMA max_page_count = ", pages))
 	}
 	limitPages(1) // it is raised to the present size
 

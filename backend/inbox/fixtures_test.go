@@ -1,4 +1,4 @@
-package inbox
+package inbox_test
 
 import (
 	"encoding/json"
@@ -8,8 +8,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/folder"
+	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 func noon() time.Time { return time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC) }
@@ -63,13 +66,42 @@ func withAttributes(report reconnect.Report, attributes reconnect.Attributes) re
 
 // fixture is an inbox whose calls must succeed.
 type fixture struct {
-	*Inbox
-	tb testing.TB
+	*inbox.Inbox
+	data *folder.Folder
+	dir  string
+	tb   testing.TB
+}
+
+const (
+	day         = 24 * time.Hour
+	segmentKeys = 4096
+)
+
+func openIn(tb testing.TB, dir string) fixture {
+	tb.Helper()
+	data, err := folder.Open(tb.Context(), dir)
+	require.NoError(tb, err)
+	tb.Cleanup(func() { require.NoError(tb, data.Close()) })
+	return fixture{data.Inbox, data, dir, tb}
+}
+
+func (f fixture) exec(query string, args ...any) {
+	f.tb.Helper()
+	require.NoError(f.tb, f.data.Store.Exec(f.tb.Context(), query, args...))
+}
+
+// erase counts the reports that it erased.
+func (f fixture) erase(source, player string) int {
+	f.tb.Helper()
+	erased, err := f.data.Erase(f.tb.Context(), source, player)
+	require.NoError(f.tb, err)
+	require.False(f.tb, erased.Pending)
+	return erased.Reports
 }
 
 func newFixture(tb testing.TB) fixture {
 	tb.Helper()
-	return fixture{openFresh(tb), tb}
+	return openIn(tb, tb.TempDir())
 }
 
 func (f fixture) add(report reconnect.Report) string {
@@ -84,11 +116,11 @@ func (f fixture) capture(captures ...reconnect.Report) {
 	require.NoError(f.tb, f.Capture(f.tb.Context(), captures, nil))
 }
 
-func (f fixture) configure(edit func(*SourceSettings)) {
+func (f fixture) configure(edit func(*settings.SourceSettings)) {
 	f.tb.Helper()
-	_, err := f.EnsureSource(f.tb.Context(), "eu")
+	_, err := f.data.Settings.EnsureSource(f.tb.Context(), "eu")
 	require.NoError(f.tb, err)
-	_, err = f.UpdateSource(f.tb.Context(), "eu", edit)
+	_, err = f.data.Settings.UpdateSource(f.tb.Context(), "eu", edit)
 	require.NoError(f.tb, err)
 }
 
@@ -128,14 +160,14 @@ func (f fixture) all() []reconnect.Report {
 	return reports
 }
 
-func (f fixture) issues(text string) []Issue {
+func (f fixture) issues(text string) []inbox.Issue {
 	f.tb.Helper()
-	page, err := f.Issues(f.tb.Context(), IssueListing{Query: f.query(text), Limit: 50, Now: noon()})
+	page, err := f.Issues(f.tb.Context(), inbox.IssueListing{Query: f.query(text), Limit: 50, Now: noon()})
 	require.NoError(f.tb, err)
 	return page.Items
 }
 
-func (f fixture) onlyIssue() Issue {
+func (f fixture) onlyIssue() inbox.Issue {
 	f.tb.Helper()
 	issues := f.issues("")
 	require.Len(f.tb, issues, 1)

@@ -10,7 +10,10 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 var exportedID = regexp.MustCompile(`^[\w.-]{12,64}$`)
@@ -46,13 +49,13 @@ func (imp *Import) Add(ctx context.Context, rows []reconnect.Report) (int, error
 		}
 	}
 	var added int
-	err := imp.in.transact(ctx, func(t *transaction) error {
+	err := imp.in.write(ctx, func(e *edit) error {
 		for i, r := range records {
 			imp.rows += imp.skipped[i] + 1
-			if err := imp.tellApart(t, r, rows[i]); err != nil {
+			if err := imp.tellApart(e, r, rows[i]); err != nil {
 				return err
 			}
-			isNew, err := t.insert(r)
+			isNew, err := e.insert(r)
 			if err != nil {
 				return err
 			}
@@ -62,7 +65,7 @@ func (imp *Import) Add(ctx context.Context, rows []reconnect.Report) (int, error
 		}
 		imp.rows += imp.skipped[len(records)]
 		clear(imp.skipped)
-		return t.noteImport(records)
+		return noteIntakes(e.Tx, records)
 	})
 	if err != nil {
 		return 0, err
@@ -70,12 +73,27 @@ func (imp *Import) Add(ctx context.Context, rows []reconnect.Report) (int, error
 	return added, nil
 }
 
+// noteIntakes counts the rows of a file, which may be for several sources.
+func noteIntakes(tx *store.Tx, records []*record) error {
+	bySource := map[string]activity.Intake{}
+	for _, r := range records {
+		sum := bySource[r.Source]
+		bySource[r.Source] = activity.Intake{
+			Way: activity.ByFile, Count: sum.Count + 1, LastAt: r.storedAt, Seen: sum.Seen | diagnose.SeenInReport(&r.Report),
+		}
+	}
+	for source, intake := range bySource {
+		if err := activity.NoteIntake(tx, source, intake); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Close forgets the rows that the import has met, even if ctx is cancelled, and
 // readies the new ones for the next search.
 func (imp *Import) Close(ctx context.Context) error {
-	err := imp.in.transact(context.WithoutCancel(ctx), func(t *transaction) error {
-		return t.exec("DELETE FROM import_rows WHERE run = ?", imp.run)
-	})
+	err := imp.in.db.Exec(context.WithoutCancel(ctx), "DELETE FROM import_rows WHERE run = ?", imp.run)
 	_ = imp.in.sealSegments(ctx) // the rows are stored either way, and a sweep tries again
 	return err
 }
@@ -101,14 +119,14 @@ func (imp *Import) prepare(ctx context.Context, row reconnect.Report) (*record, 
 }
 
 // tellApart gives like rows different IDs, where they are different drops.
-func (imp *Import) tellApart(t *transaction, r *record, row reconnect.Report) error {
+func (imp *Import) tellApart(e *edit, r *record, row reconnect.Report) error {
 	switch {
 	case row.ClientID != "" || isExported(row):
 		return nil
 	case r.timed || row.Attributes["id"] != nil:
-		return imp.numberCopy(t, r)
+		return imp.numberCopy(e, r)
 	default:
-		return imp.identifyByPlace(t, r)
+		return imp.identifyByPlace(e, r)
 	}
 }
 
@@ -116,12 +134,12 @@ func (imp *Import) tellApart(t *transaction, r *record, row reconnect.Report) er
 // another file could equal. It repeats a stored row only while the two files
 // agree, so its ID starts with its place: where a different row has that place
 // already, this is a different file, and the rest of its places are its own.
-func (imp *Import) identifyByPlace(t *transaction, r *record) error {
+func (imp *Import) identifyByPlace(e *edit, r *record) error {
 	for content := r.ID[:8]; ; imp.lineage = r.ID {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %d", r.Source, imp.lineage, imp.rows))
 		place := hex.EncodeToString(sum[:8])
 		r.ID = place + content
-		others, err := read(t, column[string], "SELECT id FROM reports WHERE id > ?1 AND id < ?1 || 'g' AND id != ?2", place, r.ID)
+		others, err := store.All(e.Tx, store.Column[string], "SELECT id FROM reports WHERE id > ?1 AND id < ?1 || 'g' AND id != ?2", place, r.ID)
 		if len(others) == 0 {
 			return err
 		}
@@ -129,8 +147,8 @@ func (imp *Import) identifyByPlace(t *transaction, r *record) error {
 }
 
 // numberCopy gives the nth copy of a row the same ID in every file.
-func (imp *Import) numberCopy(t *transaction, r *record) error {
-	seen, err := read(t, column[int],
+func (imp *Import) numberCopy(e *edit, r *record) error {
+	seen, err := store.All(e.Tx, store.Column[int],
 		"INSERT INTO import_rows VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET seen = seen + 1 RETURNING seen", imp.run, r.ID)
 	if err == nil && seen[0] > 1 {
 		r.ID += "-" + strconv.Itoa(seen[0])

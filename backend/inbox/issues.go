@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/index"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // IssueLabel says what an issue is and where it stands.
@@ -30,26 +32,16 @@ type IssueLabel struct {
 // figures cover the reports that match the search.
 type Issue struct {
 	IssueLabel
-	IssueFigures
+	index.IssueFigures
 	Latest  string `json:"latest_report" doc:"The ID of its newest report."`
 	Summary string `json:"summary" doc:"What that report found, or its message."`
 	Fix     string `json:"fix,omitempty"`
 }
 
-// IssueOrder is how a list of issues is sorted.
-type IssueOrder string
-
-// The orders.
-const (
-	MostDrops IssueOrder = "count"
-	LastSeen  IssueOrder = "last_seen"
-	FirstSeen IssueOrder = "first_seen"
-)
-
 // IssueListing asks for one page of issues.
 type IssueListing struct {
 	Query  search.Query
-	Order  IssueOrder
+	Order  index.IssueOrder
 	Cursor string // empty, or the Next of an earlier page
 	Limit  int
 	Now    time.Time // where trends end
@@ -64,21 +56,10 @@ func (in *Inbox) Issues(ctx context.Context, listing IssueListing) (Page[Issue],
 		return page, errBadCursor(listing.Cursor)
 	}
 	ofIssues, ofReports := listing.Query.Partition(search.Clause.DescribesIssue)
-	var shown []*issueCount
-	err = in.searchWith(ctx, ofReports, func(db querier, x *index, f filter) error {
-		wanted, err := x.issuesMatching(ctx, db, ofIssues)
-		if err != nil {
-			return err
-		}
-		counts, counted := x.countIssues(f, wanted)
-		first := newLeaders(int(skip)+listing.Limit, listing.Order.compare)
-		for _, count := range counts {
-			first.offer(count)
-		}
-		shown = first.sorted()
-		page.Total, shown = len(counts), shown[min(int(skip), len(shown)):]
-		x.measureIssues(counted, shown, listing.Now)
-		return nil
+	var shown []index.IssueCount
+	err = in.search(ctx, ofReports, func(s index.Selection) (err error) {
+		shown, page.Total, err = s.Issues(ofIssues, listing.Order, int(skip), listing.Limit, listing.Now)
+		return err
 	})
 	if err != nil {
 		return page, err
@@ -105,7 +86,7 @@ func (in *Inbox) IssuesOf(ctx context.Context, report reconnect.Report) ([]Issue
 	for _, g := range groupsOf(report) {
 		ids = append(ids, g.id)
 	}
-	return in.labels(ctx, "id IN (SELECT value FROM json_each(?))", jsonList(ids))
+	return in.labels(ctx, "id IN (SELECT value FROM json_each(?))", store.List(ids))
 }
 
 // IssuesOpenedSince lists the first thousand open issues that appeared or regressed after a time.
@@ -114,8 +95,8 @@ func (in *Inbox) IssuesOpenedSince(ctx context.Context, since time.Time) ([]Issu
 }
 
 func (in *Inbox) labels(ctx context.Context, condition string, arg any) ([]IssueLabel, error) {
-	labels, err := collect(ctx, in.readers, func(l *IssueLabel) []any {
-		return []any{&l.ID, &l.Source, &l.Finding, &l.Class, &l.Cause, &l.Status, &l.Regressed, &l.ResolvedIn, fromMillis{&l.OpenedAt}}
+	labels, err := store.All(in.db.Reader(ctx), func(l *IssueLabel) []any {
+		return []any{&l.ID, &l.Source, &l.Finding, &l.Class, &l.Cause, &l.Status, &l.Regressed, &l.ResolvedIn, store.Millis(&l.OpenedAt)}
 	}, "SELECT id, source, finding, class, cause, status, regressed, resolved_in, opened_at FROM issues WHERE "+condition, arg)
 	for i, label := range labels {
 		labels[i].Title = cmp.Or(diagnose.Title(label.Finding), label.Cause)
@@ -124,11 +105,11 @@ func (in *Inbox) labels(ctx context.Context, condition string, arg any) ([]Issue
 }
 
 // describeIssues adds words to figures. It leaves out an issue removed meanwhile.
-func (in *Inbox) describeIssues(ctx context.Context, counts []*issueCount) ([]Issue, error) {
+func (in *Inbox) describeIssues(ctx context.Context, counts []index.IssueCount) ([]Issue, error) {
 	issues := []Issue{}
 	for _, count := range counts {
-		labels, labelErr := in.labels(ctx, "id = ?", count.id)
-		latest, latestErr := in.summaries(ctx, []int64{count.latest.key})
+		labels, labelErr := in.labels(ctx, "id = ?", count.ID)
+		latest, latestErr := in.summaries(ctx, []int64{count.LatestKey})
 		if err := cmp.Or(labelErr, latestErr); err != nil {
 			return nil, err
 		}
@@ -136,7 +117,7 @@ func (in *Inbox) describeIssues(ctx context.Context, counts []*issueCount) ([]Is
 			continue
 		}
 		report := latest[0]
-		issue := Issue{IssueLabel: labels[0], IssueFigures: *count.figures, Latest: report.ID, Summary: report.Message}
+		issue := Issue{IssueLabel: labels[0], IssueFigures: count.IssueFigures, Latest: report.ID, Summary: report.Message}
 		if i := slices.IndexFunc(report.Findings, func(f reconnect.Finding) bool { return f.Name == issue.Finding }); i >= 0 {
 			issue.Summary, issue.Fix = report.Findings[i].Summary, report.Findings[i].Fix
 		} else {

@@ -1,4 +1,4 @@
-package inbox
+package inbox_test
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/index"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -48,9 +50,9 @@ func TestIssueFiguresCoverTheSearch(t *testing.T) {
 	issue := f.onlyIssue()
 	assert.Equal(t, []int{3, 2}, []int{issue.Count, issue.Players})
 	assert.Equal(t, []time.Time{noon().Add(-20 * time.Hour), noon().Add(-time.Hour)}, []time.Time{issue.FirstSeen, issue.LastSeen})
-	hourly := make([]int, trendBuckets)
+	hourly := make([]int, 24)
 	hourly[3], hourly[22] = 1, 2
-	assert.Equal(t, Trend{Start: noon().Add(-23 * time.Hour), Step: 3_600_000, Counts: hourly}, issue.Trend)
+	assert.Equal(t, index.Trend{Start: noon().Add(-23 * time.Hour), Step: 3_600_000, Counts: hourly}, issue.Trend)
 	assert.Equal(t, f.report(issue.Latest).Findings[0].Summary, issue.Summary)
 
 	assert.Equal(t, 1, f.issues("player:ben")[0].Count)
@@ -72,9 +74,9 @@ func TestTermsAboutAFindingSelectIssuesNotTheirReports(t *testing.T) {
 		assert.Equal(t, want, issues[0].Finding)
 	}
 
-	first, err := f.Issues(t.Context(), IssueListing{Limit: 1})
+	first, err := f.Issues(t.Context(), inbox.IssueListing{Limit: 1})
 	require.NoError(t, err)
-	second, err := f.Issues(t.Context(), IssueListing{Limit: 1, Cursor: first.Next})
+	second, err := f.Issues(t.Context(), inbox.IssueListing{Limit: 1, Cursor: first.Next})
 	require.NoError(t, err)
 	assert.NotEqual(t, first.Items[0].ID, second.Items[0].ID)
 	assert.Equal(t, []any{2, ""}, []any{second.Total, second.Next})
@@ -107,9 +109,9 @@ func TestResolvedIssueRegressesOnlyOnANewOrUnknownBuild(t *testing.T) {
 	}
 	f.capture(onBuild(lateDrop("ana", noon()), "1.4"), onBuild(cleanDrop("ben", noon()), "1.3"), lateDrop("cy", noon()))
 	id := f.onlyIssue().ID
-	triage := func(decision Triage) { require.NoError(t, f.Triage(t.Context(), id, "mia", decision)) }
+	triage := func(decision inbox.Triage) { require.NoError(t, f.Triage(t.Context(), id, "mia", decision)) }
 
-	triage(Triage{Status: StatusResolved, Build: "1.5", Note: "Raised the grace period"})
+	triage(inbox.Triage{Status: inbox.StatusResolved, Build: "1.5", Note: "Raised the grace period"})
 	f.add(onBuild(lateDrop("dee", noon()), "1.3"))
 	f.capture(lateDrop("cy", noon())) // a revision is no new report
 	assert.Len(t, f.issues("is:resolved"), 1)
@@ -118,16 +120,16 @@ func TestResolvedIssueRegressesOnlyOnANewOrUnknownBuild(t *testing.T) {
 	f.capture(onBuild(cleanDrop("eve", noon()), "1.5"), onBuild(lateDrop("fay", noon()), "1.5"))
 	assert.Len(t, f.issues("is:regressed is:open"), 1)
 
-	triage(Triage{Status: StatusResolved})
+	triage(inbox.Triage{Status: inbox.StatusResolved})
 	f.add(lateDrop("gus", noon()))
 	assert.True(t, f.onlyIssue().Regressed)
 	opened, err := f.IssuesOpenedSince(t.Context(), time.Time{})
 	require.NoError(t, err)
-	assert.Equal(t, []IssueLabel{f.onlyIssue().IssueLabel}, opened)
+	assert.Equal(t, []inbox.IssueLabel{f.onlyIssue().IssueLabel}, opened)
 
-	triage(Triage{Status: StatusIgnored})
+	triage(inbox.Triage{Status: inbox.StatusIgnored})
 	f.add(onBuild(lateDrop("hal", noon()), "1.6"))
-	assert.Equal(t, StatusIgnored, f.onlyIssue().Status)
+	assert.Equal(t, inbox.StatusIgnored, f.onlyIssue().Status)
 
 	notes, err := f.Notes(t.Context(), id)
 	require.NoError(t, err)
@@ -141,9 +143,9 @@ func TestResolvedIssueRegressesOnlyOnANewOrUnknownBuild(t *testing.T) {
 }
 
 func TestBadTriageIsRefused(t *testing.T) {
-	in := openFresh(t)
-	require.ErrorIs(t, in.Triage(t.Context(), "missing", "mia", Triage{Note: "Hm"}), reconnect.ErrNotFound)
-	for _, decision := range []Triage{{}, {Status: "done"}, {Status: StatusIgnored, Build: "1.5"}} {
+	in := newFixture(t)
+	require.ErrorIs(t, in.Triage(t.Context(), "missing", "mia", inbox.Triage{Note: "Hm"}), reconnect.ErrNotFound)
+	for _, decision := range []inbox.Triage{{}, {Status: "done"}, {Status: inbox.StatusIgnored, Build: "1.5"}} {
 		require.ErrorIs(t, in.Triage(t.Context(), "missing", "mia", decision), reconnect.ErrInvalid)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 const (
@@ -50,13 +51,13 @@ func (filed sighting) distance(capture sighting) (int64, bool) {
 	}
 }
 
-func (t *transaction) sightings(source, player string, kind reconnect.Kind, at int64) (all []sighting, err error) {
+func (e *edit) sightings(source, player string, kind reconnect.Kind, at int64) (all []sighting, err error) {
 	fields := func(s *sighting) []any { return []any{&s.key, &s.at, &s.match, &s.session, &s.timed, &s.capture} }
 	from, to := at-linkWindowMs, at+linkWindowMs
 	for period := from >> periodBits; period <= to>>periodBits && player != "" && err == nil; period++ {
 		var some []sighting
 		// Bound, the kind or the limit would make SQLite compile this again at every call.
-		some, err = read(t, fields, `
+		some, err = store.All(e.Tx, fields, `
 			SELECT key, at, match, session, timed, capture FROM reports
 			WHERE at >> 22 = ? AND player = ? AND player != '' AND kind = '`+string(kind)+`' AND at BETWEEN ? AND ? AND source = ? AND NOT crash
 			LIMIT `+strconv.Itoa(maxLinks), period, player, from, to, source)
@@ -66,33 +67,33 @@ func (t *transaction) sightings(source, player string, kind reconnect.Kind, at i
 }
 
 // link pairs filed reports with the capture of their drop, whichever came first.
-func (t *transaction) link(r *record) error {
+func (e *edit) link(r *record) error {
 	switch {
 	case isCrash(r.Report):
 		return nil
 	case r.Kind == reconnect.Capture:
-		return t.linkAround(r.Source, r.Player, r.At.UnixMilli())
+		return e.linkAround(r.Source, r.Player, r.At.UnixMilli())
 	default:
-		return t.linkFiled(r.Source, r.Player, sighting{key: r.key, at: r.At.UnixMilli(), match: r.Match, session: r.session, timed: r.timed})
+		return e.linkFiled(r.Source, r.Player, sighting{key: r.key, at: r.At.UnixMilli(), match: r.Match, session: r.session, timed: r.timed})
 	}
 }
 
 // linkAround decides again for each filed report near a capture that has come, changed or gone.
-func (t *transaction) linkAround(source, player string, at int64) error {
-	near, err := t.sightings(source, player, reconnect.Filed, at)
+func (e *edit) linkAround(source, player string, at int64) error {
+	near, err := e.sightings(source, player, reconnect.Filed, at)
 	if err != nil {
 		return err
 	}
 	for _, filed := range near {
-		if err := t.linkFiled(source, player, filed); err != nil {
+		if err := e.linkFiled(source, player, filed); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *transaction) linkFiled(source, player string, filed sighting) error {
-	captures, err := t.sightings(source, player, reconnect.Capture, filed.at)
+func (e *edit) linkFiled(source, player string, filed sighting) error {
+	captures, err := e.sightings(source, player, reconnect.Capture, filed.at)
 	if err != nil {
 		return err
 	}
@@ -104,23 +105,23 @@ func (t *transaction) linkFiled(source, player string, filed sighting) error {
 		}
 	}
 	if best.Valid {
-		if err := t.exec("UPDATE reports SET tier = ? WHERE key = ? AND tier = ?", tierEvidence, best, tierClean); err != nil {
+		if err := e.Exec("UPDATE reports SET tier = ? WHERE key = ? AND tier = ?", tierEvidence, best, tierClean); err != nil {
 			return err
 		}
 	}
 	if best == filed.capture {
 		return nil
 	}
-	if err := t.exec("UPDATE reports SET capture = ? WHERE key = ?", best, filed.key); err != nil {
+	if err := e.Exec("UPDATE reports SET capture = ? WHERE key = ?", best, filed.key); err != nil {
 		return err
 	}
-	return t.noteRevision(filed.key)
+	return e.noteRevision(filed.key)
 }
 
 // Links lists, without their timelines, the other reports of a report's drop and
 // the server crashes in its match; or, for a crash, the drops in its match.
 func (in *Inbox) Links(ctx context.Context, id string) ([]Link, error) {
-	return collect(ctx, in.readers, func(l *Link) []any { return append(summaryFields(&l.Report), &l.Relation) }, `
+	return store.All(in.db.Reader(ctx), func(l *Link) []any { return append(summaryFields(&l.Report), &l.Relation) }, `
 		SELECT r.summary, r.id, r.message, 'same_drop' FROM reports self JOIN reports r
 		ON r.at >> 22 IN ((self.at - 2 * ?2) >> 22, (self.at + 2 * ?2) >> 22) AND r.player = self.player
 			AND r.player != '' AND r.kind IN ('capture', 'filed') AND r.at BETWEEN self.at - 2 * ?2 AND self.at + 2 * ?2

@@ -6,45 +6,44 @@ func (r *record) build() string {
 	return cmp.Or(r.Attributes.Text("build"), r.Attributes.Text("release"))
 }
 
+type sourceBuild struct{ source, name string }
+
 // noteBuild records the order in which a source's builds appear. Their names
 // follow no order that Rejoin could know.
-func (t *transaction) noteBuild(r *record) error {
-	build := [2]string{r.Source, r.build()}
-	if r.build() == "" || t.builds[build] {
+func (e *edit) noteBuild(r *record) error {
+	build := sourceBuild{r.Source, r.build()}
+	if r.build() == "" || e.builds[build] {
 		return nil
 	}
-	t.builds[build] = true
-	return t.exec("INSERT INTO builds (source, name) VALUES (?, ?) ON CONFLICT DO NOTHING", r.Source, r.build())
+	e.builds[build] = true
+	return e.Exec("INSERT INTO builds (source, name) VALUES (?, ?) ON CONFLICT DO NOTHING", r.Source, r.build())
 }
 
 // joinIssue counts a report in an issue. It reopens a resolved issue unless its
 // build was already known when the issue was resolved: players stay on old builds.
-func (t *transaction) joinIssue(r *record, g group) error {
+func (e *edit) joinIssue(r *record, g group) error {
 	now := r.storedAt.UnixMilli()
-	if err := t.exec(`
+	if err := e.Exec(`
 		INSERT INTO issues (id, source, finding, class, cause, reports, opened_at) VALUES (?, ?, ?, ?, ?, 1, ?)
 		ON CONFLICT DO UPDATE SET reports = reports + 1`, g.id, r.Source, string(g.finding), string(g.class), g.cause, now); err != nil {
 		return err
 	}
-	result, err := t.run(`
+	reopened, err := e.Changed(`
 		UPDATE issues SET status = 'open', regressed = 1, opened_at = ? WHERE id = ? AND status = 'resolved'
 		AND NOT EXISTS (SELECT 1 FROM builds WHERE source = issues.source AND name = ? AND key <= known_builds)`, now, g.id, r.build())
-	if err != nil {
+	if !reopened {
 		return err
 	}
-	if reopened, err := result.RowsAffected(); reopened == 0 {
-		return err
-	}
-	return t.addNote(g.id, Note{At: r.storedAt, Action: regressed, Build: r.build()})
+	return e.addNote(g.id, Note{At: r.storedAt, Action: regressed, Build: r.build()})
 }
 
 // leaveIssue forgets an issue with its last report, unless it has a history
 // worth keeping. One made of a player's own words always goes.
-func (t *transaction) leaveIssue(id string) error {
-	if err := t.exec("UPDATE issues SET reports = reports - 1 WHERE id = ?", id); err != nil {
+func (e *edit) leaveIssue(id string) error {
+	if err := e.Exec("UPDATE issues SET reports = reports - 1 WHERE id = ?", id); err != nil {
 		return err
 	}
-	return t.exec(`
+	return e.Exec(`
 		DELETE FROM issues WHERE id = ?1 AND reports = 0
 		AND (finding = '' OR NOT EXISTS (SELECT 1 FROM issue_notes WHERE issue = ?1))`, id)
 }

@@ -1,4 +1,4 @@
-package inbox
+package inbox_test
 
 import (
 	"encoding/json"
@@ -17,7 +17,7 @@ import (
 )
 
 func TestAStoredPopulationGivesTheFiguresOfItsReports(t *testing.T) {
-	in, random := openFresh(t), rand.New(rand.NewPCG(1, 1))
+	in, random := newFixture(t), rand.New(rand.NewPCG(1, 1))
 	figure := func() *reconnect.Millis {
 		if random.IntN(6) == 0 {
 			return nil
@@ -41,7 +41,7 @@ func TestAStoredPopulationGivesTheFiguresOfItsReports(t *testing.T) {
 			},
 		}
 	}
-	_, err := in.EnsureSource(t.Context(), "eu")
+	_, err := in.data.Settings.EnsureSource(t.Context(), "eu")
 	require.NoError(t, err)
 	require.NoError(t, in.Capture(t.Context(), reports, nil))
 
@@ -63,8 +63,8 @@ func TestEqualitiesAreTheAttributesFixedToExactValues(t *testing.T) {
 }
 
 func TestALateReturnThatOnlyTheClientSawCountsOnce(t *testing.T) {
-	in, at, gap := openFresh(t), time.Now(), reconnect.Millis(40_000)
-	_, err := in.EnsureSource(t.Context(), "eu")
+	in, at, gap := newFixture(t), time.Now(), reconnect.Millis(40_000)
+	_, err := in.data.Settings.EnsureSource(t.Context(), "eu")
 	require.NoError(t, err)
 	lost := reconnect.Summary{At: at, Outcome: reconnect.OutcomeNeverReturned}
 	require.NoError(t, in.Capture(t.Context(), []reconnect.Report{

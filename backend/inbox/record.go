@@ -9,15 +9,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/index"
 	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-// A capture's tier says how soon retention takes it.
+// A capture's tier says how soon retention takes it. The numbers are stored.
 const (
-	tierClean    = iota // a timeline in which nothing was found
-	tierEvidence        // a timeline that proves a finding, or backs a filed report
-	tierSummary         // no timeline
+	tierClean    = 0 // a timeline in which nothing was found
+	tierEvidence = 1 // a timeline that proves a finding, or backs a filed report
+	tierSummary  = 2 // no timeline
 )
 
 // rowOverhead is about what a report's keys and index entries take on disk.
@@ -36,22 +37,24 @@ type record struct {
 	summary     string
 	timeline    []byte
 	timelineSum [sha256.Size]byte
-	quota       int64 // the source's room for filed reports, in bytes
 }
 
-func newRecord(report reconnect.Report, settings SourceSettings, codec codec) (*record, error) {
+func newRecord(report reconnect.Report, codec codec) (*record, error) {
 	r := &record{
 		Report:   report,
 		storedAt: time.Now().UTC().Truncate(time.Millisecond),
 		timed:    !report.At.IsZero(),
 		groups:   groupsOf(report),
-		figures:  figuresOf(report).encode(),
-		quota:    int64(settings.FiledQuota) * mebibyte,
+		figures:  index.FiguresOf(report),
 	}
 	if !r.timed {
 		r.At = r.storedAt
 	}
-	r.terms = termsOf(report, r.groups)
+	issues := make([]string, len(r.groups))
+	for i, g := range r.groups {
+		issues[i] = g.id
+	}
+	r.terms = index.TermsOf(report, issues)
 	if i := slices.IndexFunc(report.Timeline, isDrop); i >= 0 {
 		r.session = report.Timeline[i].Session
 	}

@@ -1,11 +1,16 @@
-package inbox
+package inbox_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/journal"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
@@ -16,22 +21,23 @@ func (f fixture) writeSample() {
 	ctx := f.tb.Context()
 	must := func(_ any, err error) { require.NoError(f.tb, err) }
 
-	f.configure(func(s *SourceSettings) { s.IgnorePaths = []string{"/position"} })
-	must(f.AddKey(ctx, Key{Name: "game", Role: Reporter, Source: "eu"}))
-	must(f.writer.db.Exec("UPDATE keys SET hash = ?", hashOf(sampleSecret)))
-	must(f.ChangePolicy(ctx, "eu", PolicyChange{
+	f.configure(func(s *settings.SourceSettings) { s.IgnorePaths = []string{"/position"} })
+	must(f.data.Settings.AddKey(ctx, settings.Key{Name: "game", Role: settings.Reporter, Source: "eu"}))
+	hash := sha256.Sum256([]byte(sampleSecret))
+	f.exec("UPDATE keys SET hash = ?", hash[:])
+	must(f.data.Settings.ChangePolicy(ctx, "eu", settings.PolicyChange{
 		Author: "mia", Note: "Longer on phones", TrialEndsAt: noon().Add(day),
-		Edit: func(current PolicyVersion) (reconnect.Policy, error) {
+		Edit: func(current settings.PolicyVersion) (reconnect.Policy, error) {
 			current.Policy.Overrides = []reconnect.Override{{When: map[string]string{"connection": "cellular"}, Terms: reconnect.Terms{Grace: 60_000}}}
 			return current.Policy, nil
 		},
 	}))
-	must(nil, f.RecordAction(ctx, "eu", Action{At: noon(), Author: "mia", Player: "ana", What: "cut for 2s"}))
+	must(nil, f.data.Activity.RecordAction(ctx, "eu", activity.Action{At: noon(), Author: "mia", Player: "ana", What: "cut for 2s"}))
 
 	f.capture(cleanDrop("ana", noon()))
 	f.capture(withAttributes(lateDrop("ana", noon()), reconnect.Attributes{"build": "1.4.2", "ping_ms": 180.0}))
 	issue := f.onlyIssue().ID
-	must(nil, f.Triage(ctx, issue, "mia", Triage{Status: StatusResolved, Build: "1.5.0", Note: "Raised the grace period"}))
+	must(nil, f.Triage(ctx, issue, "mia", inbox.Triage{Status: inbox.StatusResolved, Build: "1.5.0", Note: "Raised the grace period"}))
 	filed := asFiled(wrongRestore("ana", noon(), `{"score":3}`, `{"score":4}`))
 	filed.Message = "My sword is gone"
 	f.add(filed)
@@ -43,14 +49,14 @@ func (f fixture) writeSample() {
 	f.seal()
 
 	f.writeJournal()
-	must(nil, f.NoteIntakes(ctx, "eu", []Intake{{Way: ByEvents, Count: 2, LastAt: noon(), Seen: 3}}))
-	must(nil, f.SaveTap(ctx, Tap{Source: "eu", TapSettings: TapSettings{Upstream: "ws://127.0.0.1:2567", Protocol: "colyseus", Grace: 20_000}}))
-	must(nil, f.NameDevice(ctx, "eu", Device{Address: "192.0.2.7", Name: "Mia's phone"}))
-	must(nil, f.SetWebhook(ctx, Webhook{URL: "https://chat.example/hook", Format: "slack", Sources: []string{"eu"}}))
-	must(nil, f.Raise(ctx, []Alert{{Source: "eu", Rule: "new_issue", Issue: issue, Text: "A new issue"}}, noon()))
-	id, err := f.SaveCase(ctx, Case{YAML: "steps: [{at: 5s, player: ana, fault: cut}]", Author: "mia"})
+	must(nil, f.data.Activity.NoteIntakes(ctx, "eu", []activity.Intake{{Way: activity.ByEvents, Count: 2, LastAt: noon(), Seen: 3}}))
+	must(nil, f.data.Settings.SaveTap(ctx, settings.Tap{Source: "eu", TapSettings: settings.TapSettings{Upstream: "ws://127.0.0.1:2567", Protocol: "colyseus", Grace: 20_000}}))
+	must(nil, f.data.Settings.NameDevice(ctx, "eu", settings.Device{Address: "192.0.2.7", Name: "Mia's phone"}))
+	must(nil, f.data.Settings.SetWebhook(ctx, settings.Webhook{URL: "https://chat.example/hook", Format: "slack", Sources: []string{"eu"}}))
+	must(nil, f.data.Activity.Raise(ctx, []activity.Alert{{Source: "eu", Rule: "new_issue", Issue: issue, Text: "A new issue"}}, noon()))
+	id, err := f.data.Settings.SaveCase(ctx, settings.Case{YAML: "steps: [{at: 5s, player: ana, fault: cut}]", Author: "mia"})
 	must(nil, err)
-	must(nil, f.RecordCaseResults(ctx, []CaseResult{{CaseID: id, Failures: []string{"ana was refused"}, RanAt: noon()}}))
+	must(nil, f.data.Settings.RecordCaseResults(ctx, []settings.CaseResult{{CaseID: id, Failures: []string{"ana was refused"}, RanAt: noon()}}))
 }
 
 // writeJournal leaves a drop half in a checkpoint and half in a later batch.
@@ -61,10 +67,10 @@ func (f fixture) writeJournal() {
 	}
 	watcher := watch.New(watch.Options{Source: "eu"})
 	watcher.Replay(noon(), events[:2])
-	checkpoint, err := NewCheckpoint(watcher, 0)
+	checkpoint, err := journal.NewCheckpoint(watcher, 0)
 	require.NoError(f.tb, err)
-	require.NoError(f.tb, f.Checkpoint(f.tb.Context(), "eu", checkpoint))
-	_, err = f.Journal(f.tb.Context(), "eu", events[2:])
+	require.NoError(f.tb, f.data.Journal.Checkpoint(f.tb.Context(), "eu", checkpoint))
+	_, err = f.data.Journal.Append(f.tb.Context(), "eu", events[2:])
 	require.NoError(f.tb, err)
 }
 
@@ -76,7 +82,7 @@ func (f fixture) readSample() []byte {
 		return value
 	}
 	watcher := watch.New(watch.Options{Source: "eu"})
-	got(f.Replay(ctx, "eu", watcher))
+	got(f.data.Journal.Replay(ctx, "eu", watcher))
 	var replayed []reconnect.Event
 	for _, capture := range watcher.Drain().Captures {
 		replayed = append(replayed, capture.Timeline...)
@@ -86,15 +92,15 @@ func (f fixture) readSample() []byte {
 	require.Len(f.tb, late, 1, staleAdvice)
 
 	contents, err := json.Marshal(map[string]any{
-		"sources": got(f.Sources(ctx)), "usage": got(f.Usage(ctx, "eu")), "key": got(f.KeyOf(ctx, sampleSecret)),
-		"policies": got(f.PolicyHistory(ctx, "eu")), "trials": got(f.Trials(ctx)), "actions": got(f.Actions(ctx, "eu", 10)),
+		"sources": got(f.data.Settings.Sources(ctx)), "usage": got(f.Usage(ctx, "eu")), "key": got(f.data.Settings.KeyOf(ctx, sampleSecret)),
+		"policies": got(f.data.Settings.PolicyHistory(ctx, "eu")), "trials": got(f.data.Settings.Trials(ctx)), "actions": got(f.data.Activity.Actions(ctx, "eu", 10)),
 		"reports": f.all(), "links": f.links(cleanDrop("ana", noon()).ID),
 		"found": [][]string{f.players("sword"), f.players("build:1.4* gap:30s..35s is:resolved")},
 		"issue": late[0].IssueLabel, "notes": got(f.Notes(ctx, late[0].ID)),
-		"journal": replayed, "intakes": got(f.Intakes(ctx, "eu")),
-		"taps": got(f.Taps(ctx)), "devices": got(f.Devices(ctx, "eu")),
-		"webhook": got(f.Webhook(ctx)), "alerts": got(f.Alerts(ctx)),
-		"cases": got(f.Cases(ctx)), "case_results": got(f.CaseResults(ctx)),
+		"journal": replayed, "intakes": got(f.data.Activity.Intakes(ctx, "eu")),
+		"taps": got(f.data.Settings.Taps(ctx)), "devices": got(f.data.Settings.Devices(ctx, "eu")),
+		"webhook": got(f.data.Settings.Webhook(ctx)), "alerts": got(f.data.Activity.Alerts(ctx)),
+		"cases": got(f.data.Settings.Cases(ctx)), "case_results": got(f.data.Settings.CaseResults(ctx)),
 	})
 	require.NoError(f.tb, err)
 	return contents

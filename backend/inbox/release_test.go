@@ -1,4 +1,4 @@
-package inbox
+package inbox_test
 
 import (
 	"bytes"
@@ -14,6 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/wI2L/jsondiff"
+
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // testdata/releases holds, for each release, a database that it wrote and what it read back.
@@ -32,10 +34,11 @@ func TestEveryReleasesDatabaseOpensWhole(t *testing.T) {
 	fresh := newFixture(t)
 	databases, err := filepath.Glob(filepath.Join(releasesDir, "*.db.gz"))
 	require.NoError(t, err)
-	filled := map[string]bool{}
+	filled := map[string]bool{"pending_scrubs": true} // it holds no data of users
 	for _, database := range databases {
 		f := openRelease(t, database)
 		require.Equal(t, fresh.column(schemaQuery), f.column(schemaQuery), "the schema of %s, once upgraded. %s", database, staleAdvice)
+		f.seal()
 		for _, table := range f.column(tablesQuery) {
 			filled[table] = filled[table] || len(f.column("SELECT 'row' FROM "+table)) > 0
 		}
@@ -61,7 +64,7 @@ const (
 
 func (f fixture) column(query string) []string {
 	f.tb.Helper()
-	values, err := collect(f.tb.Context(), f.readers, column[string], query)
+	values, err := store.All(f.data.Store.Reader(f.tb.Context()), store.Column[string], query)
 	require.NoError(f.tb, err)
 	return values
 }
@@ -75,19 +78,16 @@ func openRelease(t *testing.T, path string) fixture {
 	database, err := io.ReadAll(stream)
 	require.NoError(t, err)
 	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, DatabaseFile), database, 0o600))
-	in, err := Open(t.Context(), dir)
-	require.NoError(t, err, staleAdvice)
-	t.Cleanup(func() { assert.NoError(t, in.Close()) })
-	return fixture{in, t}
+	require.NoError(t, os.WriteFile(filepath.Join(dir, store.DatabaseFile), database, 0o600))
+	return openIn(t, dir)
 }
 
 func writeRelease(t *testing.T, stem string) {
 	t.Helper()
 	f := newFixture(t)
 	f.writeSample()
-	backup := filepath.Join(t.TempDir(), DatabaseFile)
-	require.NoError(t, f.Backup(t.Context(), backup))
+	backup := filepath.Join(t.TempDir(), store.DatabaseFile)
+	require.NoError(t, f.data.Store.Backup(t.Context(), backup))
 	database, err := os.ReadFile(backup)
 	require.NoError(t, err)
 

@@ -1,13 +1,14 @@
 package inbox
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/rejoin-console/rejoin/backend/index"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // Page is one part of a list.
@@ -17,7 +18,7 @@ type Page[T any] struct {
 	Next  string // the cursor of the next part, or "" after the last
 }
 
-func summaryFields(r *reconnect.Report) []any { return []any{fromJSON{r}, &r.ID, &r.Message} }
+func summaryFields(r *reconnect.Report) []any { return []any{store.JSON(r), &r.ID, &r.Message} }
 
 // Report returns one whole report, or reconnect.ErrNotFound.
 func (in *Inbox) Report(ctx context.Context, id string) (reconnect.Report, error) {
@@ -33,21 +34,21 @@ func (in *Inbox) Report(ctx context.Context, id string) (reconnect.Report, error
 // no lock or connection while visit runs.
 func (in *Inbox) Each(ctx context.Context, q search.Query, visit func(reconnect.Report) error) error {
 	const chunk = 128
-	var keys []int64
-	if err := in.search(ctx, q, func(x *index, f filter) {
-		for e := range x.matching(f) {
-			keys = append(keys, e.key)
-		}
-	}); err != nil {
+	keys, err := in.keysOf(ctx, q)
+	if err != nil {
 		return err
 	}
-	slices.Reverse(keys)
 	for some := range slices.Chunk(keys, chunk) {
-		if err := in.eachWhere(ctx, visit, "key IN (SELECT value FROM json_each(?)) ORDER BY key", jsonList(some)); err != nil {
+		if err := in.eachWhere(ctx, visit, "key IN (SELECT value FROM json_each(?)) ORDER BY key", store.List(some)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// keysOf lists the keys of the reports that match, in order of arrival.
+func (in *Inbox) keysOf(ctx context.Context, q search.Query) ([]int64, error) {
+	return find(ctx, in, q, index.Selection.Keys)
 }
 
 func (in *Inbox) eachWhere(ctx context.Context, visit func(reconnect.Report) error, condition string, arg string) error {
@@ -55,10 +56,10 @@ func (in *Inbox) eachWhere(ctx context.Context, visit func(reconnect.Report) err
 		report   reconnect.Report
 		timeline []byte
 	}
-	rows, err := collect(ctx, in.readers, func(p *packed) []any { return append(summaryFields(&p.report), &p.timeline) },
+	rows, err := store.All(in.db.Reader(ctx), func(p *packed) []any { return append(summaryFields(&p.report), &p.timeline) },
 		"SELECT summary, id, message, events FROM reports LEFT JOIN timelines ON report = key WHERE "+condition, arg)
 	if err != nil {
-		return explain(in.path, err)
+		return err
 	}
 	for _, row := range rows {
 		if row.report.Timeline, err = in.codec.unpack(row.timeline); err != nil {
@@ -71,45 +72,33 @@ func (in *Inbox) eachWhere(ctx context.Context, visit func(reconnect.Report) err
 	return nil
 }
 
-// position is a report's place in the list, which arrivals do not shift.
-type position struct{ at, key int64 }
-
 const cursorFormat = "%d_%d"
-
-func newestFirst(a, b position) int {
-	if a.at != b.at {
-		return cmp.Compare(b.at, a.at)
-	}
-	return cmp.Compare(b.key, a.key)
-}
 
 // Search lists up to limit matching reports without their timelines, newest
 // drop first. The cursor is empty, or the Next of an earlier page.
 func (in *Inbox) Search(ctx context.Context, q search.Query, cursor string, limit int) (Page[reconnect.Report], error) {
 	var page Page[reconnect.Report]
-	var after position
-	if _, err := fmt.Sscanf(cursor, cursorFormat, &after.at, &after.key); err != nil && cursor != "" {
-		return page, errBadCursor(cursor)
-	}
-	newest := newLeaders(limit+1, newestFirst)
-	err := in.search(ctx, q, func(x *index, f filter) {
-		for e := range x.matching(f) {
-			page.Total++
-			if p := (position{e.at, e.key}); cursor == "" || newestFirst(after, p) < 0 {
-				newest.offer(p)
-			}
+	var after *index.Position
+	if cursor != "" {
+		after = &index.Position{}
+		if _, err := fmt.Sscanf(cursor, cursorFormat, &after.At, &after.Key); err != nil {
+			return page, errBadCursor(cursor)
 		}
+	}
+	newest, err := find(ctx, in, q, func(s index.Selection) (newest []index.Position) {
+		newest, page.Total = s.Newest(after, limit+1)
+		return newest
 	})
 	if err != nil {
 		return page, err
 	}
-	var keys []int64
-	for i, p := range newest.sorted() {
-		if i == limit {
-			page.Next = fmt.Sprintf(cursorFormat, after.at, after.key)
-			break
-		}
-		keys, after = append(keys, p.key), p
+	if len(newest) > limit {
+		newest = newest[:limit]
+		page.Next = fmt.Sprintf(cursorFormat, newest[limit-1].At, newest[limit-1].Key)
+	}
+	keys := make([]int64, len(newest))
+	for i, position := range newest {
+		keys[i] = position.Key
 	}
 	page.Items, err = in.summaries(ctx, keys)
 	return page, err
@@ -117,8 +106,8 @@ func (in *Inbox) Search(ctx context.Context, q search.Query, cursor string, limi
 
 // summaries returns reports without their timelines, in the order asked for.
 func (in *Inbox) summaries(ctx context.Context, keys []int64) ([]reconnect.Report, error) {
-	return collect(ctx, in.readers, summaryFields,
-		"SELECT summary, r.id, message FROM json_each(?) wanted JOIN reports r ON r.key = wanted.value ORDER BY wanted.key", jsonList(keys))
+	return store.All(in.db.Reader(ctx), summaryFields,
+		"SELECT summary, r.id, message FROM json_each(?) wanted JOIN reports r ON r.key = wanted.value ORDER BY wanted.key", store.List(keys))
 }
 
 func errBadCursor(cursor string) error {

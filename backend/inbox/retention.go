@@ -5,6 +5,9 @@ import (
 	"errors"
 	"math"
 	"time"
+
+	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 const (
@@ -20,14 +23,14 @@ const (
 // Sweep applies every source's retention and quotas. Ages count from a report's
 // arrival, so imported history stays. It never touches a filed report.
 func (in *Inbox) Sweep(ctx context.Context, now time.Time) error {
-	sources, err := in.Sources(ctx)
+	sources, err := in.settings.Sources(ctx)
 	for _, source := range sources {
 		err = errors.Join(err, in.sweepSource(ctx, source, now))
 	}
-	return errors.Join(err, in.sealSegments(ctx), in.transact(ctx, func(t *transaction) error {
+	return errors.Join(err, in.sealSegments(ctx), in.write(ctx, func(e *edit) error {
 		return errors.Join(
-			t.exec("DELETE FROM revisions WHERE seq <= (SELECT max(seq) FROM revisions) - ?", keptRevisions),
-			t.exec("DELETE FROM import_rows WHERE run < ?", now.Add(-7*day).UnixNano()), // left by an import that was killed
+			e.Exec("DELETE FROM revisions WHERE seq <= (SELECT max(seq) FROM revisions) - ?", keptRevisions),
+			e.Exec("DELETE FROM import_rows WHERE run < ?", now.Add(-7*day).UnixNano()), // left by an import that was killed
 		)
 	}))
 }
@@ -39,13 +42,13 @@ type trim struct {
 
 	// over says by how much a source exceeds the quota, in the unit that take frees.
 	over func(Usage) int64
-	take func(*transaction, stored) (freed int64, err error)
+	take func(*edit, stored) (freed int64, err error)
 }
 
-func (s SourceSettings) trims() []trim {
+func trimsOf(s settings.SourceSettings) []trim {
 	overBytes := func(u Usage) int64 { return u.CaptureBytes - int64(s.CaptureQuota)*mebibyte }
 	overCount := func(u Usage) int64 { return int64(u.Captures - s.MaxCaptures) }
-	timeline, capture := (*transaction).expireTimeline, (*transaction).expireCapture
+	timeline, capture := (*edit).expireTimeline, (*edit).expireCapture
 	return []trim{
 		{tier: tierClean, days: s.CleanBodyDays, take: timeline},
 		{tier: tierEvidence, days: s.BodyDays, take: timeline},
@@ -58,11 +61,11 @@ func (s SourceSettings) trims() []trim {
 	}
 }
 
-func (in *Inbox) sweepSource(ctx context.Context, source Source, now time.Time) error {
-	for _, rule := range source.trims() {
+func (in *Inbox) sweepSource(ctx context.Context, source settings.Source, now time.Time) error {
+	for _, rule := range trimsOf(source.SourceSettings) {
 		for more := true; more; {
-			if err := in.transact(ctx, func(t *transaction) (err error) {
-				more, err = rule.apply(t, source.Name, now)
+			if err := in.write(ctx, func(e *edit) (err error) {
+				more, err = rule.apply(e, source.Name, now)
 				return err
 			}); err != nil {
 				return err
@@ -72,22 +75,22 @@ func (in *Inbox) sweepSource(ctx context.Context, source Source, now time.Time) 
 	return nil
 }
 
-// apply takes some of the oldest captures that the rule condemns, and says whether there may be more.
-func (rule trim) apply(t *transaction, source string, now time.Time) (more bool, err error) {
+// apply takes some of the oldest captures that are past the rule, and says whether there may be more.
+func (rule trim) apply(e *edit, source string, now time.Time) (more bool, err error) {
 	cutoff, excess := now.AddDate(0, 0, -rule.days).UnixMilli(), int64(math.MaxInt64)
 	if rule.over != nil {
-		usage, err := usageOf(context.Background(), t, source)
+		usage, err := usageOf(e.Tx, source)
 		if cutoff, excess = math.MaxInt64, rule.over(usage); err != nil || excess <= 0 {
 			return false, err
 		}
 	}
-	oldest, err := read(t, storedFields,
+	oldest, err := store.All(e.Tx, storedFields,
 		selectStored+"kind = 'capture' AND source = ? AND tier = ? AND stored_at < ? ORDER BY stored_at LIMIT ?", source, rule.tier, cutoff, sweepRows)
 	if err != nil {
 		return false, err
 	}
 	for _, capture := range oldest {
-		freed, err := rule.take(t, capture)
+		freed, err := rule.take(e, capture)
 		if excess -= freed; err != nil || excess <= 0 {
 			return false, err
 		}
@@ -95,18 +98,18 @@ func (rule trim) apply(t *transaction, source string, now time.Time) (more bool,
 	return len(oldest) == sweepRows, nil
 }
 
-func (t *transaction) expireTimeline(capture stored) (bytes int64, err error) {
-	if err := t.exec("DELETE FROM timelines WHERE report = ?", capture.key); err != nil {
+func (e *edit) expireTimeline(capture stored) (bytes int64, err error) {
+	if err := e.Exec("DELETE FROM timelines WHERE report = ?", capture.key); err != nil {
 		return 0, err
 	}
-	if err := t.exec("UPDATE reports SET tier = ?, size = 0 WHERE key = ?", tierSummary, capture.key); err != nil {
+	if err := e.Exec("UPDATE reports SET tier = ?, size = 0 WHERE key = ?", tierSummary, capture.key); err != nil {
 		return 0, err
 	}
-	t.charge(capture.source, capture.kind, 0, -capture.size)
+	e.charge(capture.source, capture.kind, 0, -capture.size)
 	return int64(capture.size), nil
 }
 
-func (t *transaction) expireCapture(capture stored) (captures int64, err error) {
-	removed, err := t.remove("key = ?", capture.key)
+func (e *edit) expireCapture(capture stored) (captures int64, err error) {
+	removed, err := e.remove("key = ?", capture.key)
 	return int64(removed), err
 }

@@ -1,4 +1,4 @@
-package inbox
+package inbox_test
 
 import (
 	"encoding/json"
@@ -13,7 +13,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/activity"
+	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // afterSweep lists each report's player, with a + if it still has its timeline.
@@ -49,24 +53,24 @@ func TestRetentionTakesCleanTimelinesFirstAndNoFiledReport(t *testing.T) {
 
 	usage, err := f.Usage(t.Context(), "eu")
 	require.NoError(t, err)
-	assert.Equal(t, Usage{Filed: 1, FiledBytes: usage.FiledBytes}, usage)
+	assert.Equal(t, inbox.Usage{Filed: 1, FiledBytes: usage.FiledBytes}, usage)
 }
 
 func TestQuotasTakeNoMoreThanTheyMustFromTheirOwnSource(t *testing.T) {
 	f := newFixture(t)
-	f.configure(func(s *SourceSettings) { s.CaptureQuota = 1 })
+	f.configure(func(s *settings.SourceSettings) { s.CaptureQuota = 1 })
 	other := cleanDrop("other", noon())
 	other.Source = "us"
 	f.capture(other, weighing(300_000, lateDrop("late", noon())), weighing(300_000, cleanDrop("old", noon())), weighing(300_000, cleanDrop("new", noon())))
 	assert.Equal(t, "other+ late+ old new+", f.afterSweep(0))
 
-	f.configure(func(s *SourceSettings) { s.MaxCaptures = 1 })
+	f.configure(func(s *settings.SourceSettings) { s.MaxCaptures = 1 })
 	assert.Equal(t, "other+ late+", f.afterSweep(0))
 }
 
 func TestFullQuotaRefusesFiledReportsAloud(t *testing.T) {
 	f := newFixture(t)
-	f.configure(func(s *SourceSettings) { s.FiledQuota = 1 })
+	f.configure(func(s *settings.SourceSettings) { s.FiledQuota = 1 })
 	first := weighing(600_000, asFiled(cleanDrop("ana", noon())))
 	first.ClientID = "1"
 	id := f.add(first)
@@ -83,24 +87,23 @@ func TestFullQuotaRefusesFiledReportsAloud(t *testing.T) {
 
 func TestErasedPlayerLeavesNoByteOnDisk(t *testing.T) {
 	dir := t.TempDir()
-	f := fixture{openIn(t, dir), t}
+	f := openIn(t, dir)
 	const player, word = "zorblax", "quuxified"
 	elsewhere := complaint(player, "my sword was "+word)
 	elsewhere.Source = "us"
 	f.add(elsewhere)
 	f.capture(lateDrop(player, noon()), lateDrop("ben", noon()))
 	f.add(complaint("ben", "my sword too"))
-	require.NoError(t, f.Triage(t.Context(), f.issues(word)[0].ID, "mia", Triage{Note: "Asked " + player}))
-	require.NoError(t, f.RecordAction(t.Context(), "eu", Action{Player: player, What: "cut"}))
+	require.NoError(t, f.Triage(t.Context(), f.issues(word)[0].ID, "mia", inbox.Triage{Note: "Asked " + player}))
+	require.NoError(t, f.data.Activity.RecordAction(t.Context(), "eu", activity.Action{Player: player, What: "cut"}))
 
 	for _, source := range []string{"eu", ""} {
-		erased, err := f.Erase(t.Context(), source, player)
-		require.NoError(t, err)
+		erased := f.erase(source, player)
 		assert.Equal(t, 1, erased)
 	}
 	assert.Equal(t, []string{"ben"}, f.players("sword"))
 	assert.Equal(t, 1, f.issues("has:finding")[0].Count)
-	for _, name := range []string{DatabaseFile, DatabaseFile + "-wal"} {
+	for _, name := range []string{store.DatabaseFile, store.DatabaseFile + "-wal"} {
 		content, err := os.ReadFile(filepath.Join(dir, name))
 		require.NoError(t, err)
 		for _, trace := range []string{player, word[2:]} {
@@ -112,16 +115,16 @@ func TestErasedPlayerLeavesNoByteOnDisk(t *testing.T) {
 func TestBackupOfABusyInboxOpensWhole(t *testing.T) {
 	f := newFixture(t)
 	f.add(lateDrop("ana", noon()))
-	path := filepath.Join(t.TempDir(), DatabaseFile)
+	path := filepath.Join(t.TempDir(), store.DatabaseFile)
 	backedUp := make(chan error, 1)
-	go func() { backedUp <- f.Backup(t.Context(), path) }()
+	go func() { backedUp <- f.data.Store.Backup(t.Context(), path) }()
 	for i := 0; i < 20 && len(backedUp) == 0; i++ {
 		f.add(lateDrop(fmt.Sprint(i), noon()))
 	}
 	require.NoError(t, <-backedUp)
-	require.ErrorContains(t, f.Backup(t.Context(), path), "already exists")
+	require.ErrorContains(t, f.data.Store.Backup(t.Context(), path), "already exists")
 
-	restored := fixture{openIn(t, filepath.Dir(path)), t}
+	restored := openIn(t, filepath.Dir(path))
 	reports := restored.all()
 	assert.Equal(t, f.all()[:len(reports)], reports)
 	assert.Equal(t, len(reports), restored.onlyIssue().Count)

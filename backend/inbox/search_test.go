@@ -1,8 +1,7 @@
-package inbox
+package inbox_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/index"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
 )
@@ -120,7 +120,7 @@ func TestEachFacetValueSelectsWhatItCounts(t *testing.T) {
 
 	facets, err = f.Facets(t.Context(), f.query("player:ana"))
 	require.NoError(t, err)
-	assert.Contains(t, facets, Facet{Field: "platform", Attribute: true, Count: 1, Distinct: 1, Values: []FacetValue{{"ios", 1, "platform:ios"}}})
+	assert.Contains(t, facets, index.Facet{Field: "platform", Attribute: true, Count: 1, Distinct: 1, Values: []index.FacetValue{{Value: "ios", Count: 1, Query: "platform:ios"}}})
 }
 
 func TestAFacetOverlooksLetterCaseAsASearchDoes(t *testing.T) {
@@ -130,8 +130,8 @@ func TestAFacetOverlooksLetterCaseAsASearchDoes(t *testing.T) {
 	}
 	facets, err := f.Facets(t.Context(), search.Query{})
 	require.NoError(t, err)
-	assert.Contains(t, facets, Facet{
-		Field: "platform", Attribute: true, Count: 4, Distinct: 2, Values: []FacetValue{{"iOS", 3, "platform:iOS"}, {"pc", 1, "platform:pc"}},
+	assert.Contains(t, facets, index.Facet{
+		Field: "platform", Attribute: true, Count: 4, Distinct: 2, Values: []index.FacetValue{{Value: "iOS", Count: 3, Query: "platform:iOS"}, {Value: "pc", Count: 1, Query: "platform:pc"}},
 	})
 }
 
@@ -146,7 +146,7 @@ func TestCompletion(t *testing.T) {
 		"player:ben platform:":   {"player:ben platform:Android "},
 		"platform:ios,a":         {"platform:ios,Android "},
 		`"device model":"Pixel `: {`"device model":"Pixel \"9\", blue" `},
-		"outcome:re":             {"outcome:refused ", "outcome:resumed "},
+		"outcome:re":             {"outcome:refused ", "outcome:resumed ", "outcome:returned "},
 		"is:ig":                  {"is:ignored "},
 		"player:b":               {"player:ben "},
 	} {
@@ -162,7 +162,7 @@ func TestCompletion(t *testing.T) {
 
 func TestSearchSeesWhatAnotherProcessDoes(t *testing.T) {
 	dir := t.TempDir()
-	console, command := fixture{openIn(t, dir), t}, fixture{openIn(t, dir), t}
+	console, command := openIn(t, dir), openIn(t, dir)
 	console.capture(cleanDrop("ana", noon()), cleanDrop("ben", noon()))
 	require.Equal(t, []string{"ben", "ana"}, console.players(""))
 
@@ -173,35 +173,8 @@ func TestSearchSeesWhatAnotherProcessDoes(t *testing.T) {
 
 	command.capture(lateDrop("ben", noon()))
 	command.capture(cleanDrop("cy", noon()), cleanDrop("cy", noon()))
-	_, err = command.writer.db.Exec("DELETE FROM revisions WHERE seq < (SELECT max(seq) FROM revisions)")
-	require.NoError(t, err)
+	command.exec("DELETE FROM revisions WHERE seq < (SELECT max(seq) FROM revisions)")
 	assert.Equal(t, []string{"cy", "ben"}, console.players("outcome:refused"), "the revisions that it missed have expired")
-}
-
-func TestIndexRevisesAndRemovesAcrossPages(t *testing.T) {
-	x, want := newIndex(), map[int64][]termID{}
-	for value := range 4 * pageRows {
-		x.attributes.intern(term{"attr.a", fmt.Sprint(value)})
-	}
-	for key := range int64(3 * pageRows) {
-		want[key] = slices.Repeat([]termID{termID(key)}, int(1+key%3))
-		x.add(row{key: key}, want[key])
-	}
-	for key := range int64(3*pageRows + 5) {
-		_, known := want[key]
-		terms := slices.Repeat([]termID{termID(key + 1)}, int(key%5))
-		if key/pageRows == 1 || len(terms) == 0 {
-			x.remove(key)
-			delete(want, key)
-		} else if x.replace(row{key: key}, terms); known {
-			want[key] = terms
-		}
-	}
-	got := map[int64][]termID{}
-	for e := range x.matching(filter{}) {
-		got[e.key] = e.attributes
-	}
-	assert.Equal(t, want, got)
 }
 
 // Any text is either refused or searchable.
@@ -209,7 +182,7 @@ func FuzzSearch(f *testing.F) {
 	for _, seed := range []string{`a:"b\`, "-", "*", `""`, "gap:1e999..", "has:", "\x00 \xff:*", "-5", "a..b", "ping:<1,x*y", "at:*"} {
 		f.Add(seed)
 	}
-	in := openFresh(f)
+	in := newFixture(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		q, err := search.Parse(text, noon())
 		if err == nil {

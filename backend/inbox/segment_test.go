@@ -1,4 +1,4 @@
-package inbox
+package inbox_test
 
 import (
 	"fmt"
@@ -13,23 +13,23 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // skipKeys makes the next report's key as much higher as if so many had come and gone.
 func (f fixture) skipKeys(count int) {
 	f.tb.Helper()
-	_, err := f.writer.db.Exec("UPDATE sqlite_sequence SET seq = seq + ? WHERE name = 'reports'", count)
-	require.NoError(f.tb, err)
+	f.exec("UPDATE sqlite_sequence SET seq = seq + ? WHERE name = 'reports'", count)
 }
 
 func (f fixture) seal() (sealed int) {
 	f.tb.Helper()
-	require.NoError(f.tb, f.sealSegments(f.tb.Context()))
+	require.NoError(f.tb, f.Sweep(f.tb.Context(), noon()))
 	return len(f.column("SELECT first FROM segments"))
 }
 
 // reopened is the folder as another process finds it.
-func (f fixture) reopened() fixture { return fixture{openIn(f.tb, filepath.Dir(f.path)), f.tb} }
+func (f fixture) reopened() fixture { return openIn(f.tb, f.dir) }
 
 // searches is what several kinds of search say.
 func (f fixture) searches() []any {
@@ -70,12 +70,10 @@ func TestADamagedSegmentIsReadFromItsRows(t *testing.T) {
 	f := newFixture(t)
 	f.spreadOverSegments()
 	f.seal()
-	_, err := f.writer.db.Exec("UPDATE reports SET player = 'only in the row' WHERE key = 1")
-	require.NoError(t, err)
+	f.exec("UPDATE reports SET player = 'only in the row' WHERE key = 1")
 	require.Empty(t, f.reopened().players(`player:"only in the row"`), "an intact segment is what is read")
 
-	_, err = f.writer.db.Exec("UPDATE segments SET columns = substr(columns, 2)")
-	require.NoError(t, err)
+	f.exec("UPDATE segments SET columns = substr(columns, 2)")
 	assert.Len(t, f.reopened().players(`player:"only in the row"`), 1)
 }
 
@@ -83,27 +81,23 @@ func TestErasingAPlayerReachesTheSegments(t *testing.T) {
 	f := newFixture(t)
 	f.spreadOverSegments()
 	f.seal()
-	_, err := f.Erase(t.Context(), "", "player-2")
-	require.NoError(t, err)
-	database, err := os.ReadFile(f.path)
+	f.erase("", "player-2")
+	database, err := os.ReadFile(filepath.Join(f.dir, store.DatabaseFile))
 	require.NoError(t, err)
 	assert.Contains(t, string(database), "player-3")
 	assert.NotContains(t, string(database), "player-2")
 }
 
-func TestReportsThatOverfillASegmentAreAllFound(t *testing.T) {
+func TestReportsWithHugeAttributesAreAllFound(t *testing.T) {
 	f := newFixture(t)
 	var drops []reconnect.Report
 	for i := range 6 {
-		drops = append(drops, withAttributes(cleanDrop(fmt.Sprint(i), noon()), reconnect.Attributes{"log": strings.Repeat(fmt.Sprint(i), segmentBytes/4)}))
+		drops = append(drops, withAttributes(cleanDrop(fmt.Sprint(i), noon()), reconnect.Attributes{"log": strings.Repeat(fmt.Sprint(i), 1<<20)}))
 	}
 	f.capture(drops...)
 	f.skipKeys(segmentKeys)
 	f.add(complaint("last", "hello"))
 	require.Equal(t, 1, f.seal())
-	sealed, err := sealedSegment(t.Context(), f.readers, 0)
-	require.NoError(t, err)
-	assert.Len(t, sealed.Keys, 4)
 	other := f.reopened()
 	require.Len(t, other.players("has:log"), 6)
 

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // IssueStatus is what the team has decided about an issue.
@@ -65,31 +66,31 @@ func (in *Inbox) Triage(ctx context.Context, id, author string, decision Triage)
 	if err := decision.validate(); err != nil {
 		return err
 	}
-	return in.transact(ctx, func(t *transaction) error {
-		if found, err := read(t, column[string], "SELECT id FROM issues WHERE id = ?", id); len(found) == 0 {
+	return in.write(ctx, func(e *edit) error {
+		if found, err := store.All(e.Tx, store.Column[string], "SELECT id FROM issues WHERE id = ?", id); len(found) == 0 {
 			return cmp.Or(err, errNoIssue(id))
 		}
 		if decision.Status != "" {
-			if err := t.exec(`
+			if err := e.Exec(`
 				UPDATE issues SET status = ?, regressed = 0, resolved_in = ?, known_builds = (SELECT coalesce(max(key), 0) FROM builds)
 				WHERE id = ?`, decision.Status, decision.Build, id); err != nil {
 				return err
 			}
 		}
-		return t.addNote(id, Note{At: time.Now(), Author: author, Action: string(decision.Status), Build: decision.Build, Text: decision.Note})
+		return e.addNote(id, Note{At: time.Now(), Author: author, Action: string(decision.Status), Build: decision.Build, Text: decision.Note})
 	})
 }
 
 // Notes returns an issue's history, oldest first.
 func (in *Inbox) Notes(ctx context.Context, id string) ([]Note, error) {
-	notes, err := collect(ctx, in.readers, func(n *Note) []any { return []any{fromMillis{&n.At}, &n.Author, &n.Action, &n.Build, &n.Text} },
+	notes, err := store.All(in.db.Reader(ctx), func(n *Note) []any { return []any{store.Millis(&n.At), &n.Author, &n.Action, &n.Build, &n.Text} },
 		"SELECT at, author, action, build, text FROM issue_notes WHERE issue = ? ORDER BY key DESC LIMIT ?", id, maxNotesShown)
 	slices.Reverse(notes)
 	return notes, err
 }
 
-func (t *transaction) addNote(issue string, n Note) error {
-	return t.exec("INSERT INTO issue_notes (issue, at, author, action, build, text) VALUES (?, ?, ?, ?, ?, ?)",
+func (e *edit) addNote(issue string, n Note) error {
+	return e.Exec("INSERT INTO issue_notes (issue, at, author, action, build, text) VALUES (?, ?, ?, ?, ?, ?)",
 		issue, n.At.UnixMilli(), n.Author, n.Action, n.Build, n.Text)
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 // Usage is how much of its quotas a source has used.
@@ -16,19 +18,18 @@ type Usage struct {
 
 // Usage says what a source holds.
 func (in *Inbox) Usage(ctx context.Context, source string) (Usage, error) {
-	return usageOf(ctx, in.readers, source)
+	return usageOf(in.db.Reader(ctx), source)
 }
 
-func usageOf(ctx context.Context, db querier, source string) (Usage, error) {
-	found, err := collect(ctx, db, func(u *Usage) []any { return []any{&u.Captures, &u.CaptureBytes, &u.Filed, &u.FiledBytes} }, `
+func usageOf(db store.Querier, source string) (Usage, error) {
+	usage, _, err := store.One(db, func(u *Usage) []any { return []any{&u.Captures, &u.CaptureBytes, &u.Filed, &u.FiledBytes} }, `
 		SELECT coalesce(c.reports, 0), coalesce(c.bytes, 0), coalesce(f.reports, 0), coalesce(f.bytes, 0) FROM (SELECT 1)
 		LEFT JOIN usage c ON c.source = ?1 AND c.kind = 'capture'
 		LEFT JOIN usage f ON f.source = ?1 AND f.kind = 'filed'`, source)
-	if err != nil {
-		return Usage{}, err
-	}
-	return found[0], nil
+	return usage, err
 }
+
+const mebibyte = 1 << 20
 
 // account is the usage of one kind of report in one source.
 type account struct {
@@ -36,33 +37,35 @@ type account struct {
 	kind   reconnect.Kind
 }
 
-// balance is what a transaction has yet to write to an account.
+// balance is what an edit has yet to write to an account.
 type balance struct {
 	reports, bytes int
-	stored         *int64 // the account's bytes on disk, once they are asked for
+	room           *room // once it has been read
 }
 
-func (t *transaction) balanceOf(source string, kind reconnect.Kind) *balance {
+// room is a source's quota for filed reports, and what was used of it before the edit, in bytes.
+type room struct{ quota, used int64 }
+
+func (e *edit) balanceOf(source string, kind reconnect.Kind) *balance {
 	a := account{source, kind}
-	if t.balances[a] == nil {
-		t.balances[a] = &balance{}
+	if e.balances[a] == nil {
+		e.balances[a] = &balance{}
 	}
-	return t.balances[a]
+	return e.balances[a]
 }
 
-func (t *transaction) charge(source string, kind reconnect.Kind, reports, bytes int) {
-	b := t.balanceOf(source, kind)
+func (e *edit) charge(source string, kind reconnect.Kind, reports, bytes int) {
+	b := e.balanceOf(source, kind)
 	b.reports, b.bytes = b.reports+reports, b.bytes+bytes
 }
 
-// settle writes the balances, so that a batch updates each account once.
-func (t *transaction) settle() error {
-	defer clear(t.balances)
-	for a, b := range t.balances {
+// settle writes the balances, so that an edit updates each account once.
+func (e *edit) settle() error {
+	for a, b := range e.balances {
 		if b.reports == 0 && b.bytes == 0 {
 			continue
 		}
-		if err := t.exec(`
+		if err := e.Exec(`
 			INSERT INTO usage VALUES (?, ?, ?, ?)
 			ON CONFLICT DO UPDATE SET reports = reports + excluded.reports, bytes = bytes + excluded.bytes`,
 			a.source, string(a.kind), b.reports, b.bytes); err != nil {
@@ -72,26 +75,27 @@ func (t *transaction) settle() error {
 	return nil
 }
 
-// checkQuota refuses a new filed report that does not fit, because none is ever
-// dropped later to make room. Captures are trimmed by Sweep instead.
-func (t *transaction) checkQuota(r *record) error {
-	if r.Kind == reconnect.Capture {
-		return nil
-	}
-	b := t.balanceOf(r.Source, r.Kind)
-	if b.stored == nil {
-		used, err := read(t, column[int64], "SELECT coalesce(sum(bytes), 0) FROM usage WHERE source = ? AND kind = ?", r.Source, string(r.Kind))
+// checkRoom refuses a report whose source has been deleted, and a new filed report that does
+// not fit, because none is dropped later to make room. Captures are trimmed by Sweep instead.
+func (e *edit) checkRoom(r *record) error {
+	b := e.balanceOf(r.Source, r.Kind)
+	if b.room == nil {
+		source, err := settings.SourceIn(e.Tx, r.Source)
 		if err != nil {
 			return err
 		}
-		b.stored = &used[0]
+		usage, err := usageOf(e.Tx, r.Source)
+		if err != nil {
+			return err
+		}
+		b.room = &room{quota: int64(source.FiledQuota) * mebibyte, used: usage.FiledBytes}
 	}
-	if *b.stored+int64(b.bytes+r.size()) <= r.quota {
+	if r.Kind == reconnect.Capture || b.room.used+int64(b.bytes+r.size()) <= b.room.quota {
 		return nil
 	}
-	if resent, err := read(t, column[int64], "SELECT key FROM reports WHERE id = ?", r.ID); len(resent) > 0 || err != nil {
+	if _, resent, err := store.One(e.Tx, store.Column[int64], "SELECT key FROM reports WHERE id = ?", r.ID); resent || err != nil {
 		return err
 	}
-	return reconnect.Errorf(reconnect.ErrNoRoom,
-		"source %s has used its %d MiB for filed reports, so this one was not stored: raise its filed_quota_mb", r.Source, r.quota/mebibyte)
+	return reconnect.Errorf(reconnect.ErrNoRoom, "source %s has used its %d MiB for filed reports, so this one was not stored: "+
+		"raise its filed_quota_mb, or delete some", r.Source, b.room.quota/mebibyte)
 }

@@ -25,6 +25,7 @@ const (
 	Finding  = "finding"
 	Class    = "class"
 	Issue    = "issue"
+	Player   = "player"
 	Message  = "message" // only that there is one
 )
 
@@ -70,7 +71,7 @@ func Fields() []Field {
 		{Name: Cause, About: "Why the session ended"},
 		{Name: Kind, About: "Captured by Rejoin, or filed by someone", Choices: []string{string(reconnect.Capture), string(reconnect.Filed)}},
 		{Name: Source, About: "Where the report came from"},
-		{Name: "player", Type: IDField, About: "A player's ID"},
+		{Name: Player, Type: IDField, About: "A player's ID"},
 		{Name: "match", Type: IDField, About: "A match's ID"},
 		{Name: "gap", Type: DurationField, About: "Time away, as in 30s..35s"},
 		{Name: "over", Type: DurationField, About: "Time past the grace period, as in <5s"},

@@ -64,16 +64,12 @@ func DropOf(report reconnect.Report) Drop {
 		Filed: report.Kind == reconnect.Filed,
 	}
 	for _, finding := range report.Findings {
-		drop.Note(finding.Name, finding.Class)
+		drop.Bug = drop.Bug || finding.Class == reconnect.ClassBug
+		drop.Outage = drop.Outage || finding.Class == reconnect.ClassOutage
+		drop.BadRestore = drop.BadRestore || finding.Name == reconnect.FoundStaleRestore ||
+			finding.Name == reconnect.FoundStateMismatch
 	}
 	return drop
-}
-
-// Note records the name of one of the drop's findings, its class, or both.
-func (d *Drop) Note(name reconnect.FindingName, class reconnect.Class) {
-	d.Bug = d.Bug || class == reconnect.ClassBug
-	d.Outage = d.Outage || class == reconnect.ClassOutage
-	d.BadRestore = d.BadRestore || name == reconnect.FoundStaleRestore || name == reconnect.FoundStateMismatch
 }
 
 // PopulationOf gathers diagnosed reports that are already in memory.

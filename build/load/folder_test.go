@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -67,16 +67,16 @@ func fullFolder(b *testing.B) (data string, stored int) {
 	size, err := strconv.Atoi(cmp.Or(os.Getenv("REJOIN_BENCH_REPORTS"), "1000000"))
 	require.NoError(b, err)
 	data = cmp.Or(os.Getenv("REJOIN_BENCH_DATA"), b.TempDir())
-	in, err := inbox.Open(b.Context(), data)
+	opened, err := folder.Open(b.Context(), data)
 	require.NoError(b, err)
-	defer in.Close()
+	defer opened.Close()
 	count := func() int {
-		usage, err := in.Usage(b.Context(), "eu")
+		usage, err := opened.Inbox.Usage(b.Context(), "eu")
 		require.NoError(b, err)
 		return usage.Captures + usage.Filed
 	}
 
-	file := in.BeginImport("eu")
+	file := opened.Inbox.BeginImport("eu")
 	first := count()
 	require.NoError(b, inParallel(runtime.GOMAXPROCS(0)+1, (size-first+batch-1)/batch, func(n int) (err error) {
 		reports := make([]reconnect.Report, batch)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/store"
 )
 
 const senders = 256
@@ -50,10 +50,10 @@ func BenchmarkIngest(b *testing.B) {
 func copyOf(b *testing.B, data string) string {
 	b.Helper()
 	folder := b.TempDir()
-	from, err := os.Open(filepath.Join(data, inbox.DatabaseFile))
+	from, err := os.Open(filepath.Join(data, store.DatabaseFile))
 	require.NoError(b, err)
 	defer from.Close()
-	to, err := os.Create(filepath.Join(folder, inbox.DatabaseFile))
+	to, err := os.Create(filepath.Join(folder, store.DatabaseFile))
 	require.NoError(b, err)
 	_, err = io.Copy(to, from)
 	require.NoError(b, errors.Join(err, to.Sync(), to.Close()))

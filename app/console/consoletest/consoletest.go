@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console"
-	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // Patience is how long a test waits for a condition. It is long because only a
@@ -50,9 +50,9 @@ func (c *Console) Restart() *Console {
 }
 
 // As makes a key and gives a client that uses it. Only server and reporter keys take a source.
-func (c *Console) As(role inbox.Role, source string) Client {
+func (c *Console) As(role settings.Role, source string) Client {
 	c.TB.Helper()
-	secret, err := c.Inbox.AddKey(c.TB.Context(), inbox.Key{Name: string(role) + source, Role: role, Source: source})
+	secret, err := c.Settings.AddKey(c.TB.Context(), settings.Key{Name: string(role) + source, Role: role, Source: source})
 	require.NoError(c.TB, err)
 	return Client{TB: c.TB, Base: c.URL, Key: secret}
 }

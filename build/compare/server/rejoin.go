@@ -8,9 +8,9 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/live"
 )
@@ -31,13 +31,13 @@ func startAlone() (server, error) {
 }
 
 // startConsole does what `rejoin serve --bots 0` does.
-func startConsole(tap inbox.Tap) (*console.Console, error) {
+func startConsole(tap settings.Tap) (*console.Console, error) {
 	return console.Start(context.Background(), console.Options{Data: os.Getenv("REJOIN_DATA"), Listen: anyLoopbackPort, Tap: tap})
 }
 
 func startRecorded() (server, error) {
 	ctx := context.Background()
-	c, err := startConsole(inbox.Tap{})
+	c, err := startConsole(settings.Tap{})
 	if err != nil {
 		return server{}, err
 	}
@@ -45,8 +45,8 @@ func startRecorded() (server, error) {
 	if err != nil {
 		return server{}, err
 	}
-	_, err = source.ChangePolicy(ctx, inbox.PolicyChange{
-		Edit: func(inbox.PolicyVersion) (reconnect.Policy, error) { return quietPolicy(), nil },
+	_, err = source.ChangePolicy(ctx, settings.PolicyChange{
+		Edit: func(settings.PolicyVersion) (reconnect.Policy, error) { return quietPolicy(), nil },
 	})
 	return server{
 		address: strings.TrimPrefix(c.SimURL, "ws://"),
@@ -64,7 +64,7 @@ func startRecorded() (server, error) {
 
 // startTap reads the simulated server's protocol, and so the head of every message.
 func startTap(upstream string) (server, error) {
-	c, err := startConsole(inbox.Tap{Source: "game", TapSettings: inbox.TapSettings{Upstream: "ws://" + upstream, Protocol: "rejoin"}})
+	c, err := startConsole(settings.Tap{Source: "game", TapSettings: settings.TapSettings{Upstream: "ws://" + upstream, Protocol: "rejoin"}})
 	if err != nil {
 		return server{}, err
 	}

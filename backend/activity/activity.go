@@ -1,0 +1,11 @@
+// Package activity records what has happened on each source besides its drops:
+// the alerts raised, what people did to the game, and how data came in.
+package activity
+
+import "github.com/rejoin-console/rejoin/backend/store"
+
+// Log reads and adds to that record. It is safe for concurrent use.
+type Log struct{ db *store.Store }
+
+// New gives the log in a database.
+func New(db *store.Store) *Log { return &Log{db} }

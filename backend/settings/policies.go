@@ -1,0 +1,97 @@
+package settings
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/store"
+)
+
+// PolicyVersion is a policy as it stood after one change. Version 0 is the
+// default, which nobody set.
+type PolicyVersion struct {
+	Version   int              `json:"version"`
+	Policy    reconnect.Policy `json:"policy"`
+	Author    string           `json:"author,omitempty"`
+	Note      string           `json:"note,omitempty"`
+	ChangedAt time.Time        `json:"changed_at,omitzero" required:"false"`
+}
+
+// PolicyChange is one person's edit of a policy.
+type PolicyChange struct {
+	Author, Note string
+	TrialEndsAt  time.Time // if set, the new version is a Trial
+	// Edit makes the new policy from the one in force. It runs inside the
+	// transaction, so no other change can come between.
+	Edit func(current PolicyVersion) (reconnect.Policy, error)
+}
+
+// Policy returns the policy in force.
+func (s *Settings) Policy(ctx context.Context, source string) (PolicyVersion, error) {
+	versions, err := latestPolicies(s.db.Reader(ctx), source, 1)
+	if err != nil {
+		return PolicyVersion{}, err
+	}
+	return versions[0], nil
+}
+
+// PolicyHistory lists the latest thousand versions, newest first. It is never empty.
+func (s *Settings) PolicyHistory(ctx context.Context, source string) ([]PolicyVersion, error) {
+	return latestPolicies(s.db.Reader(ctx), source, 1000)
+}
+
+// ChangePolicy stores a valid change as a new version. One that changes nothing adds none.
+func (s *Settings) ChangePolicy(ctx context.Context, source string, change PolicyChange) (PolicyVersion, error) {
+	var version PolicyVersion
+	err := s.db.Write(ctx, func(tx *store.Tx) error {
+		latest, err := latestPolicies(tx, source, 1)
+		if err != nil {
+			return err
+		}
+		version = latest[0]
+		policy, err := change.Apply(version)
+		if err != nil || reflect.DeepEqual(policy, version.Policy) {
+			return err
+		}
+		version = PolicyVersion{
+			Version: version.Version + 1, Policy: policy,
+			Author: change.Author, Note: change.Note, ChangedAt: time.Now().UTC().Truncate(time.Millisecond),
+		}
+		encoded, err := json.Marshal(policy)
+		if err != nil {
+			return err
+		}
+		err = tx.Exec("INSERT INTO policies VALUES (?, ?, ?, ?, ?, ?)",
+			source, version.Version, string(encoded), version.Author, version.Note, version.ChangedAt.UnixMilli())
+		if err != nil || change.TrialEndsAt.IsZero() {
+			return err
+		}
+		return openTrial(tx, source, version.Version, change.TrialEndsAt)
+	})
+	return version, err
+}
+
+// Apply gives the valid policy that the change makes of current, and stores nothing.
+func (c PolicyChange) Apply(current PolicyVersion) (reconnect.Policy, error) {
+	policy, err := c.Edit(current)
+	if err != nil {
+		return policy, err
+	}
+	policy.Overrides = append([]reconnect.Override{}, policy.Overrides...)
+	return policy, policy.Validate()
+}
+
+func latestPolicies(db store.Querier, source string, limit int) ([]PolicyVersion, error) {
+	versions, err := store.All(db,
+		func(v *PolicyVersion) []any {
+			return []any{&v.Version, store.JSON(&v.Policy), &v.Author, &v.Note, store.Millis(&v.ChangedAt)}
+		},
+		"SELECT version, policy, author, note, changed_at FROM policies WHERE source = ? ORDER BY version DESC LIMIT ?", source, limit)
+	if err == nil && len(versions) < limit {
+		versions = append(versions, PolicyVersion{Policy: reconnect.DefaultPolicy()})
+	}
+	return versions, err
+}
