@@ -3,6 +3,7 @@ package console_test
 import (
 	"crypto/x509"
 	"encoding/pem"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gorilla/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
@@ -82,4 +84,22 @@ func TestItServesTLSFromFiles(t *testing.T) {
 	defer response.Body.Close()
 	assert.Equal(t, http.StatusOK, response.StatusCode)
 	assert.NotNil(t, response.TLS)
+}
+
+func TestTheMatchServerSaysWhyItTurnsARequestAway(t *testing.T) {
+	c := consoletest.Start(t)
+	for _, test := range []struct{ query, origin, want string }{
+		{"", "", "400 Bad Request name the player"},
+		{"?player=ana", "http://elsewhere", "403 Forbidden"},
+		{"?player=" + strings.Repeat("x", 80<<10), "", "431 Request Header Fields Too Large"},
+	} {
+		header := http.Header{}
+		if test.origin != "" {
+			header.Set("Origin", test.origin)
+		}
+		_, response, err := websocket.DefaultDialer.DialContext(t.Context(), c.SimURL+"/"+test.query, header)
+		require.ErrorIs(t, err, websocket.ErrBadHandshake)
+		body, _ := io.ReadAll(response.Body)
+		assert.Contains(t, response.Status+" "+string(body), test.want)
+	}
 }

@@ -28,13 +28,14 @@ func (c *Console) startSimulation(ctx context.Context, options Options) (perform
 	c.Sim = live.New(live.Config{Policy: source.Policy, Observe: source.Observe})
 	source.Attach(c.Sim)
 
-	door, err := c.Sim.Open(ctx, address)
+	// Heartbeats find a dead client sooner than TCP keep-alives would.
+	listener, err := (&net.ListenConfig{KeepAlive: -1}).Listen(ctx, "tcp", address)
 	if err != nil {
 		c.Sim.Close()
 		return nil, chooseAnother(cannotListen(address, err), "--sim-listen")
 	}
-	c.onClose(door.Close)
-	c.SimURL = door.URL()
+	c.onClose(service{handler: c.Sim}.serve(listener))
+	c.SimURL = "ws://" + listener.Addr().String()
 	c.background(func(ctx context.Context) {
 		if err := c.Sim.Populate(ctx, live.Address{URL: c.SimURL}, options.Bots); err != nil {
 			slog.Error("the bots cannot play", "error", err)

@@ -23,11 +23,8 @@ func quietPolicy() reconnect.Policy {
 }
 
 func startAlone() (server, error) {
-	door, err := live.New(live.Config{Policy: quietPolicy}).Open(context.Background(), anyLoopbackPort)
-	if err != nil {
-		return server{}, err
-	}
-	return server{address: strings.TrimPrefix(door.URL(), "ws://")}, nil
+	address, err := serve(live.New(live.Config{Policy: quietPolicy}))
+	return server{address: address}, err
 }
 
 // startConsole does what `rejoin serve --bots 0` does.
