@@ -42,23 +42,11 @@
     page = { offset, limit: Math.min(inSight + 3 * block, mostRows) };
   });
 
-  const wanted = $derived(
+  const shown = $derived(
     (rows?.items ?? [])
       .map((player, index) => ({ player, index: index + (rows?.offset ?? 0) }))
       .filter(({ index }) => index >= first - 2 && index < first + inSight + 2),
   );
-
-  // A jump would build a screenful of rows in one long task, so they come a few to a frame.
-  const rowsAFrame = 5;
-  let built = $state.raw<string[]>([]);
-  const shown = $derived(wanted.filter(({ player }) => built.includes(player.id)));
-
-  $effect(() => {
-    const next = wanted.filter((row) => !shown.includes(row)).slice(0, rowsAFrame);
-    if (next.length === 0) return;
-    const frame = requestAnimationFrame(() => (built = [...shown, ...next].map(({ player }) => player.id)));
-    return () => cancelAnimationFrame(frame);
-  });
 
   const span = $derived(spans.find(({ value }) => value === route.param('span')) ?? spans[0]);
   // A quarter of the axis is the future, where a grace period runs out.
