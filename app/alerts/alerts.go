@@ -5,6 +5,7 @@ package alerts
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -16,11 +17,13 @@ import (
 	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/search"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
 const (
 	checkInterval = 5 * time.Second
+	quotaWarning  = 0.8 // the share of a quota at which it raises an alert
 
 	// Eight retries, from a second apart to a minute, ride out a three-minute outage.
 	retries   = 8
@@ -68,10 +71,11 @@ func check(ctx context.Context, data *folder.Folder, now time.Time) error {
 	sources, err := data.Settings.Sources(ctx)
 	for _, source := range sources {
 		alarms, failure := alarmsOf(ctx, data, source.Name, now)
-		for _, alarm := range alarms {
+		filling, usageErr := quotaAlarms(ctx, data, source, now)
+		for _, alarm := range slices.Concat(alarms, filling) {
 			holding = append(holding, activity.Alert{Source: source.Name, Rule: alarm.Rule, Text: alarm.Text, Episode: alarm.Episode})
 		}
-		err = errors.Join(err, failure)
+		err = errors.Join(err, failure, usageErr)
 	}
 	return errors.Join(err, data.Activity.Raise(ctx, holding, now))
 }
@@ -87,6 +91,19 @@ func alarmsOf(ctx context.Context, data *folder.Folder, source string, now time.
 		alarms = tune.Alarms(drops, policy.Policy.Grace, now)
 	})
 	return alarms, err
+}
+
+// quotaAlarms watches only the quota for filed reports. Past it they are refused,
+// while the quotas of captures make room by themselves and are meant to be full.
+func quotaAlarms(ctx context.Context, data *folder.Folder, source settings.Source, now time.Time) ([]tune.Alarm, error) {
+	usage, err := data.Inbox.Usage(ctx, source.Name)
+	share := usage.Shares(source.SourceSettings)["filed_quota_mb"]
+	if share < quotaWarning {
+		return nil, err
+	}
+	text := fmt.Sprintf("Filed reports take %.0f%% of their %d MiB. Once that is full, new ones are refused: "+
+		"delete some, or raise filed_quota_mb.", 100*share, source.FiledQuota)
+	return []tune.Alarm{{Rule: tune.QuotaFilling, Text: text, Episode: tune.HoldingAt(now)}}, nil
 }
 
 // issueAlerts puts issues with a finding before those with only a message, so

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -175,4 +176,22 @@ func TestPlayersTextPingsNobody(t *testing.T) {
 		require.NoError(t, err)
 		assert.JSONEq(t, want, string(got))
 	}
+}
+
+func TestAFillingQuotaRaisesOneAlertBeforeItIsFull(t *testing.T) {
+	data, now := openFolder(t), time.Now()
+	_, err := data.Settings.UpdateSource(t.Context(), "eu", func(s *settings.SourceSettings) { s.FiledQuota = 1 })
+	require.NoError(t, err)
+	fill := func(kilobytes int) {
+		log := reconnect.Attributes{"log": strings.Repeat("x", kilobytes*500)} // it is stored twice
+		_, err := data.Inbox.Add(t.Context(), reconnect.Report{Source: "eu", Attributes: log})
+		require.NoError(t, err)
+	}
+	fill(800)
+	assert.Empty(t, checked(t, data, now))
+	fill(100)
+	raised := checked(t, data, now)
+	require.Equal(t, []tune.Rule{tune.QuotaFilling}, rulesOf(raised))
+	assert.Contains(t, raised[0].Text, "86% of their 1 MiB")
+	assert.Len(t, checked(t, data, now.Add(time.Minute)), 1)
 }

@@ -66,6 +66,7 @@ func New(config Config) *API {
 	a.policyRoutes()
 	a.tapRoutes()
 	a.sourceRoutes()
+	a.deletionRoutes()
 	a.reportRoutes()
 	a.filingRoutes()
 	a.eventRoutes()

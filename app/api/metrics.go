@@ -73,6 +73,13 @@ func (a *API) measure(ctx context.Context, now time.Time) (*gauges, error) {
 		g.add("alerts", "Alerts that nobody has dismissed.", open[source.Name], labels)
 		g.add("grace_seconds", "The grace period, overrides aside.", policy.Policy.Grace.Duration().Seconds(), labels)
 		g.add("token_lifetime_seconds", "The token lifetime, overrides aside.", policy.Policy.TokenLifetime.Duration().Seconds(), labels)
+		usage, err := a.Inbox.Usage(ctx, source.Name)
+		if err != nil {
+			return nil, err
+		}
+		for quota, share := range usage.Shares(source.SourceSettings) {
+			g.add("quota_used_ratio", "How much of a quota is used.", share, prometheus.Labels{"source": source.Name, "quota": quota})
+		}
 
 		recent := search.Query{}.InSource(source.Name).Between(now.Add(-tune.Recent), time.Time{})
 		if err := a.Inbox.WithPopulation(ctx, recent, &tune.Lens{}, func(drops tune.Population) {

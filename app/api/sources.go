@@ -2,11 +2,9 @@ package api
 
 import (
 	"context"
-	"net/http"
 	"slices"
 
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/settings"
 )
@@ -16,7 +14,6 @@ func (a *API) sourceRoutes() {
 	route(a, "POST /sources", test, "Make a source", a.makeSource)
 	route(a, "GET /sources/{source}", look, "Get a source", a.getSource)
 	route(a, "PATCH /sources/{source}", administer, "Change the settings of a source", a.changeSource)
-	route(a, "POST /erasures", administer, "Erase a player", a.erasePlayer)
 }
 
 // listSources puts the simulated server first.
@@ -81,31 +78,4 @@ func (a *API) changeSource(ctx context.Context, in *changeSourceInput) (*reply[m
 		return nil, err
 	}
 	return a.getSource(ctx, &in.SourcePath)
-}
-
-// erasure names the player in a body, where no proxy logs it.
-type erasure struct {
-	Player string `json:"player"`
-	Source string `json:"source,omitempty" doc:"Every source if absent."`
-}
-
-// scrubbed is the answer to a deletion: 200 if the bytes have been overwritten, and 202 if that is pending.
-type scrubbed struct {
-	Status int
-	Body   folder.Erasure
-}
-
-func scrubbedReply(erased folder.Erasure, err error) (*scrubbed, error) {
-	if erased.Pending {
-		return &scrubbed{http.StatusAccepted, erased}, err
-	}
-	return &scrubbed{http.StatusOK, erased}, err
-}
-
-func (a *API) erasePlayer(ctx context.Context, in *struct{ Body erasure }) (*scrubbed, error) {
-	a.Hub.Forget(in.Body.Source, in.Body.Player)
-	if err := a.Hub.Flush(ctx); err != nil {
-		return nil, err
-	}
-	return scrubbedReply(a.Erase(ctx, in.Body.Source, in.Body.Player))
 }

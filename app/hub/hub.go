@@ -90,3 +90,18 @@ func (h *Hub) flush(ctx context.Context, closing bool) error {
 	}
 	return errors.Join(failures...)
 }
+
+// Drop stops a source and calls remove, which deletes it from the disk.
+func (h *Hub) Drop(ctx context.Context, name string, remove func() error) error {
+	source, err := h.Source(ctx, name)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(source.flush(ctx, true), remove()); err != nil {
+		return err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.sources, name)
+	return h.data.Store.Exec(ctx, "DELETE FROM checkpoint_parts WHERE source = ?", name)
+}

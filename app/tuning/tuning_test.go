@@ -146,6 +146,7 @@ func testMetricsNeedAKey(t *testing.T, c *consoletest.Console) { //nolint:thelpe
 	assert.Equal(t, http.StatusUnauthorized, scrape(consoletest.Client{TB: t, Base: c.URL}).Status)
 	assert.Equal(t, http.StatusForbidden, scrape(c.As(settings.Reporter, "asia")).Status)
 	metrics := scrape(c.As(settings.Viewer, "")).Body
+	assert.Contains(t, metrics, `rejoin_quota_used_ratio{quota="filed_quota_mb",source="asia"} 0`)
 	for name, value := range map[string]int{
 		`recent_returns{source="asia"}`: 4, `recent_resumes{source="asia"}`: 3, `grace_seconds{source="asia"}`: 30,
 		`recent_gap_seconds{percentile="90",source="asia"}`: 40, `players{source="sim",status="away"}`: 0,

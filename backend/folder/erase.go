@@ -10,7 +10,7 @@ import (
 // Erasure says what was erased.
 type Erasure struct {
 	Reports int  `json:"reports" doc:"How many were erased."`
-	Pending bool `json:"pending" doc:"Their bytes are still on disk, until a reader such as a backup has finished."`
+	Pending bool `json:"pending,omitempty" doc:"Their bytes are still on disk, until a reader such as a backup has finished."`
 }
 
 // Erase deletes all that is stored about a player, in one source or in all if

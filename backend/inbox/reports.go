@@ -34,7 +34,7 @@ func (in *Inbox) Report(ctx context.Context, id string) (reconnect.Report, error
 // no lock or connection while visit runs.
 func (in *Inbox) Each(ctx context.Context, q search.Query, visit func(reconnect.Report) error) error {
 	const chunk = 128
-	keys, err := in.keysOf(ctx, q)
+	keys, err := in.Keys(ctx, q)
 	if err != nil {
 		return err
 	}
@@ -46,8 +46,8 @@ func (in *Inbox) Each(ctx context.Context, q search.Query, visit func(reconnect.
 	return nil
 }
 
-// keysOf lists the keys of the reports that match, in order of arrival.
-func (in *Inbox) keysOf(ctx context.Context, q search.Query) ([]int64, error) {
+// Keys lists the keys of the reports that match, in order of arrival.
+func (in *Inbox) Keys(ctx context.Context, q search.Query) ([]int64, error) {
 	return find(ctx, in, q, index.Selection.Keys)
 }
 

@@ -16,6 +16,15 @@ type Usage struct {
 	FiledBytes   int64 `json:"filed_bytes"`
 }
 
+// Shares says how much of each quota is used, where 1 is all of it, by the name of its setting.
+func (u Usage) Shares(of settings.SourceSettings) map[string]float64 {
+	return map[string]float64{
+		"max_captures":     float64(u.Captures) / float64(of.MaxCaptures),
+		"capture_quota_mb": float64(u.CaptureBytes) / mebibyte / float64(of.CaptureQuota),
+		"filed_quota_mb":   float64(u.FiledBytes) / mebibyte / float64(of.FiledQuota),
+	}
+}
+
 // Usage says what a source holds.
 func (in *Inbox) Usage(ctx context.Context, source string) (Usage, error) {
 	return usageOf(in.db.Reader(ctx), source)

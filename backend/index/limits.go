@@ -5,13 +5,15 @@ import "slices"
 // The index holds attributes only up to these sizes, so that no sender can fill the memory with
 // them. The rest stay on disk, where searches and Tune read them. Facets and suggestions do not.
 const (
-	maxAttributeBytes = 256      // a name and its value
-	maxReportBytes    = 4 << 10  // all the attributes of one report
-	maxFiledBytes     = 64 << 20 // the distinct attributes of one source's filed reports
+	maxAttributeBytes = 256     // a name and its value
+	maxReportBytes    = 4 << 10 // all the attributes of one report
 
 	termOverhead = 24 // what a dictionary takes for a term beside its value
 	nameOverhead = 64 // and for a new name
 )
+
+// maxFiledBytes is for the distinct attributes of one source's filed reports. Only a test changes it.
+var maxFiledBytes = 64 << 20
 
 // moreOnDisk is in the outline of a report that has an attribute which the index does not hold.
 const moreOnDisk = "more_on_disk"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"strings"
 	"time"
@@ -162,4 +163,18 @@ func (s *Settings) OfSource(ctx context.Context, name string) (SourceSettings, e
 		cached, _ = s.sources.LoadOrStore(name, source.SourceSettings)
 	}
 	return cached.(SourceSettings), nil
+}
+
+// DeleteSource removes a source with its keys and policies, and all that refers to it in the schema.
+func (s *Settings) DeleteSource(tx *store.Tx, name string) error {
+	s.sources.Delete(name)
+	return errors.Join(
+		tx.Exec("DELETE FROM keys WHERE source = ?", name),
+		tx.Exec("DELETE FROM trials WHERE source = ?", name),
+		tx.Exec("DELETE FROM policies WHERE source = ?", name),
+		tx.Exec("DELETE FROM sources WHERE name = ?", name),
+		// The last name stays, because an empty list would send the webhook every source's alerts.
+		tx.Exec(`UPDATE webhook SET sources = (SELECT json_group_array(value) FROM json_each(sources) WHERE value != ?1)
+			WHERE EXISTS (SELECT 1 FROM json_each(sources) WHERE value != ?1)`, name),
+	)
 }

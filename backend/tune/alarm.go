@@ -20,13 +20,14 @@ const (
 // Rule names a condition worth an alert.
 type Rule string
 
-// The rules. The last two are raised by the inbox's issues, not by figures.
+// The rules. The last three are raised by the inbox's issues and usage, not by figures.
 const (
 	SuccessFalling Rule = "success_falling"
 	GraceCluster   Rule = "grace_cluster"
 	MatchDropped   Rule = "match_dropped"
 	NewIssue       Rule = "new_issue"
 	IssueRegressed Rule = "issue_regressed"
+	QuotaFilling   Rule = "quota_filling"
 )
 
 // Alarm is a condition that holds.

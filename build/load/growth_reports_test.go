@@ -38,6 +38,11 @@ func (s shape) time(b *testing.B, w *stopwatch, size int) {
 	c.timeEvents(reports)
 	c.call("POST /erasures", map[string]string{"player": "p-0", "source": "eu"})
 	w.run(b, data, "erase p-0")
+	c.call("GET /erasures", nil)
+	c.call("GET /deletions/preview?q=source:again", nil)
+	count := c.must("GET /deletions/preview?q=source:again", nil).Get("count").Raw
+	c.time("DELETE /reports", func() { c.must("DELETE /reports?q=source:again&count="+count, nil) })
+	c.call("DELETE /sources/{source}", nil, "eu")
 }
 
 func (c caller) timeReading() {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Pause from '@lucide/svelte/icons/pause';
   import Play from '@lucide/svelte/icons/play';
+  import { access } from '../../api/access.svelte';
   import { api, body } from '../../api/client';
   import { load } from '../../api/load.svelte';
   import { poll } from '../../api/poll.svelte';
@@ -12,6 +13,7 @@
   import Segmented from '../../ui/Segmented.svelte';
   import Select from '../../ui/Select.svelte';
   import Split from '../../ui/Split.svelte';
+  import DeleteReports from './DeleteReports.svelte';
   import Export from './Export.svelte';
   import Facet from './Facet.svelte';
   import Import from './Import.svelte';
@@ -75,6 +77,11 @@
     facets.error ? [] : (facets.data ?? []).filter(({ field }) => field !== 'source'),
   );
 
+  function reload() {
+    list.reload();
+    facets.reload();
+  }
+
   poll(list, listEveryMs, () => !paused);
   poll(facets, facetsEveryMs, () => !paused);
 </script>
@@ -85,6 +92,7 @@
   </Button>
   <Import />
   <Export {q} />
+  {#if access.can('administer')}<DeleteReports {q} ondeleted={reload} />{/if}
 </PageHeader>
 
 <div class="page">
