@@ -39,11 +39,7 @@ func scrubbedReply(erased folder.Erasure, err error) (*scrubbed, error) {
 }
 
 func (a *API) erasePlayer(ctx context.Context, in *struct{ Body erasure }) (*scrubbed, error) {
-	a.Hub.Forget(in.Body.Source, in.Body.Player)
-	if err := a.Hub.Flush(ctx); err != nil {
-		return nil, err
-	}
-	return scrubbedReply(a.Erase(ctx, in.Body.Source, in.Body.Player))
+	return scrubbedReply(a.Hub.Erase(ctx, in.Body.Source, in.Body.Player))
 }
 
 type erasures struct {

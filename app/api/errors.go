@@ -33,6 +33,7 @@ func problem(ctx context.Context, err error) huma.StatusError {
 	}{
 		{reconnect.ErrTooLarge, http.StatusRequestEntityTooLarge},
 		{reconnect.ErrNoRoom, http.StatusInsufficientStorage},
+		{reconnect.ErrBusy, http.StatusServiceUnavailable},
 		{reconnect.ErrInvalid, http.StatusUnprocessableEntity},
 		{reconnect.ErrNotFound, http.StatusNotFound},
 		{reconnect.ErrConflict, http.StatusConflict},
@@ -55,6 +56,9 @@ func writeError(w http.ResponseWriter, r *http.Request, err error) {
 	answer := problem(r.Context(), err)
 	if answer.GetStatus() == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	if errors.Is(err, reconnect.ErrBusy) {
+		w.Header().Set("Retry-After", "5")
 	}
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(answer.GetStatus())

@@ -16,7 +16,6 @@ import (
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
-	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
 const (
@@ -118,8 +117,5 @@ func TestAnErasedPlayerDoesNotComeBackFromTheJournal(t *testing.T) {
 	assert.Len(t, playersOf(c), 1)
 	assert.Empty(t, capturesOf(c))
 
-	replayed := watch.New(watch.Options{Source: "eu"})
-	_, err := c.Journal.Replay(t.Context(), "eu", replayed)
-	require.NoError(t, err)
-	assert.Equal(t, 1, replayed.Size())
+	assert.Len(t, playersOf(c.Restart()), 1)
 }

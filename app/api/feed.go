@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -76,9 +77,7 @@ func readViews(ctx context.Context, socket *websocket.Conn, views chan<- liveVie
 			err = view.validate()
 		}
 		if err != nil {
-			reason := fmt.Sprintf("not a view: %.100s", fmt.Sprintf("%+q", err)) // a close reason holds 123 bytes
-			_ = socket.WriteControl(websocket.CloseMessage,
-				websocket.FormatCloseMessage(websocket.CloseUnsupportedData, reason), time.Now().Add(slowViewer))
+			closeWith(socket, websocket.CloseUnsupportedData, "not a view: "+err.Error())
 			return
 		}
 		select {
@@ -87,6 +86,11 @@ func readViews(ctx context.Context, socket *websocket.Conn, views chan<- liveVie
 			return
 		}
 	}
+}
+
+func closeWith(socket *websocket.Conn, code int, cause string) {
+	reason := fmt.Sprintf("%.120s", strconv.QuoteToASCII(cause)) // a close reason holds 123 bytes
+	_ = socket.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(slowViewer))
 }
 
 // pushFrames answers a new view at once, and otherwise sends what has changed.
@@ -100,7 +104,11 @@ func pushFrames(ctx context.Context, socket *websocket.Conn, viewer *viewer, vie
 			viewer.show(view)
 		case <-ticks:
 		}
-		frame, changed := viewer.nextFrame()
+		frame, changed, err := viewer.nextFrame(ctx)
+		if err != nil {
+			closeWith(socket, websocket.CloseInternalServerErr, problem(ctx, err).Error())
+			return
+		}
 		if !changed && time.Since(sentAt) < quietInterval {
 			continue
 		}

@@ -1,6 +1,9 @@
 package api
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -8,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/journal"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/arena"
@@ -62,7 +66,7 @@ type liveSelection struct {
 
 type liveCapture struct {
 	Player string `json:"player"`
-	watch.CaptureLink
+	journal.CaptureLink
 }
 
 // viewer remembers what one socket shows and was last sent.
@@ -77,20 +81,25 @@ func (v *viewer) show(view liveView) {
 	v.view, v.sent = &view, liveFrame{}
 }
 
-func (v *viewer) nextFrame() (frame liveFrame, changed bool) {
+func (v *viewer) nextFrame(ctx context.Context) (frame liveFrame, changed bool, err error) {
 	if v.view != nil {
-		page := v.source.Players(watch.Query{
+		selected := v.source.Select(watch.Query{
 			Text: v.view.Text, Match: v.view.Match, Status: v.view.Status, Duplicate: v.view.Duplicate,
 			Offset: v.view.Offset, Limit: v.view.Limit,
 		})
-		frame.Counts = ifChanged(&v.sent.Counts, &page.Counts)
-		frame.Rows = ifChanged(&v.sent.Rows, v.rows(page))
-		frame.Selection = ifChanged(&v.sent.Selection, v.selection())
+		rows, rowsErr := v.rows(ctx, selected)
+		selection, selectionErr := v.selection(ctx)
+		if err := errors.Join(rowsErr, selectionErr); err != nil {
+			return frame, false, err
+		}
+		frame.Counts = ifChanged(&v.sent.Counts, &selected.Counts)
+		frame.Rows = ifChanged(&v.sent.Rows, rows)
+		frame.Selection = ifChanged(&v.sent.Selection, selection)
 		frame.Arena = ifChanged(&v.sent.Arena, v.arena())
 	}
 	changed = frame != liveFrame{}
 	frame.Now = time.Now().UTC()
-	return frame, changed
+	return frame, changed, nil
 }
 
 // ifChanged gives next, and remembers it, unless it is what was last sent.
@@ -102,12 +111,14 @@ func ifChanged[T any](sent **T, next *T) *T {
 	return next
 }
 
-func (v *viewer) rows(page watch.Page) *liveRows {
+func (v *viewer) rows(ctx context.Context, selected watch.Selection) (*liveRows, error) {
+	players, err := v.source.Players(ctx, selected.Players...)
 	onScreen := map[string]bool{}
-	for _, player := range page.Items {
+	for _, player := range players {
 		onScreen[player.Match] = true
 	}
-	return &liveRows{Offset: v.view.Offset, Items: page.Items, Total: page.Total, Matches: v.matches(slices.Sorted(maps.Keys(onScreen))...)}
+	matches := v.matches(slices.Sorted(maps.Keys(onScreen))...)
+	return &liveRows{Offset: v.view.Offset, Items: players, Total: selected.Total, Matches: matches}, err
 }
 
 // matches describes those of some matches that have players.
@@ -129,33 +140,33 @@ func (v *viewer) arena() *arena.View {
 	return view
 }
 
-// selection is nil while a capture in it is still being stored.
-func (v *viewer) selection() *liveSelection {
+func (v *viewer) selection(ctx context.Context) (*liveSelection, error) {
 	selection := liveSelection{Captures: []liveCapture{}}
 	matchID := v.view.SelectedMatch
-	var players []reconnect.Player
-	if player, ok := v.source.Player(v.view.SelectedPlayer); ok {
-		selection.Player, players = &player, []reconnect.Player{player}
-		if matchID == "" {
-			matchID = player.Match
-		}
-	} else if matchID != "" {
-		players = v.source.Players(watch.Query{Match: matchID, Limit: maxRowsOnScreen}).Items
+	var players []string
+	switch selected, err := v.source.Players(ctx, v.view.SelectedPlayer); {
+	case err != nil:
+		return nil, err
+	case len(selected) > 0:
+		selection.Player, players = &selected[0], []string{selected[0].ID}
+		matchID = cmp.Or(matchID, selected[0].Match)
+	case matchID != "":
+		players = v.source.Select(watch.Query{Match: matchID, Limit: maxRowsOnScreen}).Players
 	}
 	if found := v.matches(matchID); len(found) > 0 {
 		selection.Match = &found[0]
 	}
 
 	for _, player := range players {
-		links, stored := v.source.Captures(player.ID)
-		if !stored && v.sent.Selection != nil {
-			return nil
+		links, err := v.source.Captures(ctx, player)
+		if err != nil {
+			return nil, err
 		}
 		for _, link := range links {
-			selection.Captures = append(selection.Captures, liveCapture{Player: player.ID, CaptureLink: link})
+			selection.Captures = append(selection.Captures, liveCapture{Player: player, CaptureLink: link})
 		}
 	}
 	slices.SortStableFunc(selection.Captures, func(a, b liveCapture) int { return b.At.Compare(a.At) })
 	selection.Captures = selection.Captures[:min(len(selection.Captures), maxCapturesOnShow)]
-	return &selection
+	return &selection, nil
 }

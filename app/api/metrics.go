@@ -48,7 +48,7 @@ func (g *gauges) Collect(metrics chan<- prometheus.Metric) {
 func (a *API) measure(ctx context.Context, now time.Time) (*gauges, error) {
 	g := &gauges{}
 	for _, source := range a.Hub.Sources() {
-		g.addPlayers(source.Name, source.Players(watch.Query{Limit: 1}).Counts)
+		g.addPlayers(source.Name, source.Select(watch.Query{Limit: 1}).Counts)
 	}
 	alerts, err := a.Activity.Alerts(ctx)
 	if err != nil {

@@ -30,14 +30,16 @@ func (a *API) listPlayers(ctx context.Context, in *playersInput) (*reply[list[re
 	if err != nil {
 		return nil, err
 	}
-	page := source.Players(watch.Query{
+	source.Settle(ctx)
+	selected := source.Select(watch.Query{
 		Text: in.Text, Match: in.Match, Status: in.Status, Duplicate: in.Duplicate, Offset: in.Cursor, Limit: in.Limit,
 	})
-	players := list[reconnect.Player]{Items: append([]reconnect.Player{}, page.Items...), Total: page.Total}
-	if next := in.Cursor + len(page.Items); next < page.Total {
+	players := list[reconnect.Player]{Total: selected.Total}
+	if next := in.Cursor + len(selected.Players); next < selected.Total {
 		players.Next = strconv.Itoa(next)
 	}
-	return replyWith(players, nil)
+	players.Items, err = source.Players(ctx, selected.Players...)
+	return replyWith(players, err)
 }
 
 func (a *API) listMatches(ctx context.Context, in *SourcePath) (*reply[list[liveMatch]], error) {
@@ -45,6 +47,7 @@ func (a *API) listMatches(ctx context.Context, in *SourcePath) (*reply[list[live
 	if err != nil {
 		return nil, err
 	}
+	source.Settle(ctx)
 	return wholeList(a.describeMatches(source.Name, source.Matches()), nil)
 }
 

@@ -16,7 +16,6 @@ import (
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
-	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/live"
 	"github.com/rejoin-console/rejoin/sim/wire"
 )
@@ -205,13 +204,13 @@ func TestATapAndItsServersEventsMakeOneReport(t *testing.T) {
 	assert.Contains(t, report, `"fault":"cut"`)
 	assert.Contains(t, report, `"state":{"score":3}`)
 
-	// A console that was killed now would make the same report again.
+	// The tap's account outlives a restart, so later evidence revises the same report.
+	c = c.Restart()
+	consoletest.Call[any](c.Client, "POST /sources/staging/events", []reconnect.Event{
+		{At: time.Now(), Step: reconnect.Refused, Player: "ana", Match: player.Match, Session: "s2", Reason: reconnect.Kicked},
+	})
 	require.NoError(t, c.Hub.Flush(t.Context()))
-	replayed := watch.New(watch.Options{Source: "staging"})
-	_, err := c.Journal.Replay(t.Context(), "staging", replayed)
-	require.NoError(t, err)
-	captures := replayed.Drain().Captures
-	require.Len(t, captures, 1)
-	assert.Equal(t, reports[0].ID, captures[0].ID)
-	assert.True(t, slices.ContainsFunc(captures[0].Timeline, func(e reconnect.Event) bool { return e.Fault == "cut" }))
+	revised := consoletest.Call[reconnect.Report](c.Client, "GET /reports/"+reports[0].ID, nil)
+	assert.Equal(t, reconnect.OutcomeRefused, revised.Outcome)
+	assert.True(t, slices.ContainsFunc(revised.Timeline, func(e reconnect.Event) bool { return e.Fault == "cut" }))
 }

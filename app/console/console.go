@@ -82,7 +82,7 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 	c.background(c.finishErasures)
 	c.Hub = hub.New(c.Folder)
 	c.onClose(c.Hub.Close)
-	c.Hub.Recover(ctx)
+	c.Hub.Resume(ctx)
 	c.background(c.Hub.Run)
 	c.background(func(ctx context.Context) { tuning.EndTrials(ctx, c.Folder, c.Hub) })
 	c.background(func(ctx context.Context) { alerts.Run(ctx, c.Folder) })

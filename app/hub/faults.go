@@ -2,6 +2,7 @@ package hub
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/watch"
@@ -37,18 +38,18 @@ func (s *Source) Inject(player string, f fault.Fault) error {
 func (s *Source) InjectMatch(match string, f fault.Fault) ([]string, error) {
 	var reached []string
 	var failure error
-	for _, player := range s.Players(watch.Query{Match: match}).Items {
-		if player.Status == reconnect.Gone {
-			continue
-		}
+	for _, player := range slices.Concat(
+		s.Select(watch.Query{Match: match, Status: reconnect.Connected}).Players,
+		s.Select(watch.Query{Match: match, Status: reconnect.Away}).Players,
+	) {
 		// One player's crash is the whole match's.
 		if f.Kind != fault.Crash || len(reached) == 0 {
-			if failure = s.Inject(player.ID, f); errors.Is(failure, reconnect.ErrInvalid) {
+			if failure = s.Inject(player, f); errors.Is(failure, reconnect.ErrInvalid) {
 				return nil, failure
 			}
 		}
 		if failure == nil {
-			reached = append(reached, player.ID)
+			reached = append(reached, player)
 		}
 	}
 	switch {

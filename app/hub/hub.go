@@ -1,5 +1,5 @@
-// Package hub is the running pipeline: each source's events go in, and its live
-// view and stored captures come out.
+// Package hub is the running pipeline. Each source's events go to the journal, and
+// one goroutine for each source turns them into its live view and its captures.
 package hub
 
 import (
@@ -8,16 +8,19 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/folder"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
 // Sim names the source of the simulated server.
 const Sim = "sim"
 
-const flushInterval = 100 * time.Millisecond
+// lookInterval is how often the hub looks for batches that another process appended.
+const lookInterval = time.Second
 
 // Hub holds the sources that are in use. It is safe for concurrent use.
 type Hub struct {
@@ -25,21 +28,25 @@ type Hub struct {
 
 	mu      sync.Mutex
 	sources map[string]*Source
+	closed  bool
 }
 
-// New makes a hub that stores in an inbox.
-func New(data *folder.Folder) *Hub {
-	return &Hub{data: data, sources: map[string]*Source{}}
+// New makes a hub on a data folder, which may have only one at a time.
+func New(f *folder.Folder) *Hub {
+	return &Hub{data: f, sources: map[string]*Source{}}
 }
 
-// Source returns a source that the inbox knows, or reconnect.ErrNotFound.
+// Source returns a source that the folder knows, or reconnect.ErrNotFound.
 func (h *Hub) Source(ctx context.Context, name string) (*Source, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if source, ok := h.sources[name]; ok {
 		return source, nil
 	}
-	source, err := loadSource(ctx, h.data, name)
+	if h.closed {
+		return nil, reconnect.Errorf(reconnect.ErrBusy, "Rejoin is stopping")
+	}
+	source, err := startSource(ctx, h.data, name)
 	if err == nil {
 		h.sources[name] = source
 	}
@@ -54,54 +61,92 @@ func (h *Hub) EnsureSource(ctx context.Context, name string) (*Source, error) {
 	return h.Source(ctx, name)
 }
 
-// Sources lists the sources that have been used since the start.
+// Sources lists, by name, the sources that have events or have been used since the start.
 func (h *Hub) Sources() []*Source {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return slices.Collect(maps.Values(h.sources))
+	return slices.SortedFunc(maps.Values(h.sources), func(a, b *Source) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// Run stores captures as they are made, until ctx ends.
+// Resume takes up each source where the last console left it. A failure leaves the other sources in use.
+func (h *Hub) Resume(ctx context.Context) {
+	names, err := h.data.Journal.Sources(ctx)
+	if err = errors.Join(err, h.wake(ctx, names)); err != nil {
+		slog.Error("cannot take up the journal of events", "error", err)
+	}
+	var settling sync.WaitGroup
+	for _, source := range h.Sources() {
+		settling.Go(func() { source.Settle(ctx) })
+	}
+	settling.Wait()
+}
+
+// Run has the sources cut what commands such as import append, until ctx ends.
 func (h *Hub) Run(ctx context.Context) {
-	failing := false
-	for ticks := time.Tick(flushInterval); ; {
+	for ticks := time.Tick(lookInterval); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
 		}
-		err := h.Flush(context.WithoutCancel(ctx))
-		if err != nil && !failing {
-			slog.Error("cannot store captures; keeping them and trying again", "error", err)
+		if names, err := h.data.Journal.Unfiled(ctx); err == nil {
+			_ = h.wake(ctx, names) // Resume has logged what cannot be started
 		}
-		failing = err != nil
 	}
 }
 
-// Flush stores every capture made so far.
-func (h *Hub) Flush(ctx context.Context) error {
-	return h.flush(ctx, false)
+func (h *Hub) wake(ctx context.Context, names []string) (failures error) {
+	for _, name := range names {
+		source, err := h.Source(ctx, name)
+		if failures = errors.Join(failures, err); err == nil {
+			source.wake()
+		}
+	}
+	return failures
 }
 
-func (h *Hub) flush(ctx context.Context, closing bool) error {
-	var failures []error
+// Flush returns once every source's events so far are in the live view and the inbox.
+func (h *Hub) Flush(ctx context.Context) (err error) {
 	for _, source := range h.Sources() {
-		failures = append(failures, source.flush(ctx, closing))
+		err = errors.Join(err, source.Flush(ctx))
 	}
-	return errors.Join(failures...)
+	return err
 }
 
-// Drop stops a source and calls remove, which deletes it from the disk.
+// Erase erases a player from one source, or from all if none is named.
+func (h *Hub) Erase(ctx context.Context, only, player string) (folder.Erasure, error) {
+	for _, source := range h.Sources() {
+		if only == "" || only == source.Name {
+			source.cutting.Lock()
+			defer source.cutting.Unlock()
+			source.observed.forget(player)
+			source.roster.Remove(player)
+		}
+	}
+	return h.data.Erase(ctx, only, player)
+}
+
+// Drop stops a source, and has remove delete it. If that fails, the source starts again when it is next used.
 func (h *Hub) Drop(ctx context.Context, name string, remove func() error) error {
 	source, err := h.Source(ctx, name)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(source.flush(ctx, true), remove()); err != nil {
-		return err
-	}
+	source.halt()
+	err = remove()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.sources, name)
-	return h.data.Store.Exec(ctx, "DELETE FROM checkpoint_parts WHERE source = ?", name)
+	return err
+}
+
+// Close stops the sources, and stores each drop that has no outcome yet as it stands.
+func (h *Hub) Close() (err error) {
+	h.mu.Lock()
+	h.closed = true
+	h.mu.Unlock()
+	for _, source := range h.Sources() {
+		err = errors.Join(err, source.close())
+	}
+	return err
 }

@@ -17,6 +17,8 @@ const tallyInterval = 10 * time.Second
 
 // tally counts what has come in since the inbox was last told.
 type tally struct {
+	storing sync.Mutex // held from taking the counts until they are on disk
+
 	mu     sync.Mutex
 	byWay  map[activity.Way]activity.Intake
 	stored time.Time
@@ -55,6 +57,8 @@ func (t *tally) take(now bool) []activity.Intake {
 }
 
 func (s *Source) storeTally(ctx context.Context, now bool) error {
+	s.tally.storing.Lock()
+	defer s.tally.storing.Unlock()
 	intakes := s.tally.take(now)
 	if intakes == nil {
 		return nil
@@ -70,8 +74,6 @@ func (s *Source) storeTally(ctx context.Context, now bool) error {
 
 // Intakes lists the ways in that have ever brought the source anything.
 func (s *Source) Intakes(ctx context.Context) ([]activity.Intake, error) {
-	s.flushing.Lock() // a flush may have taken the tally and not yet stored it
-	defer s.flushing.Unlock()
 	if err := s.storeTally(context.WithoutCancel(ctx), true); err != nil && !errors.Is(err, reconnect.ErrNoRoom) {
 		return nil, err
 	}

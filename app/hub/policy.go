@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sort"
 	"sync"
 	"time"
 
@@ -12,19 +13,26 @@ import (
 	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
-const serversRemembered = 1000
+const (
+	serversRemembered  = 1000
+	policiesRemembered = 4000
+)
 
-// policyState has a lock of its own because the match server reads the policy
-// while it emits events.
+// policyState is a source's policy, now and in the past.
 type policyState struct {
-	changing sync.Mutex // keeps changes in order from the disk to the watcher
+	changing sync.Mutex // keeps changes in order from the disk to the history
 
 	mu       sync.Mutex
 	current  settings.PolicyVersion
 	replaced chan struct{} // closed when current is
 	imposed  []*reconnect.Override
-	inForce  reconnect.Policy // current, under the imposed overrides
+	history  []policySince // oldest first; the last is current, under the imposed overrides
 	fetches  map[string]Fetch
+}
+
+type policySince struct {
+	reconnect.Policy
+	from time.Time
 }
 
 // Fetch is the last time that a game server asked for the policy.
@@ -38,7 +46,16 @@ type Fetch struct {
 func (s *Source) Policy() reconnect.Policy {
 	s.policy.mu.Lock()
 	defer s.policy.mu.Unlock()
-	return s.policy.inForce
+	return s.policy.history[len(s.policy.history)-1].Policy
+}
+
+// termsAt gives the terms by which a player's drop at some time is judged.
+func (s *Source) termsAt(at time.Time, player reconnect.Attributes) reconnect.Terms {
+	s.policy.mu.Lock()
+	defer s.policy.mu.Unlock()
+	history := s.policy.history
+	after := sort.Search(len(history), func(i int) bool { return history[i].from.After(at) })
+	return history[max(after-1, 0)].For(player)
 }
 
 // PolicyVersion gives the version in force, and a channel that closes when another replaces it.
@@ -86,18 +103,17 @@ func (s *Source) adopt(version settings.PolicyVersion) {
 
 // enforce makes an edit of the state govern drops from a time on.
 func (s *Source) enforce(from time.Time, edit func(*policyState)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	p := &s.policy
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	edit(p)
-	p.inForce = reconnect.Policy{Terms: p.current.Policy.Terms}
+	inForce := reconnect.Policy{Terms: p.current.Policy.Terms}
 	for _, override := range p.imposed {
-		p.inForce.Overrides = append(p.inForce.Overrides, *override)
+		inForce.Overrides = append(inForce.Overrides, *override)
 	}
-	p.inForce.Overrides = append(p.inForce.Overrides, p.current.Policy.Overrides...)
-	s.watcher.SetPolicy(from, p.inForce)
+	inForce.Overrides = append(inForce.Overrides, p.current.Policy.Overrides...)
+	p.history = slices.DeleteFunc(p.history, func(old policySince) bool { return !old.from.Before(from) })
+	p.history = append(p.history[max(len(p.history)+1-policiesRemembered, 0):], policySince{inForce, from})
 }
 
 // NoteFetch records that a server has a version of the policy.

@@ -2,17 +2,28 @@ package hub
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/folder"
+	"github.com/rejoin-console/rejoin/backend/ingest"
+	"github.com/rejoin-console/rejoin/backend/journal"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/fault"
+)
+
+const (
+	// Senders wait while so many bytes of their events are on disk and not yet cut, and are then told to try again.
+	maxUncut     = 64 << 20
+	longestQueue = 20 * time.Second
+
+	maxPlayersListed = 250_000
 )
 
 // Source is one origin of events while the console runs. It is safe for concurrent use.
@@ -23,139 +34,106 @@ type Source struct {
 	policy policyState
 	tally  tally
 	target atomic.Pointer[fault.Target]
+	tokens ingest.RecentTokens
 
-	flushing sync.Mutex // keeps revisions of a capture in order
+	observed observed
+	room     *semaphore.Weighted // for uncut bytes
+	uncut    atomic.Int64        // the part of room that is on disk
 
-	mu       mailbox
-	watcher  *watch.Watcher
-	unstored watch.Changes // drained from the watcher and not yet on disk
-	journal  journalState
-	received bool              // a server has sent events since the start
-	tapped   []reconnect.Event // a tap's since then, until the next flush
+	roster *watch.Roster
+	worker
 }
 
-func loadSource(ctx context.Context, data *folder.Folder, name string) (*Source, error) {
-	if _, err := data.Settings.Source(ctx, name); err != nil {
+// worker is the goroutine that owns the source's cutter, and the ways to reach it.
+type worker struct {
+	cutting sync.Mutex // held for each round, and by whoever else changes the source's pages
+	cutter  *journal.Cutter
+	resumed bool // what the last console left has been dealt with
+
+	woken   chan struct{}
+	flushes chan chan error
+	stop    context.CancelFunc
+	stopped chan struct{}
+}
+
+func startSource(ctx context.Context, f *folder.Folder, name string) (*Source, error) {
+	if _, err := f.Settings.Source(ctx, name); err != nil {
 		return nil, err
 	}
-	history, err := data.Settings.PolicyHistory(ctx, name)
+	history, err := f.Settings.PolicyHistory(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{Name: name, data: data, watcher: watch.New(watch.Options{Source: name, ChangesComplete: name == Sim})}
+	s := &Source{Name: name, data: f, room: semaphore.NewWeighted(maxUncut), roster: watch.NewRoster(maxPlayersListed)}
 	for _, version := range slices.Backward(history) {
-		source.adopt(version)
+		s.adopt(version)
 	}
-	replayed, err := data.Journal.Replay(ctx, name, source.watcher)
-	source.journal.add(replayed, 0)
-	return source, err
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	s.worker = worker{
+		cutter: f.Journal.Cutter(s.watched()),
+		woken:  make(chan struct{}, 1), flushes: make(chan chan error), stop: stop, stopped: make(chan struct{}),
+	}
+	s.cutter.Roster = s.roster
+	go s.work(running)
+	return s, nil
 }
 
-// Observe takes the events of a tap or of the simulated server. It never waits
-// for the disk, and may keep the slice.
+func (s *Source) watched() watch.Source {
+	return watch.Source{Name: s.Name, ChangesComplete: s.Name == Sim, Terms: s.termsAt}
+}
+
+// aligner is a tap that names its players as their server does.
+type aligner interface {
+	Align([]reconnect.Event) []reconnect.Event
+}
+
+// Receive takes a game server's events, and returns once they are on disk. It may change them.
+func (s *Source) Receive(ctx context.Context, events []reconnect.Event) error {
+	select {
+	case <-s.stopped:
+		return s.errStopped()
+	default:
+	}
+	if tap, ok := s.Target().(aligner); ok {
+		events = tap.Align(events)
+	}
+	batch, err := s.pack(events)
+	if err != nil || len(batch) == 0 {
+		return err
+	}
+	size := min(int64(len(batch)), maxUncut)
+	queued, cancel := context.WithTimeout(ctx, longestQueue)
+	defer cancel()
+	if s.room.Acquire(queued, size) != nil {
+		return reconnect.Errorf(reconnect.ErrBusy, "%s has more events waiting than Rejoin can keep up with; send these again shortly", s.Name)
+	}
+	if err := s.data.Journal.Append(ctx, s.Name, batch); err != nil {
+		s.room.Release(size)
+		return err
+	}
+	s.uncut.Add(size)
+	s.noteEvents(activity.ByEvents, events)
+	s.wake()
+	return nil
+}
+
+// Observe takes the events of a tap or of the simulated server. It never waits for the disk.
 func (s *Source) Observe(events ...reconnect.Event) {
 	way := activity.ByTap
 	if s.Name == Sim {
 		way = activity.ByEvents
 	}
-	s.observe(way, events)
-}
-
-func (s *Source) observe(way activity.Way, events []reconnect.Event) {
 	s.noteEvents(way, events)
-	s.mu.leave(sizeOf(events), func() {
-		s.watcher.Observe(events...)
-		if way == activity.ByEvents {
-			s.received = true
-		} else if s.received {
-			s.tapped = append(s.tapped, events...)
-		}
-	})
+	batch, err := s.pack(slices.Clone(events))
+	s.observed.add(batch, len(events), err)
+	s.wake()
 }
 
-// sizeOf is roughly the bytes that events hold.
-func sizeOf(events []reconnect.Event) (bytes int) {
-	const event, entry = 400, 32
-	for i := range events {
-		e := &events[i]
-		bytes += event + len(e.What) + len(e.State) + len(e.LiveState) + len(e.Patch)
-		for name, value := range e.Attributes {
-			text, _ := value.(string)
-			bytes += entry + len(name) + len(text)
-		}
-		for _, session := range e.Active {
-			bytes += entry + len(session)
-		}
-	}
-	return bytes
+func (s *Source) pack(events []reconnect.Event) (journal.Batch, error) {
+	s.tokens.Scrub(events)
+	return journal.NewBatch(events)
 }
 
-// Players answers a query on the live view.
-func (s *Source) Players(query watch.Query) watch.Page {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.watcher.Players(query)
-}
-
-// Player gives the live view of one player.
-func (s *Source) Player(id string) (reconnect.Player, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.watcher.Player(id)
-}
-
-// Matches lists the matches that have players.
-func (s *Source) Matches() []watch.Match {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.watcher.Matches()
-}
-
-// Match gives one match, if it has players.
-func (s *Source) Match(id string) (watch.Match, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.watcher.Match(id)
-}
-
-// Captures lists a player's recent captures, newest first. Until stored is true,
-// one of them is still on its way to the inbox, and a link to it would break.
-func (s *Source) Captures(player string) (links []watch.CaptureLink, stored bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	waiting := slices.ContainsFunc(s.unstored.Captures, func(r reconnect.Report) bool { return r.Player == player })
-	return s.watcher.Captures(player), !waiting
-}
-
-// flush stores what the watcher has made. What a full disk refuses is kept and
-// offered again before anything newer.
-func (s *Source) flush(ctx context.Context, closing bool) error {
-	s.flushing.Lock()
-	defer s.flushing.Unlock()
-	if err := errors.Join(s.journalTapped(ctx), s.storeUnstored(ctx)); err != nil {
-		return err
-	}
-	s.mu.Lock()
-	s.watcher.Advance(time.Now().UTC())
-	s.unstored = s.watcher.Drain()
-	checkpoint, err := s.takeCheckpoint(closing)
-	s.mu.Unlock()
-	// The batches may go only once the captures made from them are stored.
-	if err = errors.Join(err, s.storeUnstored(ctx)); err == nil && checkpoint != nil {
-		err = s.data.Journal.Checkpoint(ctx, s.Name, *checkpoint)
-	}
-	return errors.Join(err, s.storeTally(ctx, closing))
-}
-
-func (s *Source) storeUnstored(ctx context.Context) error {
-	if len(s.unstored.Captures)+len(s.unstored.Retracted) == 0 {
-		return nil
-	}
-	if err := s.data.Inbox.Capture(ctx, s.unstored.Captures, s.unstored.Retracted); err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.unstored = watch.Changes{}
-	return nil
-}
+// LostEvents counts the events of the tap or the simulation, since the start,
+// that were let go because the disk took none for too long.
+func (s *Source) LostEvents() int { return s.observed.lostCount() }

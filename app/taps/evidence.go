@@ -16,13 +16,21 @@ type evidence struct {
 	inbox *inbox.Inbox
 }
 
+func (e evidence) Player(id string) (reconnect.Player, bool) {
+	player, err := e.Source.Player(context.Background(), id)
+	return player, err == nil
+}
+
 func (e evidence) Reports(ctx context.Context, player string) ([]reconnect.Report, error) {
-	links, _ := e.Captures(player)
+	links, err := e.Captures(ctx, player)
+	if err != nil {
+		return nil, err
+	}
 	var reports []reconnect.Report
 	for _, link := range slices.Backward(links) {
 		report, err := e.inbox.Report(ctx, link.ID)
 		if errors.Is(err, reconnect.ErrNotFound) {
-			continue // still on its way to the disk
+			continue // retracted just now
 		}
 		if err != nil {
 			return nil, err

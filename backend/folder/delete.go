@@ -26,6 +26,9 @@ func (f *Folder) DeleteSource(ctx context.Context, name string) (erased Erasure,
 	if _, err := f.Settings.Source(ctx, name); err != nil {
 		return erased, err
 	}
+	if err := f.Journal.Clear(ctx, name); err != nil {
+		return erased, err
+	}
 	keys, err := f.Inbox.Keys(ctx, search.Query{}.InSource(name))
 	if err != nil {
 		return erased, err

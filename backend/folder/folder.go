@@ -24,13 +24,13 @@ type Folder struct {
 
 // Open opens the data folder dir, creating and upgrading it as needed.
 func Open(ctx context.Context, dir string) (*Folder, error) {
-	db, err := store.Open(ctx, dir)
+	db, err := store.Open(ctx, dir, journal.Migration)
 	if err != nil {
 		return nil, err
 	}
 	f := &Folder{Store: db, Settings: settings.New(db), Activity: activity.New(db)}
 	if f.Inbox, err = inbox.New(db, f.Settings); err == nil {
-		f.Journal, err = journal.New(db)
+		f.Journal, err = journal.New(db, f.Inbox)
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())

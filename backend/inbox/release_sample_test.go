@@ -3,6 +3,7 @@ package inbox_test
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -59,19 +60,32 @@ func (f fixture) writeSample() {
 	must(nil, f.data.Settings.RecordCaseResults(ctx, []settings.CaseResult{{CaseID: id, Failures: []string{"ana was refused"}, RanAt: noon()}}))
 }
 
-// writeJournal leaves a drop half in a checkpoint and half in a later batch.
+// writeJournal leaves a drop half in a page and half in a later batch.
 func (f fixture) writeJournal() {
 	events := cleanDrop("cy", noon()).Timeline
 	for i := range events {
 		events[i].Player, events[i].Match = "cy", "m-2"
 	}
-	watcher := watch.New(watch.Options{Source: "eu"})
-	watcher.Replay(noon(), events[:2])
-	checkpoint, err := journal.NewCheckpoint(watcher, 0)
+	for i, half := range [][]reconnect.Event{events[:2], events[2:]} {
+		batch, err := journal.NewBatch(half)
+		require.NoError(f.tb, err)
+		require.NoError(f.tb, f.data.Journal.Append(f.tb.Context(), "eu", batch))
+		if i == 0 {
+			_, err = f.data.Journal.Cutter(watch.Source{Name: "eu"}).Cut(f.tb.Context(), time.Now())
+			require.NoError(f.tb, err)
+		}
+	}
+}
+
+// finishJournal gives the timeline of the drop that writeJournal left under way.
+func (f fixture) finishJournal() []reconnect.Event {
+	require.NoError(f.tb, f.data.Journal.Cutter(watch.Source{Name: "eu"}).Finish(f.tb.Context()), staleAdvice)
+	links, err := f.data.Journal.Captures(f.tb.Context(), "eu", "cy")
 	require.NoError(f.tb, err)
-	require.NoError(f.tb, f.data.Journal.Checkpoint(f.tb.Context(), "eu", checkpoint))
-	_, err = f.data.Journal.Append(f.tb.Context(), "eu", events[2:])
+	require.Len(f.tb, links, 1, staleAdvice)
+	report, err := f.Report(f.tb.Context(), links[0].ID)
 	require.NoError(f.tb, err)
+	return report.Timeline
 }
 
 // readSample gives, as JSON, everything that writeSample stored.
@@ -81,27 +95,22 @@ func (f fixture) readSample() []byte {
 		require.NoError(f.tb, err, staleAdvice)
 		return value
 	}
-	watcher := watch.New(watch.Options{Source: "eu"})
-	got(f.data.Journal.Replay(ctx, "eu", watcher))
-	var replayed []reconnect.Event
-	for _, capture := range watcher.Drain().Captures {
-		replayed = append(replayed, capture.Timeline...)
-	}
-	require.NotEmpty(f.tb, replayed, staleAdvice)
 	late := f.issues("finding:grace_expired")
 	require.Len(f.tb, late, 1, staleAdvice)
 
-	contents, err := json.Marshal(map[string]any{
+	sample := map[string]any{
 		"sources": got(f.data.Settings.Sources(ctx)), "usage": got(f.Usage(ctx, "eu")), "key": got(f.data.Settings.KeyOf(ctx, sampleSecret)),
 		"policies": got(f.data.Settings.PolicyHistory(ctx, "eu")), "trials": got(f.data.Settings.Trials(ctx)), "actions": got(f.data.Activity.Actions(ctx, "eu", 10)),
 		"reports": f.all(), "links": f.links(cleanDrop("ana", noon()).ID),
 		"found": [][]string{f.players("sword"), f.players("build:1.4* gap:30s..35s is:resolved")},
 		"issue": late[0].IssueLabel, "notes": got(f.Notes(ctx, late[0].ID)),
-		"journal": replayed, "intakes": got(f.data.Activity.Intakes(ctx, "eu")),
-		"taps": got(f.data.Settings.Taps(ctx)), "devices": got(f.data.Settings.Devices(ctx, "eu")),
+		"intakes": got(f.data.Activity.Intakes(ctx, "eu")),
+		"taps":    got(f.data.Settings.Taps(ctx)), "devices": got(f.data.Settings.Devices(ctx, "eu")),
 		"webhook": got(f.data.Settings.Webhook(ctx)), "alerts": got(f.data.Activity.Alerts(ctx)),
 		"cases": got(f.data.Settings.Cases(ctx)), "case_results": got(f.data.Settings.CaseResults(ctx)),
-	})
+	}
+	sample["journal"] = f.finishJournal() // last, since it stores a report
+	contents, err := json.Marshal(sample)
 	require.NoError(f.tb, err)
 	return contents
 }

@@ -34,14 +34,17 @@ func TestEveryReleasesDatabaseOpensWhole(t *testing.T) {
 	fresh := newFixture(t)
 	databases, err := filepath.Glob(filepath.Join(releasesDir, "*.db.gz"))
 	require.NoError(t, err)
-	filled := map[string]bool{"pending_scrubs": true} // it holds no data of users
+	filled := map[string]bool{"pending_scrubs": true, "stale_spans": true, "set_aside": true} // empty unless something went wrong
 	for _, database := range databases {
 		f := openRelease(t, database)
 		require.Equal(t, fresh.column(schemaQuery), f.column(schemaQuery), "the schema of %s, once upgraded. %s", database, staleAdvice)
 		f.seal()
-		for _, table := range f.column(tablesQuery) {
-			filled[table] = filled[table] || len(f.column("SELECT 'row' FROM "+table)) > 0
+		noteFilled := func() {
+			for _, table := range f.column(tablesQuery) {
+				filled[table] = filled[table] || len(f.column("SELECT 'row' FROM "+table)) > 0
+			}
 		}
+		noteFilled()
 
 		then, err := os.ReadFile(strings.TrimSuffix(database, ".db.gz") + ".json")
 		require.NoError(t, err)
@@ -50,6 +53,7 @@ func TestEveryReleasesDatabaseOpensWhole(t *testing.T) {
 		for _, change := range changes {
 			assert.Equal(t, jsondiff.OperationAdd, change.Type, "%s now reads differently: %s. %s", database, change, staleAdvice)
 		}
+		noteFilled()
 		f.add(complaint("ana", "It takes new reports too"))
 	}
 	for _, table := range fresh.column(tablesQuery) {

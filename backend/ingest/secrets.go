@@ -136,7 +136,11 @@ func (s scrubber) document(document json.RawMessage) json.RawMessage {
 	if parser.Decode(&tree) != nil {
 		return nil
 	}
-	scrubbed, _ := json.Marshal(s.value(tree)) // what was decoded can be encoded
+	plain, _ := json.Marshal(tree) // what was decoded can be encoded
+	scrubbed, _ := json.Marshal(s.value(tree))
+	if bytes.Equal(scrubbed, plain) {
+		return document // so that a resend in a batch with other tokens still equals it
+	}
 	return scrubbed
 }
 

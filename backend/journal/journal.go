@@ -1,136 +1,96 @@
-// Package journal keeps the events that a watcher has not yet turned into reports.
+// Package journal keeps every event on disk, and keeps the inbox's captures in
+// line with them. An event takes four steps, each of which can be done again:
+//
+//  1. Append stores it in a batch. From then on it counts, whatever happens.
+//  2. A Cutter files it in its player's page, and notes which drops changed.
+//  3. The Cutter stamps those drops, and others near them, with what other players did.
+//  4. The Cutter diagnoses each drop that changed, and stores its capture.
+//
+// What a step leaves for the next is in the database, and none of it in memory.
 package journal
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"time"
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/store"
-	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
-// Journal is the events of every source. It is safe for concurrent use.
+// Journal is the events of a data folder. It is safe for concurrent use.
 type Journal struct {
 	db    *store.Store
+	inbox *inbox.Inbox
 	codec codec
 }
 
-// New gives the journal in a database.
-func New(db *store.Store) (*Journal, error) {
+// New makes the journal of a database.
+func New(db *store.Store, in *inbox.Inbox) (*Journal, error) {
 	codec, err := newCodec()
-	return &Journal{db, codec}, err
+	return &Journal{db, in, codec}, err
 }
 
-// Checkpoint is a saved watcher, which stands in for the batches it had observed.
-type Checkpoint struct {
-	state   parts
-	through int64
+// Batch is some events, packed with their players.
+type Batch []byte
+
+// NewBatch packs events.
+func NewBatch(events []reconnect.Event) (Batch, error) {
+	return packed.List(events)
 }
 
-// parts keeps each write apart, which for the compressor is a block of at most 128 KiB.
-type parts [][]byte
-
-func (p *parts) Write(data []byte) (int, error) {
-	*p = append(*p, bytes.Clone(data))
-	return len(data), nil
-}
-
-type batch struct {
-	seq     int64
-	arrived time.Time
-	events  []byte
-}
-
-// Append puts a batch of events on disk and gives its number.
-func (j *Journal) Append(ctx context.Context, source string, events []reconnect.Event) (seq int64, err error) {
-	packed, err := j.codec.pack(events)
-	if err != nil {
-		return 0, reconnect.Errorf(reconnect.ErrInvalid, "the events cannot be stored: %w", err)
-	}
-	err = j.db.Write(ctx, func(t *store.Tx) error {
-		result, err := t.Run("INSERT INTO batches (source, arrived_at, events) VALUES (?, ?, ?)", source, time.Now().UnixMilli(), packed)
-		if err == nil {
-			seq, err = result.LastInsertId()
-		}
-		return err
-	})
-	return seq, err
-}
-
-// NewCheckpoint saves a watcher that has observed the batches up to a number.
-func NewCheckpoint(watcher *watch.Watcher, through int64) (Checkpoint, error) {
-	var state parts
-	compressor, err := zstd.NewWriter(&state, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
-	if err != nil {
-		return Checkpoint{}, err
-	}
-	err = errors.Join(watcher.Save(compressor), compressor.Close())
-	return Checkpoint{state, through}, err
-}
-
-// Checkpoint stores a checkpoint and trims the batches that it covers.
-func (j *Journal) Checkpoint(ctx context.Context, source string, checkpoint Checkpoint) error {
-	return j.db.Write(ctx, func(t *store.Tx) error { return storeCheckpoint(t, source, checkpoint) })
-}
-
-func storeCheckpoint(t *store.Tx, source string, checkpoint Checkpoint) error {
-	if err := t.Exec("DELETE FROM checkpoint_parts WHERE source = ?", source); err != nil {
-		return err
-	}
-	for part, state := range checkpoint.state {
-		if err := t.Exec("INSERT INTO checkpoint_parts VALUES (?, ?, ?)", source, part, state); err != nil {
-			return err
+// Without gives the batch less one player's events.
+func (b Batch) Without(player string) (rest Batch) {
+	for owner, event := range packed.Entries(string(b)) {
+		if owner != player {
+			rest = packed.AppendEntry(rest, owner, event)
 		}
 	}
-	return t.Exec("DELETE FROM batches WHERE source = ? AND seq <= ?", source, checkpoint.through)
+	return rest
 }
 
-// JournaledSources lists the sources that have something to replay.
-func (j *Journal) JournaledSources(ctx context.Context) ([]string, error) {
-	return store.All(j.db.Reader(ctx), store.Column[string], "SELECT source FROM checkpoint_parts UNION SELECT source FROM batches")
+// Append returns once a batch is on disk. Batches that are joined end to end make a batch.
+func (j *Journal) Append(ctx context.Context, source string, batch Batch) error {
+	body := j.codec.compress(batch)
+	return j.db.Write(ctx, func(tx *store.Tx) error { return insertBatch(tx, source, body) })
 }
 
-// Replay brings a new watcher to where a source's last one was, and gives the
-// number of the last batch that it took, or 0.
-func (j *Journal) Replay(ctx context.Context, source string, watcher *watch.Watcher) (int64, error) {
-	batches, err := batchesOf(j.db.Reader(ctx), source)
-	if err == nil {
-		err = loadCheckpoint(j.db.Reader(ctx), source, watcher)
-	}
-	if err != nil || len(batches) == 0 {
-		return 0, err
-	}
-	last := batches[len(batches)-1]
-	downtime := time.Since(last.arrived) // which is no sender's silence
-	for _, b := range batches {
-		events, err := j.codec.unpack(b.events)
-		if err != nil {
-			return 0, err
-		}
-		watcher.Replay(b.arrived.Add(downtime), events)
-	}
-	return last.seq, nil
+func insertBatch(tx *store.Tx, source string, body []byte) error {
+	return tx.Exec("INSERT INTO batches (source, arrived_at, events) VALUES (?, ?, ?)", source, time.Now().UnixMilli(), body)
 }
 
-func batchesOf(db store.Querier, source string) ([]batch, error) {
-	fields := func(b *batch) []any { return []any{&b.seq, store.Millis(&b.arrived), &b.events} }
-	return store.All(db, fields, "SELECT seq, arrived_at, events FROM batches WHERE source = ? ORDER BY seq", source)
+// Sources lists the sources that have had events.
+func (j *Journal) Sources(ctx context.Context) ([]string, error) {
+	return store.All(j.db.Reader(ctx), store.Column[string], "SELECT source FROM journals UNION SELECT source FROM batches")
 }
 
-func loadCheckpoint(db store.Querier, source string, watcher *watch.Watcher) error {
-	states, err := store.All(db, store.Column[[]byte], "SELECT state FROM checkpoint_parts WHERE source = ? ORDER BY part", source)
-	if err != nil || len(states) == 0 {
-		return err
-	}
-	state, err := zstd.NewReader(bytes.NewReader(bytes.Join(states, nil)))
-	if err != nil {
-		return err
-	}
-	defer state.Close()
-	return watcher.Load(state)
+// Unfiled lists the sources with batches that no Cutter has finished, whichever process appended them.
+func (j *Journal) Unfiled(ctx context.Context) ([]string, error) {
+	return store.All(j.db.Reader(ctx), store.Column[string], "SELECT DISTINCT source FROM batches")
+}
+
+// codec compresses what is stored. Its checksum is what finds damage.
+type codec struct {
+	encoder *zstd.Encoder
+	decoder *zstd.Decoder
+}
+
+func newCodec() (codec, error) {
+	const workers, windowBytes = 4, 1 << 17 // each worker holds a window in memory
+	encoder, encoderErr := zstd.NewWriter(nil,
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(workers), zstd.WithWindowSize(windowBytes),
+		zstd.WithNoEntropyCompression(true))
+	decoder, decoderErr := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(1<<30))
+	return codec{encoder, decoder}, errors.Join(encoderErr, decoderErr)
+}
+
+func (c codec) compress(data []byte) []byte { return c.encoder.EncodeAll(data, nil) }
+
+func (c codec) decompress(body []byte) (string, error) {
+	data, err := c.decoder.DecodeAll(body, nil)
+	return string(data), err
 }

@@ -73,7 +73,13 @@ var steps = []reconnect.Step{
 	19: reconnect.Returned,
 }
 
-// Append packs an event onto b. The player is left out, and the step must be a known one.
+// Pack packs an event. The player is left out, and the step must be a known one.
+func Pack(e *reconnect.Event) Event {
+	const usualSize = 256
+	return Event(Append(make([]byte, 0, usualSize), e))
+}
+
+// Append is Pack onto b.
 func Append(b []byte, e *reconnect.Event) []byte {
 	b = append(appendTime(b, e.At), byte(slices.Index(steps, e.Step)))
 	b = putIfSet(b, tagMatch, e.Match)
@@ -123,9 +129,6 @@ func AppendAttributes(b []byte, attributes reconnect.Attributes) []byte {
 	return b
 }
 
-// Start sorts after every Event before a time, and before all the others.
-func Start(at time.Time) Event { return Event(appendTime(nil, at)) }
-
 // Header is the time and the step alone. It sorts before the Events that have it.
 func (r Event) Header() Event { return r[:headerSize] }
 
@@ -135,13 +138,35 @@ func (r Event) At() time.Time { return readTime(string(r)) }
 // Step is the event's step.
 func (r Event) Step() reconnect.Step { return steps[r[timeSize]] }
 
+// Fingerprint is that of the event's token, if it has one.
+func (r Event) Fingerprint() string {
+	fingerprint, _ := r.find(tagFingerprint)
+	return fingerprint
+}
+
+// HasContents reports whether the event holds a state or any other free text.
+func (r Event) HasContents() bool {
+	_, found := r.find(tagState, tagLiveState, tagWhat, tagPatch, tagAttributeName)
+	return found
+}
+
+func (r Event) find(tags ...byte) (value string, found bool) {
+	for rest := string(r[headerSize:]); rest != ""; {
+		var tag byte
+		if tag, value, rest = cutField(rest); slices.Contains(tags, tag) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
 // Unpack gives the event back. Its strings share r's memory.
-func (u *Unpacker) Unpack(r Event) reconnect.Event {
+func (r Event) Unpack() reconnect.Event {
 	e := reconnect.Event{At: r.At(), Step: r.Step()}
 	for rest := string(r[headerSize:]); rest != ""; {
 		tag, value, after := cutField(rest)
 		if tag == tagAttributeName { // they come last
-			e.Attributes = u.attributes(rest)
+			e.Attributes = unpackAttributes(rest)
 			break
 		}
 		rest = after

@@ -26,7 +26,7 @@ func TestEveryFieldIsKept(t *testing.T) {
 	for field, value := range reflect.ValueOf(event).Fields() {
 		assert.Equal(t, field.Name == "Player", value.IsZero(), "%s needs a place in a packed event, and in this test", field.Name)
 	}
-	assert.Equal(t, event, new(packed.Unpacker).Unpack(packed.Event(packed.Append(nil, &event))))
+	assert.Equal(t, event, packed.Pack(&event).Unpack())
 
 	events := []reconnect.Event{{Step: reconnect.Joined, Player: "ana"}, event}
 	list, err := packed.List(events)

@@ -1,6 +1,8 @@
 package packed
 
 import (
+	"encoding/binary"
+	"iter"
 	"slices"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -26,18 +28,37 @@ func List(events []reconnect.Event) ([]byte, error) {
 	return list, nil
 }
 
+// EntryOverhead is the most that AppendEntry adds to an event with no player.
+const EntryOverhead = 1 + binary.MaxVarintLen32
+
+// AppendEntry adds one event to a list.
+func AppendEntry(list []byte, player string, event Event) []byte {
+	return put(putIfSet(list, tagPlayer, player), tagEvent, event)
+}
+
+// Entries yields each player and event of a list, which must be intact. They share its memory.
+func Entries(list string) iter.Seq2[string, Event] {
+	return func(yield func(string, Event) bool) {
+		var player string
+		for rest := list; rest != ""; {
+			tag, value, after := cutField(rest)
+			if rest = after; tag == tagPlayer {
+				player = value
+				continue
+			}
+			if !yield(player, Event(value)) {
+				return
+			}
+			player = ""
+		}
+	}
+}
+
 // UnpackList reads what List wrote, which must be intact.
 func UnpackList(list []byte) (events []reconnect.Event) {
-	var player string
-	var unpacker Unpacker
-	for rest := string(list); rest != ""; {
-		tag, value, after := cutField(rest)
-		if rest = after; tag == tagPlayer {
-			player = value
-			continue
-		}
-		event := unpacker.Unpack(Event(value))
-		event.Player, player = player, ""
+	for player, entry := range Entries(string(list)) {
+		event := entry.Unpack()
+		event.Player = player
 		events = append(events, event)
 	}
 	return events

@@ -13,6 +13,7 @@ var (
 	ErrConflict = errors.New("conflict")  // valid, but not in the present state
 	ErrTooLarge = errors.New("too large") // past a stated limit
 	ErrNoRoom   = errors.New("no room")   // a full disk or quota; worth retrying later
+	ErrBusy     = errors.New("busy")      // worth retrying soon
 )
 
 // Errorf makes an error of a kind. Its text is the message alone, written for

@@ -54,7 +54,26 @@ type Report struct {
 	IgnorePaths     []string `json:"ignore_paths,omitempty" doc:"JSON Pointers left out when states are compared."`
 	MatchSize       int      `json:"match_size,omitempty" doc:"Players in the match at the drop."`
 	DroppedTogether int      `json:"dropped_together,omitempty" doc:"Players of the match who dropped within 2 s, injected faults aside."`
+	MassDrop        MassDrop `json:"mass_drop,omitzero" required:"false" doc:"The mass drop that this one was part of."`
+	AgeLimit        Millis   `json:"age_limit_ms,omitempty" doc:"The session age at which this link, and many others, were lost."`
 }
+
+// MassDrop describes many players, in several matches, who dropped within 2 s.
+type MassDrop struct {
+	Players int     `json:"players"`
+	Online  int     `json:"online" doc:"Players on the source, or on the node if one is named."`
+	Node    string  `json:"node,omitempty"`
+	Retries Retries `json:"retries,omitempty" enum:"in_step,spread" doc:"Left out if too few retries were seen."`
+}
+
+// Retries says how the first retries after a mass drop were timed.
+type Retries string
+
+// The ways in which retries are timed.
+const (
+	RetriesInStep Retries = "in_step"
+	RetriesSpread Retries = "spread"
+)
 
 // Summary is the part of a report that outlives its timeline. A nil figure is
 // unknown, which is not the same as zero.

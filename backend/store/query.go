@@ -38,16 +38,17 @@ func (r reader) query(query string, args []any) (*sql.Rows, error) {
 
 func (reader) failed(err error) error { return explain(err) }
 
-// Snapshot runs every query on the same state of the database, until Close.
+// Snapshot runs every query on the same state of the database, until Close. It is for one goroutine.
 type Snapshot struct {
 	reader
-	tx *sql.Tx
+	tx         *sql.Tx
+	statements map[string]*sql.Stmt
 }
 
 // Snapshot begins a snapshot, whose state is that of its first query.
 func (s *Store) Snapshot(ctx context.Context) (Snapshot, error) {
 	tx, err := s.readers.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	return Snapshot{reader{s, ctx}, tx}, explain(err)
+	return Snapshot{reader{s, ctx}, tx, map[string]*sql.Stmt{}}, explain(err)
 }
 
 // Close gives the snapshot's connection back.
@@ -56,11 +57,18 @@ func (s Snapshot) Close() {
 }
 
 func (s Snapshot) query(query string, args []any) (*sql.Rows, error) {
-	return s.tx.QueryContext(s.ctx, query, args...)
+	if s.statements[query] == nil {
+		statement, err := s.tx.PrepareContext(s.ctx, query)
+		if err != nil {
+			return nil, err
+		}
+		s.statements[query] = statement
+	}
+	return s.statements[query].QueryContext(s.ctx, args...)
 }
 
-// Each scans each row of a query into fields, and then calls visit. In a Tx,
-// visit may run any statement but this query.
+// Each scans each row of a query into fields, and then calls visit. In a Tx or
+// a Snapshot, visit may run any statement but this query.
 func Each(db Querier, fields []any, visit func() error, query string, args ...any) error {
 	rows, err := db.query(query, args)
 	if err != nil {
@@ -99,7 +107,7 @@ func One[T any](db Querier, fields func(*T) []any, query string, args ...any) (i
 func Column[T any](value *T) []any { return []any{value} }
 
 // List binds a list as one argument, which SQL reads with json_each(?).
-func List[T string | int64](items []T) string {
+func List[T ~string | ~int64](items []T) string {
 	text, _ := json.Marshal(items) // strings and integers always marshal
 	return string(text)
 }

@@ -1,14 +1,19 @@
 package watch
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
-// lateReturn is how long after the slot has gone a return still belongs to its drop.
-const lateReturn = 10 * time.Minute
+const (
+	// lateReturn is how long after the slot has gone a return still belongs to its drop.
+	lateReturn = 10 * time.Minute
+	// lapse is the silence after which a fresh join is no return to a session.
+	lapse = time.Hour
+)
 
 // episode is one drop: the stretch of a history that becomes one capture.
 type episode struct {
@@ -16,25 +21,66 @@ type episode struct {
 	aside   bool              // an attempt that left the origin alone
 	foreign bool              // and that was another client's
 	entries []*timeline.Entry // in order, and never empty
+	draft   *Draft
 }
 
 func (e *episode) first() *timeline.Entry { return e.entries[0] }
 func (e *episode) last() *timeline.Entry  { return e.entries[len(e.entries)-1] }
 
+// anchor is the step that names the drop: the opening of the session that dropped, if that was seen.
+func (e *episode) anchor() *timeline.Entry {
+	if !e.aside && e.origin != nil && e.origin.Opened != nil {
+		return e.origin.Opened
+	}
+	return e.first()
+}
+
+func (e *episode) fault() string {
+	for _, entry := range e.entries {
+		if entry.Fault != "" {
+			return entry.Fault
+		}
+	}
+	return ""
+}
+
+// lostLink reports whether the episode began with a connection failing, rather
+// than with something that the server or another client chose to do.
+func (e *episode) lostLink() bool {
+	first := e.first()
+	return !e.aside && e.origin != nil && first.Owner == e.origin && (!first.Reason.GoodCause() || first.Reason.ServerFailure())
+}
+
+// finished reports whether nothing more is expected of a drop: the player is
+// back, and every session that they left behind has ended.
+func (e *episode) finished() bool {
+	var back *timeline.Session
+	for _, entry := range e.entries {
+		switch s := entry.Owner; {
+		case entry == s.Opened && s.Previous != nil && s.Previous.Ended == nil && s.Previous.Unlisted == nil:
+			return false
+		case entry == s.Opened:
+			back = s
+		case s == back && entry == s.Loss():
+			back = nil
+		}
+	}
+	return back != nil || e.foreign
+}
+
 // cutter deals a history's entries out to episodes. A session that resumed from
 // one drop and suffered the next has its arrival in one and its loss in another.
 type cutter struct {
 	*timeline.History
-	clock    *clock
 	arrivals map[*timeline.Session]*episode
 	losses   map[*timeline.Session]*episode // under nil, the attempts on a session never seen
 }
 
-// cut finds the drops in a history, oldest first. Nothing before floor opens one.
-func cut(h *timeline.History, floor time.Time, clock *clock) []*episode {
-	c := cutter{h, clock, map[*timeline.Session]*episode{}, map[*timeline.Session]*episode{}}
+// cut finds the drops in a history, oldest first. Context alone makes none.
+func cut(h *timeline.History, isContext func(*timeline.Entry) bool) []*episode {
+	c := cutter{h, map[*timeline.Session]*episode{}, map[*timeline.Session]*episode{}}
 	for _, s := range h.Sessions {
-		if arrival := s.Arrival(); arrival != nil && !arrival.At.Before(floor) {
+		if arrival := s.Arrival(); arrival != nil && !isContext(arrival) {
 			c.arrivals[s] = c.arrivalEpisode(s)
 		}
 		if s.Admitted() {
@@ -52,15 +98,27 @@ func cut(h *timeline.History, floor time.Time, clock *clock) []*episode {
 			episodes = append(episodes, e)
 		}
 	}
-	return episodes
+	type name struct {
+		session string
+		at      time.Time
+		first   bool
+	}
+	named := map[name]bool{}
+	return slices.DeleteFunc(episodes, func(e *episode) bool {
+		anchor := e.anchor()
+		n := name{anchor.Owner.ID, anchor.At, anchor == e.first()}
+		repeated := named[n] // two accounts of one session at one instant
+		named[n] = true
+		return repeated || isContext(e.last())
+	})
 }
 
 func (c *cutter) arrivalEpisode(s *timeline.Session) *episode {
 	old := s.Previous
 	switch {
-	case s.Foreign || c.leftAlone(old, s):
+	case s.Foreign || leftAlone(old, s):
 		return &episode{origin: old, aside: true, foreign: s.Foreign}
-	case old == nil && s.Attempted == nil && s.Refused == nil:
+	case old == nil && s.Attempted == nil && s.Refused == nil, old != nil && lapsed(c.History, old, s):
 		return nil
 	case old != nil && timeline.Over(slotEnd(old), s.Arrival(), lateReturn):
 		if !s.Resume() {
@@ -81,7 +139,7 @@ func (c *cutter) arrivalEpisode(s *timeline.Session) *episode {
 
 // leftAlone reports whether a refused attempt was followed by no trouble on the
 // player's session, whose next drop is then another matter.
-func (c *cutter) leftAlone(old, s *timeline.Session) bool {
+func leftAlone(old, s *timeline.Session) bool {
 	if old == nil || s.Refused == nil {
 		return false
 	}
@@ -89,10 +147,7 @@ func (c *cutter) leftAlone(old, s *timeline.Session) bool {
 	if old.Next != nil {
 		trouble = timeline.Earliest(trouble, old.Next.Opened)
 	}
-	if trouble != nil {
-		return timeline.Over(s.Refused, trouble, timeline.Linger)
-	}
-	return c.clock.reached(s.Refused.At.Add(timeline.Linger))
+	return trouble == nil || timeline.Over(s.Refused, trouble, timeline.Linger)
 }
 
 func (c *cutter) lossEpisode(s *timeline.Session) *episode {
@@ -121,6 +176,20 @@ func lost(s *timeline.Session) bool {
 	default:
 		return end.Reason != "" || s.Held() != nil || s.Dropped != nil || s.ReleasedWhileOpen()
 	}
+}
+
+// lapsed reports whether a session had long been silent when a fresh one joined,
+// and was never heard of again. It was lost with its server, and is no ghost.
+func lapsed(h *timeline.History, old, s *timeline.Session) bool {
+	if s.Resume() || old.Listed != nil || !timeline.Over(old.First, s.First, lapse) {
+		return false
+	}
+	for i := range slices.Backward(h.Entries) {
+		if entry := &h.Entries[i]; entry.Owner == old {
+			return timeline.Over(entry, s.First, lapse)
+		}
+	}
+	return false
 }
 
 // overlapped reports whether a session was still counted when the next one opened.

@@ -25,7 +25,7 @@ const (
 
 // settleTies puts the events of each instant in the order in which they can
 // have happened: the older session first, and each session in the order of its life.
-func settleTies(events []reconnect.Event) {
+func settleTies(events []*record) {
 	births := map[string]birth{}
 	for start, end := 0, 1; start < len(events); start, end = end, end+1 {
 		for end < len(events) && events[end].At.Equal(events[start].At) {
@@ -38,7 +38,7 @@ func settleTies(events []reconnect.Event) {
 			noteBirths(births, events)
 		}
 		births[""] = birth{events[start].At, rankNoID}
-		slices.SortStableFunc(events[start:end], func(a, b reconnect.Event) int {
+		slices.SortStableFunc(events[start:end], func(a, b *record) int {
 			first, second := births[a.Session], births[b.Session]
 			return cmp.Or(
 				first.at.Compare(second.at),
@@ -51,7 +51,7 @@ func settleTies(events []reconnect.Event) {
 	}
 }
 
-func noteBirths(births map[string]birth, events []reconnect.Event) {
+func noteBirths(births map[string]birth, events []*record) {
 	for _, e := range events {
 		rank := rankOther
 		switch e.Step {
@@ -66,7 +66,7 @@ func noteBirths(births map[string]birth, events []reconnect.Event) {
 	}
 }
 
-func lifeStage(e reconnect.Event) int {
+func lifeStage(e *record) int {
 	losing := []reconnect.Step{reconnect.Dropped, reconnect.Detected, reconnect.Held, reconnect.Changed, reconnect.Closed, reconnect.Released}
 	stage := slices.Index([]reconnect.Step{
 		reconnect.Attempted, reconnect.Joined, reconnect.Accepted, reconnect.Refused,
@@ -82,34 +82,40 @@ func lifeStage(e reconnect.Event) int {
 	}
 }
 
-// byMatch sorts a player's events by match. An event that names none is in the
+// byMatch groups a player's events by match. An event that names none is in the
 // match of its session, or else of its neighbours.
-func byMatch(events []reconnect.Event) []reconnect.Event {
-	if runLength(events) == len(events) {
-		return events
+func byMatch(events []*record) (matches [][]*record) {
+	if runLength(events) < len(events) {
+		fillInMatches(events)
+		slices.SortStableFunc(events, func(a, b *record) int { return strings.Compare(a.Match, b.Match) })
 	}
+	for len(events) > 0 {
+		n := runLength(events)
+		matches, events = append(matches, events[:n]), events[n:]
+	}
+	return matches
+}
+
+func fillInMatches(events []*record) {
 	var current string
 	ofSession := map[string]string{}
-	note := func(e *reconnect.Event) {
+	note := func(e *record) {
 		current = cmp.Or(e.Match, current)
 		if e.Match != "" && e.Session != "" {
 			ofSession[e.Session] = e.Match
 		}
 	}
-	for i := range slices.Backward(events) {
-		note(&events[i])
+	for _, e := range slices.Backward(events) {
+		note(e)
 	}
-	for i := range events {
-		e := &events[i]
+	for _, e := range events {
 		note(e)
 		e.Match = cmp.Or(e.Match, ofSession[e.Session], current)
 	}
-	slices.SortStableFunc(events, func(a, b reconnect.Event) int { return strings.Compare(a.Match, b.Match) })
-	return events
 }
 
 // runLength counts the events before the first of another match.
-func runLength(events []reconnect.Event) (n int) {
+func runLength(events []*record) (n int) {
 	for n < len(events) && events[n].Match == events[0].Match {
 		n++
 	}

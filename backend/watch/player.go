@@ -3,9 +3,9 @@ package watch
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
@@ -14,132 +14,170 @@ const (
 	maxSessionsShown = 12
 	maxStepsShown    = 48
 
+	// ViewMinutes is how many of a player's last minutes View needs. With what
+	// the first of them carries, they fill the live view's five.
+	ViewMinutes = 4
+
 	// healedAfter is how long a silence may go unremarked by either end before
 	// it is taken to have healed.
 	healedAfter = 20 * time.Second
 )
 
-// latest is the reading of the match that the player entered last.
-func latest(readings []reading) reading {
-	entered := func(r reading) time.Time {
-		if r.Holder == nil {
-			return time.Time{}
-		}
-		return r.Holder.First.At
+// View is the live view of a player, from their last pages in order. Time is the
+// sender's, so that one who is late or skewed times nothing out: it is that of
+// the newest event, plus the silence since that arrived.
+func (s Source) View(pages []Page, silence time.Duration) reconnect.Player {
+	whole := pages[0]
+	whole.Minute, whole.Events = pages[len(pages)-1].Minute, nil
+	for _, page := range pages {
+		whole.Events = append(whole.Events, page.Events...)
 	}
-	return slices.MaxFunc(readings, func(a, b reading) int { return entered(a).Compare(entered(b)) })
+	// Play may be reported many times a second, and the view shows none of it.
+	newest := whole.Events[len(whole.Events)-1]
+	whole.Events = slices.DeleteFunc(slices.CompactFunc(whole.Events, bothPlaying), func(e packed.Event) bool { return e == newest })
+	whole.Events = append(whole.Events, newest)
+
+	v := s.Read(whole).viewer(silence)
+	p := v.summary()
+	p.Sessions, p.Steps = []reconnect.Session{}, []reconnect.Mark{}
+	for _, session := range v.Sessions {
+		if session.Admitted() {
+			p.Sessions = append(p.Sessions, v.session(session))
+		}
+	}
+	for _, entry := range v.Entries {
+		if !entry.Is(reconnect.Playing) {
+			p.Steps = append(p.Steps, reconnect.Mark{At: entry.At, Step: entry.Step, Session: entry.Session, Reason: entry.Reason, Fault: entry.Fault})
+		}
+	}
+	p.Sessions = p.Sessions[max(len(p.Sessions)-maxSessionsShown, 0):]
+	p.Steps = p.Steps[max(len(p.Steps)-maxStepsShown, 0):]
+	return p
 }
 
-// glance is the live view of a player without their sessions and steps.
-func (w *Watcher) glance(t *track, r reading, clock *clock) reconnect.Player {
-	last := &r.Entries[len(r.Entries)-1]
-	p := reconnect.Player{ID: t.Player, Match: r.match, Status: reconnect.Gone, Attributes: r.attributes(last, last)}
-	if r.Holder == nil {
+func bothPlaying(a, b packed.Event) bool {
+	return a.Step() == reconnect.Playing && b.Step() == reconnect.Playing
+}
+
+// viewer looks at the match that a player entered last, at one moment.
+type viewer struct {
+	*match
+	source     Source
+	player     string
+	attributes reconnect.Attributes
+	now        time.Time
+	next       time.Time // the nearest deadline that was asked about and is still to come
+}
+
+func (r *Reading) viewer(silence time.Duration) *viewer {
+	entered := func(m *match) time.Time {
+		if m.Holder == nil {
+			return time.Time{}
+		}
+		return m.Holder.First.At
+	}
+	m := slices.MaxFunc(r.matches, func(a, b *match) int { return entered(a).Compare(entered(b)) })
+	return &viewer{
+		match: m, source: r.source, player: r.page.Player,
+		attributes: m.attributes(m.newest(), m.newest()), now: r.page.Newest().Add(silence),
+	}
+}
+
+func (v *viewer) reached(deadline time.Time) bool {
+	if !deadline.After(v.now) {
+		return true
+	}
+	if v.next.IsZero() || deadline.Before(v.next) {
+		v.next = deadline
+	}
+	return false
+}
+
+// summary is the live view without the sessions and steps.
+func (v *viewer) summary() reconnect.Player {
+	p := reconnect.Player{ID: v.player, Match: v.id, Status: reconnect.Gone, Attributes: v.attributes}
+	if v.Holder == nil {
 		return p
 	}
-	p.Status = w.status(r.Holder, p.Attributes, clock)
-	if held := r.Holder.Held(); held != nil && p.Status == reconnect.Away {
-		p.GraceEndsAt = w.graceEnd(held, p.Attributes)
+	p.Status = v.status(v.Holder)
+	if held := v.Holder.Held(); held != nil && p.Status == reconnect.Away {
+		p.GraceEndsAt = v.graceEnd(held)
 	}
-	for _, s := range r.Sessions {
-		if s.Next != nil && counted(s, clock) && r.Holder.Ended == nil && r.Holder.Released == nil {
-			p.Duplicate, p.DuplicateSince = true, earlier(p.DuplicateSince, s.Next.Opened.At)
+	for _, s := range v.Sessions {
+		if !p.Duplicate && s.Next != nil && v.counted(s) && v.Holder.Ended == nil && v.Holder.Released == nil {
+			p.Duplicate, p.DuplicateSince = true, s.Next.Opened.At
 		}
 	}
 	return p
 }
 
-func (w *Watcher) status(s *timeline.Session, attributes reconnect.Attributes, clock *clock) reconnect.Status {
+func (v *viewer) status(s *timeline.Session) reconnect.Status {
 	noticed := cmp.Or(s.Ended, s.Detected)
 	switch {
-	case s.Released != nil || final(s.Ended):
+	case s.Released != nil || leavesNoSlot(s.Ended):
 		return reconnect.Gone
-	case noticed != nil && clock.reached(noticed.At.Add(patience(w.terms(noticed.At, attributes)))):
+	case noticed != nil && v.reached(noticed.At.Add(longestWait(v.terms(noticed)))):
 		return reconnect.Gone // the release was never reported
-	case noticed != nil || silent(s, clock):
+	case noticed != nil || v.silent(s):
 		return reconnect.Away
 	default:
 		return reconnect.Connected
 	}
 }
 
-// final reports whether a session's end leaves no slot behind. A tap sees only
-// that a socket closed, and cannot tell.
-func final(end *timeline.Entry) bool {
+// leavesNoSlot reports whether a session's end is also its slot's. A tap sees
+// only that a socket closed, and cannot tell.
+func leavesNoSlot(end *timeline.Entry) bool {
 	return end.Is(reconnect.Closed) && (end.FromServer() || end.Reason.GoodCause())
 }
 
-func silent(s *timeline.Session, clock *clock) bool {
-	return s.Dropped != nil && !clock.reached(s.Dropped.At.Add(healedAfter))
+func (v *viewer) silent(s *timeline.Session) bool {
+	return s.Dropped != nil && !v.reached(s.Dropped.At.Add(healedAfter))
 }
 
 // counted reports whether the server still counts a session. A superseded one
 // whose end never comes was lost with its sender, and is no ghost.
-func counted(s *timeline.Session, clock *clock) bool {
+func (v *viewer) counted(s *timeline.Session) bool {
 	if s.Ended != nil || s.Released != nil || s.Unlisted != nil {
 		return false
 	}
-	return s.Next == nil || (s.Next.ID != s.ID && !clock.reached(s.Next.Opened.At.Add(timeline.Linger)))
+	return s.Next == nil ||
+		(s.Next.ID != s.ID && !lapsed(v.History, s, s.Next) && !v.reached(s.Next.Opened.At.Add(timeline.Linger)))
 }
 
-func (w *Watcher) graceEnd(held *timeline.Entry, attributes reconnect.Attributes) time.Time {
-	if grace := w.terms(held.At, attributes).Grace; grace > 0 {
+func (v *viewer) terms(at *timeline.Entry) reconnect.Terms {
+	return reconnect.Terms{Grace: at.Grace}.Or(v.source.terms(at.At, v.attributes))
+}
+
+func (v *viewer) graceEnd(held *timeline.Entry) time.Time {
+	if grace := v.terms(held).Grace; grace > 0 && grace != reconnect.Forever {
 		return held.At.Add(grace.Duration())
 	}
 	return time.Time{}
 }
 
-// view is the whole live view of a player.
-func (w *Watcher) view(t *track) reconnect.Player {
-	clock := w.clockOf(t)
-	r := latest(w.read(t, clock))
-	p := w.glance(t, r, clock)
-	p.Sessions, p.Steps = []reconnect.Session{}, []reconnect.Mark{}
-	for _, s := range r.Sessions {
-		if s.Admitted() {
-			p.Sessions = append(p.Sessions, w.sessionView(r, s, p.Attributes, clock))
-		}
-	}
-	p.Sessions = p.Sessions[max(len(p.Sessions)-maxSessionsShown, 0):]
-	for _, entry := range r.Entries[max(len(r.Entries)-maxStepsShown, 0):] {
-		p.Steps = append(p.Steps, reconnect.Mark{At: entry.At, Step: entry.Step, Session: entry.Session, Reason: entry.Reason, Fault: entry.Fault})
-	}
-	return p
-}
-
-func (w *Watcher) sessionView(r reading, s *timeline.Session, attributes reconnect.Attributes, clock *clock) reconnect.Session {
+func (v *viewer) session(s *timeline.Session) reconnect.Session {
 	end := cmp.Or(s.Ended, s.Released, s.Unlisted)
 	view := reconnect.Session{
 		ID: s.ID, OpenedAt: cmp.Or(s.Opened, s.First).At, EndedAt: end.Time(), Reason: end.Why(),
-		Token: timeline.Granted(r.LastGrant(s, time.Time{})),
+		Token: timeline.Granted(v.LastGrant(s, time.Time{})),
 	}
-	dead := s.Detected != nil || s.Next != nil || silent(s, clock)
+	dead := s.Detected != nil || s.Next != nil || v.silent(s)
 	if dead || lost(s) {
 		view.DroppedAt = cmp.Or(s.Dropped, s.Detected).Time()
 	}
 	if held := s.Held(); held != nil {
-		view.HeldUntil = w.graceEnd(held, attributes)
+		view.HeldUntil = v.graceEnd(held)
 	}
-	switch open := counted(s, clock); {
+	switch open := v.counted(s); {
 	case open && s.Next != nil:
-		view.Ghost, view.Overlap = true, reconnect.Between(s.Next.Opened.At, clock.now)
+		view.Ghost, view.Overlap = true, reconnect.Between(s.Next.Opened.At, v.now)
 	case open:
-		view.Ghost = dead && w.status(s, attributes, clock) != reconnect.Gone
+		view.Ghost = dead && v.status(s) != reconnect.Gone
 	case end == nil:
 		view.EndedAt = s.Next.Opened.At
 	case s.Next != nil && (s.Listed != nil || s.Outlived()):
 		view.Overlap = max(reconnect.Between(s.Next.Opened.At, end.At), 0)
 	}
 	return view
-}
-
-// appendSearchText writes what a query's words are looked for in.
-func appendSearchText(text []byte, p reconnect.Player) []byte {
-	add := func(word string) { text = append(append(text, strings.ToLower(word)...), ' ') }
-	add(p.ID)
-	add(p.Match)
-	for _, name := range p.Attributes.SortedNames(make([]string, 0, 16)) {
-		add(p.Attributes.Text(name))
-	}
-	return text
 }

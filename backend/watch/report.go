@@ -10,19 +10,19 @@ import (
 
 const maxAttributes = 200 // merged from all of a player's events
 
-// report is an episode as a capture that has yet to be diagnosed. Its timeline is scratch memory.
-func (w *Watcher) report(t *track, r reading, e *episode, m *memo) reconnect.Report {
+// report is an episode as a capture that has yet to be stamped and diagnosed.
+// What it takes from the events must be covered by digest.
+func (r *Reading) report(m *match, e *episode) reconnect.Report {
 	report := reconnect.Report{
-		ID: m.Link.ID, Kind: reconnect.Capture, Source: w.options.Source, Player: t.Player, Match: r.match,
-		Attributes:      r.attributes(e.first(), e.last()),
-		ChangesComplete: w.options.ChangesComplete,
+		ID: r.captureID(m, e), Kind: reconnect.Capture, Source: r.source.Name, Player: r.page.Player, Match: m.id,
+		Attributes:      m.attributes(e.first(), e.last()),
+		ChangesComplete: r.source.ChangesComplete,
 	}
-	m.Stamps.fill(&report)
 	if e.foreign {
 		report.Outcome = reconnect.OutcomeNoDrop
 	}
-	earlier := background(r.History, e.origin, e.entries)
-	report.Timeline = w.excerpt[:0]
+	earlier := background(m.History, e.origin, e.entries)
+	report.Timeline = make([]reconnect.Event, 0, len(earlier)+len(e.entries))
 	for _, entry := range earlier {
 		report.Timeline = append(report.Timeline, bare(entry))
 	}
@@ -34,8 +34,7 @@ func (w *Watcher) report(t *track, r reading, e *episode, m *memo) reconnect.Rep
 			graceFrom = entry.At
 		}
 	}
-	w.excerpt = report.Timeline
-	report.Policy = w.terms(graceFrom, report.Attributes)
+	report.Policy = r.source.terms(graceFrom, report.Attributes)
 	return report
 }
 
@@ -63,10 +62,10 @@ func bare(entry *timeline.Entry) reconnect.Event {
 
 // attributes are the player's as of one step. The steps from there to another
 // add to them, but do not override what held at the time.
-func (r reading) attributes(at, until *timeline.Entry) reconnect.Attributes {
+func (m *match) attributes(at, until *timeline.Entry) reconnect.Attributes {
 	var merged reconnect.Attributes
 	shared := true // merged is still an event's own map
-	for _, entry := range r.Entries[:until.Index+1] {
+	for _, entry := range m.Entries[:until.Index+1] {
 		switch {
 		case len(entry.Attributes) == 0 || len(merged) >= maxAttributes:
 		case merged == nil:

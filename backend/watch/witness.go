@@ -10,7 +10,7 @@ import (
 
 // reconcile rewrites what a tap or a client saw into the server's names for
 // sessions and matches, so that both accounts of a drop read as one.
-func reconcile(events []reconnect.Event) []reconnect.Event {
+func reconcile(events []*record) []*record {
 	outsider := outsiders(events)
 	if outsider == nil {
 		return events
@@ -20,7 +20,7 @@ func reconcile(events []reconnect.Event) []reconnect.Event {
 	var ended bool
 	kept := events[:0]
 	for _, e := range events {
-		if outsider(&e) && !rename(&e, names, current, ended) {
+		if outsider(e) && !rename(e, names, current, ended) {
 			continue
 		}
 		if admits(e.Step) || current == "" {
@@ -34,40 +34,37 @@ func reconcile(events []reconnect.Event) []reconnect.Event {
 
 // outsiders tells the events whose session IDs are not the server's. It is nil
 // if there are none, or if the server has named no session.
-func outsiders(events []reconnect.Event) func(*reconnect.Event) bool {
-	if !slices.ContainsFunc(events, func(e reconnect.Event) bool { return !timeline.FromServer(&e) }) {
+func outsiders(events []*record) func(*record) bool {
+	if !slices.ContainsFunc(events, func(e *record) bool { return !timeline.FromServer(&e.Event) }) {
 		return nil
 	}
 	servers := map[string]bool{}
-	for i := range events {
-		if e := &events[i]; timeline.FromServer(e) && e.Session != "" {
+	for _, e := range events {
+		if timeline.FromServer(&e.Event) && e.Session != "" {
 			servers[e.Session] = true
 		}
 	}
-	outsider := func(e *reconnect.Event) bool {
+	outsider := func(e *record) bool {
 		return e.By == reconnect.ByTap || (e.By == reconnect.ByClient && e.Session != "" && !servers[e.Session])
 	}
-	for i := range events {
-		if len(servers) > 0 && outsider(&events[i]) {
-			return outsider
-		}
+	if len(servers) > 0 && slices.ContainsFunc(events, outsider) {
+		return outsider
 	}
 	return nil
 }
 
 // pairSessions finds the server's name for each outside session whose handshake
 // the server saw too. An answered session that it did not see keeps its own name.
-func pairSessions(events []reconnect.Event, outsider func(*reconnect.Event) bool) map[string]string {
+func pairSessions(events []*record, outsider func(*record) bool) map[string]string {
 	names, taken := map[string]string{}, map[int]bool{}
 	refuses := func(step reconnect.Step) bool { return step == reconnect.Refused }
 	attempts := func(step reconnect.Step) bool { return step == reconnect.Attempted }
 	for _, alike := range []func(reconnect.Step) bool{admits, refuses, attempts} {
-		for i := range events {
-			e := &events[i]
+		for i, e := range events {
 			if !alike(e.Step) || !outsider(e) || names[e.Session] != "" {
 				continue
 			}
-			twin := nearest(events, i, func(j int) bool { return !taken[j] && alike(events[j].Step) && timeline.FromServer(&events[j]) })
+			twin := nearest(events, i, func(j int) bool { return !taken[j] && alike(events[j].Step) && timeline.FromServer(&events[j].Event) })
 			if twin >= 0 {
 				names[e.Session], taken[twin] = events[twin].Session, true
 			} else if e.Step != reconnect.Joined {
@@ -80,9 +77,9 @@ func pairSessions(events []reconnect.Event, outsider func(*reconnect.Event) bool
 
 // nearest finds the event closest in time to events[i] that fits and can be an
 // echo of it, or gives -1.
-func nearest(events []reconnect.Event, i int, fits func(int) bool) int {
+func nearest(events []*record, i int, fits func(int) bool) int {
 	best, distance := -1, timeline.Echo
-	from, _ := slices.BinarySearchFunc(events, events[i].At.Add(-distance), func(e reconnect.Event, at time.Time) int { return e.At.Compare(at) })
+	from, _ := slices.BinarySearchFunc(events, events[i].At.Add(-distance), func(e *record, at time.Time) int { return e.At.Compare(at) })
 	for j := from; j < len(events) && events[j].At.Sub(events[i].At) <= distance; j++ {
 		if apart := events[j].At.Sub(events[i].At).Abs(); apart <= distance && fits(j) {
 			best, distance = j, apart
@@ -92,7 +89,7 @@ func nearest(events []reconnect.Event, i int, fits func(int) bool) int {
 }
 
 // rename gives an outside event the server's names, and reports whether to keep it.
-func rename(e *reconnect.Event, names map[string]string, current string, ended bool) bool {
+func rename(e *record, names map[string]string, current string, ended bool) bool {
 	own := e.Session
 	name, paired := names[own]
 	switch {

@@ -2,7 +2,6 @@ package checklist
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -12,15 +11,14 @@ import (
 
 // recorder is the Evidence of a check that runs without a console.
 type recorder struct {
-	mu      sync.Mutex
-	watcher *watch.Watcher
-	reports []reconnect.Report
+	source watch.Source
+
+	mu     sync.Mutex
+	events []reconnect.Event
 }
 
 func newRecorder(server Server) *recorder {
-	watcher := watch.New(watch.Options{Source: "check"})
-	watcher.SetPolicy(time.Time{}, reconnect.Policy{Terms: server.Terms()})
-	return &recorder{watcher: watcher}
+	return &recorder{source: watch.Source{Name: "check", Terms: watch.Always(server.Terms())}}
 }
 
 // Terms are the server's, as far as they are known.
@@ -31,25 +29,26 @@ func (s Server) Terms() reconnect.Terms {
 func (r *recorder) observe(events ...reconnect.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.watcher.Observe(events...)
+	r.events = append(r.events, events...)
+}
+
+func (r *recorder) stream() *watch.Stream {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	stream := watch.NewStream(r.source)
+	stream.Add(r.events...)
+	return stream
 }
 
 func (r *recorder) Player(id string) (reconnect.Player, bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.watcher.Player(id)
+	return r.stream().View(id, time.Now())
 }
 
-func (r *recorder) Reports(_ context.Context, player string) ([]reconnect.Report, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.watcher.Advance(time.Now().UTC())
-	changes := r.watcher.Drain()
-	r.reports = slices.DeleteFunc(r.reports, func(old reconnect.Report) bool {
-		revised := slices.ContainsFunc(changes.Captures, func(c reconnect.Report) bool { return c.ID == old.ID })
-		return revised || slices.Contains(changes.Retracted, old.ID)
-	})
-	r.reports = append(r.reports, changes.Captures...)
-	slices.SortStableFunc(r.reports, func(a, b reconnect.Report) int { return a.At.Compare(b.At) })
-	return slices.DeleteFunc(slices.Clone(r.reports), func(report reconnect.Report) bool { return report.Player != player }), nil
+func (r *recorder) Reports(_ context.Context, player string) (reports []reconnect.Report, _ error) {
+	for _, capture := range r.stream().Close() {
+		if capture.Player == player && !capture.Due.After(time.Now()) {
+			reports = append(reports, capture.Report)
+		}
+	}
+	return reports, nil
 }

@@ -40,16 +40,15 @@ func Record(ctx context.Context, s Scenario) (Result, []Frame, error) {
 
 	var frames []Frame
 	var shown []reconnect.Player
-	watcher, observed := s.watcher(), 0
+	stream, observed := watch.NewStream(s.source()), 0
 	for at := time.Duration(0); at < result.Duration+interval && ctx.Err() == nil; at += interval {
 		sim.Advance(min(at, result.Duration))
-		watcher.Observe(sim.events[observed:]...)
+		stream.Add(sim.events[observed:]...)
 		observed = len(sim.events)
-		watcher.Advance(sim.Edge.Now())
-		watcher.Drain()
+		stream.Advance(sim.Edge.Now())
 
 		frame := Frame{At: reconnect.MillisOf(sim.Elapsed()), Arena: sim.Match.View()}
-		if players := watched(watcher, s.Cast()); !reflect.DeepEqual(players, shown) {
+		if players := watched(stream, s.Cast(), sim.Edge.Now()); !reflect.DeepEqual(players, shown) {
 			frame.Players, shown = players, players
 		}
 		frames = append(frames, frame)
@@ -57,10 +56,10 @@ func Record(ctx context.Context, s Scenario) (Result, []Frame, error) {
 	return result, frames, ctx.Err()
 }
 
-func watched(watcher *watch.Watcher, cast []string) []reconnect.Player {
+func watched(stream *watch.Stream, cast []string, now time.Time) []reconnect.Player {
 	var players []reconnect.Player
 	for _, id := range cast {
-		if player, known := watcher.Player(id); known {
+		if player, known := stream.View(id, now); known {
 			players = append(players, player)
 		}
 	}

@@ -38,28 +38,12 @@ func Run(ctx context.Context, s Scenario) (Result, error) {
 
 // Judge makes reports of a finished run's events, and checks them.
 func (s Scenario) Judge(events []reconnect.Event) Result {
-	watcher := s.watcher()
-	watcher.Advance(Epoch())
-	watcher.Observe(events...)
-	reports := append([]reconnect.Report{}, watcher.Drain().Captures...)
-
-	// No more is coming, so let the watcher stop waiting for any drop's next step.
-	terms := s.Terms()
-	watcher.Advance(Epoch().Add((terms.HeartbeatTimeout + terms.Grace).Duration() + time.Minute))
-	late := watcher.Drain()
-	for _, report := range late.Captures {
-		late.Retracted = append(late.Retracted, report.ID) // a revision replaces what it revises
-	}
-	reports = slices.DeleteFunc(reports, func(r reconnect.Report) bool { return slices.Contains(late.Retracted, r.ID) })
-	reports = append(reports, late.Captures...)
-	slices.SortStableFunc(reports, func(a, b reconnect.Report) int { return a.At.Compare(b.At) })
+	reports := s.source().Reports(events)
 	return Result{Failures: s.Check(reports), Reports: reports, Events: events}
 }
 
-func (s Scenario) watcher() *watch.Watcher {
-	watcher := watch.New(watch.Options{Source: Source, ChangesComplete: true})
-	watcher.SetPolicy(Epoch(), reconnect.Policy{Terms: s.Terms()})
-	return watcher
+func (s Scenario) source() watch.Source {
+	return watch.Source{Name: Source, ChangesComplete: true, Terms: watch.Always(s.Terms())}
 }
 
 // Check says, a sentence each, how reports given oldest first fall short of what

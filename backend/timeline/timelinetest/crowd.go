@@ -3,6 +3,8 @@ package timelinetest
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -18,19 +20,20 @@ const (
 	gapInBatches = 150 // 3 s
 )
 
-// Crowd makes the events of a busy game, for benchmarks. Its players take turns
-// to drop and resume, and token renewals make up the rest of the traffic.
+// Crowd makes the events of a busy game, for benchmarks. Its players drop at
+// random and resume, and token renewals make up the rest of the traffic.
 type Crowd struct {
 	sessions []int // how many each player has had
 	away     map[int]bool
-	drops    int
+	returns  []int // the players who are away, in the order of their drops
+	random   *rand.Rand
 	renewals int
 }
 
 // NewCrowd makes a crowd, and hands join the batches of its joining. It needs
 // over 6,000 players, as that many are away at once.
 func NewCrowd(players int, now time.Time, join func(...reconnect.Event)) *Crowd {
-	c := &Crowd{sessions: make([]int, players), away: map[int]bool{}}
+	c := &Crowd{sessions: make([]int, players), away: map[int]bool{}, random: rand.New(rand.NewPCG(1, 1))}
 	attributes := reconnect.Attributes{"platform": "android", "connection": "cellular", "build": "1.4.2"}
 	var batch []reconnect.Event
 	for player := range players {
@@ -48,18 +51,18 @@ func NewCrowd(players int, now time.Time, join func(...reconnect.Event)) *Crowd 
 func (c *Crowd) Next(now time.Time) []reconnect.Event {
 	events := make([]reconnect.Event, 0, CrowdBatch)
 	for range dropsInBatch {
-		if earlier := c.drops - dropsInBatch*gapInBatches; earlier >= 0 {
-			player := c.dropper(earlier)
+		if len(c.returns) == dropsInBatch*gapInBatches {
+			player := c.returns[0]
+			c.returns = c.returns[1:]
 			delete(c.away, player)
 			c.sessions[player]++
 			for _, step := range []reconnect.Step{reconnect.Attempted, reconnect.Accepted, reconnect.Restored, reconnect.Synced} {
 				events = append(events, c.event(player, now, step))
 			}
 		}
-		player := c.dropper(c.drops)
-		c.away[player] = true
+		player := c.dropper(events)
+		c.away[player], c.returns = true, append(c.returns, player)
 		events = append(events, c.event(player, now, reconnect.Dropped), c.event(player, now, reconnect.Held))
-		c.drops++
 	}
 	for ; len(events) < CrowdBatch; c.renewals++ {
 		if player := c.renewals % len(c.sessions); !c.away[player] {
@@ -69,9 +72,15 @@ func (c *Crowd) Next(now time.Time) []reconnect.Event {
 	return events
 }
 
-// dropper strides through the players, so that a match's drops are far apart.
-func (c *Crowd) dropper(drop int) int {
-	return drop * 7919 % len(c.sessions)
+// dropper picks a player who is neither away nor in this batch.
+func (c *Crowd) dropper(batch []reconnect.Event) int {
+	for {
+		player := c.random.IntN(len(c.sessions))
+		name := fmt.Sprint("p-", player)
+		if !c.away[player] && !slices.ContainsFunc(batch, func(e reconnect.Event) bool { return e.Player == name }) {
+			return player
+		}
+	}
 }
 
 func (c *Crowd) event(player int, at time.Time, step reconnect.Step) reconnect.Event {

@@ -68,6 +68,6 @@ func startTap(upstream string) (server, error) {
 	source, err := c.Hub.Source(context.Background(), "game")
 	return server{
 		address: strings.TrimPrefix(c.Taps.List()[0].URL, "ws://"),
-		count:   func() (int, error) { return source.Players(watch.Query{Limit: 1}).Counts.Connected, nil },
+		count:   func() (int, error) { return source.Select(watch.Query{Limit: 1}).Counts.Connected, nil },
 	}, err
 }

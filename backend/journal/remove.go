@@ -1,0 +1,149 @@
+package journal
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/store"
+	"github.com/rejoin-console/rejoin/backend/watch"
+)
+
+// Nothing here touches a capture, and none of it may run beside a Cut of the same source.
+
+// youngest is the age below which a page outlasts any quota, so that each of its drops is stored first.
+const youngest = 15 * time.Minute
+
+// Expire removes a source's pages that arrived before a time, and then the oldest until the rest fit in a quota.
+func (j *Journal) Expire(ctx context.Context, source string, before time.Time, quotaBytes int64, now time.Time) error {
+	const oldest = "stored_at < ?2 ORDER BY stored_at"
+	if err := j.removePages(ctx, source, nil, oldest, before.UnixMilli()); err != nil {
+		return err
+	}
+	if err := j.removePages(ctx, source, &quotaBytes, oldest, now.Add(-youngest).UnixMilli()); err != nil {
+		return err
+	}
+	return j.db.Exec(ctx, "DELETE FROM set_aside WHERE source = ? AND stored_at < ?", source, before.UnixMilli())
+}
+
+// Forget removes a player's pages, so that nothing before now bears on their next drop.
+func (j *Journal) Forget(ctx context.Context, source, player string) error {
+	return j.removePages(ctx, source, nil, "player = ?2 ORDER BY minute", player)
+}
+
+// removePages takes the pages that meet a condition, a few to a transaction, and stops early once under a quota.
+func (j *Journal) removePages(ctx context.Context, source string, quota *int64, condition string, value any) error {
+	for more := true; more; {
+		if err := j.db.Write(ctx, func(tx *store.Tx) error {
+			used, _, err := store.One(tx, store.Column[int64], "SELECT bytes FROM journals WHERE source = ?", source)
+			if more = false; err != nil || (quota != nil && used <= *quota) {
+				return err
+			}
+			rows, err := pageRows(tx, condition+" LIMIT 200", source, value)
+			if more = len(rows) > 0; !more {
+				return err
+			}
+			e := &edit{tx: tx, source: source}
+			for _, row := range rows {
+				if quota == nil || used+int64(e.growth) > *quota {
+					err = errors.Join(err, j.removePage(e, row))
+				}
+			}
+			return errors.Join(err, e.close())
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Journal) removePage(e *edit, row pageRow) error {
+	e.growth -= len(row.body)
+	next, _, err := store.One(e.tx, store.Column[*watch.Minute],
+		"SELECT min(minute) FROM pages WHERE source = ? AND player = ? AND minute > ?", e.source, row.player, row.minute)
+	if p, damage := j.codec.decode(row); err == nil && damage == nil {
+		err = e.removeMarks(row.player, p.marks(next))
+	} else if err == nil {
+		err = e.removeAllMarks(row.player)
+	}
+	return errors.Join(err, e.tx.Exec("DELETE FROM pages WHERE key = ?", row.key))
+}
+
+// removeAllMarks is for marks that no readable page lists. It has to scan the whole source.
+func (e *edit) removeAllMarks(player string) error {
+	return errors.Join(
+		e.tx.Exec("DELETE FROM stays WHERE source = ? AND player = ?", e.source, player),
+		e.tx.Exec("DELETE FROM drops WHERE source = ? AND player = ?", e.source, player))
+}
+
+// Erase removes every event of a player, from one source or from all.
+func (j *Journal) Erase(ctx context.Context, only, player string) error {
+	sources, err := j.Sources(ctx)
+	for _, source := range sources {
+		if err == nil && (only == "" || only == source) {
+			err = errors.Join(j.eraseFromBatches(ctx, source, player), j.Forget(ctx, source, player), j.eraseFromSetAside(ctx, source, player))
+		}
+	}
+	return err
+}
+
+func (j *Journal) eraseFromBatches(ctx context.Context, source, player string) error {
+	kept := map[int64][]byte{}
+	var seq int64
+	var body []byte
+	if err := store.Each(j.db.Reader(ctx), []any{&seq, &body}, func() error {
+		batch, damage := j.codec.decompress(body)
+		if damage != nil {
+			batch = "" // it may hold the player's events, and nobody's can be read
+		}
+		rest := Batch(batch).Without(player)
+		if len(rest) < len(batch) || damage != nil {
+			kept[seq] = j.codec.compress(rest)
+		}
+		return nil
+	}, "SELECT seq, events FROM batches WHERE source = ?", source); err != nil {
+		return err
+	}
+	for seq, body := range kept {
+		if err := j.db.Exec(ctx, "UPDATE batches SET events = coalesce(?, x'') WHERE seq = ?", body, seq); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eraseFromSetAside also empties the parts that may hold anyone's events.
+func (j *Journal) eraseFromSetAside(ctx context.Context, source, player string) error {
+	return j.db.Write(ctx, func(tx *store.Tx) error {
+		hadPages, err := tx.Changed("DELETE FROM set_aside WHERE source = ? AND player = ?", source, player)
+		if hadPages {
+			err = (&edit{tx: tx, source: source}).removeAllMarks(player)
+		}
+		return errors.Join(err, tx.Exec("UPDATE set_aside SET body = x'' WHERE source = ? AND player = ''", source))
+	})
+}
+
+// Clear removes all of a source's events.
+func (j *Journal) Clear(ctx context.Context, source string) error {
+	// The large tables go in parts, so that other writers have their turns.
+	for _, statement := range []string{
+		"DELETE FROM batches WHERE source = ?",
+		"DELETE FROM pages WHERE key IN (SELECT key FROM pages WHERE source = ? LIMIT 2000)",
+		"DELETE FROM stays WHERE source = ?1 AND until IN (SELECT until FROM stays WHERE source = ?1 LIMIT 10000)",
+		"DELETE FROM drops WHERE source = ?1 AND at IN (SELECT at FROM drops WHERE source = ?1 LIMIT 10000)",
+		"DELETE FROM stale_spans WHERE source = ?",
+		"DELETE FROM age_limits WHERE source = ?",
+		"DELETE FROM set_aside WHERE source = ?",
+		"DELETE FROM journals WHERE source = ?",
+	} {
+		for more := true; more; {
+			if err := j.db.Write(ctx, func(tx *store.Tx) (err error) {
+				more, err = tx.Changed(statement, source)
+				return err
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

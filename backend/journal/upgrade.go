@@ -1,0 +1,109 @@
+package journal
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/gob"
+	"strings"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/packed"
+	"github.com/rejoin-console/rejoin/backend/store"
+	"github.com/rejoin-console/rejoin/backend/watch"
+)
+
+//go:embed schema.sql
+var schema string
+
+// Migration makes the journal's tables, and turns each checkpoint of release 1.0
+// into a batch of its events. The batches of that release need no change.
+var Migration = store.Migration{Version: 13, Up: func(tx *store.Tx) error {
+	codec, err := newCodec()
+	if err == nil {
+		err = tx.Exec(schema)
+	}
+	if err != nil {
+		return err
+	}
+	sources, err := store.All(tx, store.Column[string], "SELECT DISTINCT source FROM checkpoint_parts")
+	if err != nil {
+		return err
+	}
+	for _, source := range sources {
+		if err := convertCheckpoint(tx, codec, source); err != nil {
+			return err
+		}
+	}
+	return tx.Exec("DROP TABLE checkpoint_parts")
+}}
+
+// checkpoint is what is needed of a gob stream of release 1.0. The names of the fields are that release's.
+type checkpoint struct {
+	Syncs  bool
+	Tracks int
+}
+
+type checkpointTrack struct {
+	Player string
+	Log    []packed.Event
+	Stays  []struct {
+		Match  string
+		Joined time.Time
+	}
+}
+
+func convertCheckpoint(tx *store.Tx, codec codec, source string) error {
+	parts, err := store.All(tx, store.Column[[]byte], "SELECT state FROM checkpoint_parts WHERE source = ? ORDER BY part", source)
+	if err != nil {
+		return err
+	}
+	body := bytes.Join(parts, nil)
+	var head checkpoint
+	var tracks []checkpointTrack
+	if damage := guard(func() (err error) {
+		head, tracks, err = readCheckpoint(codec, body)
+		return err
+	}); damage != nil {
+		if err := (aside{body: body, cause: damage}).store(tx, source); err != nil {
+			return err
+		}
+	}
+
+	var known watch.Source
+	for _, track := range tracks {
+		var batch Batch
+		for _, event := range track.Log {
+			if batch = packed.AppendEntry(batch, track.Player, event); head.Syncs {
+				known.NoteSynced(event.At())
+			}
+		}
+		if err := insertBatch(tx, source, codec.compress(batch)); err != nil {
+			return err
+		}
+		// The joins themselves may be long gone, and a match is timed from its first.
+		for _, stay := range track.Stays {
+			if joined := watch.InstantOf(stay.Joined); !stay.Joined.IsZero() {
+				if err := insertStay(tx, source, track.Player, watch.Stay{Match: stay.Match, Since: joined, Until: joined - 1, Joined: true}); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return storeSyncsSince(tx, source, known.SyncsSince)
+}
+
+// readCheckpoint gives the tracks before any damage.
+func readCheckpoint(codec codec, body []byte) (head checkpoint, tracks []checkpointTrack, err error) {
+	state, damage := codec.decompress(body)
+	if damage != nil {
+		return head, nil, damage
+	}
+	decoder := gob.NewDecoder(strings.NewReader(state))
+	for err = decoder.Decode(&head); err == nil && len(tracks) < head.Tracks; {
+		var track checkpointTrack
+		if err = decoder.Decode(&track); err == nil {
+			tracks = append(tracks, track)
+		}
+	}
+	return head, tracks, err
+}

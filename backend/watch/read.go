@@ -1,0 +1,113 @@
+package watch
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/packed"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
+)
+
+// bareHandshake is how soon a second drop continues the first where the source
+// reports no synced, and so cannot say that the first was over.
+const bareHandshake = time.Second
+
+// Source is what is known of the origin of some events.
+type Source struct {
+	Name            string
+	ChangesComplete bool // it reports every change made while a player is away
+
+	// Terms gives those that applied to a player at a time. Nil means that none were stated.
+	Terms func(at time.Time, player reconnect.Attributes) reconnect.Terms
+
+	// SyncsSince is from when the source reports synced, or zero if it never has. NoteSynced sets it.
+	SyncsSince time.Time
+}
+
+// Always gives every player the same terms at all times.
+func Always(terms reconnect.Terms) func(time.Time, reconnect.Attributes) reconnect.Terms {
+	return func(time.Time, reconnect.Attributes) reconnect.Terms { return terms }
+}
+
+// NoteSynced records that the source sent a synced of some time. Older drops
+// stay as they were, since the game may have begun to report it only then.
+func (s *Source) NoteSynced(at time.Time) {
+	// Rounded, so that a backlog sent newest first seldom moves it.
+	since := at.Add(-lateReturn).Truncate(time.Hour)
+	if s.SyncsSince.IsZero() || since.Before(s.SyncsSince) {
+		s.SyncsSince = since
+	}
+}
+
+func (s Source) terms(at time.Time, player reconnect.Attributes) reconnect.Terms {
+	if s.Terms == nil {
+		return reconnect.Terms{}
+	}
+	return s.Terms(at, player)
+}
+
+// Reading is what one page says.
+type Reading struct {
+	source  Source
+	page    Page
+	syncs   bool // the source reports synced
+	matches []*match
+}
+
+// match is the part of a reading that is in one match.
+type match struct {
+	*timeline.History
+	id       string
+	records  []*record // one for each entry
+	episodes []*episode
+	cutoff   time.Time // from when its events are carried to the next page
+}
+
+// record is an event as it is read, beside the form in which it was sent.
+type record struct {
+	reconnect.Event
+	sent    packed.Event
+	context bool // carried only to say who held the slot
+}
+
+// Read cuts a page into drops.
+func (s Source) Read(page Page) *Reading {
+	r := &Reading{source: s, page: page}
+	r.syncs = !s.SyncsSince.IsZero() && !page.Minute.Start().Before(s.SyncsSince)
+	handshake := bareHandshake
+	if r.syncs {
+		handshake = timeline.Handshake
+	}
+	records := unpack(page)
+	settleTies(records)
+	for _, inMatch := range byMatch(reconcile(records)) {
+		events := make([]reconnect.Event, len(inMatch))
+		for i, record := range inMatch {
+			events[i] = record.Event
+		}
+		m := &match{History: timeline.Read(events, handshake), id: events[0].Match, records: inMatch}
+		m.episodes = cut(m.History, m.isContext)
+		for _, e := range m.episodes {
+			e.draft = r.draft(m, e)
+		}
+		m.cutoff = r.cutoff(m)
+		r.matches = append(r.matches, m)
+	}
+	return r
+}
+
+func unpack(page Page) []*record {
+	all := slices.Concat(page.Carried.Context, page.Carried.Events, page.Events)
+	storage, records := make([]record, len(all)), make([]*record, len(all))
+	for i, event := range all {
+		storage[i] = record{Event: event.Unpack(), sent: event, context: i < len(page.Carried.Context)}
+		records[i] = &storage[i]
+	}
+	slices.SortStableFunc(records, func(a, b *record) int { return inOrder(a.sent, b.sent) })
+	return records
+}
+
+func (m *match) isContext(entry *timeline.Entry) bool { return m.records[entry.Index].context }
+
+func (m *match) newest() *timeline.Entry { return &m.Entries[len(m.Entries)-1] }
