@@ -26,10 +26,7 @@ func (in *Inbox) Add(ctx context.Context, report reconnect.Report) (string, erro
 	if err := r.identify(report, salt); err != nil {
 		return "", err
 	}
-	return r.ID, in.write(ctx, func(e *edit) error {
-		_, err := e.insert(r)
-		return err
-	})
+	return r.ID, in.file(ctx, r)
 }
 
 // Captures is a change to the stored captures that is ready for a transaction.

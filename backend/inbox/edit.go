@@ -25,7 +25,7 @@ func applyEdit(tx *store.Tx, change func(*edit) error) error {
 }
 
 // insert stores a record, unless its ID is already there. If it refuses the
-// record for want of room, it has changed nothing.
+// record for want of room or of a source, it has changed nothing.
 func (e *edit) insert(r *record) (added bool, err error) {
 	if err := e.checkRoom(r); err != nil {
 		return false, err

@@ -16,6 +16,7 @@ type Inbox struct {
 	settings *settings.Settings
 	codec    codec
 	index    sharedIndex
+	filings  filingQueue
 }
 
 // New gives the inbox in a database.
