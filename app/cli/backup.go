@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/rejoin-console/rejoin/app/terminal"
-	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/store"
 )
 
@@ -15,14 +14,16 @@ type backupCommand struct {
 }
 
 func (c backupCommand) Run(ctx context.Context, env environment) error {
-	return env.withExistingFolder(ctx, func(data *folder.Folder) error {
-		if err := data.Store.Backup(ctx, c.File); err != nil {
-			return err
-		}
-		if c.JSON {
-			return terminal.JSON(env.Stdout, map[string]string{"file": c.File})
-		}
-		_, err := fmt.Fprintf(env.Stdout, "Wrote %s. To restore it, put it in an empty data folder as %s.\n", terminal.Text(c.File), store.DatabaseFile)
+	if err := env.checkHoldsData(); err != nil {
 		return err
-	})
+	}
+	if err := store.Backup(ctx, env.Data, c.File); err != nil {
+		return err
+	}
+	if c.JSON {
+		return terminal.JSON(env.Stdout, map[string]string{"file": c.File})
+	}
+	_, err := fmt.Fprintf(env.Stdout, "Wrote %s. To restore it, put it in an empty data folder as %s.\n",
+		terminal.Text(c.File), store.DatabaseFile)
+	return err
 }

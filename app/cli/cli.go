@@ -77,12 +77,12 @@ func (e environment) withFolder(ctx context.Context, use func(*folder.Folder) er
 	return errors.Join(use(data), data.Close())
 }
 
-// withExistingFolder is withFolder for a command that would seem to succeed on a mistyped folder.
-func (e environment) withExistingFolder(ctx context.Context, use func(*folder.Folder) error) error {
+// checkHoldsData is for a command that would seem to succeed on a mistyped folder.
+func (e environment) checkHoldsData() error {
 	if _, err := os.Stat(filepath.Join(e.Data, store.DatabaseFile)); err != nil {
 		return fmt.Errorf("%s holds no Rejoin data (%w): name the data folder with --data", e.Data, errors.Unwrap(err))
 	}
-	return e.withFolder(ctx, use)
+	return nil
 }
 
 // Main runs the command that args name and returns the exit status.

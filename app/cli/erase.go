@@ -16,7 +16,10 @@ type eraseCommand struct {
 }
 
 func (c eraseCommand) Run(ctx context.Context, env environment) error {
-	return env.withExistingFolder(ctx, func(data *folder.Folder) error {
+	if err := env.checkHoldsData(); err != nil {
+		return err
+	}
+	return env.withFolder(ctx, func(data *folder.Folder) error {
 		erased, err := console.Erase(ctx, data, env.Data, c.Source, c.Player)
 		if err != nil {
 			return err

@@ -22,7 +22,7 @@ func (c *Console) keepInbox(ctx context.Context) {
 	case <-time.After(firstScreen):
 	}
 	if err := c.Inbox.Warm(ctx); err != nil && ctx.Err() == nil {
-		slog.Error("cannot load the search index", "error", err)
+		slog.Error("cannot load and store the search index", "error", err)
 	}
 	for ticks := time.Tick(sweepInterval); ; {
 		select {

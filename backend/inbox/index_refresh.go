@@ -27,9 +27,13 @@ type sharedIndex struct {
 // extent is how far a snapshot of the database goes.
 type extent struct{ oldestRevision, lastRevision, lastKey int64 }
 
-// Warm loads the index now, so that the first search does not wait for it.
+// Warm loads the index now, so that the first search does not wait for it, and
+// stores any segments that it had to read from rows, as it does after an upgrade.
 func (in *Inbox) Warm(ctx context.Context) error {
-	return in.search(ctx, search.Query{}, func(index.Selection) error { return nil })
+	if err := in.search(ctx, search.Query{}, func(index.Selection) error { return nil }); err != nil {
+		return err
+	}
+	return in.sealSegments(ctx)
 }
 
 // search lends scan the reports that match a query, in an index that is up to date.

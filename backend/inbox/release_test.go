@@ -91,7 +91,7 @@ func writeRelease(t *testing.T, stem string) {
 	f := newFixture(t)
 	f.writeSample()
 	backup := filepath.Join(t.TempDir(), store.DatabaseFile)
-	require.NoError(t, f.data.Store.Backup(t.Context(), backup))
+	require.NoError(t, store.Backup(t.Context(), f.dir, backup))
 	database, err := os.ReadFile(backup)
 	require.NoError(t, err)
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -117,15 +118,37 @@ func TestBackupOfABusyInboxOpensWhole(t *testing.T) {
 	f.add(lateDrop("ana", noon()))
 	path := filepath.Join(t.TempDir(), store.DatabaseFile)
 	backedUp := make(chan error, 1)
-	go func() { backedUp <- f.data.Store.Backup(t.Context(), path) }()
+	go func() { backedUp <- store.Backup(t.Context(), f.dir, path) }()
 	for i := 0; i < 20 && len(backedUp) == 0; i++ {
 		f.add(lateDrop(fmt.Sprint(i), noon()))
 	}
 	require.NoError(t, <-backedUp)
-	require.ErrorContains(t, f.data.Store.Backup(t.Context(), path), "already exists")
+	require.ErrorContains(t, store.Backup(t.Context(), f.dir, path), "already exists")
 
 	restored := openIn(t, filepath.Dir(path))
 	reports := restored.all()
 	assert.Equal(t, f.all()[:len(reports)], reports)
 	assert.Equal(t, len(reports), restored.onlyIssue().Count)
+}
+
+func TestAFullSourceRefusesNoReportOfAnotherThatArrivesWithIt(t *testing.T) {
+	f := newFixture(t)
+	f.configure(func(s *settings.SourceSettings) { s.FiledQuota = 1 })
+	var senders sync.WaitGroup
+	for i := range 40 {
+		senders.Go(func() {
+			report := asFiled(cleanDrop("ana", noon()))
+			if i%2 == 0 {
+				_, err := f.Add(t.Context(), weighing(1<<20, report))
+				assert.ErrorIs(t, err, reconnect.ErrNoRoom)
+				return
+			}
+			report.Source = "us"
+			_, err := f.Add(t.Context(), report)
+			assert.NoError(t, err)
+		})
+	}
+	senders.Wait()
+	assert.Len(t, f.players("source:us"), 20)
+	assert.Empty(t, f.players("source:eu"))
 }

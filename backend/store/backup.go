@@ -9,9 +9,10 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-// Backup writes a consistent copy of the database to a new file, while reports
-// go on arriving. The file appears only when it is whole and on disk.
-func (s *Store) Backup(ctx context.Context, path string) error {
+// Backup writes a consistent copy of the database in the folder dir to a new file, while
+// others go on writing. It does not upgrade the database, and needs no room beside it.
+// The file appears only when it is whole and on disk.
+func Backup(ctx context.Context, dir, path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return reconnect.Errorf(reconnect.ErrInvalid, "%s already exists: choose a new name for the backup", path)
 	}
@@ -22,21 +23,30 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	defer os.Remove(partial.Name())
 	defer partial.Close()
 
-	// The readers may not write, even to another file, and the writer must stay free.
-	db, err := s.connect("", 1)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
 	target, err := filepath.Abs(partial.Name()) // so that SQLite cannot take it for a URI
 	if err != nil {
 		return err
 	}
-	if _, err := db.ExecContext(ctx, "VACUUM INTO ?", target); err != nil {
-		return explain(err)
+	if err := reach(dir, func(from database) error { return from.copyTo(ctx, target) }); err != nil {
+		return err
 	}
 	if err := errors.Join(partial.Sync(), partial.Close()); err != nil {
 		return explain(err)
 	}
 	return os.Rename(partial.Name(), path)
+}
+
+func (d database) copyTo(ctx context.Context, path string) error {
+	db, err := d.connect("", 1)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	conn, err := keepingLogFiles(ctx, db)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	_, err = conn.ExecContext(ctx, "VACUUM INTO ?", path)
+	return err
 }

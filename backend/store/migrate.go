@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"fmt"
 	"io/fs"
 	"time"
 
@@ -60,6 +61,8 @@ func migrate(ctx context.Context, db *sql.DB, path string, inGo []Migration) err
 			"it was written by a newer Rejoin (schema %d, and this one knows up to %d): "+
 				"upgrade Rejoin, or choose another folder with --data", stored, known)
 	}
-	_, err = migrations.Up(ctx)
-	return err
+	if _, err = migrations.Up(ctx); err != nil {
+		return fmt.Errorf("cannot upgrade the database: %w", err)
+	}
+	return nil
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"sync"
 	"time"
-
-	"modernc.org/sqlite"
 )
 
 // batchWindow is how long a batch takes new jobs. It bounds how long the first
@@ -38,16 +36,9 @@ type job struct {
 }
 
 func startWriter(ctx context.Context, db *sql.DB) (*writer, error) {
-	conn, err := db.Conn(ctx)
+	conn, err := keepingLogFiles(ctx, db)
 	if err != nil {
 		return nil, err
-	}
-	// The log's files stay after a clean stop, so that a start on a full disk needs no new room.
-	if err := conn.Raw(func(driver any) error {
-		_, err := driver.(sqlite.FileControl).FileControlPersistWAL("main", 1)
-		return err
-	}); err != nil {
-		return nil, errors.Join(err, conn.Close())
 	}
 	open, stop := context.WithCancel(context.Background())
 	w := &writer{db: db, conn: conn, tx: newTx(conn), jobs: make(chan *job), stop: stop, closing: open.Done()}
