@@ -7,7 +7,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/activity"
-	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/explain"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/lab"
 	"github.com/rejoin-console/rejoin/sim/scenario"
@@ -75,7 +75,7 @@ type labStep struct {
 
 type labReport struct {
 	reconnect.Report
-	Explanation diagnose.Explanation `json:"explanation"`
+	Explanation explain.Explanation `json:"explanation"`
 }
 
 func (a *API) runScenario(ctx context.Context, in *struct{ Body runRequest }) (*reply[labRun], error) {
@@ -107,7 +107,7 @@ func (a *API) runScenario(ctx context.Context, in *struct{ Body runRequest }) (*
 		run.Steps = append(run.Steps, labStep{At: reconnect.MillisOf(step.At), For: reconnect.MillisOf(step.For), Text: step.String()})
 	}
 	for _, report := range result.Reports[:min(len(result.Reports), maxReportsOfRun)] {
-		run.Reports = append(run.Reports, labReport{Report: report, Explanation: diagnose.Explain(report)})
+		run.Reports = append(run.Reports, labReport{Report: report, Explanation: explain.Report(report)})
 	}
 	return replyWith(run, nil)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/app/ticket"
-	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/explain"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/index"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -59,9 +59,9 @@ func (a *API) listReports(ctx context.Context, in *listReportsInput) (*reply[lis
 
 type explainedReport struct {
 	reconnect.Report
-	Explanation diagnose.Explanation `json:"explanation"`
-	Linked      []inbox.Link         `json:"linked" doc:"Other reports of the same drop, and server crashes in its match."`
-	Issues      []inbox.IssueLabel   `json:"issues"`
+	Explanation explain.Explanation `json:"explanation"`
+	Linked      []inbox.Link        `json:"linked" doc:"Other reports of the same drop, and server crashes in its match."`
+	Issues      []inbox.IssueLabel  `json:"issues"`
 }
 
 func (a *API) getReport(ctx context.Context, in *idPath) (*reply[explainedReport], error) {
@@ -71,7 +71,7 @@ func (a *API) getReport(ctx context.Context, in *idPath) (*reply[explainedReport
 	}
 	linked, linksErr := a.Inbox.Links(ctx, in.ID)
 	issues, issuesErr := a.Inbox.IssuesOf(ctx, report)
-	return replyWith(explainedReport{report, diagnose.Explain(report), linked, issues}, cmp.Or(linksErr, issuesErr))
+	return replyWith(explainedReport{report, explain.Report(report), linked, issues}, cmp.Or(linksErr, issuesErr))
 }
 
 type markdownTicket struct {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
-	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/explain"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
@@ -27,7 +27,7 @@ func TestReportIsFoundTriagedAndErased(t *testing.T) {
 	assert.Contains(t, c.Do("GET /search/completions?q=platform:", nil).Body, `"query":"platform:ios "`)
 
 	page := consoletest.Call[struct {
-		Explanation diagnose.Explanation
+		Explanation explain.Explanation
 		Issues      []inbox.IssueLabel
 	}](c.Client, "GET /reports/"+id, nil)
 	assert.Equal(t, reconnect.ClassTuning, page.Explanation.Class)

@@ -130,6 +130,8 @@ func schemaName(t reflect.Type, hint string) string {
 		return name
 	case "Settings", "Activity", "Index", "Folder": // the names of schemas are public, and packages are not
 		return "Inbox" + name
+	case "Explain":
+		return "Diagnose" + name
 	default:
 		return owner + name
 	}

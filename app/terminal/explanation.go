@@ -9,32 +9,29 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/explain"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-const (
-	barWidth  = 24 // characters
-	cellWidth = 32
-)
+const barWidth = 24 // characters
 
 // Explanation prints a diagnosed report as the report page shows it: the verdict
-// and the fix, then the evidence.
+// and the fix, the promises, then the evidence.
 func Explanation(w io.Writer, report reconnect.Report) error {
-	p := page{Explanation: diagnose.Explain(report)}
+	p := page{Explanation: explain.Report(report)}
 	p.verdict(report)
+	p.promises()
 	p.steps()
 	p.sessions()
 	p.tokens()
 	p.gap()
 	p.states()
-	p.missing()
 	_, err := io.WriteString(w, p.text.String())
 	return err
 }
 
 type page struct {
-	diagnose.Explanation
+	explain.Explanation
 	text strings.Builder
 }
 
@@ -84,6 +81,21 @@ func (p *page) verdict(report reconnect.Report) {
 	}
 }
 
+func (p *page) promises() {
+	var rows [][]string
+	for _, promise := range p.Promises {
+		row := []string{string(promise.Standing), string(promise.Name), promise.Means}
+		switch {
+		case promise.Standing == reconnect.Broken:
+			row[0], row[2] = "BROKEN", list("; ", promise.BrokenBy...)+"."
+		case promise.Send != "":
+			row[2] = "Send " + promise.Send + "."
+		}
+		rows = append(rows, row)
+	}
+	p.table("Promises", rows)
+}
+
 func (p *page) steps() {
 	var rows [][]string
 	for _, step := range p.Steps {
@@ -95,8 +107,8 @@ func (p *page) steps() {
 			broken = "<-- " + step.Note
 		}
 		rows = append(rows, []string{
-			offset(step.At), p.bar(diagnose.Span{From: step.At - step.Took, To: step.At}), step.Session,
-			list(" ", step.Label, aside(list(", ", string(step.By), inferred, step.Fault)), broken),
+			offset(step.At), p.bar(explain.Span{From: step.At - step.Took, To: step.At}), reconnect.ShortID(step.Session),
+			list(" ", step.Label, aside(list(", ", append(step.Facts, string(step.By), inferred, step.Fault)...)), broken),
 		})
 	}
 	p.table("Handshake", rows)
@@ -110,7 +122,7 @@ func (p *page) sessions() {
 			end = "no end seen"
 		}
 		rows = append(rows, []string{
-			list(" ", s.ID, aside(s.Role)), p.bar(s.Span),
+			list(" ", reconnect.ShortID(s.ID), aside(s.Role)), p.bar(s.Span),
 			list(", ", end, lasted("a ghost", s.Ghost), lasted("a duplicate", s.Overlap), lasted("slot held", s.Held)),
 		})
 	}
@@ -127,7 +139,7 @@ func (p *page) tokens() {
 		if token.Refused != "" {
 			facts = append(facts, "refused "+aside(string(token.Refused)))
 		}
-		rows = append(rows, []string{token.Fingerprint, token.Session, list(", ", facts...)})
+		rows = append(rows, []string{token.Fingerprint, reconnect.ShortID(token.Session), list(", ", facts...)})
 	}
 	p.table("Tokens", rows)
 }
@@ -168,12 +180,13 @@ func (p *page) states() {
 	p.table("State: "+p.States.Summary, rows)
 }
 
-func stateRow(row diagnose.StateRow) []string {
+func stateRow(row explain.StateRow) []string {
 	cells := []string{row.Path}
-	for _, value := range row.Values {
-		if runes := []rune(value); len(runes) > cellWidth && !row.Differs {
-			value = string(runes[:cellWidth-1]) + "…"
-		}
+	values := row.Values
+	if row.Short != nil {
+		values = row.Short
+	}
+	for _, value := range values {
 		cells = append(cells, cmp.Or(value, "-"))
 	}
 	switch {
@@ -186,20 +199,8 @@ func stateRow(row diagnose.StateRow) []string {
 	}
 }
 
-func (p *page) missing() {
-	var rows [][]string
-	for _, missing := range p.Missing {
-		var names []string
-		for _, rule := range missing.Settles {
-			names = append(names, string(rule.Name))
-		}
-		rows = append(rows, []string{"Send " + missing.Send + ", to judge " + list(", ", names...) + "."})
-	}
-	p.table("Missing evidence", rows)
-}
-
 // bar draws a span on the shared axis, at least one character long.
-func (p *page) bar(span diagnose.Span) string {
+func (p *page) bar(span explain.Span) string {
 	column := func(at reconnect.Millis) int {
 		return int(min(max((at-p.From)*barWidth/(p.To-p.From), 0), barWidth-1))
 	}
@@ -220,7 +221,7 @@ func moment(what string, at *reconnect.Millis) string {
 	return what + " " + offset(*at)
 }
 
-func lasted(what string, span *diagnose.Span) string {
+func lasted(what string, span *explain.Span) string {
 	if span == nil {
 		return ""
 	}

@@ -6,9 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
-	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/explain"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -19,7 +20,7 @@ const maxRows = 40
 // Report is the ticket for one drop.
 func Report(report reconnect.Report) string {
 	var d document
-	explanation := diagnose.Explain(report)
+	explanation := explain.Report(report)
 	title := "Reconnect report"
 	if len(explanation.Findings) > 0 {
 		title = cmp.Or(explanation.Findings[0].Title, title)
@@ -55,11 +56,11 @@ func Issue(issue inbox.Issue, notes []inbox.Note, example reconnect.Report) stri
 	d.table("History", []string{"When", "Who", "Action", "Build", "Note"}, history)
 
 	d.paragraph("## Latest report")
-	d.report(example, diagnose.Explain(example))
+	d.report(example, explain.Report(example))
 	return d.String()
 }
 
-func (d *document) report(report reconnect.Report, explanation diagnose.Explanation) {
+func (d *document) report(report reconnect.Report, explanation explain.Explanation) {
 	d.paragraph("**Verdict:** %s", prose(explanation.Verdict))
 	if explanation.Fix != "" {
 		d.paragraph("**Fix:** %s", prose(explanation.Fix))
@@ -72,6 +73,7 @@ func (d *document) report(report reconnect.Report, explanation diagnose.Explanat
 		findings = append(findings, []string{code(finding.Name), code(finding.Class), prose(finding.Summary)})
 	}
 	d.table("Findings", []string{"Finding", "Class", "Evidence"}, findings)
+	d.promises(explanation.Promises)
 	d.table("Drop", []string{"Fact", "Value"}, factsOf(report))
 	d.steps(explanation.Steps)
 	if explanation.States != nil {
@@ -100,11 +102,27 @@ func factsOf(report reconnect.Report) facts {
 	return f
 }
 
-func (d *document) steps(steps []diagnose.StepRow) {
+func (d *document) promises(promises []explain.PromiseRow) {
+	var rows [][]string
+	for _, promise := range promises {
+		standing, note := string(promise.Standing), promise.Means
+		switch {
+		case promise.Standing == reconnect.Broken:
+			standing, note = "**broken**", prose(strings.Join(promise.BrokenBy, "; "))
+		case promise.Send != "":
+			note = "Send " + promise.Send + "." // Rejoin's own words, whose backticks are meant
+		}
+		rows = append(rows, []string{code(promise.Name), standing, note})
+	}
+	d.table("Promises", []string{"Promise", "Standing", "Note"}, rows)
+}
+
+func (d *document) steps(steps []explain.StepRow) {
 	var rows [][]string
 	for i, step := range steps {
 		if i < maxRows || step.Broken {
-			rows = append(rows, []string{step.At.String(), prose(step.Label), code(step.Session), prose(step.Note)})
+			label := strings.Join(append([]string{step.Label}, step.Facts...), ", ")
+			rows = append(rows, []string{step.At.String(), prose(label), code(reconnect.ShortID(step.Session)), prose(step.Note)})
 		}
 	}
 	d.table("Timeline", []string{"From the drop", "Step", "Session", "Went wrong"}, rows)
@@ -113,7 +131,7 @@ func (d *document) steps(steps []diagnose.StepRow) {
 	}
 }
 
-func (d *document) states(states diagnose.States) {
+func (d *document) states(states explain.States) {
 	head := []string{"Path"}
 	for _, column := range states.Columns {
 		head = append(head, prose(column.Title))
@@ -122,7 +140,11 @@ func (d *document) states(states diagnose.States) {
 	for _, row := range states.Rows {
 		if row.Differs && len(rows) < maxRows {
 			cells := []string{code(row.Path)}
-			for _, value := range row.Values {
+			values := row.Values
+			if row.Short != nil {
+				values = row.Short
+			}
+			for _, value := range values {
 				cells = append(cells, code(value))
 			}
 			rows = append(rows, cells)

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/explain"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline/timelinetest"
 )
@@ -137,8 +138,27 @@ func TestAnyTimelineDiagnosesToItselfAndCanBeExplained(t *testing.T) {
 		}
 		r = diagnose.Diagnose(r)
 		stable(t, r)
-		explanation := diagnose.Explain(r)
+		explanation := explain.Report(r)
 		require.Len(t, explanation.Steps, len(r.Timeline))
 		require.NotContains(t, asJSON(t, explanation), "%!")
 	})
+}
+
+func TestCoverageGrowsWithTheEvidence(t *testing.T) {
+	sparse := report(t, "0 joined s1; 9 closed s1")
+	var possible []reconnect.FindingName
+	for _, c := range diagnose.SeenInReport(&sparse).Coverage() {
+		assert.Equal(t, c.Possible, len(c.Send) == 0)
+		assert.NotContains(t, c.Send, "")
+		if c.Possible {
+			possible = append(possible, c.Name)
+		}
+	}
+	assert.Equal(t, []reconnect.FindingName{reconnect.FoundDuplicateSession, reconnect.FoundNoRecovery}, possible)
+
+	full := report(t, joined+`1 dropped s1 state={}; 2 held s1 timeout state={}; 3 changed - score=1; 4 attempted s2
+		5 refused s2 kicked; 6 restored s3 state={}; 7 synced s3; 8 released s3; 9 playing s3 slot=a seq=1 count=1; 9 failed s3; 9 gave_up s3`)
+	for _, c := range diagnose.SeenInReport(&full).Coverage() {
+		assert.True(t, c.Possible, c.Name)
+	}
 }

@@ -1,34 +1,60 @@
 package diagnose
 
 import (
-	"cmp"
-
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
-// graceExpired: the player came back after the slot was rightly released.
-func graceExpired(d *drop) *reconnect.Finding {
+// graceExpired: the player came back after the slot was rightly released, and only that kept them out.
+var graceExpired = rule{
+	Rule: Rule{
+		Name: reconnect.FoundGraceExpired, Class: reconnect.ClassTuning,
+		Title: "Back after the grace period",
+	},
+	needs: seenRefusal,
+	check: findGraceExpired,
+}
+
+func findGraceExpired(d *drop) {
 	const fix = "Lengthen the grace period if many players miss it narrowly. Tune shows how many each value would save."
-	if d.SlotHeld == nil || *d.SlotHeld || slotReleasedEarly(d) != nil {
-		return nil
+	if d.SlotHeld == nil || *d.SlotHeld || d.has(reconnect.FoundSlotReleasedEarly, reconnect.FoundGaveUpEarly,
+		reconnect.FoundRestoreUnfinished, reconnect.FoundNoRecovery) {
+		return
 	}
-	released := d.holder().Released
-	late := cmp.Or(d.lateBy(), elapsed(released, d.last.Arrival()))
-	over := positive(late)
-	ranOut := over != nil || released.Why() == reconnect.GraceExpired
+	last, from := d.Last, d.From(d.Last)
+	released := from.Released
+	ranOut := d.TooLate(last) || released.Why() == reconnect.GraceExpired
 	turnedAway := d.Outcome == reconnect.OutcomeStartedOver || d.Reason == reconnect.TokenExpired ||
-		(released.Before(d.last.Refused) && !final(d.Reason)) // a server may have its own word for it
-	if d.Reason != reconnect.GraceExpired && (!ranOut || !turnedAway || d.backInTime()) {
-		return nil
+		!d.Reason.Final() && (released.Before(last.Refused) || from.Held() != nil && !blamesToken(d.Reason))
+	if d.Reason != reconnect.GraceExpired && (!ranOut || !turnedAway) {
+		return
 	}
-	answer := timeline.Earliest(d.last.Refused, d.last.Opened)
-	if orZero(late).Duration() < -timeline.Slack {
-		return found(answer, "Check that the policy states the grace period that the server uses. Send held and released, and Rejoin can tell an early release.",
-			"The player came back%s and was refused as too late, though the policy gives them %s.", clause(" after %s", d.Gap), d.Policy.Grace)
+	if released.Why().Final() || from.Ended.Why().Final() || d.triedInTime() != nil {
+		return
 	}
-	finding := found(answer, fix, "The player came back%s and missed the%s grace period%s.",
-		clause(" after %s", d.Gap), clause(" %s", positive(&d.Policy.Grace)), clause(" by %s", over))
-	finding.Evidence.Over = over
-	return finding
+	over := positive(d.LateBy(last))
+	if d.Policy.Grace == 0 {
+		over = positive(timeline.Elapsed(released, last.Arrival()))
+	}
+	after := clause(" after %s", d.Away(last))
+	if over == nil && released == nil {
+		d.found(last.Answer(), fix, "The player came back%s and was refused as too late.", after)
+		return
+	}
+	d.found(last.Answer(), fix, "The player came back%s and missed the%s grace period%s.",
+		after, clause(" %s", positive(new(from.Grace(d.Policy)))), clause(" by %s", over)).Over = over
+}
+
+// triedInTime finds an attempt on the last hold that came with grace to spare.
+func (d *drop) triedInTime() *timeline.Session {
+	early := func(s *timeline.Session) bool { return d.InTime(s) && d.LateBy(s).Duration() < -timeline.Slack }
+	for _, s := range d.Returns {
+		if s.Previous == d.Last.Previous && early(s) {
+			return s
+		}
+	}
+	if len(d.Returns) == 0 && early(d.Last) {
+		return d.Last
+	}
+	return nil
 }

@@ -3,38 +3,31 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
 // harmedWhileAway: the game hurt a player who could not act.
-func harmedWhileAway(d *drop) *reconnect.Finding {
+var harmedWhileAway = rule{
+	Rule: Rule{
+		Name: reconnect.FoundHarmedWhileAway, Class: reconnect.ClassReview,
+		Title: "Harmed while away",
+	},
+	needs: seenChange,
+	check: findHarmedWhileAway,
+}
+
+func findHarmedWhileAway(d *drop) {
 	const fix = "If absent players should be safe, shield them from the drop until they have caught up."
-	var harms []*timeline.Entry
-	for _, change := range d.changesWhileAway() {
-		if change.Harmful {
-			harms = append(harms, change)
-		}
-	}
+	harms := slices.DeleteFunc(d.ChangesWhileAway(), func(change *timeline.Entry) bool { return !change.Harmful })
 	if len(harms) == 0 {
-		return nil
+		return
 	}
 	more := ""
 	if len(harms) > 1 {
 		more = fmt.Sprintf(", and %d more", len(harms)-1)
 	}
-	return found(harms[0], fix, "The player was harmed while away: %s%s.", cmp.Or(harms[0].What, "one change"), more)
-}
-
-// changesWhileAway lists the changes from the drop until the player had their state back.
-func (d *drop) changesWhileAway() []*timeline.Entry {
-	began, back := d.began(), cmp.Or(d.last.Restored, d.last.Opened)
-	var changes []*timeline.Entry
-	for i := range d.Entries {
-		if entry := &d.Entries[i]; entry.Is(reconnect.Changed) && !entry.Before(began) && !back.Before(entry) {
-			changes = append(changes, entry)
-		}
-	}
-	return changes
+	d.found(harms[0], fix, "The player was harmed while away: %s%s.", cmp.Or(harms[0].What, "one change"), more)
 }

@@ -7,31 +7,39 @@ import (
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
-const longestFairDetection = 10 * time.Second
+// lateDetection: the link was dead for a long time, with the app awake, before either end knew.
+var lateDetection = rule{
+	Rule: Rule{
+		Name: reconnect.FoundLateDetection, Class: reconnect.ClassTuning, Promise: reconnect.PromiseNoticed,
+		Title: "Drop noticed late",
+	},
+	needs: seenDrop | seenEnd,
+	check: findLateDetection,
+}
 
-// lateDetection: the link was dead for a long time before either end knew.
-func lateDetection(d *drop) *reconnect.Finding {
-	const fix = "Send heartbeats both ways, and have each end give up on a link after 5 to 10 s of silence."
+func findLateDetection(d *drop) {
+	const fix = "Have each end give up on a link after 5 to 10 s of silence, with heartbeats both ways to break it."
 	for _, s := range d.Sessions {
 		noticed := timeline.Earliest(s.Detected, s.Ended)
 		// An attempt proves that the client had noticed, but not when.
-		if !timeline.Over(s.Dropped, noticed, longestFairDetection) || noticed.Reason.GoodCause() || d.retried(s, noticed) {
+		if !timeline.Over(s.Dropped, noticed, longestFairDetection) || noticed.Reason.GoodCause() ||
+			d.ReturnAfter(s.Dropped).Before(noticed) {
 			continue
 		}
-		delay := elapsed(s.Dropped, noticed)
-		finding := found(noticed, fix, "The link was dead for %s before either end reported it.", *delay)
-		finding.Evidence.Delay = delay
-		return finding
-	}
-	return nil
-}
-
-// retried reports whether the player was back from a session's drop before a step.
-func (d *drop) retried(s *timeline.Session, before *timeline.Entry) bool {
-	for _, retry := range d.returns {
-		if s.Dropped.Before(retry.Arrival()) {
-			return retry.Arrival().Before(before)
+		if delay := d.awake(s.Dropped, noticed); delay-timeline.Doubt(s.Dropped, noticed) > longestFairDetection {
+			words := "The link was dead for %s before either end reported it."
+			if delay < noticed.At.Sub(s.Dropped.At) {
+				words = "The link was dead for %s, time asleep aside, before either end reported it."
+			}
+			d.found(noticed, fix, words, reconnect.MillisOf(delay)).Delay = new(reconnect.MillisOf(delay))
+			return
 		}
 	}
-	return false
+}
+
+const longestFairDetection = 10 * time.Second
+
+// awake is for how long the app ran between two steps.
+func (d *drop) awake(from, to *timeline.Entry) time.Duration {
+	return to.At.Sub(from.At) - d.Asleep(from.At, to.At)
 }

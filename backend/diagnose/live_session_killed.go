@@ -2,20 +2,28 @@ package diagnose
 
 import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
 // liveSessionKilled: cleaning up the old session took the new one with it.
-func liveSessionKilled(d *drop) *reconnect.Finding {
+var liveSessionKilled = rule{
+	Rule: Rule{
+		Name: reconnect.FoundLiveSessionKilled, Class: reconnect.ClassBug, Promise: reconnect.PromisePlaying,
+		Title: "Live session killed",
+	},
+	needs: seenOpening | seenDrop | seenEnd,
+	check: findLiveSessionKilled,
+}
+
+func findLiveSessionKilled(d *drop) {
 	const fix = "Make a close affect only its own session: look it up by session, never by player."
-	for _, s := range d.returns {
-		if !s.KilledWithPrevious() {
+	for _, s := range d.Returns {
+		if !s.KilledWithPrevious() || (s.Held() == nil && d.Excused(s.Ended)) {
 			continue
 		}
-		apart := *elapsed(s.Previous.Ended, s.Ended)
-		finding := found(s.Ended, fix, "The server ended %s within %s of %s, though its link was sound.",
-			named("new", s), max(apart, -apart), named("old", s.Previous))
-		finding.Evidence.Sessions = []string{s.Previous.ID, s.ID}
-		return finding
+		apart := *timeline.Elapsed(s.Previous.Ended, s.Ended)
+		d.found(s.Ended, fix, "The server ended %s within %s of %s, though its link was sound.",
+			named("new", s), max(apart, -apart), named("old", s.Previous)).Sessions = []string{s.Previous.ID, s.ID}
+		return
 	}
-	return nil
 }

@@ -2,37 +2,56 @@ package diagnose
 
 import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
 // noRecovery: the player was treated as new while their slot should have stood.
-func noRecovery(d *drop) *reconnect.Finding {
-	const fix = "Look a returning player up by their token and give them their slot back, even if the server has not noticed the drop yet."
+var noRecovery = rule{
+	Rule: Rule{
+		Name: reconnect.FoundNoRecovery, Class: reconnect.ClassBug, Promise: reconnect.PromiseAdmitted,
+		Title: "Returning player treated as new",
+	},
+	needs: seenOpening | seenEnd,
+	check: findNoRecovery,
+}
+
+func findNoRecovery(d *drop) {
 	if d.Outcome != reconnect.OutcomeStartedOver || !d.backInTime() {
-		return nil
+		return
 	}
-	ghost := positive(elapsed(d.last.Opened, d.holder().Ended))
-	finding := found(d.last.Opened, fix, "The player came back%s, in time to resume, and was treated as new%s.",
-		clause(" after %s", d.Gap), clause(", while their old session lingered for %s", ghost))
-	finding.Evidence.Ghost = ghost
-	return finding
+	old := d.LastHolder()
+	fix := "Look a returning player up by their token and give them their slot back, even if the server has not noticed the drop yet."
+	switch {
+	case old.Held().Before(d.Last.Arrival()):
+		fix = "Have the client come back with its token, and have the server look the held slot up by it before it makes a new one."
+	case old.Ended.Before(d.Last.Arrival()) && old.Ended.FromServer():
+		fix = "Hold a dropped player's slot for a grace period, and give it back when they return with their token."
+	}
+	ghost := positive(timeline.Elapsed(d.Last.Opened, old.Ended))
+	d.found(d.Last.Opened, fix, "The player came back%s, in time to resume, and was treated as new%s.",
+		clause(" after %s", d.Away(d.Last)), clause(", while their old session lingered for %s", ghost)).Ghost = ghost
 }
 
 // backInTime reports whether a player who started over is known to have done so
 // before the grace period ran out or began.
 func (d *drop) backInTime() bool {
-	old := d.holder()
+	old, last := d.LastHolder(), d.Last
+	asked := last.Attempted != nil || last.Opened != nil && !last.Opened.Is(reconnect.Joined)
 	switch {
 	case old.Listed != nil || old.Outlived():
 		return true
-	case len(d.Timeline) > 0 && old.Dropped == nil && old.Detected == nil && old.Held() == nil && d.last.Attempted == nil:
+	case len(d.Timeline) > 0 && old.Dropped == nil && old.Detected == nil && old.Held() == nil && !asked:
 		return false // joins and closes alone do not show that anyone tried to resume
-	case old.Released.Before(d.last.Arrival()) && old.Released.Reason != reconnect.Replaced:
+	case old.Released != nil && old.Released.Reason != reconnect.Replaced && !timeline.Precedes(last.Arrival(), old.Released):
 		return false
+	case old.Ended != nil && old.Held() == nil && !d.HasReasons:
+		return false // it may have been a leave or a kick
+	case d.LateBy(last) != nil:
+		return d.InTime(last)
 	case d.SlotHeld != nil && *d.SlotHeld:
 		return true
+	default:
+		// With no grace period stated or begun, only a client that asked to resume shows that one was expected.
+		return old.Ended.Is(reconnect.Closed) && old.Ended.FromServer() && last.Attempted != nil
 	}
-	if late := d.lateBy(); late != nil {
-		return *late <= 0
-	}
-	return old.Ended.Is(reconnect.Closed) // no grace period ever began
 }

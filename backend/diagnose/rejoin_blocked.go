@@ -2,37 +2,65 @@ package diagnose
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
-const longestFairWait = 2 * time.Second
-
 // rejoinBlocked: the player's own dead session kept them out.
-func rejoinBlocked(d *drop) *reconnect.Finding {
+var rejoinBlocked = rule{
+	Rule: Rule{
+		Name: reconnect.FoundRejoinBlocked, Class: reconnect.ClassBug, Promise: reconnect.PromiseAdmitted,
+		Title: "Rejoin blocked by the old session",
+	},
+	needs: seenAttempt | seenEnd,
+	cause: byReason,
+	check: findRejoinBlocked,
+}
+
+func findRejoinBlocked(d *drop) {
 	const fix = "Let the newest valid token take the slot at once, and close the old session as replaced."
-	if s, refused := d.refusal(reconnect.AlreadyConnected); refused {
-		waited := positive(elapsed(s.Arrival(), cmp.Or(d.last.Opened, d.holder().Ended)))
-		finding := found(s.Refused, fix, "The resume was refused because the server still counted the old session%s.",
-			clause(", which kept the player out for %s", waited))
-		finding.Evidence.Waited = waited
-		return finding
+	s, refused := d.Refusal(reconnect.AlreadyConnected)
+	if i := slices.IndexFunc(d.Returns, refusedBesideOld); !refused && i >= 0 {
+		s, refused = d.Returns[i], true
 	}
-	for _, s := range d.returns {
-		answer := timeline.Earliest(s.Opened, s.Refused)
-		if s.Previous == nil || answer == nil {
-			continue
-		}
-		end := s.Previous.Ended
-		if s.Attempted.Before(end) && timeline.Over(s.Attempted, answer, longestFairWait) &&
-			!timeline.Over(answer, end, timeline.Slack) && !timeline.Over(end, answer, longestFairWait) {
-			waited := elapsed(s.Attempted, answer)
-			finding := found(answer, fix, "The resume was kept waiting for %s, until %s had ended.", *waited, named("old", s.Previous))
-			finding.Evidence.Waited = waited
-			return finding
+	if refused {
+		waited := positive(timeline.Elapsed(s.Arrival(), cmp.Or(d.Last.Opened, d.LastHolder().Ended)))
+		d.found(s.Refused, fix, "The resume was refused while the server still counted the old session%s.",
+			clause(", which kept the player out for %s", waited)).Waited = waited
+		return
+	}
+	for _, s := range d.Returns {
+		if keptWaiting(s) {
+			waited := timeline.Elapsed(s.Attempted, s.Answer())
+			d.found(s.Answer(), fix, "The resume was kept waiting for %s, until %s had ended.",
+				*waited, named("old", s.Previous)).Waited = waited
+			return
 		}
 	}
-	return nil
+}
+
+// refusedBesideOld reports whether a refusal lists the old session as open, and gives no reason of another kind.
+func refusedBesideOld(s *timeline.Session) bool {
+	if s.Refused == nil || s.Refused.Reason.GoodCause() || blamesToken(s.Refused.Reason) {
+		return false
+	}
+	return slices.ContainsFunc(s.Refused.Active, func(id string) bool {
+		return id != s.ID || s.Previous != nil && id == s.Previous.ID
+	})
+}
+
+// keptWaiting reports whether a resume got its answer only as the old session ended.
+func keptWaiting(s *timeline.Session) bool {
+	const longestFairWait = 2 * time.Second
+	answer := s.Answer()
+	if s.Previous == nil || answer == nil {
+		return false
+	}
+	end := s.Previous.Ended
+	return s.Attempted.Before(end) && timeline.SameClock(end, answer) && !answer.Is(reconnect.Playing) &&
+		timeline.SurelyOver(s.Attempted, answer, longestFairWait) &&
+		!timeline.Over(answer, end, timeline.Slack) && !timeline.Over(end, answer, longestFairWait)
 }

@@ -5,11 +5,18 @@ import (
 )
 
 // removedByLogic: the game's own rules threw the player out.
-func removedByLogic(d *drop) *reconnect.Finding {
+var removedByLogic = rule{
+	Rule: Rule{
+		Name: reconnect.FoundRemovedByLogic, Class: reconnect.ClassReview,
+		Title: "Removed by the server",
+	},
+	needs: seenReason,
+	check: findRemovedByLogic,
+}
+
+func findRemovedByLogic(d *drop) {
 	const fix = "Check that the kick was meant. Idle and anti-cheat rules often mistake a dropped player for a bad one."
-	at, kicked := d.blamed(func(reason reconnect.Reason) bool { return reason == reconnect.Kicked })
-	if !kicked {
-		return nil
+	if at, kicked := d.Blamed(func(reason reconnect.Reason) bool { return reason == reconnect.Kicked }); kicked {
+		d.found(at, fix, "The server's own logic kicked the player.")
 	}
-	return found(at, fix, "The server's own logic kicked the player.")
 }

@@ -1,92 +1,115 @@
 package diagnose
 
 import (
-	"fmt"
+	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
-	"github.com/rejoin-console/rejoin/backend/timeline"
 )
+
+// rules lists every rule, gravest first. One may defer to the findings of those before it.
+var rules = []*rule{
+	&heldWhileConnected,
+	&duplicateSession,
+	&takeoverLoop,
+	&rejoinBlocked,
+	&liveSessionKilled,
+	&slotReleasedEarly,
+	&tokenBurned,
+	&wrongSlot,
+	&noRecovery,
+	&refusedWhileHeld,
+	&restoreUnfinished,
+	&staleRestore,
+	&stateMismatch,
+	&messagesLost,
+	&messagesDoubled,
+	&frozenAfterResume,
+	&gameAssertion,
+	&slotLeaked,
+	&serverFailure,
+	&gaveUpEarly,
+	&graceExpired,
+	&tokenTooShort,
+	&lateDetection,
+	&timeoutTooShort,
+	&removedByLogic,
+	&unexplained,
+	&harmedWhileAway,
+	&stateChanged,
+	&tokenRejected,
+}
 
 // Rule describes a finding without any report.
 type Rule struct {
-	Name  reconnect.FindingName `json:"name"`
-	Class reconnect.Class       `json:"class"`
-	Title string                `json:"title"`
+	Name    reconnect.FindingName `json:"name"`
+	Class   reconnect.Class       `json:"class"`
+	Promise reconnect.Promise     `json:"promise,omitempty" doc:"The promise that the finding breaks, if any."`
+	Title   string                `json:"title"`
 }
 
 type rule struct {
 	Rule
-	check func(*drop) *reconnect.Finding // nil unless the evidence proves it
-	needs Seen                           // the evidence that check looks for
-}
-
-// rules lists every rule, gravest first.
-func rules() [17]rule {
-	const (
-		bug, outage, tuning = reconnect.ClassBug, reconnect.ClassOutage, reconnect.ClassTuning
-		review, intended    = reconnect.ClassReview, reconnect.ClassIntended
-	)
-	return [...]rule{
-		{Rule{reconnect.FoundDuplicateSession, bug, "Duplicate session"}, duplicateSession, seenOpening | seenEnd},
-		{Rule{reconnect.FoundRejoinBlocked, bug, "Rejoin blocked by the old session"}, rejoinBlocked, seenAttempt | seenEnd},
-		{Rule{reconnect.FoundLiveSessionKilled, bug, "Live session killed"}, liveSessionKilled, seenOpening | seenDrop | seenEnd},
-		{Rule{reconnect.FoundSlotReleasedEarly, bug, "Slot released early"}, slotReleasedEarly, seenHold | seenRelease | seenGrace},
-		{Rule{reconnect.FoundTokenBurned, bug, "Token burned before its successor arrived"}, tokenBurned, seenAttempt | seenSync | seenRefusal},
-		{Rule{reconnect.FoundNoRecovery, bug, "Returning player treated as new"}, noRecovery, seenOpening | seenEnd},
-		{Rule{reconnect.FoundStaleRestore, bug, "Stale state restored"}, staleRestore, seenHeldState | seenRestoredState | seenExpected},
-		{Rule{reconnect.FoundStateMismatch, bug, "Wrong state restored"}, stateMismatch, seenRestoredState | seenExpected},
-		{Rule{reconnect.FoundServerFailure, outage, "Server failure"}, serverFailure, seenReason},
-		{Rule{reconnect.FoundGraceExpired, tuning, "Back after the grace period"}, graceExpired, seenRefusal},
-		{Rule{reconnect.FoundTokenTooShort, tuning, "Token expired while the slot was held"}, tokenTooShort, seenRefusal},
-		{Rule{reconnect.FoundLateDetection, tuning, "Drop noticed late"}, lateDetection, seenDrop | seenEnd},
-		{Rule{reconnect.FoundTimeoutTooShort, tuning, "Heartbeat timeout too short"}, timeoutTooShort, seenDrop | seenHold | seenReason},
-		{Rule{reconnect.FoundRemovedByLogic, review, "Removed by the server"}, removedByLogic, seenReason},
-		{Rule{reconnect.FoundHarmedWhileAway, review, "Harmed while away"}, harmedWhileAway, seenChange},
-		{Rule{reconnect.FoundStateChanged, review, "State changed across the drop"}, stateChanged, seenClientState | seenRestoredState},
-		{Rule{reconnect.FoundTokenRejected, intended, "Token rejected"}, tokenRejected, seenRefusal},
-	}
+	needs Seen        // the evidence that check looks for
+	check func(*drop) // calls found if the evidence proves it
+	// cause tells two issues of the finding apart. Without one, a source has a single issue.
+	cause func(reconnect.Finding, reconnect.Summary) string
 }
 
 // Rules lists every finding that Diagnose can make, gravest first.
 func Rules() []Rule {
-	var all []Rule
-	for _, rule := range rules() {
-		all = append(all, rule.Rule)
+	all := make([]Rule, len(rules))
+	for i, rule := range rules {
+		all[i] = rule.Rule
 	}
 	return all
 }
 
-// Title is a finding's short heading.
-func Title(name reconnect.FindingName) string {
-	for _, rule := range rules() {
+func ruleNamed(name reconnect.FindingName) *rule {
+	for _, rule := range rules {
 		if rule.Name == name {
-			return rule.Title
+			return rule
 		}
 	}
-	return string(name)
+	return &rule{Rule: Rule{Name: name, Title: string(name)}}
 }
 
-// found starts a finding at the step where things went wrong, if that was seen.
-func found(at *timeline.Entry, fix, format string, args ...any) *reconnect.Finding {
-	finding := &reconnect.Finding{Summary: fmt.Sprintf(format, args...), Fix: fix}
-	if at != nil {
-		finding.Evidence.Event = new(at.Index)
+// Title is a finding's short heading.
+func Title(name reconnect.FindingName) string { return ruleNamed(name).Title }
+
+// PromiseOf is the promise that a finding breaks, or "" if it breaks none.
+func PromiseOf(name reconnect.FindingName) reconnect.Promise { return ruleNamed(name).Promise }
+
+// Cause is what separates two issues of one finding. Issues are stored under it, so it must not change.
+func Cause(finding reconnect.Finding, summary reconnect.Summary) string {
+	if cause := ruleNamed(finding.Name).cause; cause != nil {
+		return cause(finding, summary)
 	}
-	return finding
+	return ""
 }
 
-// clause words a figure for a sentence, and leaves it out if it is unknown.
-func clause(format string, figure *reconnect.Millis) string {
-	if figure == nil {
+func byReason(_ reconnect.Finding, summary reconnect.Summary) string { return string(summary.Reason) }
+
+func bySender(finding reconnect.Finding, _ reconnect.Summary) string {
+	if finding.Evidence.From == "" {
 		return ""
 	}
-	return fmt.Sprintf(format, *figure)
+	return "from the " + string(finding.Evidence.From)
 }
 
-// named spells a session for a sentence.
-func named(age string, s *timeline.Session) string {
-	if s.ID == "" {
-		return "the " + age + " session"
+// byPaths lists the paths that differ. A part with a digit is likely an index or an ID, and becomes a star.
+func byPaths(finding reconnect.Finding, _ reconnect.Summary) string {
+	paths := make([]string, len(finding.Evidence.Paths))
+	for i, path := range finding.Evidence.Paths {
+		parts := strings.Split(path, "/")
+		for j, part := range parts {
+			if strings.ContainsFunc(part, unicode.IsDigit) {
+				parts[j] = "*"
+			}
+		}
+		paths[i] = strings.Join(parts, "/")
 	}
-	return "the " + age + " session " + s.ID
+	slices.Sort(paths)
+	return strings.Join(slices.Compact(paths), ", ")
 }

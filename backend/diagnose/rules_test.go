@@ -44,7 +44,7 @@ func TestOutcomes(t *testing.T) {
 		{"still away", cut, "unknown:", ""},
 		{"gone", cut + "90 released - grace_expired", "never_returned grace_expired:", ""},
 		{"the match ended", cut + "70 released s1 match_ended", "ended match_ended:", ""},
-		{"a join after a refusal", cut + "62 refused s2 banned; 63 joined s3", "refused banned:", ""},
+		{"a join after a refusal", cut + "62 refused s2 banned; 63 joined s3", "refused banned: refused_while_held", ""},
 		{"a forger during the gap", cut + "61 attempted x token=z; 61 refused x bad_signature;" + resume, "resumed: token_rejected", ""},
 		{"kicked", joined + "60 closed s1 kicked; 60 released s1 kicked; 61 joined s2", "ended kicked: removed_by_logic", ""},
 		{"crashed", joined + "60 closed s1 server_error; 65 refused s2 server_restarted", "refused server_restarted: server_failure", ""},
@@ -99,7 +99,7 @@ func TestSlotAndTokenFindings(t *testing.T) {
 		{"released under a session", cut + resume + "90 released - grace_expired", "resumed: slot_released_early", ""},
 		{"released under a session, with no held", halfOpen + resume + "90 released - grace_expired", "resumed: slot_released_early", ""},
 		{"closed by the timer", cut + resume + "90 closed s2 grace_expired; 90 released s2 grace_expired; 91 refused s3 grace_expired", "refused grace_expired: slot_released_early", ""},
-		{"refused too soon", cut + "70 refused s2 grace_expired", "refused grace_expired: slot_released_early", `"early_ms":20000`},
+		{"refused too soon", cut + "70 refused s2 grace_expired", "refused grace_expired: refused_while_held", `"early_ms":20000`},
 		{"a sender with no held", joined + "90 released s1 grace_expired", "never_returned grace_expired:", ""},
 
 		{"back too late", cut + "90 released s1 grace_expired; 94 attempted s2; 94 refused s2 grace_expired", "refused grace_expired: grace_expired", `"over_ms":4000`},
@@ -115,7 +115,7 @@ func TestSlotAndTokenFindings(t *testing.T) {
 		{"spent, with no drop", joined + "60 token_issued s1 token=b; 70 attempted x token=a; 70 refused x token_used", "no_drop token_used: token_rejected", ""},
 		{"spent and expired", joined + "60 token_issued s1 token=b; 301 attempted x token=a; 301 refused x token_expired", "no_drop token_expired: token_rejected", ""},
 		{"forged", joined + "70 attempted x token=z; 70 refused x bad_signature", "no_drop bad_signature: token_rejected", ""},
-		{"the player's own, rejected", cut + "62 attempted s2 token=a; 62 refused s2 bad_signature", "refused bad_signature: token_rejected", ""},
+		{"the player's own, rejected", cut + "62 attempted s2 token=a; 62 refused s2 bad_signature", "refused bad_signature: refused_while_held", ""},
 	})
 }
 
@@ -174,8 +174,8 @@ func TestCompleteChangesAndIgnoredPaths(t *testing.T) {
 
 func TestAGapInsideTheGracePeriodIsNotSaidToMissIt(t *testing.T) {
 	r := diagnose.Diagnose(report(t, "60 dropped -; 65 refused - grace_expired"))
-	require.Equal(t, "refused grace_expired: grace_expired", verdict(r))
-	assert.Equal(t, "The player came back after 5 s and was refused as too late, though the policy gives them 30 s.", r.Findings[0].Summary)
+	require.Equal(t, "refused grace_expired: unexplained", verdict(r))
+	assert.Equal(t, "The player came back in time, after 5 s, and was refused (grace expired). The evidence does not show why.", r.Findings[0].Summary)
 }
 
 func TestWithNoPolicyAnEarlyReleaseCannotBeTold(t *testing.T) {

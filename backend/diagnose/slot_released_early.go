@@ -7,35 +7,60 @@ import (
 
 // slotReleasedEarly: the slot was given up under an open session, or with grace
 // to spare, for no good cause.
-func slotReleasedEarly(d *drop) *reconnect.Finding {
-	const fix = "Cancel the grace timer on a resume and start a new one at each hold. If the server's grace period is meant to be shorter, make the policy say so."
-	for _, s := range d.Sessions {
-		if s.ReleasedWhileOpen() {
-			finding := found(s.Released, fix, "The slot was released while %s was open on it.", named("live", s))
-			if s.Previous != nil {
-				finding.Evidence.Early = positive(since(s.Released.At, d.deadline(s.Previous)))
-			}
-			return finding
-		}
-		release := d.release(s)
-		early := since(release.Time(), d.deadline(s))
-		if orZero(early).Duration() > timeline.Slack && !release.Reason.GoodCause() && !final(s.Ended.Reason) {
-			finding := found(release, fix, "The slot was released with %s of its %s grace period left.", *early, d.Policy.Grace)
-			finding.Evidence.Early = early
-			return finding
-		}
-	}
-	return nil
+var slotReleasedEarly = rule{
+	Rule: Rule{
+		Name: reconnect.FoundSlotReleasedEarly, Class: reconnect.ClassBug, Promise: reconnect.PromiseHeld,
+		Title: "Slot released early",
+	},
+	needs: seenHold | seenRelease | seenGrace,
+	check: findSlotReleasedEarly,
 }
 
-// release is the step that shows a session's slot gone: the release itself, or
-// else a refusal that speaks of one.
-func (d *drop) release(s *timeline.Session) *timeline.Entry {
-	if s.Released != nil {
-		return s.Released
+func findSlotReleasedEarly(d *drop) {
+	for _, s := range d.Sessions {
+		if s.Released == nil || d.Excused(s.Released) || s.Ended.Why().Final() && !s.ReleasedWhileOpen() {
+			continue
+		}
+		if s.ReleasedWhileOpen() {
+			evidence := d.found(s.Released, d.earlyReleaseFix(s), "The slot was released while %s was open on it.", named("live", s))
+			if s.Previous != nil {
+				evidence.Early = positive(new(d.GraceLeft(s.Previous, s.Released)))
+			}
+			return
+		}
+		// A player who may have started afresh may have given the slot up by it.
+		left := d.GraceLeft(s, s.Released)
+		if left == 0 || s.Next != nil && s.Next.Entrance() == timeline.Unsure && s.Next.Opened.Before(s.Released) {
+			continue
+		}
+		if grace := s.Grace(d.Policy); grace == reconnect.Forever {
+			d.found(s.Released, d.earlyReleaseFix(s), "The slot was released after %s, though it is to be held until the match ends.",
+				*timeline.Elapsed(s.Held(), s.Released))
+		} else {
+			d.found(s.Released, d.earlyReleaseFix(s), "The slot was released with %s of its %s grace period left.", left, grace).Early = &left
+		}
+		return
 	}
-	if late, _ := d.refusal(reconnect.GraceExpired); late.Previous == s && !late.Refused.Inferred {
-		return late.Refused
+}
+
+// earlyReleaseFix speaks of a grace timer only where the release falls when an earlier hold's would have fired.
+func (d *drop) earlyReleaseFix(s *timeline.Session) string {
+	open := s.ReleasedWhileOpen()
+	if open && d.has(reconnect.FoundHeldWhileConnected) {
+		return "Start no hold for a session that has been replaced: that hold's timer released the slot."
 	}
-	return nil
+	for later := s; later.Previous != nil && later.Entrance() == timeline.Resumed; later = later.Previous {
+		old := later.Previous
+		deadline := old.Deadline(d.Policy)
+		if old.Held() != nil && (deadline.IsZero() || deadline.Sub(s.Released.At).Abs() <= timeline.Echo) {
+			return "Cancel the grace timer on a resume, and start a new one at each hold."
+		}
+	}
+	if open {
+		return "Before releasing a slot, check that no session is open on it."
+	}
+	if s.Held().Grace > 0 {
+		return "Find what else gives up a held slot, such as an idle timer or an empty room's clean-up."
+	}
+	return "Hold the slot for the whole grace period. If the server's is meant to be shorter, make the policy say so."
 }

@@ -1,19 +1,31 @@
 package diagnose
 
 import (
+	"github.com/rejoin-console/rejoin/backend/jsonstate"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
 // stateChanged: the state differs across the drop, and nothing says whether it should.
-func stateChanged(d *drop) *reconnect.Finding {
-	const fix = "Check whether the game meant this. Send live_state with the restore, or the changes made while away, and Rejoin can tell."
-	for _, r := range d.restores {
-		if r.expected != nil || len(r.paths) == 0 {
-			continue
-		}
-		finding := found(r.restored, fix, "The state that the player got back differs from what they had before the drop%s.", at(r.paths))
-		finding.Evidence.Paths = r.paths
-		return finding
+var stateChanged = rule{
+	Rule: Rule{
+		Name: reconnect.FoundStateChanged, Class: reconnect.ClassReview,
+		Title: "State changed across the drop",
+	},
+	needs: seenClientState | seenRestoredState,
+	cause: byPaths,
+	check: findStateChanged,
+}
+
+func findStateChanged(d *drop) {
+	const fix = "Check whether the game meant this. Send live_state with the restore, and Rejoin can tell."
+	if d.has(reconnect.FoundWrongSlot) {
+		return // it is somebody else's state
 	}
-	return nil
+	for _, r := range d.restores {
+		if r.Expected == nil && len(r.Paths) > 0 {
+			d.found(r.Restored, fix, "The state that the player got back differs from what they had before the drop%s.",
+				jsonstate.Where(r.Paths)).Paths = r.Paths
+			return
+		}
+	}
 }

@@ -5,15 +5,22 @@ import (
 )
 
 // tokenBurned: the only token that the client had was already dead.
-func tokenBurned(d *drop) *reconnect.Finding {
+var tokenBurned = rule{
+	Rule: Rule{
+		Name: reconnect.FoundTokenBurned, Class: reconnect.ClassBug, Promise: reconnect.PromiseAdmitted,
+		Title: "Token burned before its successor arrived",
+	},
+	needs: seenAttempt | seenSync | seenRefusal,
+	check: findTokenBurned,
+}
+
+func findTokenBurned(d *drop) {
 	const fix = "Keep the last acknowledged token good until the client acknowledges a newer one."
-	for _, s := range d.returns {
-		if !s.Burned {
-			continue
+	for _, s := range d.Returns {
+		if s.Burned {
+			d.found(s.Refused, fix, "The player's token was refused as used, though the token that replaced it never reached them.").
+				Tokens = d.presented(s)
+			return
 		}
-		finding := found(s.Refused, fix, "The player's token was refused as used, though the token that replaced it never reached them.")
-		finding.Evidence.Tokens = d.presented(s)
-		return finding
 	}
-	return nil
 }

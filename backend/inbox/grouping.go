@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -36,7 +37,7 @@ func groupsOf(report reconnect.Report) []group {
 		}
 	}
 	for _, finding := range report.Findings {
-		add(finding, causeOf(finding, report.Summary))
+		add(finding, diagnose.Cause(finding, report.Summary))
 	}
 	if gist := gistOf(report.Message); len(groups) == 0 && gist != "" {
 		add(reconnect.Finding{}, gist)
@@ -44,36 +45,18 @@ func groupsOf(report reconnect.Report) []group {
 	return groups
 }
 
-// causeOf is what separates two issues of one finding.
-func causeOf(finding reconnect.Finding, summary reconnect.Summary) string {
-	switch finding.Name {
-	case reconnect.FoundTokenRejected, reconnect.FoundRejoinBlocked:
-		return string(summary.Reason)
-	case reconnect.FoundServerFailure:
-		if summary.Reason.ServerFailure() {
-			return string(summary.Reason)
-		}
-	}
-	paths := make([]string, len(finding.Evidence.Paths))
-	for i, path := range finding.Evidence.Paths {
-		paths[i] = strings.Join(generalise(strings.Split(path, "/"), "*"), "/")
-	}
-	slices.Sort(paths)
-	return strings.Join(slices.Compact(paths), ", ")
-}
-
 // gistOf is a message without its letter case, punctuation and numbers.
 func gistOf(message string) string {
 	message = strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(norm.NFKC.String(message)))
 	words := strings.FieldsFunc(message, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) })
-	return cmp.Or(strings.Join(slices.Compact(generalise(words, "#")), " "), strings.TrimSpace(message))
+	return cmp.Or(strings.Join(slices.Compact(generalise(words)), " "), strings.TrimSpace(message))
 }
 
 // generalise replaces each part that holds a digit, and so is likely an index or an ID.
-func generalise(parts []string, placeholder string) []string {
+func generalise(parts []string) []string {
 	for i, part := range parts {
 		if strings.ContainsFunc(part, unicode.IsDigit) {
-			parts[i] = placeholder
+			parts[i] = "#"
 		}
 	}
 	return parts

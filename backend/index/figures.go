@@ -1,10 +1,12 @@
 package index
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
 // The durations that a search or a what-if reads, by their stored place. A new one takes the
@@ -62,11 +64,8 @@ func pastGrace(report reconnect.Report) *reconnect.Millis {
 	if report.Gap == nil || report.Policy.Grace == 0 || report.Outcome == reconnect.OutcomeResumed {
 		return nil
 	}
-	deadline := report.Policy.Grace
-	if report.Noticed != nil {
-		deadline += *report.Noticed
-	}
-	return positive(*report.Gap - deadline)
+	noticed := cmp.Or(report.Noticed, new(reconnect.Millis))
+	return positive(timeline.PastGrace(*report.Gap, *noticed, report.Policy.Grace))
 }
 
 func positive(value reconnect.Millis) *reconnect.Millis {

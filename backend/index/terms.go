@@ -43,6 +43,9 @@ func TermsOf(report reconnect.Report, issues []string) string {
 		add(search.Finding, string(finding.Name))
 		add(search.Class, string(finding.Class))
 	}
+	for promise, standing := range report.Promises.All() {
+		add(string(standing), string(promise)) // search.Kept, search.Broken or search.Unproven
+	}
 	for _, id := range issues {
 		add(search.Issue, id)
 	}
@@ -66,6 +69,8 @@ func (o *outlines) reportOf(outline outline) (report reconnect.Report) {
 			report.Reason = reconnect.Reason(t.value)
 		case search.Cause:
 			report.Cause = reconnect.Reason(t.value)
+		case search.Kept, search.Broken, search.Unproven:
+			report.Promises.Set(reconnect.Promise(t.value), reconnect.Standing(t.field))
 		case search.Finding:
 			report.Findings = append(report.Findings, reconnect.Finding{Name: reconnect.FindingName(t.value)})
 		case search.Class:

@@ -79,6 +79,12 @@ func (f jsonFile) report(record string) (reconnect.Report, error) {
 		if err = json.Unmarshal([]byte(findings.Raw), &report.Findings); err != nil {
 			err = invalid("findings: %v", err)
 		}
+		for _, promise := range reconnect.AllPromises {
+			switch standing := reconnect.Standing(object.Get("promises").Get(string(promise)).Str); standing {
+			case reconnect.Kept, reconnect.Broken, reconnect.Unproven:
+				report.Promises.Set(promise, standing)
+			}
+		}
 	}
 	if err != nil {
 		return report, err

@@ -106,6 +106,8 @@ func (d *decoder) setField(report *reconnect.Report, name string, value gjson.Re
 		report.Timeline, err = list(value, maxTimeline, d.timelineEvent)
 	case "changes_complete":
 		report.ChangesComplete, err = flag(value)
+	case "sends_synced":
+		report.SendsSynced, err = flag(value)
 	case "ignore_paths":
 		report.IgnorePaths, err = list(value, maxListItems, identifier)
 	case "match_size":

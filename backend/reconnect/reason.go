@@ -43,6 +43,11 @@ func (r Reason) GoodCause() bool {
 	return r == Left || r == Kicked || r == Replaced || r == MatchEnded || r == HostLeft || r.ServerFailure()
 }
 
+// Final reports whether r leaves nothing to come back to: any good cause but a takeover.
+func (r Reason) Final() bool {
+	return r.GoodCause() && r != Replaced
+}
+
 // ServerFailure reports whether r blames the server process.
 func (r Reason) ServerFailure() bool {
 	return r == ServerError || r == ServerRestarted

@@ -51,6 +51,7 @@ type Report struct {
 
 	Timeline        []Event  `json:"timeline,omitempty"`
 	ChangesComplete bool     `json:"changes_complete,omitempty" doc:"The timeline lists every change made while the player was away."`
+	SendsSynced     bool     `json:"sends_synced,omitempty" doc:"The sender reports synced, so a resume without one did not finish."`
 	IgnorePaths     []string `json:"ignore_paths,omitempty" doc:"JSON Pointers left out when states are compared."`
 	MatchSize       int      `json:"match_size,omitempty" doc:"Players in the match at the drop."`
 	DroppedTogether int      `json:"dropped_together,omitempty" doc:"Players of the match who dropped within 2 s, injected faults aside."`

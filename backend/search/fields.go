@@ -24,6 +24,9 @@ const (
 	SlotHeld = "slot_held"
 	Finding  = "finding"
 	Class    = "class"
+	Kept     = string(reconnect.Kept)
+	Broken   = string(reconnect.Broken)
+	Unproven = string(reconnect.Unproven)
 	Issue    = "issue"
 	Player   = "player"
 	Message  = "message" // only that there is one
@@ -53,7 +56,7 @@ type Field struct {
 
 // Fields lists every field but the attributes, the most asked for first.
 func Fields() []Field {
-	var findings, classes, outcomes []string
+	var findings, classes, outcomes, promises []string
 	for _, rule := range diagnose.Rules() {
 		findings = append(findings, string(rule.Name))
 		if !slices.Contains(classes, string(rule.Class)) {
@@ -63,8 +66,14 @@ func Fields() []Field {
 	for _, outcome := range reconnect.Outcomes {
 		outcomes = append(outcomes, string(outcome))
 	}
+	for _, promise := range reconnect.AllPromises {
+		promises = append(promises, string(promise))
+	}
 	return []Field{
 		{Name: Finding, About: "What went wrong", Choices: findings},
+		{Name: Broken, About: "A promise that was broken", Choices: promises},
+		{Name: Unproven, About: "A promise that the evidence does not settle", Choices: promises},
+		{Name: Kept, About: "A promise that was kept", Choices: promises},
 		{Name: Class, About: "Who should act on a finding", Choices: classes},
 		{Name: Outcome, About: "How the drop ended", Choices: outcomes},
 		{Name: Reason, About: "Why the resume was refused, or the slot ended"},

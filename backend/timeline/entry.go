@@ -40,6 +40,14 @@ func (e *Entry) Before(other *Entry) bool {
 	return e != nil && other != nil && e.Index < other.Index
 }
 
+// Witness is who saw the step.
+func (e *Entry) Witness() reconnect.Witness {
+	if e.FromServer() {
+		return reconnect.ByServer
+	}
+	return e.By
+}
+
 // FromServer reports whether the entry is the server's own account.
 func (e *Entry) FromServer() bool {
 	return FromServer(e.Event)

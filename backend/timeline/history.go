@@ -1,5 +1,6 @@
-// Package timeline reads one player's ordered events as a chain of sessions.
-// Package watch cuts such a history into drops, and package diagnose judges one.
+// Package timeline is the one reading of a player's events: as a History, which
+// is a chain of sessions, and as a Drop, which is one report's story. The watcher,
+// the diagnosis, the explanation and the Lab all ask it and read no events themselves.
 package timeline
 
 import (
@@ -22,7 +23,14 @@ type History struct {
 	Sessions []*Session // oldest first
 	Grants   []*Entry   // the steps that gave the player a token
 	Holder   *Session   // the newest session that the server counted
+	GiveUps  []*Entry
+	Failures []*Entry // the game's own assertions
 
+	HasSynced  bool // some step is a synced
+	HasReasons bool // some step gives a reason, so one that gives none had no good cause
+
+	sleeps    []*Entry // suspended and woke
+	nobody    *Session // owns the client's steps from before any session
 	handshake time.Duration
 	latest    map[string]*Session // by ID
 	spare     []*Session          // of an earlier reading
@@ -55,6 +63,11 @@ func (h *History) Reread(events []reconnect.Event, handshake time.Duration) {
 		entry.Owner = h.owner(entry)
 		h.apply(entry)
 	}
+	for _, s := range h.Sessions {
+		if s.Refused != nil {
+			h.reconsider(s)
+		}
+	}
 }
 
 func (h *History) newSession(id string, first *Entry) (s *Session) {
@@ -81,33 +94,43 @@ func (h *History) apply(entry *Entry) {
 	s := entry.Owner
 	wasOpen := s.Opened != nil
 	s.note(entry)
-	if s.Opened == nil && (s.pending() || s.implied) && (entry.Is(reconnect.Restored) || entry.Is(reconnect.Synced)) {
+	if s.Opened == nil && (s.pending() || s.implied) && catchesUp(entry) {
 		s.Opened, s.implied = entry, true
 	}
+	h.HasReasons = h.HasReasons || entry.Reason != ""
 	if !wasOpen && s.Opened != nil {
 		h.admit(s)
 	}
 	switch entry.Step {
-	case reconnect.Joined, reconnect.Accepted, reconnect.TokenIssued:
+	case reconnect.Joined, reconnect.Accepted, reconnect.Returned, reconnect.TokenIssued:
 		if entry.Token != (reconnect.Token{}) {
 			h.Grants = append(h.Grants, entry)
 		}
 	case reconnect.Refused:
 		s.Burned = h.burned(s)
 		s.Foreign = !s.Burned && h.foreign(s)
+	case reconnect.Synced:
+		h.HasSynced = true
+	case reconnect.GaveUp:
+		h.GiveUps = append(h.GiveUps, entry)
+	case reconnect.Failed:
+		h.Failures = append(h.Failures, entry)
+	case reconnect.Suspended, reconnect.Woke:
+		h.sleeps = append(h.sleeps, entry)
 	}
 	if len(entry.Active) > 0 {
 		h.checkRoll(entry)
 	}
 }
 
-// admit makes s the holder, of a new slot if it joined.
+func catchesUp(entry *Entry) bool {
+	return entry.Step == reconnect.Restored || entry.Step == reconnect.Synced || entry.Step == reconnect.Playing
+}
+
+// admit makes s the holder.
 func (h *History) admit(s *Session) {
 	if old := h.Holder; old != nil && old != s {
-		s.Previous, old.Next, s.Slot = old, s, old.Slot
-		if s.Opened.Is(reconnect.Joined) {
-			s.Slot++
-		}
+		s.Previous, old.Next = old, s
 	}
 	h.Holder = s
 }

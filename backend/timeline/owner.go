@@ -10,11 +10,23 @@ import (
 // owner finds the session that an entry is about, and adds it if it is new.
 func (h *History) owner(entry *Entry) *Session {
 	switch entry.Step {
-	case reconnect.Joined, reconnect.Attempted, reconnect.Accepted, reconnect.Refused:
+	case reconnect.Joined, reconnect.Attempted, reconnect.Accepted, reconnect.Refused, reconnect.Returned:
+		if s := h.Holder; s != nil && announces(entry, s) {
+			s.ID = cmp.Or(entry.Session, s.ID)
+			h.latest[s.ID] = s
+			return s
+		}
 		if s := h.named(entry.Session); s != nil && continues(s, entry) {
 			return s
 		}
 		return h.add(entry)
+	case reconnect.Playing:
+		return h.player(entry)
+	case reconnect.Stalled, reconnect.Failed, reconnect.Suspended, reconnect.Woke, reconnect.GaveUp:
+		if h.nobody == nil {
+			h.nobody = &Session{}
+		}
+		return cmp.Or(h.counted(entry), h.Holder, h.nobody)
 	case reconnect.Restored, reconnect.Synced:
 		switch s := h.named(entry.Session); {
 		case s == nil && (h.Holder == nil || h.Holder.Loss() != nil), s != nil && s.Refused == nil && returned(s, entry):
@@ -35,6 +47,50 @@ func (h *History) owner(entry *Entry) *Session {
 	return h.unannounced(entry)
 }
 
+// player is the session that a playing is about. After a loss it shows a return, if nothing else did.
+func (h *History) player(entry *Entry) *Session {
+	s, holder := h.named(entry.Session), h.Holder
+	switch {
+	case holder == nil && (s == nil || s.Refused != nil):
+		return h.unannounced(entry)
+	case s != nil && s.pending() && (entry.Session != "" && s.ID != s.Previous.id() || holder == nil || holder.Loss() != nil):
+		if entry.Session != "" || holder == nil || playsAgain(holder, entry) || entry.By == reconnect.ByClient {
+			return s
+		}
+	case s != nil && entry.Session != "" && s != holder && s.Admitted():
+		return s
+	}
+	renamed := s == nil && holder.ID != "" && entry.Witness() == holder.First.Witness()
+	if !renamed && !playsAgain(holder, entry) {
+		return holder
+	}
+	s = h.add(entry)
+	s.implied = true
+	return s
+}
+
+func (s *Session) id() string {
+	if s == nil {
+		return ""
+	}
+	return s.ID
+}
+
+// playsAgain reports whether a playing comes too long after a session's end to have been under way at the time.
+func playsAgain(s *Session, entry *Entry) bool {
+	if s.Detected != nil && entry.By == reconnect.ByClient && entry.At.After(s.Detected.At) {
+		return true
+	}
+	return SurelyOver(s.Ended, entry, Echo)
+}
+
+// announces reports whether a step is the opening of a session so far known only from its play.
+func announces(entry *Entry, s *Session) bool {
+	return s.First.Is(reconnect.Playing) && (s.Opened == nil || s.Opened == s.First) && s.Loss() == nil &&
+		!entry.Is(reconnect.Refused) && !SurelyOver(s.First, entry, Echo) &&
+		(s.ID == "" || s.ID == entry.Session || entry.Witness() != s.First.Witness())
+}
+
 // named is the latest session with an ID, or the latest of all if there is no ID.
 func (h *History) named(id string) *Session {
 	if id == "" && len(h.Sessions) > 0 {
@@ -50,7 +106,10 @@ func continues(s *Session, entry *Entry) bool {
 		return !entry.Is(reconnect.Attempted) || entry.Session != "" || entry.By != s.Attempted.By
 	case s.implied && s.Loss() == nil && !Over(s.Opened, entry, Echo):
 		return true // the reply, reported after the state that went with it
-	case entry.Is(reconnect.Joined) && entry.Session != "" && s.Opened != nil && s.Loss() == nil:
+	case s.Opened.Is(reconnect.Returned) && s.Loss() == nil && (entry.Is(reconnect.Joined) || entry.Is(reconnect.Accepted)) &&
+		(entry.Session != "" || !Over(s.Opened, entry, Echo)):
+		return true // the sender has since found out which it was
+	case (entry.Is(reconnect.Joined) || entry.Is(reconnect.Returned)) && entry.Session != "" && s.Opened != nil && s.Loss() == nil:
 		return true // announced again, as by a sender that restarted
 	case !s.Resume():
 		return false
@@ -95,11 +154,11 @@ func (h *History) releasedHolder(entry *Entry) *Session {
 	s := h.latest[entry.Session]
 	if s == nil || !s.Admitted() {
 		s = h.Holder
-		if old := s.Previous; old != nil && old.Slot != s.Slot && old.Held() != nil && old.Released == nil {
+		if old := s.Previous; old != nil && s.Entrance() != Resumed && old.Held() != nil && old.Released == nil {
 			return old
 		}
 	}
-	for s.Next != nil && s.Next.Slot == s.Slot {
+	for s.Next != nil && s.Next.Entrance() == Resumed {
 		s = s.Next
 	}
 	return s
@@ -127,9 +186,7 @@ func (h *History) unannounced(entry *Entry) *Session {
 
 func (h *History) add(entry *Entry) *Session {
 	s := h.newSession(entry.Session, entry)
-	if h.Holder != nil {
-		s.Previous, s.Slot = h.Holder, h.Holder.Slot
-	}
+	s.Previous = h.Holder
 	h.Sessions = append(h.Sessions, s)
 	h.latest[s.ID] = s
 	return s

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -19,32 +20,38 @@ const (
 // nil. A sender that reuses an ID across resumes gets a Session for each.
 type Session struct {
 	ID       string
-	Slot     int      // shared by a session and those that resume it
 	Previous *Session // who held the slot when this one appeared
 	Next     *Session // the session whose opening superseded this one
 	Foreign  bool     // another client's refused attempt
+	Harmless bool     // refused while the player's own session played on
 	Burned   bool     // refused a spent token whose successor was never acknowledged
 
-	First     *Entry
-	Attempted *Entry
-	Refused   *Entry
-	Opened    *Entry // joined or accepted
-	Restored  *Entry
-	Synced    *Entry
-	Dropped   *Entry
-	Detected  *Entry
-	Ended     *Entry // held or closed
-	Released  *Entry // the slot was given up while this session was its holder
+	First       *Entry
+	Attempted   *Entry
+	Refused     *Entry
+	Opened      *Entry // joined, accepted or returned; or else the step that implies it
+	Restored    *Entry
+	Synced      *Entry // or, after a return, the first playing
+	Playing     *Entry // the first
+	LastPlaying *Entry
+	Stalls      []*Entry
+	Dropped     *Entry
+	Detected    *Entry
+	Ended       *Entry // held or closed
+	Released    *Entry // the slot was given up while this session was its holder
 
 	Listed   *Entry // the first active list that has it beside a newer session
 	Unlisted *Entry // the first active list that leaves it out
 
-	implied bool // opened by its catching up, as the reply before that was not reported
+	named    []*Entry // the steps that name its slot
+	stated   []*Entry // the dropped, restored and playing steps that have a state or a tick
+	numbered []*Entry // the steps with both seq and count
+	implied  bool     // opened by its catching up, as the reply before that was not reported
 }
 
 // Resume reports whether the session began by asking for an existing slot.
 func (s *Session) Resume() bool {
-	return s.Attempted != nil || s.Refused != nil || (s.Opened != nil && s.Opened.Step != reconnect.Joined)
+	return s.Attempted != nil || s.Refused != nil || (s.Opened != nil && s.Entrance() != Fresh)
 }
 
 // Admitted reports whether the server ever counted the session.
@@ -91,45 +98,27 @@ func (s *Session) Presented() reconnect.Token {
 // Outlived reports whether the session ended well after a newer one opened. Where
 // only a tap saw the newer one, the server may be using one ID for both.
 func (s *Session) Outlived() bool {
-	return s.Next != nil && s.Next.ID != s.ID && Over(s.Next.Opened, s.Ended, Slack) &&
+	return s.Next != nil && s.Next.ID != s.ID && Follows(s.Ended, s.Next.Opened) &&
 		(s.Next.Opened.By != reconnect.ByTap || s.Ended.By == reconnect.ByTap)
 }
 
-// KilledWithPrevious reports whether the server ended the session together with
-// the one it replaced, though its own link was sound.
-func (s *Session) KilledWithPrevious() bool {
-	old := s.Previous
-	if s.Opened == nil || s.Loss() != s.Ended || old == nil {
-		return false
-	}
-	// From a source that reports no drops, a hold, a resume and a hold are a flapping link.
-	flapping := old.Held().Before(s.Arrival()) && s.Held() != nil
-	if old.Dropped == nil && (flapping || !s.Resume()) {
-		return false
-	}
-	apart, known := Between(old.Ended, s.Ended)
-	return known && apart.Abs() <= Cleanup && !s.Ended.Reason.GoodCause() && s.Ended.Reason != reconnect.GraceExpired
-}
-
-// ReleasedWhileOpen reports whether the slot was taken from under the session.
-func (s *Session) ReleasedWhileOpen() bool {
-	if s.Released == nil || s.Released.Reason.GoodCause() || s.Released.Inferred {
-		return false
-	}
-	loss := s.Loss()
-	switch {
-	case loss == nil:
-		// A sender that never reports a loss proves nothing by omitting this one.
-		return s.Previous != nil && s.Previous.Slot == s.Slot && s.Previous.Loss() != nil
-	case s.Ended.Is(reconnect.Closed) && s.Ended.Reason == reconnect.GraceExpired:
-		return s.Opened.Is(reconnect.Accepted)
-	default:
-		return s.Released.Before(loss) && !loss.Reason.GoodCause()
-	}
+// Answer is the server's reply to the session's arrival.
+func (s *Session) Answer() *Entry {
+	return cmp.Or(s.Refused, s.Opened)
 }
 
 // note files an entry under its step.
 func (s *Session) note(entry *Entry) {
+	if entry.Slot != "" {
+		s.named = append(s.named, entry)
+	}
+	if entry.State != nil && (entry.Is(reconnect.Restored) || entry.Is(reconnect.Playing)) ||
+		entry.Is(reconnect.Dropped) && (entry.State != nil || entry.Tick != nil) {
+		s.stated = append(s.stated, entry)
+	}
+	if entry.Seq != nil && entry.Count != nil {
+		s.numbered = append(s.numbered, entry)
+	}
 	switch entry.Step {
 	case reconnect.Attempted:
 		// Game code may hear of a resume only after its framework has kept it waiting.
@@ -139,12 +128,24 @@ func (s *Session) note(entry *Entry) {
 	case reconnect.Refused:
 		prefer(&s.Refused, entry)
 	case reconnect.Joined, reconnect.Accepted:
+		if s.Opened.Is(reconnect.Returned) || s.Opened.Is(reconnect.Playing) {
+			s.Opened = nil // this witness can tell
+		}
 		prefer(&s.Opened, entry)
+	case reconnect.Returned:
+		s.Opened = cmp.Or(s.Opened, entry)
+	case reconnect.Playing:
+		s.notePlay(entry)
+	case reconnect.Stalled:
+		s.Stalls = append(s.Stalls, entry)
 	case reconnect.Restored:
 		prefer(&s.Restored, entry)
 	case reconnect.Synced:
 		if s.Detected == nil && s.Ended == nil && (s.Synced != nil || !s.Resume()) {
 			s.Dropped = nil // the silence healed
+		}
+		if s.Synced.Is(reconnect.Playing) {
+			s.Synced = nil
 		}
 		prefer(&s.Synced, entry)
 	case reconnect.Dropped:
@@ -155,6 +156,17 @@ func (s *Session) note(entry *Entry) {
 		s.noteEnd(entry)
 	case reconnect.Released:
 		prefer(&s.Released, entry)
+	}
+}
+
+func (s *Session) notePlay(entry *Entry) {
+	s.Playing, s.LastPlaying = cmp.Or(s.Playing, entry), entry
+	if s.Synced == nil && (s.implied || s.Resume()) {
+		s.Synced = entry
+	}
+	// Only the client's word shows that the link works both ways.
+	if entry.By == reconnect.ByClient && s.Detected == nil && s.Ended == nil && SurelyOver(s.Dropped, entry, Echo) {
+		s.Dropped = nil
 	}
 }
 

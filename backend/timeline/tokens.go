@@ -51,6 +51,9 @@ func (h *History) spent(s *Session) bool {
 	token := s.Presented()
 	issued, source := h.Describe(token).IssuedAt, h.GrantOf(token)
 	for _, grant := range slices.Backward(h.Grants) {
+		if s.Refused.Before(grant) {
+			continue
+		}
 		if source != nil && grant.By != source.By {
 			continue // another witness may know the same token by another fingerprint
 		}
@@ -107,4 +110,24 @@ func (h *History) foreign(s *Session) bool {
 		}
 	}
 	return h.spent(s)
+}
+
+// reconsider judges a refusal again, by what became of the session that it left in place.
+func (h *History) reconsider(s *Session) {
+	holder := s.Previous
+	if holder == nil {
+		return
+	}
+	playedOn := SurelyOver(s.Refused, holder.LastPlaying, Echo) && !holder.Loss().Before(holder.LastPlaying)
+	// With no synced to miss and no loss, nothing says that the new token went astray.
+	unharmed := s.Burned && !h.HasSynced && holder.Loss() == nil && holder.Next == nil
+	if playedOn || unharmed {
+		s.Burned, s.Foreign, s.Harmless = false, true, playedOn
+	}
+}
+
+// Current reports whether a session presented the very token that the player was given last.
+func (h *History) Current(s *Session) bool {
+	presented := s.Presented().Fingerprint
+	return presented != "" && presented == Granted(h.LastGrant(s.Previous, s.Arrival().Time())).Fingerprint
 }

@@ -1,17 +1,20 @@
 package tune
 
-import "github.com/rejoin-console/rejoin/backend/reconnect"
+import (
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
+)
 
 // exclusion says why no policy would have changed a drop, or is "" for a drop
 // that the what-if counts.
 func (d *Drop) exclusion() string {
 	switch d.Outcome {
-	case reconnect.OutcomeResumed, reconnect.OutcomeStartedOver, reconnect.OutcomeNeverReturned:
+	case reconnect.OutcomeResumed, reconnect.OutcomeReturned, reconnect.OutcomeStartedOver, reconnect.OutcomeNeverReturned:
 	case reconnect.OutcomeRefused:
 		if d.Reason != reconnect.GraceExpired && d.Reason != reconnect.TokenExpired {
 			return "other_refusal"
 		}
-	case reconnect.OutcomeEnded, reconnect.OutcomeNoDrop:
+	case reconnect.OutcomeEnded, reconnect.OutcomeNoDrop, reconnect.OutcomeStuck:
 		return string(d.Outcome)
 	default:
 		return string(reconnect.OutcomeUnknown)
@@ -29,7 +32,7 @@ func (d *Drop) exclusion() string {
 func (d *Drop) returned() bool { return d.Outcome != reconnect.OutcomeNeverReturned }
 
 // graceNeeded is how long the slot had to be held for a player who came back.
-func (d *Drop) graceNeeded() Millis { return max(0, d.Gap-max(d.Noticed, 0)) }
+func (d *Drop) graceNeeded() Millis { return max(0, timeline.PastGrace(d.Gap, max(d.Noticed, 0), 0)) }
 
 // lifetimeNeeded is the age of the token when its player came back.
 func (d *Drop) lifetimeNeeded() Millis { return max(d.TokenAge, 0) + d.Gap }

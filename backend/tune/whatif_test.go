@@ -30,7 +30,7 @@ func bruteForce(all reports, limits tune.Limits) (c counts) {
 		r := &all[i]
 		switch {
 		case r.Kind == reconnect.Filed,
-			r.Outcome == "ended", r.Outcome == "no_drop", r.Outcome == "unknown",
+			r.Outcome == "ended", r.Outcome == "no_drop", r.Outcome == "unknown", r.Outcome == "stuck",
 			r.Outcome == "refused" && r.Reason != "grace_expired" && r.Reason != "token_expired",
 			r.Outcome != "resumed" && reconnect.HasClass(r.Findings, reconnect.ClassBug):
 			continue

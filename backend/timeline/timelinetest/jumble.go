@@ -31,6 +31,10 @@ func Jumble() *rapid.Generator[[]reconnect.Event] {
 			Token:   reconnect.Token{Fingerprint: oneOf(t, "", "a", "b")},
 			Active:  oneOf(t, nil, nil, nil, []string{"s2"}, []string{"s1", "s2"}),
 			By:      oneOf(t, "", "", reconnect.ByClient, reconnect.ByTap),
+			Slot:    oneOf(t, "", "", "a", "b"),
+			Node:    oneOf(t, "", "", "n1", "n2"),
+			Seq:     oneOf(t, nil, new(int64(1)), new(int64(4))),
+			Count:   oneOf(t, nil, new(int64(1)), new(int64(3))),
 			State:   oneOf(t, states...),
 			Patch:   oneOf(t, patches...),
 		}

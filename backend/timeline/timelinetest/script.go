@@ -48,6 +48,8 @@ func set(tb testing.TB, event *reconnect.Event, word string) {
 	switch {
 	case word == "harmful":
 		event.Harmful = true
+	case word == "inferred":
+		event.Inferred = true
 	case !isField:
 		event.Reason = reconnect.Reason(word)
 	case name == "token":
@@ -64,6 +66,18 @@ func set(tb testing.TB, event *reconnect.Event, word string) {
 		event.LiveState = json.RawMessage(value)
 	case name == "score":
 		event.What, event.Patch = "scored", json.RawMessage(`[{"op":"replace","path":"/score","value":`+value+`}]`)
+	case name == "slot":
+		event.Slot = value
+	case name == "node":
+		event.Node = value
+	case name == "seq":
+		event.Seq = new(int64(number(tb, value)))
+	case name == "count":
+		event.Count = new(int64(number(tb, value)))
+	case name == "grace":
+		event.Grace = reconnect.Millis(1000 * number(tb, value))
+	case name == "what":
+		event.What = value
 	case name == "by":
 		event.By = reconnect.Witness(value)
 	case name == "fault":

@@ -54,7 +54,7 @@ func Stories() []Story {
 		{"nine minutes late", released + "630 attempted s2 token=a; 630 refused s2 grace_expired; 631 joined s3", "refused: grace_expired"},
 		{"back another day", released + "700 joined s2", "never_returned:"},
 		{"a sender that goes silent", Cut, "unknown:"},
-		{"held for a quarter of an hour", Cut + "960 attempted s2 token=a; 960 accepted s2; 960.1 synced s2", "resumed:"},
+		{"held for a quarter of an hour", Cut + "960 attempted s2 token=a; 960 accepted s2; 960.1 synced s2", "resumed: slot_leaked"},
 		{"a join hours after the server died", Joined + "14400 joined s2", ""},
 		{"a ghost after hours of play", Joined + "14400 joined s2; 14430 closed s1 timeout", "started_over: duplicate_session no_recovery"},
 		{"an event from the future", Cut + Resume + "3600 token_issued s3; 200 held s2; 202 accepted s3; 202 synced s3", "resumed: | resumed:"},

@@ -1,4 +1,4 @@
-package diagnose
+package explain
 
 import (
 	"cmp"
@@ -8,16 +8,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rejoin-console/rejoin/backend/jsonstate"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
 const maxStateRows = 500
 
 // states tabulates the first restore that went wrong, or else the last.
-func (d *drop) states() *States {
+func (d drop) states() *States {
 	r := d.shownRestore()
-	table := &States{Summary: r.sentence(), Columns: []StateColumn{}, Changes: []Change{}}
-	for _, change := range d.changesWhileAway() {
+	table := &States{Summary: stateSentence(r), Columns: []StateColumn{}, Changes: []Change{}}
+	for _, change := range d.ChangesWhileAway() {
 		table.Changes = append(table.Changes, Change{
 			At: d.position(change, 0), What: change.What, Patch: string(change.Patch), Harmful: change.Harmful,
 		})
@@ -25,7 +26,7 @@ func (d *drop) states() *States {
 	var columns []map[string]string
 	add := func(name, title string, state json.RawMessage, from *timeline.Entry) {
 		var value any
-		if decodeState(state, &value) != nil {
+		if jsonstate.Decode(state, &value) != nil {
 			return
 		}
 		column := StateColumn{Name: name, Title: title}
@@ -36,47 +37,47 @@ func (d *drop) states() *States {
 		flatten("", value, cells)
 		table.Columns, columns = append(table.Columns, column), append(columns, cells)
 	}
-	add("before", "Before the drop", stateOf(r.before), r.before)
-	add("held", "Held", stateOf(r.held), r.held)
+	add("before", "Before the drop", r.Before.StateOrNil(), r.Before)
+	add("held", "Held", r.Held.StateOrNil(), r.Held)
 	if len(table.Changes) > 0 {
-		add("changed", "Changed while away", r.changed, nil)
+		add("changed", "Changed while away", r.Changed, nil)
 	}
-	add("expected", "Expected", r.expected, nil)
-	add("restored", "Restored", stateOf(r.restored), r.restored)
+	add("expected", "Expected", r.Expected, nil)
+	add("restored", "Restored", r.Restored.StateOrNil(), r.Restored)
 	if len(columns) == 0 && len(table.Changes) == 0 {
 		return nil
 	}
-	rows := stateRows(columns, r.wrongPaths(), d.IgnorePaths)
+	rows := stateRows(columns, r.WrongPaths(), d.IgnorePaths)
 	table.Rows, table.MoreRows = rows[:min(len(rows), maxStateRows)], max(len(rows)-maxStateRows, 0)
 	return table
 }
 
-func (d *drop) shownRestore() restore {
-	var shown restore
-	for _, r := range d.restores {
-		if len(r.paths) > 0 || r.stale() {
+func (d drop) shownRestore() timeline.Restore {
+	var shown timeline.Restore
+	for _, r := range d.Restores() {
+		if len(r.Paths) > 0 || r.Stale() {
 			return r
 		}
-		if r.restored != nil || shown.restored == nil {
+		if r.Restored != nil || shown.Restored == nil {
 			shown = r
 		}
 	}
 	return shown
 }
 
-func (r restore) sentence() string {
+func stateSentence(r timeline.Restore) string {
 	switch {
-	case r.behind() > 0 && len(r.paths) == 0:
-		return "The held state is older than the client's last one" + at(r.rolledBack) + "."
-	case stateOf(r.restored) == nil:
+	case r.Behind() > 0 && len(r.Paths) == 0:
+		return "The held state is older than the client's last one" + jsonstate.Where(r.RolledBack) + "."
+	case r.Restored.StateOrNil() == nil:
 		return "The report has no restored state to compare."
-	case r.expected != nil && len(r.paths) > 0:
-		return "The restored state differs from the expected one" + at(r.paths) + "."
-	case r.expected != nil:
+	case r.Expected != nil && len(r.Paths) > 0:
+		return "The restored state differs from the expected one" + jsonstate.Where(r.Paths) + "."
+	case r.Expected != nil:
 		return "The restored state is the expected one."
-	case len(r.paths) > 0:
-		return "The restored state differs from the client's last one" + at(r.paths) + ". The report does not say what to expect."
-	case stateOf(r.before) != nil:
+	case len(r.Paths) > 0:
+		return "The restored state differs from the client's last one" + jsonstate.Where(r.Paths) + ". The report does not say what to expect."
+	case r.Before.StateOrNil() != nil:
 		return "The restored state is the client's last one."
 	default:
 		return "The report has nothing to compare the restored state with."
@@ -114,14 +115,15 @@ func stateRows(columns []map[string]string, differing, ignored []string) []State
 	}
 	rows := make([]StateRow, 0, len(paths))
 	for path := range paths {
-		row := StateRow{Path: path, Ignored: underAny(path, ignored)}
+		row := StateRow{Path: path, Ignored: jsonstate.UnderAny(path, ignored)}
 		for _, cells := range columns {
 			row.Values = append(row.Values, cells[path])
 			row.Varies = row.Varies || cells[path] != row.Values[0]
 		}
 		row.Differs = row.Varies && !row.Ignored && slices.ContainsFunc(differing, func(other string) bool {
-			return under(path, other) || under(other, path)
+			return jsonstate.Under(path, other) || jsonstate.Under(other, path)
 		})
+		row.Short = excerpts(row.Values)
 		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b StateRow) int {

@@ -1,8 +1,10 @@
-package diagnose
+// Package jsonstate compares and patches a game's own JSON states by value.
+package jsonstate
 
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,16 +18,16 @@ const (
 	maxCopied = 1 << 20 // bytes that a patch's copy operations may add to a state
 )
 
-// differingPaths lists where two states differ by value, as sorted JSON
+// Differences lists where two states differ by value, as sorted JSON
 // Pointers. It reports false if either is missing.
-func differingPaths(want, got json.RawMessage, ignored []string) ([]string, bool) {
+func Differences(want, got json.RawMessage, ignored []string) ([]string, bool) {
 	if want == nil || got == nil {
 		return nil, false
 	}
 	if bytes.Equal(want, got) {
 		return nil, true
 	}
-	patch, err := jsondiff.CompareJSON(want, got, jsondiff.UnmarshalFunc(decodeState), jsondiff.Ignores(ignored...))
+	patch, err := jsondiff.CompareJSON(want, got, jsondiff.UnmarshalFunc(Decode), jsondiff.Ignores(ignored...))
 	if err != nil {
 		return nil, false
 	}
@@ -38,7 +40,7 @@ func differingPaths(want, got json.RawMessage, ignored []string) ([]string, bool
 		if repeated || strings.HasSuffix(path, "/-") {
 			path = path[:max(strings.LastIndexByte(path, '/'), 0)]
 		}
-		if !underAny(path, ignored) {
+		if !UnderAny(path, ignored) {
 			paths = append(paths, path)
 		}
 	}
@@ -47,8 +49,8 @@ func differingPaths(want, got json.RawMessage, ignored []string) ([]string, bool
 	return paths[:min(len(paths), maxPaths)], true
 }
 
-// patched applies RFC 6902 patches in turn, and gives nil if any does not apply.
-func patched(state json.RawMessage, patches []json.RawMessage) json.RawMessage {
+// Patched applies RFC 6902 patches in turn, and gives nil if any does not apply.
+func Patched(state json.RawMessage, patches []json.RawMessage) json.RawMessage {
 	if state == nil || len(patches) == 0 {
 		return state
 	}
@@ -67,8 +69,8 @@ func patched(state json.RawMessage, patches []json.RawMessage) json.RawMessage {
 	return result
 }
 
-// decodeState reads JSON into the *any at target, with one spelling for each number.
-func decodeState(state []byte, target any) error {
+// Decode reads JSON into the *any at target, with one spelling for each number.
+func Decode(state []byte, target any) error {
 	decoder := json.NewDecoder(bytes.NewReader(state))
 	decoder.UseNumber()
 	if err := decoder.Decode(target); err != nil {
@@ -112,12 +114,26 @@ func respellNumber(number json.Number) json.Number {
 	}
 }
 
-// under reports whether a JSON Pointer is at or below another.
-func under(path, parent string) bool {
+// Under reports whether a JSON Pointer is at or below another.
+func Under(path, parent string) bool {
 	rest, found := strings.CutPrefix(path, parent)
 	return found && (rest == "" || rest[0] == '/')
 }
 
-func underAny(path string, parents []string) bool {
-	return slices.ContainsFunc(parents, func(parent string) bool { return under(path, parent) })
+// UnderAny reports whether a JSON Pointer is at or below any of some others.
+func UnderAny(path string, parents []string) bool {
+	return slices.ContainsFunc(parents, func(parent string) bool { return Under(path, parent) })
+}
+
+// Where names the first few paths for the end of a sentence, as in ", at /score".
+func Where(paths []string) string {
+	const few = 3
+	switch {
+	case len(paths) == 0 || paths[0] == "":
+		return ""
+	case len(paths) > few:
+		return fmt.Sprintf(", at %s and %d more", strings.Join(paths[:few], ", "), len(paths)-few)
+	default:
+		return ", at " + strings.Join(paths, ", ")
+	}
 }

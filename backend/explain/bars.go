@@ -1,4 +1,4 @@
-package diagnose
+package explain
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ import (
 
 // axis spans the drop, with a lead-in that shows the old session arriving. The
 // join is left off it, as that may be an hour before.
-func (d *drop) axis() Span {
+func (d drop) axis() Span {
 	const shortest = 1000
 	end := max(orZero(d.Gap), shortest)
 	if n := len(d.Entries); n > 0 {
@@ -21,11 +21,11 @@ func (d *drop) axis() Span {
 }
 
 // position places a step on the axis, or gives a fallback if it was not seen.
-func (d *drop) position(entry *timeline.Entry, fallback reconnect.Millis) reconnect.Millis {
-	return *cmp.Or(since(d.At, entry.Time()), &fallback)
+func (d drop) position(entry *timeline.Entry, fallback reconnect.Millis) reconnect.Millis {
+	return *cmp.Or(timeline.Since(d.At, entry.Time()), &fallback)
 }
 
-func (d *drop) sessionBars(axis Span) []SessionBar {
+func (d drop) sessionBars(axis Span) []SessionBar {
 	bars := []SessionBar{}
 	for _, s := range d.Sessions {
 		end := cmp.Or(s.Refused, s.Ended, s.Unlisted, s.Released)
@@ -36,7 +36,7 @@ func (d *drop) sessionBars(axis Span) []SessionBar {
 		switch {
 		case s.Refused != nil:
 			bar.Role = "refused"
-		case s == d.old:
+		case s == d.Old:
 			bar.Role = "old"
 		}
 		if s.Next != nil && (s.Listed != nil || s.Outlived()) {
@@ -54,14 +54,17 @@ func (d *drop) sessionBars(axis Span) []SessionBar {
 	return bars
 }
 
-func (d *drop) holdEnd(s *timeline.Session, axis Span) reconnect.Millis {
-	if s.Next != nil && s.Next.Slot == s.Slot {
+func (d drop) holdEnd(s *timeline.Session, axis Span) reconnect.Millis {
+	if s.Next != nil && s.Next.Entrance() != timeline.Fresh {
 		return d.position(s.Next.Opened, axis.To)
 	}
-	return d.position(s.Released, *cmp.Or(since(d.At, d.deadline(s)), &axis.To))
+	if s.Grace(d.Policy) == reconnect.Forever {
+		return d.position(s.Released, axis.To)
+	}
+	return d.position(s.Released, *cmp.Or(timeline.Since(d.At, s.Deadline(d.Policy)), &axis.To))
 }
 
-func (d *drop) tokenBars() []TokenBar {
+func (d drop) tokenBars() []TokenBar {
 	bars := []TokenBar{}
 	barOf := func(token reconnect.Token, session string) *TokenBar {
 		i := slices.IndexFunc(bars, func(bar TokenBar) bool { return bar.Fingerprint == token.Fingerprint })
@@ -69,7 +72,7 @@ func (d *drop) tokenBars() []TokenBar {
 			i = len(bars)
 			bars = append(bars, TokenBar{
 				Fingerprint: token.Fingerprint, Session: session,
-				Issued: since(d.At, token.IssuedAt), Expires: since(d.At, token.ExpiresAt),
+				Issued: timeline.Since(d.At, token.IssuedAt), Expires: timeline.Since(d.At, token.ExpiresAt),
 			})
 		}
 		return &bars[i]
@@ -87,39 +90,50 @@ func (d *drop) tokenBars() []TokenBar {
 	return bars
 }
 
-func (d *drop) gapBar() *GapBar {
-	grace := d.Policy.Grace
-	if d.Gap == nil && (grace == 0 || d.Outcome != reconnect.OutcomeNeverReturned) {
+func (d drop) gapBar() *GapBar {
+	first := d.Last
+	if len(d.Returns) > 0 {
+		first = d.Returns[0]
+	}
+	grace := d.Old.Grace(d.Policy)
+	if d.Gap == nil && (grace == 0 || grace == reconnect.Forever || d.Outcome != reconnect.OutcomeNeverReturned) {
 		return nil
 	}
 	bar := &GapBar{Gap: d.Gap, TokenEnd: d.tokenLeft()}
-	if grace == 0 {
-		bar.Summary = fmt.Sprintf("Back after %s. The report does not give the grace period.", *d.Gap)
+	switch grace {
+	case 0:
+		bar.Summary = fmt.Sprintf("Back after %s. Nobody has stated the grace period.", *d.Gap)
+		return bar
+	case reconnect.Forever:
+		bar.Summary = fmt.Sprintf("Back after %s. The slot is to be held until the match ends.", *d.Gap)
 		return bar
 	}
 	noticed := orZero(d.Noticed)
 	bar.Grace = &Span{noticed, noticed + grace}
-	switch spare := bar.Grace.To - orZero(d.Gap); {
+	switch late := orZero(d.LateBy(first)); {
 	case d.Gap == nil:
 		bar.Summary = fmt.Sprintf("Not back within the %s grace period.", grace)
-	case spare < 0:
+	case late > 0 && d.Old.Held() == nil && d.Noticed == nil && d.Outcome == reconnect.OutcomeResumed:
+		bar.Grace = nil
+		bar.Summary = fmt.Sprintf("Back after %s. The report does not show when the %s grace period began.", *d.Gap, grace)
+	case late > 0:
 		bar.Late = true
-		bar.Summary = fmt.Sprintf("Back after %s, which is %s too late for the %s grace period.", *d.Gap, -spare, grace)
-	case spare >= grace:
+		bar.Summary = fmt.Sprintf("Back after %s, which is %s too late for the %s grace period.", *d.Gap, late, grace)
+	case -late >= grace:
 		bar.Summary = fmt.Sprintf("Back after %s, before the %s grace period had begun.", *d.Gap, grace)
 	default:
-		bar.Summary = fmt.Sprintf("Back after %s, with %s of the %s grace period left.", *d.Gap, spare, grace)
+		bar.Summary = fmt.Sprintf("Back after %s, with %s of the %s grace period left.", *d.Gap, -late, grace)
 	}
 	return bar
 }
 
 // tokenLeft is how long after the drop the token expired. The policy stands in
 // for the token's own word only after a refusal: some servers' tokens never expire.
-func (d *drop) tokenLeft() *reconnect.Millis {
-	if d.token(d.last).ExpiresAt.IsZero() && d.Reason != reconnect.TokenExpired {
+func (d drop) tokenLeft() *reconnect.Millis {
+	if d.Token(d.Last).ExpiresAt.IsZero() && d.Reason != reconnect.TokenExpired {
 		return nil
 	}
-	left := since(d.At, d.expiry(d.last))
+	left := timeline.Since(d.At, d.TokenExpiry(d.Last))
 	if left == nil && d.TokenAge != nil && d.Policy.TokenLifetime > 0 {
 		return new(d.Policy.TokenLifetime - *d.TokenAge)
 	}

@@ -1,8 +1,9 @@
-package diagnose
+package explain
 
 import (
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
@@ -14,6 +15,7 @@ type Explanation struct {
 	Fix      string          `json:"fix,omitempty" doc:"What to change, if anything."`
 	Class    reconnect.Class `json:"class,omitempty" doc:"Class of the gravest finding; absent when there is none."`
 	Findings []TitledFinding `json:"findings" nullable:"false"`
+	Promises []PromiseRow    `json:"promises" nullable:"false" doc:"In the order in which a reconnect meets them."`
 
 	Origin time.Time        `json:"origin,omitzero" required:"false" doc:"The drop: position 0."`
 	From   reconnect.Millis `json:"from_ms" doc:"Where the shared axis starts. Positions before it are to be clipped."`
@@ -24,7 +26,6 @@ type Explanation struct {
 	Tokens   []TokenBar   `json:"tokens" nullable:"false"`
 	Gap      *GapBar      `json:"gap,omitempty"`
 	States   *States      `json:"states,omitempty"`
-	Missing  []Missing    `json:"missing" nullable:"false" doc:"Evidence that this report lacks, and what it would have settled."`
 }
 
 // TitledFinding is a finding with its heading.
@@ -38,6 +39,7 @@ type StepRow struct {
 	Step     reconnect.Step    `json:"step"`
 	Label    string            `json:"label" doc:"What happened, in words."`
 	Session  string            `json:"session,omitempty"`
+	Facts    []string          `json:"facts,omitempty" doc:"Its slot, node, grace period and message numbers, in words."`
 	At       reconnect.Millis  `json:"at_ms"`
 	Took     reconnect.Millis  `json:"took_ms" doc:"The wait since the row above, which is the length of this row's bar. It is 0 up to the drop."`
 	Broken   bool              `json:"broken,omitempty" doc:"A finding points at this step."`
@@ -105,6 +107,7 @@ type StateColumn struct {
 type StateRow struct {
 	Path    string   `json:"path" doc:"A JSON Pointer."`
 	Values  []string `json:"values" nullable:"false" doc:"One for each column, as JSON text so that large numbers stay exact; empty where the path is absent."`
+	Short   []string `json:"short,omitempty" doc:"Where values are long: each cut down to the part in which they differ."`
 	Differs bool     `json:"differs,omitempty" doc:"A finding names this path."`
 	Varies  bool     `json:"varies,omitempty" doc:"The value is not the same in every column."`
 	Ignored bool     `json:"ignored,omitempty"`
@@ -118,8 +121,10 @@ type Change struct {
 	Harmful bool             `json:"harmful,omitempty"`
 }
 
-// Missing is a piece of evidence that was not sent.
-type Missing struct {
-	Send    string `json:"send" doc:"What to send, with field names in backticks."`
-	Settles []Rule `json:"settles" nullable:"false" doc:"The findings that cannot be judged without it."`
+// PromiseRow is one promise that applies to the drop.
+type PromiseRow struct {
+	diagnose.Promise
+	Standing reconnect.Standing `json:"standing" enum:"kept,broken,unproven"`
+	BrokenBy []string           `json:"broken_by,omitempty" doc:"Titles of the findings that break it."`
+	Send     string             `json:"send,omitempty" doc:"What to send to settle it, with field names in backticks."`
 }

@@ -1,0 +1,27 @@
+package diagnose
+
+import (
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
+)
+
+// frozenAfterResume: the player is back on a sound link, and nothing that they do takes effect.
+var frozenAfterResume = rule{
+	Rule: Rule{
+		Name: reconnect.FoundFrozenAfterResume, Class: reconnect.ClassBug, Promise: reconnect.PromisePlaying,
+		Title: "Frozen after the resume",
+	},
+	needs: seenOpening | seenPlay,
+	check: findFrozenAfterResume,
+}
+
+func findFrozenAfterResume(d *drop) {
+	const fix = "Bind the new session to all that the old one had: its input handler, subscriptions and groups, and the numbers of its messages."
+	for _, s := range d.Returns {
+		if stall := d.Frozen(s); stall != nil {
+			d.found(stall, fix, "The player was let back in, and %s later nothing that they did had taken effect, though the link was up.",
+				*timeline.Elapsed(s.Opened, stall)).Sessions = []string{s.ID}
+			return
+		}
+	}
+}

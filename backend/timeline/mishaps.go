@@ -1,0 +1,115 @@
+package timeline
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// KilledWithPrevious reports whether the server ended the session together with
+// the one it replaced, though its own link was sound.
+func (s *Session) KilledWithPrevious() bool {
+	old := s.Previous
+	if s.Opened == nil || s.Loss() != s.Ended || old == nil || !SameClock(old.Ended, s.Ended) {
+		return false
+	}
+	// From a source that reports no drops, a link that flaps or never came up ends in the same way.
+	flapping := old.Held().Before(s.Arrival()) && s.Held() != nil
+	if old.Dropped == nil && (flapping || !s.Resume() || (s.Synced == nil && !old.Outlived())) {
+		return false
+	}
+	apart, known := Between(old.Ended, s.Ended)
+	return known && apart.Abs() <= Cleanup && !s.Ended.Reason.GoodCause() && s.Ended.Reason != reconnect.GraceExpired
+}
+
+// ReleasedWhileOpen reports whether the slot was taken from under the session.
+func (s *Session) ReleasedWhileOpen() bool {
+	released, loss := s.Released, s.Loss()
+	if released == nil || released.Reason.GoodCause() || released.Inferred || s.Entrance() == Unsure {
+		return false
+	}
+	if s.Opened != nil && !Precedes(s.Opened, released) {
+		return false
+	}
+	switch {
+	case loss == nil:
+		// A sender that never reports a loss proves nothing by omitting this one.
+		old := s.Previous
+		reportsLosses := s.Entrance() == Resumed && old != nil && cmp.Or(old.Dropped, old.Detected, old.Held()) != nil
+		return reportsLosses || SurelyOver(released, s.LastPlaying, Echo)
+	case s.Ended.Is(reconnect.Closed) && s.Ended.Reason == reconnect.GraceExpired:
+		return s.Opened.Is(reconnect.Accepted)
+	case loss.Reason.GoodCause():
+		return SurelyOver(released, loss, Echo) // any sooner, and the two are one leave
+	default:
+		return Precedes(released, loss)
+	}
+}
+
+// OpenAt reports whether the session was in, with no sign of trouble, at the time of a step.
+func (s *Session) OpenAt(step *Entry) bool {
+	loss := s.Loss()
+	return Follows(step, s.Opened) && (loss == nil || Precedes(step, loss))
+}
+
+// HeldWhileConnected finds the server's own hold for a session that a newer one,
+// still open, had resumed. It gives that newer one too.
+func (h *History) HeldWhileConnected() (hold *Entry, live *Session) {
+	for i := range h.Entries {
+		entry := &h.Entries[i]
+		if entry.Step != reconnect.Held || !entry.FromServer() || entry.Inferred || entry.Session == "" {
+			continue
+		}
+		for s := entry.Owner.Next; s != nil && s.Opened.Before(entry) && s.Entrance() == Resumed; s = s.Next {
+			// Where only a tap saw the newer one, the server may be using one ID for both.
+			if s.ID != entry.Session && s.ID != "" && s.Opened.By != reconnect.ByTap && s.OpenAt(entry) {
+				return entry, s
+			}
+		}
+	}
+	return nil, nil
+}
+
+const (
+	// LoopTakeovers is how many takeovers within LoopSpan make a loop.
+	LoopTakeovers = 4
+	// LoopSpan is the time within which they must fall.
+	LoopSpan = time.Minute
+)
+
+// TookOver reports whether the session pushed out one that was in good health. One
+// that a tester injected does not count.
+func (s *Session) TookOver() bool {
+	old := s.Previous
+	if old == nil || old.Next != s || s.Arrival().Fault != "" || old.Ended.Why() != reconnect.Replaced {
+		return false
+	}
+	return !Earliest(old.Dropped, old.Detected).Before(s.Arrival()) && old.Loss() == old.Ended
+}
+
+// TakeoverLoops lists the runs of sessions that push each other out too often to be a person changing devices.
+func (h *History) TakeoverLoops() (loops [][]*Session) {
+	if len(h.Sessions) <= LoopTakeovers {
+		return nil
+	}
+	var takeovers []*Session
+	for _, s := range h.Sessions {
+		if s.TookOver() && (s.Previous.Synced != nil || !s.Previous.Resume() || !h.HasSynced) {
+			takeovers = append(takeovers, s)
+		}
+	}
+	start, end := 0, 0 // of the latest loop
+	for last := LoopTakeovers - 1; last < len(takeovers); last++ {
+		first := last + 1 - LoopTakeovers
+		if Over(takeovers[first].Opened, takeovers[last].Opened, LoopSpan) {
+			continue
+		}
+		if first >= end {
+			start, loops = first, append(loops, nil)
+		}
+		end = last + 1
+		loops[len(loops)-1] = takeovers[start:end]
+	}
+	return loops
+}

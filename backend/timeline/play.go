@@ -1,0 +1,138 @@
+package timeline
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+const (
+	// StallSpan is how long nothing must come of a client's actions before it reports stalled.
+	StallSpan = 5 * time.Second
+	// usualTimeout stands in for a heartbeat timeout that nobody stated.
+	usualTimeout = 10 * time.Second
+)
+
+// unfinished lists the accepted sessions that prove that the restore does not
+// finish: two that ended without it, or one that stayed open, and none got there since.
+func (d *Drop) unfinished() (failed []*Session) {
+	if !d.HasSynced {
+		return nil
+	}
+	proved := false
+	for _, s := range d.Returns {
+		switch loss := s.Loss(); {
+		case s.Synced != nil:
+			failed, proved = nil, false
+		case s.Entrance() != Resumed || s.Refused != nil || s.Opened.Inferred:
+		case d.StayedOpen(s) != nil:
+			failed, proved = append(failed, s), true
+		case loss != nil && loss.Fault == "" && !s.Ended.Why().GoodCause() && !s.KilledWithPrevious() && !s.ReleasedWhileOpen():
+			failed = append(failed, s)
+		}
+	}
+	if !proved && len(failed) < 2 {
+		return nil
+	}
+	return failed
+}
+
+// StayedOpen finds a step that shows a session open, and its app awake, for as long as a handshake may take.
+func (d *Drop) StayedOpen(s *Session) *Entry {
+	last := s.Loss()
+	if last == nil {
+		for i := len(d.Entries) - 1; i > s.Opened.Index && last == nil; i-- {
+			if entry := &d.Entries[i]; entry.Owner == s && (entry.Is(reconnect.Stalled) || entry.Is(reconnect.TokenIssued)) {
+				last = entry
+			}
+		}
+	}
+	open, known := Between(s.Opened, last)
+	if !known {
+		return nil
+	}
+	if last.Reason == reconnect.Timeout {
+		open -= d.Policy.HeartbeatTimeout.Duration() // the link was dead for that long
+	}
+	if last.Is(reconnect.Detected) && last.Fault != "" || open-d.Asleep(s.Opened.At, last.At)-Doubt(s.Opened, last) < Handshake {
+		return nil
+	}
+	return last
+}
+
+// Frozen finds a stall of a session that never got to play, though its link was up and its app awake.
+func (d *Drop) Frozen(s *Session) *Entry {
+	if s.Opened == nil || s.Playing != nil {
+		return nil
+	}
+	for _, stall := range s.Stalls {
+		// An action from before the return may rightly have come to nothing.
+		sinceReturn := SurelyOver(s.Arrival(), stall, StallSpan-time.Second)
+		if sinceReturn && d.linkUp(s, stall) && d.Asleep(stall.At.Add(-StallSpan), stall.At) == 0 {
+			return stall
+		}
+	}
+	return nil
+}
+
+// linkUp reports whether nothing suggests that a session's link was dead at a step.
+func (d *Drop) linkUp(s *Session, step *Entry) bool {
+	switch loss := s.Loss(); {
+	case loss == nil && s.Next == nil:
+		return true
+	case loss == nil:
+		return SurelyOver(step, s.Next.Arrival(), usualTimeout)
+	case loss == s.Dropped || loss.Reason.Final():
+		return Precedes(step, loss)
+	default: // either end notices a dead link only after a silence
+		return SurelyOver(step, loss, cmp.Or(d.Policy.HeartbeatTimeout.Duration(), usualTimeout))
+	}
+}
+
+// Plays reports whether the last word on a session is that the player's actions take effect.
+func (s *Session) Plays() bool {
+	return s.LastPlaying != nil && (len(s.Stalls) == 0 || s.Stalls[len(s.Stalls)-1].Before(s.LastPlaying))
+}
+
+// Delivery is one witness's count of numbered messages across a drop.
+type Delivery struct {
+	Before, After *Entry
+	Sent          int64 // how far the numbers went on
+	Surplus       int64 // how many more than that were applied; negative if fewer
+}
+
+// Deliveries compares each witness's last count before the drop with its last after the return.
+func (d *Drop) Deliveries() (deliveries []Delivery) {
+	holder := d.LastHolder()
+	if holder == d.Old {
+		return nil
+	}
+	for _, by := range witnesses {
+		var before, after *Entry
+		for s := holder; s != nil; s = s.Previous {
+			entry := lastBy(s.numbered, by)
+			switch {
+			case entry == nil:
+			case after == nil && (s == holder || s.Synced != nil):
+				after = entry
+			case after != nil:
+				before = entry
+			}
+			if s.Entrance() == Fresh {
+				break
+			}
+		}
+		// Numbers that went back were started afresh, and prove nothing.
+		if before == nil || *after.Seq < *before.Seq || *after.Count < *before.Count {
+			continue
+		}
+		sent := *after.Seq - *before.Seq
+		surplus := *after.Count - *before.Count - sent
+		if surplus > 0 && *after.Count == *after.Seq {
+			surplus = 0 // a message that was missing before the drop has come
+		}
+		deliveries = append(deliveries, Delivery{before, after, sent, surplus})
+	}
+	return deliveries
+}
