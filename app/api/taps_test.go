@@ -69,7 +69,7 @@ func TestABadTapLeavesTheOldOneRunning(t *testing.T) {
 
 	for want, tap := range map[string]settings.TapSettings{
 		"cannot listen on": {Upstream: c.SimURL, Protocol: "rejoin", Listen: taken.Addr().String()},
-		"ws or wss URL":    {Upstream: "localhost", Protocol: "rejoin"},
+		"tcp or udp URL":    {Upstream: "localhost", Protocol: "rejoin"},
 		"grace_ms must be": {Upstream: c.SimURL, Protocol: "rejoin", Grace: 1},
 	} {
 		assert.Contains(t, c.Do("PUT /sources/staging/tap", tap).Body, want)

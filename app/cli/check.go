@@ -14,7 +14,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/checklist"
-	"github.com/rejoin-console/rejoin/sim/tap"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 type checkCommand struct {
@@ -42,7 +42,7 @@ func (*checkCommand) Help() string {
 func (c *checkCommand) Run(ctx context.Context, env environment) error {
 	suite := &checklist.Suite{
 		Server: checklist.Server{
-			Protocol: tap.Protocol(c.TapFlags.Protocol), Grace: c.TapFlags.Grace,
+			Protocol: protocol.Name(c.TapFlags.Protocol), Grace: c.TapFlags.Grace,
 			TokenLifetime: c.TokenLifetime, SendsEvents: c.EventsListen != "",
 		},
 		Tap: taps.Config(c.TapFlags.settings()), Listen: c.TapFlags.TapListen,
@@ -109,7 +109,7 @@ func (c *checkCommand) validate(suite *checklist.Suite) error {
 		return errors.New("--parallel must be at least 1, and no duration may be negative")
 	case c.Parallel > 1 && suite.Listen != "":
 		return errors.New("checks that run in parallel cannot share --tap-listen")
-	case c.Parallel > 1 && suite.Server.SendsEvents && suite.Server.Protocol.Blind():
+	case c.Parallel > 1 && suite.Server.SendsEvents && suite.Server.Blind():
 		return fmt.Errorf("with %s, the server's events can be told apart only if checks run one at a time", suite.Server.Protocol)
 	}
 	return suite.Tap.Validate()

@@ -108,7 +108,7 @@ func checkExampleRoom(t *testing.T, flags ...string) results.Item {
 	folder := t.TempDir()
 	modules, err := filepath.Abs(filepath.Join(peers, "node_modules"))
 	require.NoError(t, err)
-	require.NoError(t, os.CopyFS(folder, os.DirFS("kit")))
+	require.NoError(t, os.CopyFS(folder, os.DirFS("../kit")))
 	require.NoError(t, os.Symlink(modules, filepath.Join(folder, "node_modules")))
 	saved := filepath.Join(folder, "case.yaml")
 	require.NoError(t, os.WriteFile(saved, []byte("name: case\nsteps: [{at: 1s, fault: cut, for: 3s}]"), 0o600))

@@ -62,7 +62,7 @@ func (t *Taps) RunChecklist(source, player string, only []string) (Checklist, er
 		return Checklist{}, err
 	}
 	checks, err := checklist.Only(checklist.BuiltIn(checklist.Server{
-		Protocol: e.running.Config().Protocol, Grace: e.running.Grace().Duration(), SendsEvents: standing.Reported,
+		Protocol: e.running.Protocol().Name, Grace: e.running.Grace().Duration(), SendsEvents: standing.Reported,
 	}), only)
 	if err != nil {
 		return Checklist{}, err

@@ -9,6 +9,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/sim/tap"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 // entry is a stored tap, which runs unless there is a problem.
@@ -43,7 +44,7 @@ func (e *entry) status() Status {
 // Config turns stored settings into a tap's own.
 func Config(wanted settings.TapSettings) tap.Config {
 	return tap.Config{
-		Upstream: wanted.Upstream, Protocol: tap.Protocol(wanted.Protocol), PlayerBy: wanted.PlayerBy,
+		Upstream: wanted.Upstream, Protocol: protocol.Name(wanted.Protocol), PlayerBy: wanted.PlayerBy,
 		Grace:    cmp.Or(wanted.Grace, reconnect.DefaultPolicy().Grace),
 		CertFile: wanted.CertFile, KeyFile: wanted.KeyFile, UpstreamCAFile: wanted.UpstreamCAFile,
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
-	"github.com/rejoin-console/rejoin/sim/tap"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 // Check is some faults to put one player through, and what should come of them.
@@ -52,7 +52,7 @@ const (
 
 // Server is what is known of the server under test.
 type Server struct {
-	Protocol      tap.Protocol
+	Protocol      protocol.Name
 	Grace         time.Duration
 	TokenLifetime time.Duration // zero if unknown
 	SendsEvents   bool
@@ -74,7 +74,7 @@ func BuiltIn(server Server) []Check {
 
 	var checks []Check
 	switch {
-	case server.Protocol != tap.UDP:
+	case server.read().Transport != protocol.OverUDP:
 		checks = []Check{
 			{Name: "cut", Steps: away(brief), Want: Resumption, Outlasts: true},
 			{Name: "half_open", Steps: step(fault.HalfOpen, brief), Want: Resumption},
@@ -101,7 +101,7 @@ func BuiltIn(server Server) []Check {
 		steps[0].At = server.TokenLifetime
 		checks = append(checks, Check{Name: "past_token_lifetime", Steps: steps})
 	}
-	if server.SendsEvents || !server.Protocol.Blind() {
+	if server.SendsEvents || !server.Blind() {
 		checks = append(checks, Check{Name: "past_grace", Steps: away(server.Grace + fault.DefaultFor), Want: LostSlot})
 	}
 	return checks
@@ -138,4 +138,16 @@ type Result struct {
 
 func (r *Result) fail(format string, args ...any) {
 	r.Failures = append(r.Failures, fmt.Sprintf(format, args...))
+}
+
+// Blind reports whether the wire cannot tell a resume from a fresh start.
+func (s Server) Blind() bool { return !s.read().ShowsResume }
+
+func (s Server) read() *protocol.Protocol {
+	for _, p := range protocol.All() {
+		if p.Name == s.Protocol {
+			return p
+		}
+	}
+	return protocol.OverHTTP.Plain()
 }

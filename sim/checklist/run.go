@@ -9,6 +9,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/tap"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 const (
@@ -61,8 +62,6 @@ func (c Check) Run(ctx context.Context, subject Subject) (Result, error) {
 	t := &trial{Subject: subject, check: c, result: Result{Name: c.Name, Reports: []reconnect.Report{}}}
 	t.Patience = cmp.Or(t.Patience, DefaultPatience)
 	defer t.Tap.Heal(t.Player)
-	t.Tap.Pin(t.Player, true)
-	defer t.Tap.Pin(t.Player, false)
 
 	t.settle(ctx)
 	if !t.standing().Playing {
@@ -89,7 +88,7 @@ func (t *trial) standing() tap.Standing {
 func (t *trial) settle(ctx context.Context) {
 	const firstEvent, longestWaitForOne = 500 * time.Millisecond, 5 * time.Second
 	joined, least := t.standing().JoinedAt, time.Second
-	if t.Tap.Config().Protocol == tap.Colyseus {
+	if t.Tap.Protocol().Name == protocol.Colyseus {
 		least = 5200 * time.Millisecond
 	}
 	sleepUntil(ctx, joined.Add(max(cmp.Or(t.Settle, least), t.check.Steps[0].At)))
@@ -171,7 +170,7 @@ func (t *trial) concluded() bool {
 // playing asks datagrams, which have no connection, for an answer from the server.
 func (t *trial) playing() bool {
 	standing := t.standing()
-	if t.Tap.Config().Protocol == tap.UDP {
+	if t.Tap.Protocol().Transport == protocol.OverUDP {
 		return standing.Playing && standing.HeardAt.After(t.upAt)
 	}
 	return standing.Playing

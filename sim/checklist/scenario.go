@@ -6,6 +6,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/scenario"
+	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
 // FromScenario makes a check of each player's network faults in a scenario, and
@@ -41,7 +42,7 @@ func FromScenario(s scenario.Scenario, server Server) (checks []Check, omitted [
 // performable gives the step itself or, for an outage that a tap cannot cause,
 // the silence that the server would see of it.
 func (s Server) performable(step Step) (Step, bool) {
-	if slices.Contains(s.Protocol.Faults(), step.Kind) {
+	if slices.Contains(tap.Faults(s.read().Transport), step.Kind) {
 		return step, true
 	}
 	// A close is a drop however short, and silence only once an end gives up.

@@ -10,7 +10,7 @@ import (
 	"github.com/rejoin-console/rejoin/sim/checklist"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/scenario"
-	"github.com/rejoin-console/rejoin/sim/tap"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 func TestAScenarioBecomesEachPlayersNetworkFaults(t *testing.T) {
@@ -25,7 +25,7 @@ expect:
   ana: {outcome: resumed}
 `))
 	require.NoError(t, err)
-	checks, omitted := checklist.FromScenario(s, checklist.Server{Protocol: tap.Colyseus})
+	checks, omitted := checklist.FromScenario(s, checklist.Server{Protocol: protocol.Colyseus})
 
 	cut := checklist.Step{At: 5 * time.Second, Fault: fault.Fault{Kind: fault.Cut, For: fault.DefaultFor}}
 	silence := checklist.Step{At: 9 * time.Second, Fault: fault.Fault{Kind: fault.Blackhole, For: 20 * time.Second}}
@@ -35,7 +35,7 @@ expect:
 	}, checks)
 	assert.Equal(t, []fault.Kind{fault.Kick}, omitted)
 
-	checks, _ = checklist.FromScenario(s, checklist.Server{Protocol: tap.UDP, SendsEvents: true})
+	checks, _ = checklist.FromScenario(s, checklist.Server{Protocol: protocol.UDP, SendsEvents: true})
 	cut.Kind, cut.From = fault.Blackhole, checklist.EitherGivesUp
 	assert.Equal(t, []checklist.Step{cut, silence}, checks[1].Steps)
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/rejoin-console/rejoin/sim/checklist"
 	"github.com/rejoin-console/rejoin/sim/live"
 	"github.com/rejoin-console/rejoin/sim/tap"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 	"github.com/rejoin-console/rejoin/sim/wire"
 )
 
@@ -62,7 +63,7 @@ func suiteFor(t *testing.T, command ...string) *checklist.Suite {
 	t.Cleanup(listener.Close)
 	t.Cleanup(server.Close)
 	return &checklist.Suite{
-		Server:  checklist.Server{Protocol: tap.Rejoin, Grace: time.Second},
+		Server:  checklist.Server{Protocol: protocol.Rejoin, Grace: time.Second},
 		Tap:     tap.Config{Upstream: listener.URL},
 		Command: command, Patience: time.Minute,
 	}

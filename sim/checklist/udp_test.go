@@ -15,6 +15,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/checklist"
 	"github.com/rejoin-console/rejoin/sim/tap"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 // sendDatagrams plays from one port or, given a timeout, from a new one after each such silence.
@@ -98,7 +99,7 @@ func checkUDP(t *testing.T, server *udpServer, only string, clientArgs ...string
 	require.NoError(t, err)
 	defer socket.Close()
 	server.suite = &checklist.Suite{
-		Server:  checklist.Server{Protocol: tap.UDP, Grace: 4 * time.Second, SendsEvents: true},
+		Server:  checklist.Server{Protocol: protocol.UDP, Grace: 4 * time.Second, SendsEvents: true},
 		Tap:     tap.Config{Upstream: "udp://" + socket.LocalAddr().String()},
 		Command: append([]string{"udp-client"}, clientArgs...),
 	}

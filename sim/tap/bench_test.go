@@ -1,8 +1,10 @@
 package tap
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 // bareSockets gives a way to open WebSockets through a tap, as the two bare
@@ -26,7 +29,7 @@ func bareSockets(b *testing.B) func() (client, server net.Conn) {
 		}
 	}))
 	b.Cleanup(upstream.Close)
-	tap, err := Open(Config{Upstream: upstream.URL, Protocol: Generic, Grace: 1}, "127.0.0.1:0", func(...reconnect.Event) {})
+	tap, err := Open(Config{Upstream: upstream.URL, Protocol: protocol.Generic, Grace: 1}, "127.0.0.1:0", func(...reconnect.Event) {})
 	require.NoError(b, err)
 	b.Cleanup(tap.Close)
 	players := 0
@@ -36,9 +39,15 @@ func bareSockets(b *testing.B) func() (client, server net.Conn) {
 		require.NoError(b, err)
 		client, server = conn.NetConn(), <-accepted
 		b.Cleanup(func() { client.Close(); server.Close() })
-		roundTrip(client, server, frame(bitFinal|2, false, "hello"))
+		roundTrip(client, server, frame(5))
 		return client, server
 	}
+}
+
+// frame is a masked binary message of so many bytes.
+func frame(size uint16) []byte {
+	head := binary.BigEndian.AppendUint16([]byte{0x82, 0x80 | 126}, size)
+	return append(append(head, 1, 2, 4, 8), make([]byte, size)...)
 }
 
 func roundTrip(client, server net.Conn, data []byte) {
@@ -50,7 +59,7 @@ func roundTrip(client, server net.Conn, data []byte) {
 
 func BenchmarkRoundTrip(b *testing.B) {
 	client, server := bareSockets(b)()
-	data := frame(bitFinal|2, true, string(make([]byte, 200)))
+	data := frame(200)
 	b.ReportAllocs()
 	for b.Loop() {
 		roundTrip(client, server, data)
@@ -60,7 +69,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 func BenchmarkBulk(b *testing.B) {
 	client, server := bareSockets(b)()
 	go func() { _, _ = io.Copy(io.Discard, server) }()
-	data := frame(bitFinal|2, true, string(make([]byte, 64<<10)))
+	data := frame(math.MaxUint16)
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
 		_, _ = client.Write(data)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 const (
@@ -25,9 +26,9 @@ func (r *rig) enterRoom(target, token string) (client, server peer) {
 }
 
 func TestColyseusResumeAndLeave(t *testing.T) {
-	r := newRig(t, Config{Protocol: Colyseus}, nil)
+	r := newRig(t, Config{Protocol: protocol.Colyseus}, nil)
 	r.enterRoom(seat, "secret1")
-	r.inject("ana", fault.Cut, blink)
+	r.interrupt("ana", fault.Cut)
 	client, server := r.enterRoom(seat+"&reconnectionToken=secret1", "secret2")
 	client.tell(server, "\x0c")
 	r.await("attempted 2, accepted 2, restored 2, synced 2, closed 2 left, released 2 left")
@@ -36,7 +37,7 @@ func TestColyseusResumeAndLeave(t *testing.T) {
 }
 
 func TestColyseusRoomWithNoStateIsSyncedByTheAcknowledgment(t *testing.T) {
-	r := newRig(t, Config{Protocol: Colyseus}, nil)
+	r := newRig(t, Config{Protocol: protocol.Colyseus}, nil)
 	client, server := r.dial(seat + "&reconnectionToken=secret1")
 	server.tell(client, "\x0a\x07secret2\x04none")
 	client.tell(server, acknowledgment)
@@ -50,11 +51,11 @@ func TestColyseusRefusalsAreToldApartByHistory(t *testing.T) {
 		"secret9": "refused 3 bad_signature?",
 	} {
 		t.Run(token, func(t *testing.T) {
-			r := newRig(t, Config{Protocol: Colyseus}, nil)
+			r := newRig(t, Config{Protocol: protocol.Colyseus}, nil)
 			r.enterRoom(seat, "secret1")
-			r.inject("ana", fault.Cut, blink)
+			r.interrupt("ana", fault.Cut)
 			r.enterRoom(seat+"&reconnectionToken=secret1", "secret2")
-			r.inject("ana", fault.Cut, blink)
+			r.interrupt("ana", fault.Cut)
 			client, server := r.dial(seat + "&reconnectionToken=" + token)
 			server.tell(client, seatExpired)
 			r.await("attempted 3, " + want)
@@ -63,9 +64,9 @@ func TestColyseusRefusalsAreToldApartByHistory(t *testing.T) {
 }
 
 func TestColyseusErrorInRoomCodeIsNotBlamedOnTheSeat(t *testing.T) {
-	r := newRig(t, Config{Protocol: Colyseus}, nil)
+	r := newRig(t, Config{Protocol: protocol.Colyseus}, nil)
 	r.enterRoom(seat, "secret1")
-	r.inject("ana", fault.Cut, blink)
+	r.interrupt("ana", fault.Cut)
 	client, server := r.dial(seat + "&reconnectionToken=secret1")
 	server.tell(client, "\x0b\x00\xa4oops")
 	r.await("attempted 2, refused 2 room_error")
@@ -75,9 +76,12 @@ func TestColyseusManualResume(t *testing.T) {
 	statuses := make(chan int, 2)
 	statuses <- http.StatusOK
 	statuses <- 524
-	r := newRig(t, Config{Protocol: Colyseus}, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(<-statuses) })
+	r := newRig(t, Config{Protocol: protocol.Colyseus}, func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(<-statuses)
+		fmt.Fprint(w, `{"sessionId":"ana"}`)
+	})
 	r.enterRoom(seat, "secret1")
-	r.inject("ana", fault.Cut, blink)
+	r.interrupt("ana", fault.Cut)
 
 	r.request(http.MethodPost, "/matchmake/reconnect/room1", `{"reconnectionToken":"secret1"}`)
 	r.enterRoom(seat+"&reconnectionToken=secret1", "secret2")
@@ -86,7 +90,7 @@ func TestColyseusManualResume(t *testing.T) {
 }
 
 func TestColyseusClientIsNotSentAroundTheTap(t *testing.T) {
-	r := newRig(t, Config{Protocol: Colyseus}, func(w http.ResponseWriter, _ *http.Request) {
+	r := newRig(t, Config{Protocol: protocol.Colyseus}, func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `{"sessionId":"ana","publicAddress":"eu.game.example/2567"}`)
 	})
 	_, body := r.request(http.MethodPost, "/matchmake/joinOrCreate/arena", "{}")

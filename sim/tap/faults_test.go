@@ -11,6 +11,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 const (
@@ -36,15 +37,15 @@ func (r *rig) attempt() (client, server peer) {
 }
 
 func TestCutKeepsOnePlayerOutWhileOthersPlayOn(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	ana, anaAtServer := r.join("ana")
 	ben, benAtServer := r.join("ben")
 
 	r.inject("ana", fault.Cut, forever)
 	ana.hearClose(lost)
 	anaAtServer.hearClose(lost)
-	_, _, err := (&websocket.Dialer{HandshakeTimeout: 100 * time.Millisecond}).Dial(r.socketURL("/?player=ana"), nil)
-	require.Error(t, err)
+	_, _, err := (&websocket.Dialer{HandshakeTimeout: patience}).Dial(r.socketURL("/?player=ana"), nil)
+	require.ErrorContains(t, err, "EOF", "a retry fails at once")
 	ben.tell(benAtServer, "playing")
 
 	r.Heal("ana")
@@ -61,16 +62,16 @@ func TestCutKeepsOnePlayerOutWhileOthersPlayOn(t *testing.T) {
 }
 
 func TestTheSlotIsPresumedReleasedAfterTheGracePeriod(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin, Grace: 20}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin, Grace: 20}, nil)
 	client, _ := r.join("ana")
 	client.Close()
 	r.await("dropped 1, held 1 connection_lost?, released 1 grace_expired?")
 }
 
 func TestHalfOpenLeavesTheServerToFindOut(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	client, server := r.join("ana")
-	r.inject("ana", fault.HalfOpen, blink)
+	r.interrupt("ana", fault.HalfOpen)
 	client.hearClose(lost)
 
 	_ = server.SetReadDeadline(time.Now().Add(100 * time.Millisecond))
@@ -81,7 +82,7 @@ func TestHalfOpenLeavesTheServerToFindOut(t *testing.T) {
 }
 
 func TestABlackholeThatHealsIsNoDrop(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	client, server := r.join("ana")
 	r.inject("ana", fault.Blackhole, forever)
 	client.say("one")
@@ -97,7 +98,7 @@ func TestABlackholeThatHealsIsNoDrop(t *testing.T) {
 }
 
 func TestABlackholeIsADropOnceTheServerGivesUp(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	client, server := r.join("ana")
 	r.inject("ana", fault.Blackhole, forever)
 	injected := time.Now()
@@ -111,7 +112,7 @@ func TestABlackholeIsADropOnceTheServerGivesUp(t *testing.T) {
 }
 
 func TestLagDelaysAndKeepsOrder(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	client, server := r.join("ana")
 	const delay = 50 * time.Millisecond
 	require.NoError(t, r.Inject("ana", fault.Fault{Kind: fault.Lag, For: forever, Delay: delay, Jitter: delay}))
@@ -126,9 +127,9 @@ func TestLagDelaysAndKeepsOrder(t *testing.T) {
 }
 
 func TestLoseReply(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	r.join("ana")
-	r.inject("ana", fault.LoseReply, blink)
+	r.interrupt("ana", fault.LoseReply)
 	client, server := r.attempt()
 	server.say(resumedReply)
 	client.hearClose(lost)
@@ -140,9 +141,9 @@ func TestLoseReply(t *testing.T) {
 }
 
 func TestCutDuringRestore(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	r.join("ana")
-	r.inject("ana", fault.CutDuringRestore, blink)
+	r.interrupt("ana", fault.CutDuringRestore)
 	client, server := r.attempt()
 	server.tell(client, resumedReply)
 	client.say(`{"type":"ack"}`)
@@ -151,9 +152,9 @@ func TestCutDuringRestore(t *testing.T) {
 }
 
 func TestLateClose(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	_, old := r.join("ana")
-	r.inject("ana", fault.LateClose, blink)
+	r.interrupt("ana", fault.LateClose)
 	client, server := r.attempt()
 	server.tell(client, resumedReply)
 	old.hearClose(lost)
@@ -162,14 +163,14 @@ func TestLateClose(t *testing.T) {
 }
 
 func TestInjectRefusesWhatItCannotDo(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	r.join("ana")
 	require.ErrorIs(t, r.Inject("ana", fault.Fault{Kind: fault.Kick}), reconnect.ErrInvalid)
 	require.ErrorIs(t, r.Inject("ben", fault.Fault{Kind: fault.Cut}), reconnect.ErrNotFound)
 }
 
 func TestANamedDeviceIsOnItsPlayersEvents(t *testing.T) {
-	r := newRig(t, Config{Protocol: Rejoin}, nil)
+	r := newRig(t, Config{Protocol: protocol.Rejoin}, nil)
 	r.NameDevice("127.0.0.1", "Pixel 8")
 	r.join("ana")
 	assert.Equal(t, reconnect.Attributes{"address": "127.0.0.1", "device": "Pixel 8"}, r.recorded()[0].Attributes)

@@ -57,10 +57,10 @@ func TestGenericTellsNamelessPlayersAtOneAddressApart(t *testing.T) {
 		client, server := r.dial("/")
 		server.tell(client, "hi")
 	}
-	r.inject("127.0.0.1 (2)", fault.Cut, blink)
+	r.interrupt("127.0.0.1 (2)", fault.Cut)
 	client, server := r.dial("/")
 	server.tell(client, "hi")
 	client.closeWith(websocket.CloseNormalClosure)
-	r.await("held 2 connection_lost?, attempted 3?, accepted 3?, synced 3?, closed 3 left, released 3 left")
+	r.await("held 2 connection_lost?, attempted 3?, returned 3, closed 3 left, released 3 left")
 	assert.Equal(t, "127.0.0.1 (2)", r.recorded()[6].Player)
 }

@@ -22,6 +22,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -46,10 +47,10 @@ func TestHandshakePassesBothWays(t *testing.T) {
 }
 
 func TestBytesPassUnchangedEvenIfTheyAreNoFrames(t *testing.T) {
-	for _, protocol := range []Protocol{Generic, Colyseus, SocketIO, Rejoin} {
-		t.Run(string(protocol), func(t *testing.T) {
-			client, server := newRig(t, Config{Protocol: protocol}, nil).dial("/p/r?sessionId=a&EIO=4&player=a")
-			noise := make([]byte, 3*largeBuffer+17)
+	for _, name := range []protocol.Name{protocol.Generic, protocol.Colyseus, protocol.SocketIO, protocol.Rejoin, protocol.SignalR, protocol.Centrifuge} {
+		t.Run(string(name), func(t *testing.T) {
+			client, server := newRig(t, Config{Protocol: name}, nil).dial("/p/r?sessionId=a&EIO=4&player=a")
+			noise := make([]byte, 3<<18+17)
 			rand.Read(noise)
 			for _, way := range [][2]peer{{client, server}, {server, client}} {
 				go func() { _, _ = way[0].NetConn().Write(noise) }()
@@ -164,14 +165,16 @@ func TestMovingTheListenerKeepsPlayers(t *testing.T) {
 func TestBadConfigsSayWhatIsWrong(t *testing.T) {
 	const url = "ws://127.0.0.1:1"
 	for want, config := range map[string]Config{
-		`no protocol "photon"`:      {Upstream: url, Protocol: "photon"},
-		"http, https, ws or wss":    {Upstream: "localhost:2567", Protocol: Generic},
-		"no password or query":      {Upstream: url + "?token=secret", Protocol: Generic},
-		"udp://127.0.0.1:7777":      {Upstream: url, Protocol: UDP},
-		"query:NAME":                {Upstream: url, Protocol: Generic, PlayerBy: "path"},
-		"only the generic protocol": {Upstream: url, Protocol: Colyseus, PlayerBy: "query:id"},
-		"certificate and key":       {Upstream: url, Protocol: Generic, CertFile: filepath.Join(t.TempDir(), "missing")},
-		"grace period":              {Upstream: url, Protocol: Generic},
+		`no protocol "photon"`:    {Upstream: url, Protocol: "photon"},
+		"ws, wss, tcp or udp URL": {Upstream: "localhost:2567", Protocol: protocol.Generic},
+		"no password or query":    {Upstream: url + "?token=secret", Protocol: protocol.Generic},
+		"udp://127.0.0.1:7777":    {Upstream: url, Protocol: protocol.UDP},
+		"query:NAME":              {Upstream: url, Protocol: protocol.Generic, PlayerBy: "path"},
+		"have no query":           {Upstream: "tcp://127.0.0.1:1", PlayerBy: "query:id"},
+		"needs a port":            {Upstream: "tcp://127.0.0.1"},
+		"further host":            {Upstream: url, Hosts: []string{"udp://127.0.0.1:2"}},
+		"certificate and key":     {Upstream: url, Protocol: protocol.Generic, CertFile: filepath.Join(t.TempDir(), "missing")},
+		"grace period":            {Upstream: url, Grace: -1},
 	} {
 		_, err := Open(config, "127.0.0.1:0", nil)
 		require.ErrorIs(t, err, reconnect.ErrInvalid, want)

@@ -65,7 +65,7 @@ func (r *rig) upstream(plain http.HandlerFunc) http.HandlerFunc {
 }
 
 func (r *rig) open(config Config) {
-	config.Protocol, config.Grace = cmp.Or(config.Protocol, Generic), cmp.Or(config.Grace, 600_000)
+	config.Grace = cmp.Or(config.Grace, 600_000)
 	var err error
 	r.Tap, err = Open(config, "127.0.0.1:0", func(events ...reconnect.Event) {
 		r.eventsMu.Lock()
@@ -92,6 +92,12 @@ func (r *rig) dial(target string, header ...http.Header) (client, server peer) {
 func (r *rig) inject(player string, kind fault.Kind, length time.Duration) {
 	r.t.Helper()
 	require.NoError(r.t, r.Inject(player, fault.Fault{Kind: kind, For: length}))
+}
+
+// interrupt injects a fault whose outage is over when it returns.
+func (r *rig) interrupt(player string, kind fault.Kind) {
+	r.t.Helper()
+	r.inject(player, kind, time.Nanosecond)
 }
 
 func (r *rig) recorded() []reconnect.Event {
@@ -134,7 +140,11 @@ func (r *rig) requireNoSecret() {
 
 func (p peer) say(text string) {
 	p.t.Helper()
-	require.NoError(p.t, p.WriteMessage(websocket.BinaryMessage, []byte(text)))
+	kind := websocket.BinaryMessage
+	if text[0] >= ' ' && text[0] <= '~' {
+		kind = websocket.TextMessage
+	}
+	require.NoError(p.t, p.WriteMessage(kind, []byte(text)))
 }
 
 func (p peer) next() (string, error) {

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 const (
@@ -26,7 +26,7 @@ func (r *rig) connectSocket(request, reply string) (client, server peer) {
 }
 
 func TestSocketIOOverPolling(t *testing.T) {
-	r := newRig(t, Config{Protocol: SocketIO}, func(w http.ResponseWriter, request *http.Request) {
+	r := newRig(t, Config{Protocol: protocol.SocketIO}, func(w http.ResponseWriter, request *http.Request) {
 		if request.Method == http.MethodGet {
 			w.Header().Set("Content-Encoding", "gzip")
 			body := gzip.NewWriter(w)
@@ -56,18 +56,8 @@ func TestSocketIOOverPolling(t *testing.T) {
 	r.requireNoSecret()
 }
 
-func TestSocketIOPollingSessionEndsWhenTheServerSaysItWill(t *testing.T) {
-	r := newRig(t, Config{Protocol: SocketIO}, func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `0{"sid":"secretA","pingInterval":25000,"pingTimeout":20000}`)
-	})
-	r.request(http.MethodGet, engine, "")
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	assert.Equal(t, 45*time.Second, r.pollingTimeout)
-}
-
 func TestSocketIOAnotherPidMeansStartingOver(t *testing.T) {
-	r := newRig(t, Config{Protocol: SocketIO}, nil)
+	r := newRig(t, Config{Protocol: protocol.SocketIO}, nil)
 	_, ghost := r.connectSocket("40", connected)
 	r.inject("ana", fault.HalfOpen, forever)
 	r.Heal("ana")
@@ -78,17 +68,17 @@ func TestSocketIOAnotherPidMeansStartingOver(t *testing.T) {
 }
 
 func TestSocketIOWithNoRecoveryIsKnownByAddress(t *testing.T) {
-	r := newRig(t, Config{Protocol: SocketIO}, nil)
+	r := newRig(t, Config{Protocol: protocol.SocketIO}, nil)
 	client, _ := r.connectSocket("40", `40{"sid":"ana"}`)
 	client.Close()
 	r.await("held 1 connection_lost?")
 	r.connectSocket("40", `40{"sid":"other"}`)
-	r.await("joined 2")
+	r.await("attempted 2?, returned 2")
 	assert.Equal(t, "ana", r.recorded()[3].Player)
 }
 
 func TestSocketIOFollowsTheFirstNamespace(t *testing.T) {
-	r := newRig(t, Config{Protocol: SocketIO}, nil)
+	r := newRig(t, Config{Protocol: protocol.SocketIO}, nil)
 	client, server := r.connectSocket("40/game,", `40/game,{"sid":"ana"}`)
 	client.tell(server, "41/chat,")
 	server.tell(client, "41/game,")

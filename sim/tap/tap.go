@@ -1,64 +1,50 @@
-// Package tap stands between a game's real clients and its real server. It
-// passes their traffic on unchanged, reads it on the side into events, and
-// drops players on request.
+// Package tap stands between a game's real clients and its real server. It passes
+// their traffic on unchanged, reads it on the side into events, and drops players
+// on request.
+//
+// It joins three parts: package transport carries the bytes, package protocol says
+// what they mean, and package track turns that into events and applies the faults.
 package tap
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
+	"github.com/rejoin-console/rejoin/sim/tap/track"
+	"github.com/rejoin-console/rejoin/sim/tap/transport"
 )
-
-// Past maxSessions a connection is refused. Past maxPlayers, those who are gone
-// are forgotten.
-const (
-	maxSessions = 20_000
-	maxPlayers  = 2 * maxSessions
-)
-
-// front is the side of a tap that clients reach.
-type front interface {
-	// listen moves the front to an address. It keeps the sessions that it has.
-	listen(address string) (net.Addr, error)
-	close()
-}
 
 // Tap is one running tap. It is safe for concurrent use.
 type Tap struct {
-	config   Config
-	upstream *url.URL
-	front    front
-	observe  func(...reconnect.Event)
-	closed   context.Context
-	close    context.CancelFunc
+	config Config
+	loadedConfig
 
-	upstreamError atomic.Pointer[error]
+	recognised atomic.Pointer[protocol.Protocol] // the latest that the traffic was seen to be
+	accepted   atomic.Int64
+	meter      transport.Meter
+	survey     survey
 
-	listening sync.Mutex
+	listening sync.Mutex // guards front and address
+	front     transport.Front
 	address   net.Addr
 
-	mu             sync.Mutex // guards the rest, and every player and session
-	random         *rand.Rand
-	players        map[string]*player
-	byToken        map[string]*player // by fingerprint
-	byServerName   map[string]*player
-	absent         []*player // nameless ones who dropped, the latest last
-	namesakes      int       // how many were numbered because their address was taken
-	pollingTimeout time.Duration
-	byKey          map[string]*session
-	sessions       map[*session]struct{}
-	devices        map[string]string // names, by address
+	mu          sync.Mutex // guards the rest; take it with lock
+	tracker     *track.Tracker
+	alarm       *time.Timer
+	alarmAt     time.Time
+	connections map[*connection]struct{}
+	byKey       map[string]*connection
+	healed      map[string]chan struct{} // by player; closed when Heal cuts their delays short
+	misread     string                   // the latest failure of a format's rule
+	closed      bool
 }
-
-var _ fault.Target = (*Tap)(nil)
 
 // Open starts a tap on a HOST:PORT. It calls observe with its lock held, so
 // observe must be quick and must not call the tap.
@@ -68,19 +54,20 @@ func Open(config Config, address string, observe func(...reconnect.Event)) (*Tap
 		return nil, err
 	}
 	t := &Tap{
-		pollingTimeout: time.Minute, config: config, upstream: loaded.upstream, observe: observe,
-		random:  rand.New(rand.NewPCG(rand.Uint64(), 0)),
-		players: map[string]*player{}, byToken: map[string]*player{}, byServerName: map[string]*player{},
-		byKey: map[string]*session{}, sessions: map[*session]struct{}{}, devices: map[string]string{},
+		config: config, loadedConfig: loaded, survey: survey{fields: map[string]struct{}{}},
+		connections: map[*connection]struct{}{}, byKey: map[string]*connection{}, healed: map[string]chan struct{}{},
 	}
-	t.closed, t.close = context.WithCancel(context.Background())
-	if config.Protocol == UDP {
-		t.front, err = newRelay(t)
-	} else {
-		t.front = newProxy(t, loaded)
-	}
+	t.tracker = track.New(track.Config{
+		Datagrams: t.transport == protocol.OverUDP, Solo: config.Solo, SoloName: config.Player,
+		Grace: t.Grace, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
+		Report: func(event reconnect.Event) { observe(event) },
+	})
+	t.front, err = transport.New(t.transport, transport.Config{
+		Upstream: t.upstream, Handler: gate{t}, Meter: &t.meter,
+		Hosts: t.hosts, ClientTLS: t.clientTLS, UpstreamTLS: t.upstreamTLS,
+	})
 	if err != nil {
-		return nil, err
+		return nil, invalid("%w", err)
 	}
 	if err := t.Listen(address); err != nil {
 		t.Close()
@@ -97,13 +84,13 @@ func (t *Tap) Listen(address string) error {
 	}
 	t.listening.Lock()
 	defer t.listening.Unlock()
-	bound, err := t.front.listen(address)
+	bound, err := t.front.Listen(address)
 	if err == nil {
 		t.address = bound
 		return nil
 	}
 	if t.address != nil {
-		_, _ = t.front.listen(t.address.String()) // the first error is the one to act on
+		_, _ = t.front.Listen(t.address.String()) // the first error is the one to act on
 	}
 	return reconnect.Errorf(reconnect.ErrConflict, "the tap cannot listen on %s: %w", address, err)
 }
@@ -146,44 +133,46 @@ func (t *Tap) Grace() reconnect.Millis {
 	return t.config.Grace
 }
 
-// UpstreamError is the latest reason for which a request got no answer, or nil.
-func (t *Tap) UpstreamError() error {
-	if err := t.upstreamError.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
 // Close stops listening and hangs up on everyone. The tap's own end says nothing
 // about the game, so its players are reported to have left.
 func (t *Tap) Close() {
-	t.mu.Lock()
-	for s := range t.sessions {
-		if p := s.player; p != nil && p.serverName != p.id {
-			p.serverName = "" // nothing that the server says later will reach the tap's name for them
+	t.tracker.Stop(t.lock())
+	t.closed = true
+	for c := range t.connections {
+		c.hangUp(fault.Client)
+		c.hangUp(fault.Server)
+		if c.idle != nil {
+			c.idle.Stop()
 		}
-		t.end(s, reconnect.Left, true)
-		s.hangUp(fault.Client)
-		s.hangUp(fault.Server)
 	}
-	t.close()
-	t.mu.Unlock()
+	t.unlock()
 
 	t.listening.Lock()
 	defer t.listening.Unlock()
-	t.front.close()
+	t.front.Close()
 }
 
-// after runs an action under the lock at a time, unless the tap has closed.
-func (t *Tap) after(wait time.Duration, action func()) *time.Timer {
-	return time.AfterFunc(wait, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if t.closed.Err() == nil {
-			action()
-		}
-	})
+// lock gives the time, which so never runs backwards from one call of the tracker to the next.
+func (t *Tap) lock() time.Time {
+	t.mu.Lock()
+	return time.Now()
 }
 
-// stamp is the present as events carry it.
-func stamp() time.Time { return time.Now().UTC().Round(0) }
+// unlock sets the alarm for whatever the tracker has to do next.
+func (t *Tap) unlock() {
+	defer t.mu.Unlock()
+	due := t.tracker.Due()
+	if due.Equal(t.alarmAt) {
+		return
+	}
+	if t.alarmAt = due; t.alarm != nil {
+		t.alarm.Stop()
+	}
+	if !due.IsZero() && !t.closed {
+		t.alarm = time.AfterFunc(time.Until(due), func() {
+			t.tracker.Advance(t.lock())
+			t.alarmAt = time.Time{}
+			t.unlock()
+		})
+	}
+}

@@ -2,6 +2,7 @@ package tap
 
 import (
 	"net"
+	"strings"
 	"testing"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 // udpGame is a UDP tap with its server.
@@ -23,7 +25,7 @@ func newUDPGame(t *testing.T) udpGame {
 	require.NoError(t, err)
 	t.Cleanup(func() { server.Close() })
 	require.NoError(t, server.SetDeadline(time.Now().Add(patience)))
-	return udpGame{newRig(t, Config{Protocol: UDP, Upstream: "udp://" + server.LocalAddr().String()}, nil), server}
+	return udpGame{newRig(t, Config{Protocol: protocol.UDP, Upstream: "udp://" + server.LocalAddr().String()}, nil), server}
 }
 
 func (g udpGame) client() (conn net.Conn, player string) {
@@ -38,7 +40,7 @@ func (g udpGame) client() (conn net.Conn, player string) {
 func (g udpGame) echo(client net.Conn, text string) string {
 	g.t.Helper()
 	_, _ = client.Write([]byte(text))
-	buffer := make([]byte, 64)
+	buffer := make([]byte, 64<<10)
 	n, from, err := g.server.ReadFrom(buffer)
 	require.NoError(g.t, err)
 	require.Equal(g.t, text, string(buffer[:n]))
@@ -52,15 +54,15 @@ func (g udpGame) echo(client net.Conn, text string) string {
 func TestUDPBlackholeLosesOnePlayersDatagrams(t *testing.T) {
 	g := newUDPGame(t)
 	ana, anaID := g.client()
-	ben, _ := g.client()
-	assert.NotEqual(t, g.echo(ana, "ana"), g.echo(ben, "ben"))
+	ben, benID := g.client()
+	assert.NotEqual(t, g.play(ana, anaID), g.play(ben, benID))
 
 	g.inject(anaID, fault.Blackhole, forever)
 	_, _ = ana.Write([]byte("lost"))
 	g.echo(ben, "ben plays on")
 	g.Heal(anaID)
 	g.echo(ana, "back")
-	assert.Equal(t, "joined 1, joined 2", g.story())
+	g.await("joined 1, joined 2")
 }
 
 func TestUDPLag(t *testing.T) {
@@ -74,27 +76,42 @@ func TestUDPLag(t *testing.T) {
 	assert.False(t, time.Now().Before(earliest))
 }
 
+// play echoes until a player is seen to play.
+func (g udpGame) play(client net.Conn, player string) (seenFrom string) {
+	g.t.Helper()
+	for ticks := time.Tick(20 * time.Millisecond); ; <-ticks { // the sockets' deadlines end it
+		seenFrom = g.echo(client, "input")
+		if standing, _ := g.Standing(player); standing.Playing {
+			return seenFrom
+		}
+	}
+}
+
 func TestUDPRebindShowsTheServerANewPort(t *testing.T) {
 	g := newUDPGame(t)
 	ana, id := g.client()
-	before := g.echo(ana, "wifi")
+	before := g.play(ana, id)
 	g.inject(id, fault.Rebind, 0)
-	assert.NotEqual(t, before, g.echo(ana, "cellular"))
-	g.await("joined 1, dropped 1 rebind, closed 1 replaced?, attempted 2?, accepted 2?, synced 2?")
+	assert.NotEqual(t, before, g.play(ana, id))
+	g.await("joined 1, dropped 1 rebind, attempted 2?, closed 1 replaced?, returned 2")
 }
 
-func TestUDPPinnedPlayerIsFollowedToANewPort(t *testing.T) {
+func TestUDPPlayerIsFollowedToANewPort(t *testing.T) {
 	g := newUDPGame(t)
 	ana, id := g.client()
-	g.echo(ana, "hello")
-	g.Pin(id, true)
-	g.inject(id, fault.Blackhole, forever)
+	g.play(ana, id)
+	g.inject(id, fault.Blackhole, time.Nanosecond)
 
 	again, _ := g.client()
-	_, _ = again.Write([]byte("lost"))
-	g.await("joined 1, dropped 1 blackhole")
-	g.Heal(id)
-	g.echo(again, "back")
+	g.play(again, id)
+	g.await("joined 1, dropped 1 blackhole, attempted 2?, closed 1 replaced?, returned 2")
 	require.Len(t, g.Standings(), 1)
-	assert.True(t, g.Standings()[0].Playing)
+}
+
+func TestUDPCarriesLargeAndEmptyDatagrams(t *testing.T) {
+	g := newUDPGame(t)
+	ana, _ := g.client()
+	for _, size := range []int{0, 1, 2048, 2049, 9000} {
+		g.echo(ana, strings.Repeat("x", size))
+	}
 }

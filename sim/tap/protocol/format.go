@@ -98,7 +98,9 @@ func (f *formatReader) Read(m Message) (signs []Sign) {
 		from = reconnect.ByServer
 	}
 	for _, message := range f.messages(m) {
-		if event, rule, err := f.ReadMessage(from, message); rule != nil && err == nil {
+		if event, rule, err := f.ReadMessage(from, message); err != nil {
+			signs = append(signs, Sign{Says: Misread, Reason: reconnect.Reason(err.Error())})
+		} else if rule != nil {
 			signs = append(signs, f.signOf(event, rule))
 		}
 	}
@@ -109,7 +111,7 @@ func (f *formatReader) Read(m Message) (signs []Sign) {
 }
 
 func (f *formatReader) signOf(event reconnect.Event, rule *format.Rule) Sign {
-	sign := Sign{Player: event.Player, Match: event.Match, Token: event.Token, Reason: event.Reason}
+	sign := Sign{Player: event.Player, Match: event.Match, Token: event.Token, Reason: event.Reason, Slot: event.Slot}
 	switch step, fromServer := event.Step, rule.From == reconnect.ByServer; {
 	case step == "":
 		sign.Says = Identity

@@ -3,6 +3,7 @@ package protocol
 import (
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/gorilla/websocket"
 
@@ -37,7 +38,9 @@ var udp = &Protocol{
 }
 
 // AsksForEvents reports whether a request is for a stream of server-sent events.
-func AsksForEvents(r *http.Request) bool { return r.Header.Get("Accept") == "text/event-stream" }
+func AsksForEvents(r *http.Request) bool {
+	return strings.Contains(r.Header.Get("Accept"), "text/event-stream")
+}
 
 type genericReader struct{ answered bool }
 

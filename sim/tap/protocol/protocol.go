@@ -10,12 +10,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gorilla/websocket"
+
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
 // All lists the protocols, in the order in which they are offered and tried.
 func All() []*Protocol {
 	return []*Protocol{
+		colyseus,
+		socketIO,
 		signalR,
 		centrifuge,
 		enet,
@@ -76,6 +80,14 @@ type Route struct {
 	// Probe says that this WebSocket does not carry the session until an Upgrade
 	// sign, so that its end before then is no drop.
 	Probe bool
+}
+
+// Reads reports whether an HTTP request is part of a game session in this protocol.
+func (p *Protocol) Reads(r *http.Request) bool {
+	if p.Follows == nil {
+		return websocket.IsWebSocketUpgrade(r)
+	}
+	return p.Follows(r)
 }
 
 // Find gives the protocol of a name, for an upstream that speaks a transport.

@@ -8,13 +8,14 @@ type Sign struct {
 	// Player is the protocol's own name for the player, on Identity, Hello or
 	// Welcome. With neither that nor a known Token, a player goes by their address.
 	Player string
+	Alias  string // another name that the server's events may have for them
 	// Match is set by the session's Hello. Later signs for another match are ignored.
 	Match string
 	// Token is the one presented, on Identity and Hello, or handed out, on Welcome
 	// and Renewal. Make it with TokenOf.
 	Token    reconnect.Token
 	Lifetime reconnect.Millis // of that token; on Heartbeat, of a silent session
-	Reason   reconnect.Reason // of a Refusal or a Bye
+	Reason   reconnect.Reason // of a Refusal or a Bye; of Misread, what went wrong
 	Key      string           // of Keyed
 
 	// Of a Hello:
@@ -24,8 +25,14 @@ type Sign struct {
 	Entry    Entry
 	SyncedBy Meaning // Ack or Snapshot, if the welcome itself does not complete a resume
 	Tacit    bool    // it counts only if the connection is still open a second later
+	Slot     string  // the game's name for the seat
+	// Transient says that Player names only this session, so the client will not come back with it.
+	Transient bool
 
-	// Event is what a Told sign reports. On a Welcome, it is the restore that came with it.
+	// Of a Bye:
+	MayEvict bool // the server also closes so to make room for the same player's new session
+
+	// Event is what a Told sign reports. On a Welcome or a Snapshot, it is the restore that came with it.
 	Event *reconnect.Event
 }
 
@@ -57,7 +64,8 @@ const (
 	// connection_lost, it is a drop, and the slot is presumed held. Any other
 	// reason, such as left or kicked, gives the slot up.
 	Bye
-	Told // the message is an event of the game's own, which is reported as it is
+	Told    // the message is an event of the game's own, which is reported as it is
+	Misread // a rule that the studio wrote has failed on the message
 )
 
 // Entry is what a Welcome shows of the slot that the client got.

@@ -1,4 +1,4 @@
-package tap
+package transport
 
 import (
 	"context"
@@ -9,35 +9,31 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
+
+	"github.com/rejoin-console/rejoin/sim/fault"
 )
 
-// proxy is the front of a tap for HTTP and WebSocket.
+// proxy is the Front for HTTP, with its WebSockets and event streams.
 type proxy struct {
-	tap       *Tap
-	reader    reader
-	clientTLS *tls.Config
+	Config
 	server    *http.Server
 	transport *http.Transport
 	listener  net.Listener
-
-	largeBuffers, flateReaders sync.Pool
 }
 
 // clientConnKey finds a request's own connection in its context.
 type clientConnKey struct{}
 
-func newProxy(t *Tap, config loadedConfig) *proxy {
-	p := &proxy{tap: t, reader: config.reader, clientTLS: config.clientTLS}
-	p.largeBuffers.New, p.flateReaders.New = newLargeBuffer, newFlateReader
+func newProxy(config Config) *proxy {
+	p := &proxy{Config: config}
 	// Both sides speak HTTP/1.1, so that hanging up on one request harms no other.
 	p.transport = &http.Transport{
-		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		TLSClientConfig:     config.upstreamTLS,
-		TLSHandshakeTimeout: 10 * time.Second,
+		DialContext:         p.dial,
+		TLSClientConfig:     config.UpstreamTLS,
+		TLSHandshakeTimeout: dialTimeout,
 		DisableCompression:  true,
 		MaxIdleConnsPerHost: 64,
 		IdleConnTimeout:     2 * time.Second, // Node closes an idle connection after 5 s
@@ -47,7 +43,6 @@ func newProxy(t *Tap, config loadedConfig) *proxy {
 		ReadHeaderTimeout: 30 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          log.New(io.Discard, "", 0), // a message could quote a URL with a token in it
-		BaseContext:       func(net.Listener) context.Context { return t.closed },
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
 			return context.WithValue(ctx, clientConnKey{}, conn)
 		},
@@ -55,7 +50,7 @@ func newProxy(t *Tap, config loadedConfig) *proxy {
 	return p
 }
 
-func (p *proxy) listen(address string) (net.Addr, error) {
+func (p *proxy) Listen(address string) (net.Addr, error) {
 	if p.listener != nil {
 		p.listener.Close()
 	}
@@ -63,15 +58,15 @@ func (p *proxy) listen(address string) (net.Addr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.clientTLS != nil {
-		listener = tls.NewListener(listener, p.clientTLS)
+	if p.ClientTLS != nil {
+		listener = tls.NewListener(listener, p.ClientTLS)
 	}
 	p.listener = listener
 	go func() { _ = p.server.Serve(listener) }() // ends when the listener closes
 	return listener.Addr(), nil
 }
 
-func (p *proxy) close() {
+func (p *proxy) Close() {
 	p.server.Close()
 	if p.listener != nil {
 		p.listener.Close()
@@ -80,25 +75,28 @@ func (p *proxy) close() {
 }
 
 func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	x := &exchange{proxy: p, w: w, r: r, pipe: &pipe{socket: websocket.IsWebSocketUpgrade(r)}}
-	if p.reader.follows(r) {
+	x := &exchange{proxy: p, w: w, r: r, protocol: p.Handler.Follows(r)}
+	switch {
+	case x.protocol != nil:
 		x.follow()
-	} else {
+	case p.Handler.Admit(r.Context()):
 		x.forward(r.Context())
+	default:
+		panic(http.ErrAbortHandler)
 	}
 }
 
-// direct aims a request at the upstream, whatever host it asked for, and
-// otherwise leaves it as the client sent it.
+// direct aims a request at its server, whatever host it asked for, and otherwise
+// leaves it as the client sent it.
 func (p *proxy) direct(r *httputil.ProxyRequest) {
-	upstream := p.tap.upstream
-	r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.RawQuery = upstream.Scheme, upstream.Host, r.In.URL.RawQuery
+	server := p.destination(r.Out.URL)
+	r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.RawQuery = server.Scheme, server.Host, r.In.URL.RawQuery
 	r.Out.URL.Opaque, r.Out.URL.User = "", nil
-	if name := upstream.Hostname(); net.ParseIP(name) == nil && name != "localhost" {
-		r.Out.Host = upstream.Host // a load balancer picks the server by it
+	if name := server.Hostname(); net.ParseIP(name) == nil && name != "localhost" {
+		r.Out.Host = server.Host // a load balancer picks the server by it
 	}
-	if r.Out.URL.Path == "/" && upstream.Path != "" && websocket.IsWebSocketUpgrade(r.In) {
-		r.Out.URL.Path = upstream.Path // the client was given the tap's bare address
+	if r.Out.URL.Path == "/" && server.Path != "" && websocket.IsWebSocketUpgrade(r.In) {
+		r.Out.URL.Path = server.Path // the client was given the tap's bare address
 	}
 	for name, values := range r.In.Header {
 		if name == "Forwarded" || strings.HasPrefix(name, "X-Forwarded-") {
@@ -117,3 +115,31 @@ func spellWebSocket(header http.Header) http.Header {
 	}
 	return spelled
 }
+
+func (p *proxy) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return &meteredConn{Conn: conn, meter: p.Meter}, nil
+}
+
+// meteredConn counts all that passes to and from a server, heads of requests included.
+type meteredConn struct {
+	net.Conn
+	meter *Meter
+}
+
+func (c *meteredConn) Read(buffer []byte) (int, error) {
+	n, err := c.Conn.Read(buffer)
+	c.meter.Bytes[fault.Server].Add(int64(n))
+	return n, err
+}
+
+func (c *meteredConn) Write(data []byte) (int, error) {
+	n, err := c.Conn.Write(data)
+	c.meter.Bytes[fault.Client].Add(int64(n))
+	return n, err
+}
+
+func (c *meteredConn) CloseWrite() error { return c.Conn.(*net.TCPConn).CloseWrite() }

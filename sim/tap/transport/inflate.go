@@ -1,4 +1,4 @@
-package tap
+package transport
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 const (
@@ -20,34 +21,41 @@ const (
 
 // inflater reads one direction of a permessage-deflate stream.
 type inflater struct {
-	readers *sync.Pool // of flate readers, which are too large to keep one for each connection
-	window  []byte     // recent output, which the next message may refer to
-	forgets bool       // the sender starts every message afresh
-	lost    bool       // a message was unreadable, so the window is wrong from here on
+	window  []byte // recent output, which the next message may refer to
+	forgets bool   // the sender starts every message afresh
+	lost    bool   // a message was unreadable, so the window is wrong from here on
 }
 
 // newInflater follows what the server's handshake response agreed for a sender.
-func newInflater(response http.Header, sender fault.End, readers *sync.Pool) *inflater {
+func newInflater(response http.Header, sender fault.End) *inflater {
 	agreed := strings.Join(response.Values("Sec-WebSocket-Extensions"), ",")
 	if !strings.Contains(agreed, "permessage-deflate") {
 		return nil
 	}
 	afresh := [...]string{fault.Client: "client_no_context_takeover", fault.Server: "server_no_context_takeover"}
-	return &inflater{readers: readers, forgets: strings.Contains(agreed, afresh[sender])}
+	return &inflater{forgets: strings.Contains(agreed, afresh[sender])}
 }
 
-func newFlateReader() any { return flate.NewReader(nil) }
+// flateReaders are too large to keep one for each connection.
+var flateReaders = sync.Pool{New: func() any { return flate.NewReader(nil) }}
+
+// skip notes that a message went by unread.
+func (i *inflater) skip() {
+	if i != nil && !i.forgets {
+		i.lost, i.window = true, nil
+	}
+}
 
 // inflate gives a message's text, or nil if it cannot be read.
 func (i *inflater) inflate(compressed []byte) []byte {
 	if i == nil || i.lost {
 		return nil
 	}
-	reader := i.readers.Get().(io.Reader)
-	defer i.readers.Put(reader)
+	reader := flateReaders.Get().(io.Reader)
+	defer flateReaders.Put(reader)
 	_ = reader.(flate.Resetter).Reset(bytes.NewReader(append(compressed, deflateTail...)), i.window) // never fails
-	text, err := io.ReadAll(io.LimitReader(reader, maxMessage))
-	if err != nil || len(text) == maxMessage {
+	text, err := io.ReadAll(io.LimitReader(reader, protocol.Whole))
+	if err != nil || len(text) == protocol.Whole {
 		i.lost = !i.forgets
 		return nil
 	}

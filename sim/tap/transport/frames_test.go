@@ -1,4 +1,4 @@
-package tap
+package transport
 
 import (
 	"bytes"
@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 func frame(first byte, masked bool, payload string) []byte {
@@ -52,12 +52,12 @@ func deflated(texts ...string) (stream []byte) {
 
 func scanAll(stream []byte, chunkSize, peek int) (found []string) {
 	agreed := http.Header{"Sec-Websocket-Extensions": {"permessage-deflate"}}
-	s := scanner{inflater: newInflater(agreed, fault.Client, &sync.Pool{New: newFlateReader})}
+	s := frameScanner{inflater: newInflater(agreed, fault.Client)}
 	for chunk := range slices.Chunk(stream, chunkSize) {
 		for len(chunk) > 0 {
 			consumed, m, ok := s.scan(chunk, peek)
 			if chunk = chunk[consumed:]; ok {
-				found = append(found, fmt.Sprint(m.closeCode, " ", string(m.data)))
+				found = append(found, fmt.Sprint(m.CloseCode, " ", string(m.Data)))
 			}
 		}
 	}
@@ -75,7 +75,7 @@ func sampleStream() []byte {
 
 func TestScannerFindsMessagesHoweverTheyAreSplit(t *testing.T) {
 	stream := append(frame(bitFinal|2, true, strings.Repeat("l", 70_000)), sampleStream()...)
-	want := []string{"0 llllllllllll", "0 fragments", "0 mmmmmmmmmmmm", "0 a resume and", "0 a resume and", "4003 ", "1005 "}
+	want := []string{"0 llllllllllll", "0 fragments", "0 mmmmmmmmmmmm", "0 a resume and", "0 a resume and", "4003 why", "1005 "}
 	for _, chunkSize := range []int{1, 2, 3, 7, 13, 1000, len(stream)} {
 		assert.Equal(t, want, scanAll(stream, chunkSize, 12), chunkSize)
 	}
@@ -83,7 +83,7 @@ func TestScannerFindsMessagesHoweverTheyAreSplit(t *testing.T) {
 }
 
 func TestScannerGivesUpOnAMessageThatInflatesTooFar(t *testing.T) {
-	stream := append(deflated(strings.Repeat("0", 2*maxMessage)), frame(bitFinal|1, false, "plain")...)
+	stream := append(deflated(strings.Repeat("0", 2*protocol.Whole)), frame(bitFinal|1, false, "plain")...)
 	assert.Equal(t, []string{"0 plain"}, scanAll(stream, 1000, 10))
 }
 
@@ -93,27 +93,5 @@ func FuzzScanner(f *testing.F) {
 	f.Add([]byte{0xC1, 3, 0xFF, 0xFF, 0xFF, 0x80, 1, 'x', 0x88, 0x7E, 0, 1, 0}, uint8(1))
 	f.Fuzz(func(t *testing.T, stream []byte, split uint8) {
 		require.Equal(t, scanAll(stream, len(stream)+1, 64), scanAll(stream, int(split)+1, 64))
-	})
-}
-
-// FuzzReaders plays any two messages to each reader, through a session's history.
-func FuzzReaders(f *testing.F) {
-	f.Add([]byte(acknowledgment), []byte("\x0a\xffshort"), 0)
-	f.Add([]byte("\x0c"), []byte(seatExpired), 4003)
-	f.Add([]byte(recovery), []byte("40/,\x1e44\x1e"+connected), 0)
-	f.Add([]byte(`{"type":"resume","token":7}`), []byte(`{"type":"welcome","resumed":true,"state":{`), 1000)
-	f.Fuzz(func(t *testing.T, fromClient, fromServer []byte, closeCode int) {
-		for _, protocol := range []Protocol{Colyseus, SocketIO, Generic, Rejoin} {
-			r := &rig{t: t}
-			r.open(Config{Protocol: protocol, Upstream: "ws://127.0.0.1:1"}) // never dialled
-			reader, s := r.front.(*proxy).reader, r.connect(&pipe{hangUp: func(fault.End) {}}, route{}, "127.0.0.1")
-			for _, m := range []message{
-				{from: fault.Client, data: fromClient},
-				{from: fault.Server, data: fromServer, overHTTP: closeCode%2 == 1},
-				{from: fault.Server, closeCode: closeCode},
-			} {
-				require.Equal(t, passage{}, r.send(s, m.from, reader.read(m)), "with no fault, nothing is held back")
-			}
-		}
 	})
 }

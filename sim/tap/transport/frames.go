@@ -1,10 +1,16 @@
-package tap
+package transport
 
-import "encoding/binary"
+import (
+	"crypto/subtle"
+	"encoding/binary"
 
-// The WebSocket opcodes and header bits of RFC 6455 that a scanner tells apart.
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
+)
+
+// The WebSocket opcodes and header bits of RFC 6455 that a frameScanner tells apart.
 const (
 	opContinuation = 0x0
+	opText         = 0x1
 	opClose        = 0x8
 
 	bitFinal      = 0x80
@@ -19,12 +25,8 @@ const (
 	noStatus = 1005
 )
 
-// maxMessage is the most of one message, or of one HTTP body, that is read.
-const maxMessage = 1 << 20
-
-// scanner follows one direction of a WebSocket as its bytes go by. It changes
-// none of them and holds none back, so a stream that it misreads still flows.
-type scanner struct {
+// frameScanner finds the data messages and close frames of one direction of a WebSocket.
+type frameScanner struct {
 	inflater *inflater // nil unless compression was negotiated
 
 	header     [maxHeader]byte
@@ -34,16 +36,14 @@ type scanner struct {
 	mask       [4]byte
 	position   int // in the mask
 
+	kind       protocol.Kind
 	compressed bool
 	keep       int // how much of this message to collect
 	payload    []byte
 	control    []byte // apart from payload, as a control frame may interrupt a message
 }
 
-// scan consumes chunk up to the end of the next data message or close frame,
-// or all of it if none ends there. Of a message that begins, it keeps the first
-// peek bytes, which are good until the next call; a peek of 0 skips it.
-func (s *scanner) scan(chunk []byte, peek int) (consumed int, found message, ok bool) {
+func (s *frameScanner) scan(chunk []byte, peek int) (consumed int, found protocol.Message, ok bool) {
 	for consumed < len(chunk) && !ok {
 		if !s.inPayload {
 			consumed += s.readHeader(chunk[consumed:], peek)
@@ -58,7 +58,7 @@ func (s *scanner) scan(chunk []byte, peek int) (consumed int, found message, ok 
 	return consumed, found, ok
 }
 
-func (s *scanner) readHeader(chunk []byte, peek int) (consumed int) {
+func (s *frameScanner) readHeader(chunk []byte, peek int) (consumed int) {
 	seen := s.headerSize
 	s.headerSize += copy(s.header[seen:], chunk)
 	size, length := 2, uint64(s.header[1]&^bitMasked)
@@ -80,22 +80,27 @@ func (s *scanner) readHeader(chunk []byte, peek int) (consumed int) {
 	return size - seen
 }
 
-func (s *scanner) opcode() byte { return s.header[0] & 0x0F }
+func (s *frameScanner) opcode() byte { return s.header[0] & 0x0F }
 
-func (s *scanner) beginFrame(peek int) {
+func (s *frameScanner) beginFrame(peek int) {
 	switch {
 	case s.opcode()&bitControl != 0:
 		s.control = s.control[:0]
 	case s.opcode() != opContinuation:
 		s.compressed = s.header[0]&bitCompressed != 0
-		s.keep, s.payload = peek, s.payload[:0]
+		s.kind, s.keep, s.payload = protocol.Binary, peek, s.payload[:0]
+		if s.opcode() == opText {
+			s.kind = protocol.Text
+		}
 		if s.compressed && peek > 0 {
-			s.keep = maxMessage // later messages may refer to any part of this one
+			s.keep = protocol.Whole // later messages may refer to any part of this one
+		} else if s.compressed {
+			s.inflater.skip()
 		}
 	}
 }
 
-func (s *scanner) readPayload(chunk []byte) (consumed int) {
+func (s *frameScanner) readPayload(chunk []byte) (consumed int) {
 	chunk = chunk[:min(uint64(len(chunk)), s.remaining)]
 	s.remaining -= uint64(len(chunk))
 	if s.opcode()&bitControl != 0 {
@@ -107,34 +112,46 @@ func (s *scanner) readPayload(chunk []byte) (consumed int) {
 }
 
 // collect appends chunk, unmasked, to a buffer that may grow to limit.
-func (s *scanner) collect(buffer, chunk []byte, limit int) []byte {
+func (s *frameScanner) collect(buffer, chunk []byte, limit int) []byte {
 	start := len(buffer)
 	buffer = append(buffer, chunk[:min(len(chunk), limit-start)]...)
 	if s.mask != [4]byte{} {
-		for i := range buffer[start:] {
-			buffer[start+i] ^= s.mask[(s.position+i)%4]
-		}
+		unmask(buffer[start:], s.mask, s.position)
 	}
 	s.position = (s.position + len(chunk)) % 4
 	return buffer
 }
 
-func (s *scanner) endFrame(peek int) (message, bool) {
+func unmask(data []byte, mask [4]byte, position int) {
+	var key [256]byte // the mask many times over, so that the processor's wide instructions can be used
+	for i := range mask {
+		key[i] = mask[(position+i)%4]
+	}
+	for filled := len(mask); filled < min(len(data), len(key)); filled *= 2 {
+		copy(key[filled:], key[:filled])
+	}
+	for len(data) > 0 {
+		data = data[subtle.XORBytes(data, data, key[:]):]
+	}
+}
+
+func (s *frameScanner) endFrame(peek int) (protocol.Message, bool) {
 	s.inPayload = false
 	switch {
 	case s.opcode() == opClose && len(s.control) < 2:
-		return message{closeCode: noStatus}, true
+		return protocol.Message{Kind: protocol.Close, CloseCode: noStatus}, true
 	case s.opcode() == opClose:
-		return message{closeCode: max(1, int(binary.BigEndian.Uint16(s.control)))}, true
+		code := int(binary.BigEndian.Uint16(s.control))
+		return protocol.Message{Kind: protocol.Close, CloseCode: code, Data: s.control[2:]}, true
 	case s.opcode()&bitControl != 0, s.header[0]&bitFinal == 0, s.keep == 0:
-		return message{}, false
+		return protocol.Message{}, false
 	}
 	data := s.payload
-	if cap(data) > smallBuffer {
+	if cap(data) > keptBuffer {
 		s.payload = nil // an idle connection keeps no large buffer
 	}
 	if s.compressed {
 		data = s.inflater.inflate(data)
 	}
-	return message{data: data[:min(len(data), peek)]}, len(data) > 0
+	return protocol.Message{Kind: s.kind, Data: data[:min(len(data), peek)]}, len(data) > 0 && peek > 0
 }

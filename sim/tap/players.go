@@ -1,0 +1,95 @@
+package tap
+
+import (
+	"slices"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
+	"github.com/rejoin-console/rejoin/sim/tap/track"
+	"github.com/rejoin-console/rejoin/sim/tap/transport"
+)
+
+var _ fault.Target = (*Tap)(nil)
+
+// Faults lists what a tap can do to a transport's traffic. A suspend is not among
+// them, since a tap cannot stop a client's timers.
+func Faults(over protocol.Transport) []fault.Kind {
+	if over == protocol.OverUDP {
+		return fault.DatagramKinds()
+	}
+	return slices.DeleteFunc(fault.StreamKinds(), func(kind fault.Kind) bool { return kind == fault.Suspend })
+}
+
+// Faults lists the faults that this tap can perform.
+func (t *Tap) Faults() []fault.Kind { return Faults(t.transport) }
+
+// Inject starts a fault on one player. Everyone else plays on.
+func (t *Tap) Inject(id string, f fault.Fault) error {
+	if err := f.Validate(t.Faults()); err != nil {
+		return err
+	}
+	now := t.lock()
+	defer t.unlock()
+	return t.tracker.Inject(now, id, f)
+}
+
+// Heal ends a player's faults now.
+func (t *Tap) Heal(id string) {
+	now := t.lock()
+	defer t.unlock()
+	t.tracker.Heal(now, id)
+	if healed := t.healed[id]; healed != nil {
+		close(healed)
+		delete(t.healed, id)
+	}
+}
+
+// passage gives a wait the means to be ended by Heal. It needs the lock.
+func (t *Tap) passage(fate track.Fate) transport.Passage {
+	if fate.Until.IsZero() {
+		return transport.Passage{Lost: fate.Lost}
+	}
+	if t.healed[fate.Player] == nil {
+		t.healed[fate.Player] = make(chan struct{})
+	}
+	return transport.Passage{Until: fate.Until, Healed: t.healed[fate.Player]}
+}
+
+// Standing is how a player's link looks from the tap.
+type Standing = track.Standing
+
+// Standing describes one player.
+func (t *Tap) Standing(id string) (Standing, error) {
+	now := t.lock()
+	defer t.unlock()
+	return t.tracker.Standing(now, id)
+}
+
+// Standings describes every player who has joined, the earliest first.
+func (t *Tap) Standings() []Standing {
+	now := t.lock()
+	defer t.unlock()
+	return t.tracker.Standings(now)
+}
+
+// Align takes events from the game behind the tap, and gives their players the tap's
+// names for them, so that a drop that both saw is one report. Events of players who
+// did not come through the tap are left as they are.
+func (t *Tap) Align(events []reconnect.Event) []reconnect.Event {
+	now := t.lock()
+	defer t.unlock()
+	aligned := make([]reconnect.Event, len(events))
+	for i, event := range events {
+		aligned[i] = t.tracker.Align(now, event)
+	}
+	return aligned
+}
+
+// NameDevice gives the players at an IP address a "device" attribute from their
+// next step on. An empty name takes it away.
+func (t *Tap) NameDevice(address, name string) {
+	t.lock()
+	defer t.unlock()
+	t.tracker.NameDevice(address, name)
+}

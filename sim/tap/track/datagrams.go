@@ -1,0 +1,149 @@
+package track
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
+)
+
+// UDP has no connection that a server could accept, and a server may answer a
+// stranger only to send it away. So a link works once each end has got so many
+// datagrams through, and both are still at it so long after the first answer.
+const (
+	sustainedDatagrams = 3
+	sustainedFor       = time.Second
+
+	// proofWithin is how long traffic gets to flow again after a silence, or five of
+	// the client's own pauses if that is more. After that, the silence was a drop.
+	proofWithin = 5 * time.Second
+
+	// longestRetryPause is past ENet's, which doubles its pauses and gives up within 30 s.
+	longestRetryPause = 20 * time.Second
+)
+
+// flow is what is known of the datagrams of one client's port.
+type flow struct {
+	sent      int           // by the client
+	sentAt    time.Time     // the last of them
+	pause     time.Duration // the longest recent gap between two
+	servedAt  time.Time     // when the server last sent to the port that it now sees
+	strayedAt time.Time     // when it last sent to the one from before a rebind
+	doubt     *doubt        // set while it is not known whose port this is
+}
+
+func (f *flow) note(from fault.End, now time.Time) {
+	if from == fault.Server {
+		f.servedAt = now
+		return
+	}
+	if f.sent++; f.sent > 1 {
+		f.pause = max(now.Sub(f.sentAt), f.pause-f.pause/16)
+	}
+	f.sentAt = now
+}
+
+// proof gathers the traffic that shows a link to work.
+type proof struct {
+	welcome     protocol.Sign // that a new session is waiting to be admitted by
+	count       [2]int        // by sender
+	first, last [2]time.Time
+}
+
+// add reports whether the traffic is now sustained.
+func (p *proof) add(from fault.End, now time.Time) bool {
+	if p.count[from]++; p.count[from] == 1 {
+		p.first[from] = now
+	}
+	p.last[from] = now
+	enough := p.first[fault.Server].Add(sustainedFor)
+	return slices.Min(p.count[:]) >= sustainedDatagrams && !p.last[0].Before(enough) && !p.last[1].Before(enough)
+}
+
+// demandProof has a session show, once its silence is over, that it still works.
+func (t *Tracker) demandProof(s *session) {
+	demanded := &proof{}
+	s.proof = demanded
+	t.at(s.silence.until.Add(max(proofWithin, 5*s.conn.flow.pause)), func() {
+		if s.proof == demanded {
+			t.drop(s, t.now)
+		}
+	})
+	if s.conn.protocol != protocol.OverUDP.Plain() {
+		t.watchEnds(s, demanded)
+	}
+}
+
+// watchEnds finds out who gave up on a link that does not work, and when. A library
+// keeps sending for as long as it believes in a connection, and may time out without
+// a word, so an end's last datagram is all that shows it.
+func (t *Tracker) watchEnds(s *session, demanded *proof) {
+	t.at(t.now.Add(time.Second), func() {
+		f := s.conn.flow
+		if s.proof != demanded && !s.ended || s != s.player().current || s.ended && s.link == detected {
+			return
+		}
+		if last := latest(f.sentAt, s.silence.since); t.now.Sub(last) > longestRetryPause {
+			t.asOf(last, func() {
+				t.drop(s, last)
+				t.detect(s, true)
+			})
+		}
+		if last := latest(f.servedAt, f.strayedAt, s.silence.since); t.now.Sub(last) > longestRetryPause {
+			t.asOf(last, func() { t.end(s, protocol.Sign{Reason: reconnect.Timeout}, true) })
+		}
+		t.watchEnds(s, demanded)
+	})
+}
+
+func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+
+// traffic takes a datagram of an established connection that got through.
+func (t *Tracker) traffic(s *session, from fault.End) {
+	shown := s.proof
+	if shown == nil || t.now.Before(s.silence.until) || !shown.add(from, t.now) {
+		return
+	}
+	switch {
+	case s.stage == answered:
+		s.proof = nil
+		t.admit(s, shown.welcome, shown.first[fault.Server])
+		t.play(s)
+	case s.link == linked: // neither end had given up
+		s.proof, s.silence = nil, silence{}
+	case !s.player().reported: // else the server's events say when the player is back
+		next := t.begin(s.conn)
+		next.stage, next.match, next.heardAt = asked, s.match, s.heardAt
+		next.askedAt = slices.MinFunc(shown.first[:], time.Time.Compare)
+		t.claim(next, presumed)
+		t.admit(next, protocol.Sign{}, shown.first[fault.Server])
+		t.play(next)
+	}
+}
+
+// Stray takes a datagram that the server sent to a client's port from before a
+// rebind. It reaches nobody, but it can show the server giving up.
+func (t *Tracker) Stray(now time.Time, c *Conn, signs []protocol.Sign) {
+	t.now, c.flow.strayedAt = now, now
+	for _, sign := range signs {
+		if s := c.session; sign.Says == protocol.Bye && s.proof != nil && s.stage >= admitted {
+			t.part(s, fault.Server, sign)
+		}
+	}
+}
+
+// fallSilent ends a flow whose client has long sent nothing. Where the protocol
+// has no goodbye, that is also how a player leaves.
+func (t *Tracker) fallSilent(c *Conn) {
+	if c.flow.doubt != nil {
+		t.resolve(c)
+	}
+	s := c.session
+	if c.protocol == protocol.OverUDP.Plain() && s.inPlay() && s.proof == nil {
+		t.end(s, protocol.Sign{Reason: reconnect.Left}, true)
+	} else if s.proof == nil {
+		t.drop(s, c.flow.sentAt)
+	}
+}
