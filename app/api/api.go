@@ -26,7 +26,7 @@ type Config struct {
 	Hub   *hub.Hub
 	Sim   *live.Server
 	Taps  *taps.Taps
-	Phone *phone.Door
+	Phone *phone.Switch
 
 	// Perform plays a scenario on Sim, for a time.
 	Perform func(scenario.Scenario, time.Duration) (live.Performance, error)
@@ -35,7 +35,7 @@ type Config struct {
 	Hosts         []string // names that the console answers to, besides localhost and addresses
 	WindowOrigins []string // origins of the desktop window, if there is one
 
-	Patience time.Duration // with a client that has stalled
+	StallTimeout time.Duration // how long a client may send or read nothing
 }
 
 // API is the set of routes.
@@ -47,7 +47,7 @@ type API struct {
 	needs           map[string]permission // by mux pattern
 	labBench        *semaphore.Weighted
 	signInCode      atomic.Pointer[string]
-	reports, events lane
+	reports, events bodyBudget
 	unstored        *semaphore.Weighted // bytes of the batches that are parsed and not yet on disk
 	allowances      allowances
 	checked         *checkedSource // set by ForCheck, where it stands in for every source
@@ -86,7 +86,7 @@ func New(config Config) *API {
 func withoutRoutes(config Config) *API {
 	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}, labBench: semaphore.NewWeighted(1)}
 	a.huma = newHuma(a)
-	a.reports, a.events = newLane(4<<10), newLane(256<<10)
+	a.reports, a.events = newBodyBudget(4<<10), newBodyBudget(256<<10)
 	a.unstored = semaphore.NewWeighted(ingest.MaxBatchBytes)
 	return a
 }

@@ -19,38 +19,38 @@ import (
 
 // The most bytes of bodies, zipped and unzipped, that requests may hold at once.
 const (
-	laneBytes   = 64 << 20
-	senderBytes = 16 << 20 // of one address, in the lane for reports
+	budgetBytes = 64 << 20
+	senderBytes = 16 << 20 // of one address, in the budget for reports
 )
 
-// lane bounds the memory and processors that one kind of body takes. Reports
+// bodyBudget bounds the memory and processors that one kind of body takes. Reports
 // have their own, so that a flood on a public key cannot hold up events.
-type lane struct {
+type bodyBudget struct {
 	room, parsers *semaphore.Weighted
-	trusted       int64 // how many bytes of a declared length get memory before they arrive
+	preallocate   int64 // how many bytes of a declared length get memory before they arrive
 }
 
-func newLane(trusted int64) lane {
-	return lane{room: semaphore.NewWeighted(laneBytes), parsers: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))), trusted: trusted}
+func newBodyBudget(preallocate int64) bodyBudget {
+	return bodyBudget{room: semaphore.NewWeighted(budgetBytes), parsers: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))), preallocate: preallocate}
 }
 
 // parseBody hands parse a request's body, of at most limit bytes once unzipped.
-// The bytes count against the lane, and any further rooms, until the request ends.
-func (l lane) parseBody(w http.ResponseWriter, r *http.Request, limit int64, parse func([]byte) error, rooms ...*semaphore.Weighted) error {
+// The bytes count against the budget, and any further rooms, until the request ends.
+func (b bodyBudget) parseBody(w http.ResponseWriter, r *http.Request, limit int64, parse func([]byte) error, rooms ...*semaphore.Weighted) error {
 	if r.ContentLength > limit {
 		return &http.MaxBytesError{Limit: limit}
 	}
-	held := &claim{rooms: append(rooms, l.room)}
-	defer func() { context.AfterFunc(r.Context(), held.release) }() // not before the claim has stopped growing
+	held := &reservation{rooms: append(rooms, b.room)}
+	defer func() { context.AfterFunc(r.Context(), held.release) }() // not before the reservation has stopped growing
 
-	body, err := held.readAll(http.MaxBytesReader(w, r.Body, limit), min(max(r.ContentLength, 0), l.trusted))
+	body, err := held.readAll(http.MaxBytesReader(w, r.Body, limit), min(max(r.ContentLength, 0), b.preallocate))
 	if err != nil {
 		return reconnect.Errorf(reconnect.ErrInvalid, "the body cannot be read: %w", err)
 	}
-	if err := l.parsers.Acquire(r.Context(), 1); err != nil {
+	if err := b.parsers.Acquire(r.Context(), 1); err != nil {
 		return err
 	}
-	defer l.parsers.Release(1)
+	defer b.parsers.Release(1)
 
 	if r.Header.Get("Content-Encoding") != "" {
 		stream, err := decompressed(r, bytes.NewReader(body))
@@ -88,25 +88,25 @@ func notAsEncoded(r *http.Request, cause error) error {
 	return reconnect.Errorf(reconnect.ErrInvalid, "the body is not valid %s: %w", r.Header.Get("Content-Encoding"), cause)
 }
 
-// claim is the room that one request has taken. It grows as bytes arrive, so a
+// reservation is the room that one request has taken. It grows as bytes arrive, so a
 // sender cannot reserve room that it does not fill.
-type claim struct {
+type reservation struct {
 	rooms []*semaphore.Weighted
 	bytes int64
 }
 
-func (c *claim) readAll(body io.Reader, expected int64) ([]byte, error) {
+func (c *reservation) readAll(body io.Reader, expected int64) ([]byte, error) {
 	all := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
 	_, err := all.ReadFrom(io.TeeReader(body, c))
 	return all.Bytes(), err
 }
 
-func (c *claim) Write(arrived []byte) (int, error) {
+func (c *reservation) Write(arrived []byte) (int, error) {
 	return len(arrived), c.take(int64(len(arrived)))
 }
 
-func (c *claim) take(bytes int64) error {
-	more := claim{bytes: bytes}
+func (c *reservation) take(bytes int64) error {
+	more := reservation{bytes: bytes}
 	for i, room := range c.rooms {
 		if !room.TryAcquire(more.bytes) {
 			more.rooms = c.rooms[:i]
@@ -118,7 +118,7 @@ func (c *claim) take(bytes int64) error {
 	return nil
 }
 
-func (c *claim) release() {
+func (c *reservation) release() {
 	for _, room := range c.rooms {
 		room.Release(c.bytes)
 	}

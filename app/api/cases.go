@@ -30,7 +30,7 @@ type labCase struct {
 	LastResult  *settings.CaseResult `json:"last_result,omitempty"`
 
 	scenario scenario.Scenario
-	mistake  error // in a case that another version saved, which must stay within reach of the editor
+	mistake  error // in a case that another version saved, which must still open in the editor
 }
 
 func (a *API) listCases(ctx context.Context, _ *struct{}) (*reply[list[labCase]], error) {

@@ -25,21 +25,21 @@ type erasure struct {
 	Source string `json:"source,omitempty" doc:"Every source if absent."`
 }
 
-// scrubbed is the answer to a deletion: 200 if the bytes have been overwritten, and 202 if that is pending.
-type scrubbed struct {
+// deletionOutput is the answer to a deletion: 200 if the bytes have been overwritten, and 202 if that is pending.
+type deletionOutput struct {
 	Status int
 	Body   folder.Erasure
 }
 
-func scrubbedReply(erased folder.Erasure, err error) (*scrubbed, error) {
+func replyToDeletion(erased folder.Erasure, err error) (*deletionOutput, error) {
 	if erased.Pending {
-		return &scrubbed{http.StatusAccepted, erased}, err
+		return &deletionOutput{http.StatusAccepted, erased}, err
 	}
-	return &scrubbed{http.StatusOK, erased}, err
+	return &deletionOutput{http.StatusOK, erased}, err
 }
 
-func (a *API) erasePlayer(ctx context.Context, in *struct{ Body erasure }) (*scrubbed, error) {
-	return scrubbedReply(a.Hub.Erase(ctx, in.Body.Source, in.Body.Player))
+func (a *API) erasePlayer(ctx context.Context, in *struct{ Body erasure }) (*deletionOutput, error) {
+	return replyToDeletion(a.Hub.Erase(ctx, in.Body.Source, in.Body.Player))
 }
 
 type erasures struct {
@@ -51,12 +51,12 @@ func (a *API) getErasures(ctx context.Context, _ *struct{}) (*reply[erasures], e
 	return replyWith(erasures{pending}, err)
 }
 
-func (a *API) deleteSource(ctx context.Context, in *SourcePath) (*scrubbed, error) {
+func (a *API) deleteSource(ctx context.Context, in *SourcePath) (*deletionOutput, error) {
 	if in.Source == hub.Sim {
 		return nil, reconnect.Errorf(reconnect.ErrInvalid,
 			"the simulated server's source cannot be deleted: delete the reports that match source:%s instead", hub.Sim)
 	}
-	ctx = context.WithoutCancel(ctx) // a large source may outlast the caller's patience
+	ctx = context.WithoutCancel(ctx) // it goes on even if the caller stops waiting
 	if err := a.Taps.Remove(ctx, in.Source); err != nil && !errors.Is(err, reconnect.ErrNotFound) {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (a *API) deleteSource(ctx context.Context, in *SourcePath) (*scrubbed, erro
 		erased, err = a.DeleteSource(ctx, in.Source)
 		return err
 	})
-	return scrubbedReply(erased, err)
+	return replyToDeletion(erased, err)
 }
 
 // deletion is what a search would delete.
@@ -96,7 +96,7 @@ type deleteReportsInput struct {
 	Through int64 `query:"through" minimum:"0" doc:"From the preview. Reports that arrived after it are neither counted nor deleted."`
 }
 
-func (a *API) deleteReports(ctx context.Context, in *deleteReportsInput) (*scrubbed, error) {
+func (a *API) deleteReports(ctx context.Context, in *deleteReportsInput) (*deletionOutput, error) {
 	keys, err := a.keysToDelete(ctx, in.SearchParam)
 	if err != nil {
 		return nil, err
@@ -108,5 +108,5 @@ func (a *API) deleteReports(ctx context.Context, in *deleteReportsInput) (*scrub
 		return nil, reconnect.Errorf(reconnect.ErrConflict,
 			"the search matches %d reports, not %d, so none was deleted: check it, then send the new count", len(keys), in.Count)
 	}
-	return scrubbedReply(a.DeleteReports(context.WithoutCancel(ctx), keys))
+	return replyToDeletion(a.DeleteReports(context.WithoutCancel(ctx), keys))
 }

@@ -64,7 +64,7 @@ func (a *API) followLive(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// readViews ends the socket with the cause when a message is no view.
+// readViews ends the socket with the cause when a message is not a valid view.
 func readViews(ctx context.Context, socket *websocket.Conn, views chan<- liveView) {
 	socket.SetReadLimit(maxViewBytes)
 	for {

@@ -52,14 +52,14 @@ func (a *allowances) of(sender netip.Prefix) *allowance {
 	return a.bySlot[slot]
 }
 
-// throttle holds a reporter key's request for up to patience, and refuses one
+// throttle holds a reporter key's request for up to maxWait, and refuses one
 // that would have to wait longer.
-func (a *API) throttle(w http.ResponseWriter, r *http.Request, key settings.Key, patience time.Duration) error {
+func (a *API) throttle(w http.ResponseWriter, r *http.Request, key settings.Key, maxWait time.Duration) error {
 	if key.Role != settings.Reporter {
 		return nil
 	}
 	turn := a.allowances.of(a.senderOf(r)).reports.Reserve()
-	if wait := turn.Delay(); wait > patience {
+	if wait := turn.Delay(); wait > maxWait {
 		turn.Cancel()
 		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
 		return huma.Error429TooManyRequests(fmt.Sprintf(

@@ -16,7 +16,7 @@ import (
 )
 
 // A Sentry SDK discards what is refused, so a sender past its rate is kept waiting first.
-const sentryPatience = 5 * time.Second
+const sentryMaxWait = 5 * time.Second
 
 var sentryAuthKey = regexp.MustCompile(`sentry_key\s*=\s*(\w+)`)
 
@@ -69,7 +69,7 @@ func (a *API) takeEnvelope(open func([]byte) (ingest.Envelope, error)) func(http
 			return err
 		}
 		if report != nil {
-			if err := a.throttle(w, r, key, sentryPatience); err != nil {
+			if err := a.throttle(w, r, key, sentryMaxWait); err != nil {
 				return err
 			}
 			id, err := a.file(r.Context(), key, activity.BySentry, *report)
@@ -82,17 +82,17 @@ func (a *API) takeEnvelope(open func([]byte) (ingest.Envelope, error)) func(http
 	}
 }
 
-// takeDump files the event that a crash handler uploads with a minidump. The dump passes through unkept.
+// takeDump files the event that a crash handler uploads with a minidump. The dump itself is discarded.
 func (a *API) takeDump(w http.ResponseWriter, r *http.Request) error {
 	key, err := a.authorize(r.Context(), sentrySecret(r, ""), fileReports, "")
 	if err != nil {
 		return err
 	}
-	if err := a.throttle(w, r, key, sentryPatience); err != nil {
+	if err := a.throttle(w, r, key, sentryMaxWait); err != nil {
 		return err
 	}
 	// The event is held in memory while the dump arrives, so it counts against the sender's room.
-	held := &claim{rooms: []*semaphore.Weighted{a.allowances.of(a.senderOf(r)).room, a.reports.room}}
+	held := &reservation{rooms: []*semaphore.Weighted{a.allowances.of(a.senderOf(r)).room, a.reports.room}}
 	defer held.release()
 	if err := held.take(ingest.MaxReportBytes); err != nil {
 		return err

@@ -27,7 +27,7 @@ func describeCaller(ctx context.Context, _ *struct{}) (*reply[identity], error) 
 	return replyWith(identity{Name: key.Name, Role: key.Role, Can: permissionsOf(key.Role)}, nil)
 }
 
-// NewSignInCode makes a code that buys the owner's key once. It goes in the link
+// NewSignInCode makes a code that can be exchanged once for the owner's key. It goes in the link
 // that opens the browser, since other users can read that command line.
 func (a *API) NewSignInCode() string {
 	code := rand.Text()

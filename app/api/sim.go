@@ -51,7 +51,7 @@ func (a *API) listRecipes(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	player, _ := source.Player(ctx, in.Player) // no player has no attributes, and so the plain terms
+	player, _ := source.Player(ctx, in.Player) // an unknown player has no attributes, so no override applies
 	return wholeList(lab.Recipes(source.Policy().For(player.Attributes)), nil)
 }
 

@@ -62,7 +62,7 @@ func (a *API) export(ctx context.Context, in *exportInput) (*huma.StreamResponse
 		ctx, cancel := a.whileAuthorized(ctx)
 		defer cancel()
 		_, w := humago.Unwrap(response)
-		if err := transfer.Export(ctx, a.Inbox, query, in.Format, download{w, a.Patience}); err != nil {
+		if err := transfer.Export(ctx, a.Inbox, query, in.Format, download{w, a.StallTimeout}); err != nil {
 			if ctx.Err() == nil {
 				slog.ErrorContext(ctx, "an export failed", "error", err)
 			}

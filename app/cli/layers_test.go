@@ -48,7 +48,7 @@ func TestLayers(t *testing.T) {
 	t.Run("what must replay does no I/O", func(t *testing.T) {
 		for _, name := range []string{
 			"sim/session", "sim/arena", "sim/bot", "sim/fault", "sim/server", "sim/edge",
-			"backend/watch", "backend/diagnose", "backend/tune",
+			"backend/watch", "backend/diagnose", "backend/index", "backend/tune",
 		} {
 			forbid(t, name, "os", "net/http", "database", "crypto/rand", "log", "backend/inbox", "github.com/gorilla")
 		}

@@ -35,7 +35,7 @@ type Options struct {
 	Hosts           []string // names that the console is reached by
 	WindowOrigins   []string // set when a desktop window will call the API
 
-	Patience time.Duration // with a client that has stalled; zero means 30 s
+	StallTimeout time.Duration // how long a client may send or read nothing; zero means 30 s
 }
 
 // Console is a running console.
@@ -99,12 +99,12 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 		Hub:           c.Hub,
 		Sim:           c.Sim,
 		Taps:          c.Taps,
-		Phone:         &phone.Door{Settings: c.Settings, Taps: c.Taps, Addresses: phone.PrivateAddresses},
+		Phone:         &phone.Switch{Settings: c.Settings, Taps: c.Taps, Addresses: phone.PrivateAddresses},
 		Perform:       perform,
 		OwnerKey:      c.OwnerKey,
 		Hosts:         options.Hosts,
 		WindowOrigins: options.WindowOrigins,
-		Patience:      cmp.Or(options.Patience, 30*time.Second),
+		StallTimeout:  cmp.Or(options.StallTimeout, 30*time.Second),
 	})
 	if err := c.openListeners(options); err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
-// A working day. The door then closes by itself.
+// The switch closes by itself after a working day.
 const openFor = 8 * time.Hour
 
 // Invitation is how a phone gets in.
@@ -26,8 +26,8 @@ type Invitation struct {
 	ExpiresAt time.Time `json:"expires_at,omitzero" required:"false"`
 }
 
-// Door is the switch. It starts closed, and is safe for concurrent use.
-type Door struct {
+// Switch lets phones in or shuts them out. It starts closed, and is safe for concurrent use.
+type Switch struct {
 	Settings *settings.Settings
 	Taps     *taps.Taps
 	// Addresses lists where a phone might reach this machine.
@@ -40,28 +40,28 @@ type Door struct {
 	undo       []func() error
 }
 
-// Invitation is the present one.
-func (d *Door) Invitation() Invitation {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return Invitation{Links: append([]string{}, d.invitation.Links...), ExpiresAt: d.invitation.ExpiresAt}
+// Invitation gives the current invitation, which is empty while the switch is closed.
+func (s *Switch) Invitation() Invitation {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return Invitation{Links: append([]string{}, s.invitation.Links...), ExpiresAt: s.invitation.ExpiresAt}
 }
 
 // Open lets phones in, unless they are let in already.
-func (d *Door) Open(ctx context.Context) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.undo != nil {
+func (s *Switch) Open(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.undo != nil {
 		return nil
 	}
-	if err := d.open(ctx); err != nil {
-		return errors.Join(err, d.close())
+	if err := s.open(ctx); err != nil {
+		return errors.Join(err, s.close())
 	}
 	return nil
 }
 
-func (d *Door) open(ctx context.Context) error {
-	addresses, err := d.Addresses()
+func (s *Switch) open(ctx context.Context) error {
+	addresses, err := s.Addresses()
 	if err != nil {
 		return err
 	}
@@ -69,45 +69,45 @@ func (d *Door) open(ctx context.Context) error {
 		return reconnect.Errorf(reconnect.ErrConflict, "this machine has no address on a local network; connect it to the phone's Wi-Fi")
 	}
 	key := settings.Key{Name: "phone-" + strings.ToLower(rand.Text()[:4]), Role: settings.Tester, ExpiresAt: time.Now().UTC().Add(openFor)}
-	secret, err := d.Settings.AddKey(ctx, key)
+	secret, err := s.Settings.AddKey(ctx, key)
 	if err != nil {
 		return err
 	}
-	timer := time.AfterFunc(openFor, func() { _ = d.Close() }) // the key has expired, whatever else fails
-	d.undo = append(d.undo, func() error {
+	timer := time.AfterFunc(openFor, func() { _ = s.Close() }) // the key has expired, whatever else fails
+	s.undo = append(s.undo, func() error {
 		timer.Stop()
-		if err := d.Settings.RevokeKey(context.Background(), key.Name); !errors.Is(err, reconnect.ErrNotFound) {
+		if err := s.Settings.RevokeKey(context.Background(), key.Name); !errors.Is(err, reconnect.ErrNotFound) {
 			return err
 		}
 		return nil
 	})
 
-	d.invitation.ExpiresAt = key.ExpiresAt
+	s.invitation.ExpiresAt = key.ExpiresAt
 	for _, address := range addresses {
-		url, stop, err := d.Serve(address)
+		url, stop, err := s.Serve(address)
 		if err != nil {
 			return reconnect.Errorf(reconnect.ErrConflict, "%w", err)
 		}
-		d.undo = append(d.undo, stop)
-		d.invitation.Links = append(d.invitation.Links, url+"/#key="+secret)
+		s.undo = append(s.undo, stop)
+		s.invitation.Links = append(s.invitation.Links, url+"/#key="+secret)
 	}
-	d.undo = append(d.undo, func() error { return d.Taps.Share(false) })
-	return d.Taps.Share(true)
+	s.undo = append(s.undo, func() error { return s.Taps.Share(false) })
+	return s.Taps.Share(true)
 }
 
 // Close shuts phones out, and ends their link.
-func (d *Door) Close() error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.close()
+func (s *Switch) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.close()
 }
 
-func (d *Door) close() error {
+func (s *Switch) close() error {
 	var failures []error
-	for _, undo := range d.undo {
+	for _, undo := range s.undo {
 		failures = append(failures, undo())
 	}
-	d.undo, d.invitation = nil, Invitation{}
+	s.undo, s.invitation = nil, Invitation{}
 	return errors.Join(failures...)
 }
 

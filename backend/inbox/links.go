@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A filed report is on its sender's clock, so only a shared session
-	// excuses more than a small difference from the capture.
+	// A filed report is on its sender's clock, so its time may differ
+	// much from the capture's only if they name the same session.
 	sameMomentMs = 15_000
 	linkWindowMs = 600_000
 
@@ -27,8 +27,8 @@ type Link struct {
 	reconnect.Report
 }
 
-// sighting is what tells which drop of a player a report is about.
-type sighting struct {
+// linkCandidate is what tells which drop of a player a report is about.
+type linkCandidate struct {
 	key, at        int64
 	match, session string
 	timed          bool
@@ -37,7 +37,7 @@ type sighting struct {
 
 // distance says how far apart in time a filed report and a capture are, if they
 // can be of one drop.
-func (filed sighting) distance(capture sighting) (int64, bool) {
+func (filed linkCandidate) distance(capture linkCandidate) (int64, bool) {
 	apart := max(filed.at-capture.at, capture.at-filed.at)
 	switch {
 	case filed.match != "" && capture.match != "" && filed.match != capture.match:
@@ -51,12 +51,12 @@ func (filed sighting) distance(capture sighting) (int64, bool) {
 	}
 }
 
-func (e *edit) sightings(source, player string, kind reconnect.Kind, at int64) (all []sighting, err error) {
-	fields := func(s *sighting) []any { return []any{&s.key, &s.at, &s.match, &s.session, &s.timed, &s.capture} }
+func (e *edit) candidatesNear(source, player string, kind reconnect.Kind, at int64) (all []linkCandidate, err error) {
+	fields := func(s *linkCandidate) []any { return []any{&s.key, &s.at, &s.match, &s.session, &s.timed, &s.capture} }
 	from, to := at-linkWindowMs, at+linkWindowMs
 	for period := from >> periodBits; period <= to>>periodBits && player != "" && err == nil; period++ {
-		var some []sighting
-		// Bound, the kind or the limit would make SQLite compile this again at every call.
+		var some []linkCandidate
+		// If the kind or the limit were arguments, SQLite would compile this again at every call.
 		some, err = store.All(e.Tx, fields, `
 			SELECT key, at, match, session, timed, capture FROM reports
 			WHERE at >> 22 = ? AND player = ? AND player != '' AND kind = '`+string(kind)+`' AND at BETWEEN ? AND ? AND source = ? AND NOT crash
@@ -74,13 +74,13 @@ func (e *edit) link(r *record) error {
 	case r.Kind == reconnect.Capture:
 		return e.linkAround(r.Source, r.Player, r.At.UnixMilli())
 	default:
-		return e.linkFiled(r.Source, r.Player, sighting{key: r.key, at: r.At.UnixMilli(), match: r.Match, session: r.session, timed: r.timed})
+		return e.linkFiled(r.Source, r.Player, linkCandidate{key: r.key, at: r.At.UnixMilli(), match: r.Match, session: r.session, timed: r.timed})
 	}
 }
 
 // linkAround decides again for each filed report near a capture that has come, changed or gone.
 func (e *edit) linkAround(source, player string, at int64) error {
-	near, err := e.sightings(source, player, reconnect.Filed, at)
+	near, err := e.candidatesNear(source, player, reconnect.Filed, at)
 	if err != nil {
 		return err
 	}
@@ -92,8 +92,8 @@ func (e *edit) linkAround(source, player string, at int64) error {
 	return nil
 }
 
-func (e *edit) linkFiled(source, player string, filed sighting) error {
-	captures, err := e.sightings(source, player, reconnect.Capture, filed.at)
+func (e *edit) linkFiled(source, player string, filed linkCandidate) error {
+	captures, err := e.candidatesNear(source, player, reconnect.Capture, filed.at)
 	if err != nil {
 		return err
 	}

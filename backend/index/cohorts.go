@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -48,8 +49,9 @@ func (c *cohorts) onPage(p *page, f filter) (byRow []int32) {
 			if byRow == nil {
 				byRow = slices.Repeat([]int32{outside}, len(p.rows))
 			}
-			if byRow[i] = c.onDisk[e.key]; byRow[i] == 0 {
-				byRow[i] = c.of(e.attributes)
+			byRow[i] = c.of(e.attributes)
+			if len(c.onDisk) > 0 {
+				byRow[i] = cmp.Or(c.onDisk[e.key], byRow[i])
 			}
 		}
 	}

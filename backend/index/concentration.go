@@ -88,7 +88,7 @@ func (b *baseRate) concentrations(counts []uint32, drops int) []Concentration {
 		}
 		found = append(found, Concentration{
 			Attribute: v.field[len(search.AttributePrefix):], Value: v.value, Share: share, BaseShare: base, Query: search.Term(v.field, v.value),
-			Summary: fmt.Sprintf("%.0f%% %s, against %.0f%% of all drops", 100*share, v.spoken(), 100*base),
+			Summary: fmt.Sprintf("%.0f%% %s, against %.0f%% of all drops", 100*share, v.label(), 100*base),
 		})
 	}
 	slices.SortFunc(found, func(a, b Concentration) int {
@@ -97,8 +97,8 @@ func (b *baseRate) concentrations(counts []uint32, drops int) []Concentration {
 	return found[:min(len(found), maxConcentrations)]
 }
 
-// spoken adds an attribute's name to a value that says nothing alone: "android", but "build 1.4.2".
-func (t term) spoken() string {
+// label adds an attribute's name to a value that says nothing alone: "android", but "build 1.4.2".
+func (t term) label() string {
 	if _, notBool := strconv.ParseBool(t.value); notBool != nil && unicode.IsLetter([]rune(t.value)[0]) {
 		return t.value
 	}

@@ -41,7 +41,7 @@ type page struct {
 	rows       []row
 	attributes []termID // those of each row in turn
 
-	// These cover every row that it has held, so that a scan can pass it by.
+	// These cover every row that the page has ever held, so that a scan can skip the page.
 	earliest, latest int64
 	names            bitset // the field numbers of attributes
 }

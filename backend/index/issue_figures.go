@@ -39,8 +39,8 @@ func newTrend(first, last time.Time) Trend {
 	return Trend{Start: start, Step: reconnect.MillisOf(step), Counts: make([]int, trendBuckets)}
 }
 
-// measurement gathers one issue's figures.
-type measurement struct {
+// issueMeasurement gathers one issue's figures.
+type issueMeasurement struct {
 	*issueCount
 	trendStart int64
 	players    bitset
@@ -51,7 +51,7 @@ type measurement struct {
 // measureIssues fills in the figures of the issues on one page.
 func (x *Index) measureIssues(f filter, shown []*issueCount, now time.Time) {
 	var wanted bitset
-	byTerm := make([]*measurement, x.outlines.terms.size)
+	byTerm := make([]*issueMeasurement, x.outlines.terms.size)
 	for _, count := range shown {
 		first, last := time.UnixMilli(count.firstAt).UTC(), time.UnixMilli(count.latest.At).UTC()
 		end := now.UTC()
@@ -60,7 +60,7 @@ func (x *Index) measureIssues(f filter, shown []*issueCount, now time.Time) {
 		}
 		count.figures = &IssueFigures{Count: count.drops, FirstSeen: first, LastSeen: last, Trend: newTrend(first, end)}
 		base := x.baseRateOf(count.source)
-		byTerm[count.term] = &measurement{
+		byTerm[count.term] = &issueMeasurement{
 			issueCount: count, trendStart: count.figures.Trend.Start.UnixMilli(), base: base, attributes: make([]uint32, len(base.values)),
 		}
 		wanted.add(int(count.term))
@@ -72,7 +72,7 @@ func (x *Index) measureIssues(f filter, shown []*issueCount, now time.Time) {
 	}
 }
 
-func (m *measurement) add(e entry) {
+func (m *issueMeasurement) add(e entry) {
 	if e.player != 0 && m.players.add(int(e.player)) {
 		m.figures.Players++
 	}

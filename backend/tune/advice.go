@@ -36,10 +36,10 @@ func (e *evidence) advice() []Advice {
 func (e *evidence) onGrace() []Advice {
 	needs, who := &e.needs, "who came back"
 	if !e.seesLate && e.longestGrace > e.current.Grace && e.underLongest.total >= e.sampleNeeded() {
-		// A blind source saw furthest while its grace period was longest, as in a trial.
+		// A source that cannot see late returns is judged by the time when its grace period was longest.
 		needs, who = &e.underLongest, fmt.Sprintf("who came back while the grace period was %s", e.longestGrace)
 	}
-	grace := max(needs.quantile(e.target), heightOf(1))
+	grace := max(needs.quantile(e.target), bucketEnd(1))
 	if !e.seesLate && grace <= e.current.Grace {
 		if needs == &e.needs {
 			return e.offerTrial()
@@ -103,15 +103,15 @@ func (e *evidence) onHeartbeat() []Advice {
 	if e.nearMisses < 10 || 4*e.nearMisses < e.timeouts {
 		return nil
 	}
-	longer := e.current.HeartbeatTimeout + aMoment
+	longer := e.current.HeartbeatTimeout + nearMissWindow
 	return advise("heartbeat", reconnect.Terms{HeartbeatTimeout: longer},
 		"The heartbeat timeout cuts players who would have been back in a moment: %s of the %s who timed out and returned did so within %s. A timeout of %s, up from %s, would wait for them.",
-		count(e.nearMisses), count(e.timeouts), aMoment, longer, e.current.HeartbeatTimeout)
+		count(e.nearMisses), count(e.timeouts), nearMissWindow, longer, e.current.HeartbeatTimeout)
 }
 
 // onGivingUp looks for returns that stop dead, well inside the grace period,
-// while many players never return. A natural tail thins out; a client's retry
-// deadline is a cliff.
+// while many players never return. Returns normally become rare by degrees,
+// so a sudden stop points to a client's retry deadline.
 func (e *evidence) onGivingUp() []Advice {
 	cliff := e.gaps.longest
 	nearCliff := e.gaps.total - e.gaps.upTo(cliff*4/5).count

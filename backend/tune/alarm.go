@@ -13,7 +13,7 @@ const (
 	Recent = 15 * time.Minute
 	// Baseline is the stretch before now that says what is usual.
 	Baseline = 24 * time.Hour
-	// outageLull is the quiet that parts one outage from the next.
+	// outageLull is how long with no such drop it takes to end an outage.
 	outageLull = 2 * time.Minute
 )
 
@@ -50,7 +50,7 @@ func HoldingAt(now time.Time) Episode { return Episode{Since: now.Add(-Recent), 
 // the grace period of a drop that did not give its own.
 func Alarms(population Population, grace Millis, now time.Time) []Alarm {
 	var usual, recent tally
-	var late lateness
+	var late lateReturns
 	var failures []time.Time
 	usualFrom, recentFrom, recentTo := sinceEpoch(now.Add(-Baseline)), sinceEpoch(now.Add(-Recent)), sinceEpoch(now.Add(Recent))
 	for drop := range population.Drops {
@@ -73,7 +73,7 @@ func Alarms(population Population, grace Millis, now time.Time) []Alarm {
 	raise := func(rule Rule, format string, args ...any) {
 		alarms = append(alarms, Alarm{rule, fmt.Sprintf("In the last %.0f minutes, ", Recent.Minutes()) + fmt.Sprintf(format, args...), HoldingAt(now)})
 	}
-	if was, is := RateOf(usual.resumed, usual.tried), RateOf(recent.resumed, recent.tried); fell(was, is) {
+	if was, is := RateOf(usual.resumed, usual.tried), RateOf(recent.resumed, recent.tried); rateFell(was, is) {
 		raise(SuccessFalling, "%s of %s returning players resumed, down from %s over the day before.",
 			percent(is.Value), count(is.Of), percent(was.Value))
 	}
@@ -104,8 +104,8 @@ func outages(failures []time.Time) (alarms []Alarm) {
 	return alarms
 }
 
-// fell reports a fall that is both beyond chance and large enough to act on.
-func fell(was, is Rate) bool {
+// rateFell reports a fall that is both beyond chance and large enough to act on.
+func rateFell(was, is Rate) bool {
 	const worthActingOn = 0.05
 	return min(was.Of, is.Of) >= smallestSample && !was.Agrees(is) && was.Value-is.Value >= worthActingOn
 }

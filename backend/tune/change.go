@@ -55,14 +55,14 @@ func differences(before, after reconnect.Terms) (parts []string) {
 	return parts
 }
 
-// reach is the limits of each cohort on both sides of a change.
-type reach []struct {
+// limitChanges is the limits of each cohort on both sides of a change.
+type limitChanges []struct {
 	before, after Limits
 	changed       bool // in any term, not only a limit
 }
 
-func reachOf(change Change, cohorts []reconnect.Attributes) reach {
-	r := make(reach, len(cohorts))
+func limitChangesOf(change Change, cohorts []reconnect.Attributes) limitChanges {
+	r := make(limitChanges, len(cohorts))
 	for i, cohort := range cohorts {
 		before, after := change.Before.For(cohort), change.After.For(cohort)
 		r[i].before, r[i].after, r[i].changed = LimitsOf(before), LimitsOf(after), before != after
@@ -70,7 +70,7 @@ func reachOf(change Change, cohorts []reconnect.Attributes) reach {
 	return r
 }
 
-func (r reach) affects(drop *Drop) bool { return r[drop.Cohort].changed }
+func (r limitChanges) affects(drop *Drop) bool { return r[drop.Cohort].changed }
 
 // Impact is what a change would do, with every override taken into account.
 type Impact struct {
@@ -83,7 +83,7 @@ type Impact struct {
 // unless that is "".
 func Preview(population Population, change Change, split string) Impact {
 	drops, _ := population.measured()
-	reach := reachOf(change, population.Cohorts)
+	limitChanges := limitChangesOf(change, population.Cohorts)
 	byCohort := make([]Comparison, len(population.Cohorts))
 	counted := 0
 	for drop := range drops {
@@ -91,7 +91,7 @@ func Preview(population Population, change Change, split string) Impact {
 			continue
 		}
 		counted++
-		if limits := reach[drop.Cohort]; reach.affects(drop) {
+		if limits := limitChanges[drop.Cohort]; limitChanges.affects(drop) {
 			byCohort[drop.Cohort].add(drop, limits.before, limits.after)
 		}
 	}
@@ -129,15 +129,15 @@ func Verify(population Population, changes []Change) []Result {
 	if len(changes) == 0 {
 		return nil
 	}
-	type trial struct {
-		reach
+	type check struct {
+		limitChanges
 		at             Millis
 		earlier        Comparison
 		resumed, since int
 	}
-	trials := make([]trial, len(changes))
+	checks := make([]check, len(changes))
 	for i, change := range changes {
-		trials[i] = trial{reach: reachOf(change, population.Cohorts), at: sinceEpoch(change.At)}
+		checks[i] = check{limitChanges: limitChangesOf(change, population.Cohorts), at: sinceEpoch(change.At)}
 	}
 	drops, _ := population.measured()
 	for drop := range drops {
@@ -146,20 +146,20 @@ func Verify(population Population, changes []Change) []Result {
 		}
 		// The drop predicts every later change, and tests the last one before it.
 		i := len(changes) - 1
-		for ; i >= 0 && drop.At < trials[i].at; i-- {
-			if t := &trials[i]; t.affects(drop) {
-				t.earlier.add(drop, t.reach[drop.Cohort].before, t.reach[drop.Cohort].after)
+		for ; i >= 0 && drop.At < checks[i].at; i-- {
+			if t := &checks[i]; t.affects(drop) {
+				t.earlier.add(drop, t.limitChanges[drop.Cohort].before, t.limitChanges[drop.Cohort].after)
 			}
 		}
-		if i >= 0 && trials[i].affects(drop) {
-			trials[i].since++
+		if i >= 0 && checks[i].affects(drop) {
+			checks[i].since++
 			if drop.resumed() {
-				trials[i].resumed++
+				checks[i].resumed++
 			}
 		}
 	}
 	results := make([]Result, len(changes))
-	for i, t := range trials {
+	for i, t := range checks {
 		earlier := t.earlier.rated()
 		actual := RateOf(t.resumed, t.since)
 		results[i] = Result{earlier.Now.Share, earlier.Proposed.Share, actual, verdictOn(earlier.Proposed.Share, actual)}

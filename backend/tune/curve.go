@@ -11,7 +11,7 @@ type Point struct {
 type curve struct {
 	base    Projection // as if the moving limit were too short for anyone
 	reached int        // drops whose grace period is the one that moves
-	needs   ladder     // returns that it can save, by what they need, with the idle time that adds
+	needs   durations  // returns that it can save, by what they need, with the idle time that adds
 }
 
 // add counts a drop under limits of which one, or neither, is moving.
@@ -38,7 +38,7 @@ func (c *curve) merge(other *curve) {
 	c.needs.merge(&other.needs)
 }
 
-// at is the what-if with the moving limit on a rung of the ladder.
+// at is the what-if with the moving limit on the end of a bucket.
 func (c *curve) at(limit Millis) Projection {
 	projection, saved := c.base, c.needs.upTo(limit)
 	projection.Saved += saved.count
@@ -49,11 +49,11 @@ func (c *curve) at(limit Millis) Projection {
 	return projection.rated()
 }
 
-// stepsUpTo lists the rungs that a curve has a point at. Steps finer than a
+// stepsUpTo lists the buckets that a curve has a point at. Steps finer than a
 // second are left out of one so long that they would be too close to pick.
 func stepsUpTo(end Millis) (steps []Millis) {
-	for rung := 1; rung < rungOf(min(end, 30*day)+1); rung++ {
-		if height := heightOf(rung); end <= 20*second || height%second == 0 {
+	for bucket := 1; bucket < bucketOf(min(end, 30*day)+1); bucket++ {
+		if height := bucketEnd(bucket); end <= 20*second || height%second == 0 {
 			steps = append(steps, height)
 		}
 	}

@@ -7,28 +7,28 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-// aMoment is how soon after a heartbeat timeout a return counts as a near miss.
-const aMoment = 2 * second
+// nearMissWindow is how soon after a heartbeat timeout a return counts as a near miss.
+const nearMissWindow = 2 * second
 
 // evidence is what the returns say about the present terms. Advice and caveats
 // are read from it.
 type evidence struct {
-	sight
+	visibility
 	current reconnect.Terms
-	gaps    ladder
+	gaps    durations
 	target  float64
 	now     Projection
 
 	guessed    bool // neither a policy nor a drop gives the present grace period
 	overridden int  // drops whose grace period an override keeps; advice leaves them out
 
-	needs        ladder // returns by the grace they need, with the lifetime they need
-	underLongest ladder // the same, of those made under the longest grace period
-	late         lateness
+	needs        durations // returns by the grace they need, with the lifetime they need
+	underLongest durations // the same, of those made under the longest grace period
+	late         lateReturns
 	agesKnown    int
 	lostToToken  int // in time for the slot, too late for the token
 	timeouts     int
-	nearMisses   int // timed out, and back within aMoment
+	nearMisses   int // timed out, and back within nearMissWindow
 }
 
 func (e *evidence) add(drop *Drop, limits *cohortLimits) {
@@ -54,7 +54,7 @@ func (e *evidence) add(drop *Drop, limits *cohortLimits) {
 	}
 	if drop.Cause == reconnect.Timeout && drop.Noticed != Unknown {
 		e.timeouts++
-		if need <= aMoment {
+		if need <= nearMissWindow {
 			e.nearMisses++
 		}
 	}
@@ -123,14 +123,14 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 	return caveats
 }
 
-// lateness counts the returns that came after the grace period, and those that
+// lateReturns counts the returns that came after the grace period, and those that
 // only just missed it or only just made it.
-type lateness struct{ returns, late, narrowly, justInTime int }
+type lateReturns struct{ returns, late, narrowly, justInTime int }
 
 // narrowMiss is how far past a grace period still counts as just past it.
 func narrowMiss(grace Millis) Millis { return grace / 5 }
 
-func (l *lateness) add(need, grace Millis) {
+func (l *lateReturns) add(need, grace Millis) {
 	l.returns++
 	margin := narrowMiss(grace)
 	switch {
@@ -146,6 +146,6 @@ func (l *lateness) add(need, grace Millis) {
 
 // clustered reports whether narrow misses are many, and either most of the late
 // returns or a bump on the slope: a long even tail is no cluster.
-func (l lateness) clustered() bool {
+func (l lateReturns) clustered() bool {
 	return l.narrowly >= 5 && 50*l.narrowly >= l.returns && (2*l.narrowly >= l.late || l.narrowly >= 2*l.justInTime+5)
 }

@@ -25,7 +25,7 @@ type Spike struct {
 	Text string `json:"text"`
 }
 
-func newMatchTimes(seen *ladder) MatchTimes {
+func newMatchTimes(seen *durations) MatchTimes {
 	span := seen.quantile(0.99)
 	times := MatchTimes{Step: binWidth(span, maxMatchBins), Counts: []int{}}
 	if seen.total > 0 {

@@ -9,20 +9,20 @@ import (
 
 // survey is what must be known of the drops before they can be binned and judged.
 type survey struct {
-	gaps     ladder
+	gaps     durations
 	latest   latestTerms
-	byCohort []sight
+	byCohort []visibility
 }
 
-// sight is how far past the drop some players' returns were seen.
-type sight struct {
+// visibility is how far past the drop some players' returns were seen.
+type visibility struct {
 	longestGrace Millis // of those that their drops happened under
 	seesLate     bool   // one was seen to come back too late
 	longestLoss  Millis // the most grace needed by one who was lost, under a grace period that is not given
 }
 
 func surveyOf(drops iter.Seq[*Drop], cohorts int) survey {
-	s := survey{latest: noTerms(), byCohort: make([]sight, cohorts)}
+	s := survey{latest: noTerms(), byCohort: make([]visibility, cohorts)}
 	for drop := range drops {
 		s.latest.add(drop)
 		if drop.exclusion() == "" && drop.returned() {
@@ -33,7 +33,7 @@ func surveyOf(drops iter.Seq[*Drop], cohorts int) survey {
 	return s
 }
 
-func (s *sight) add(drop *Drop) {
+func (s *visibility) add(drop *Drop) {
 	s.longestGrace = max(s.longestGrace, drop.Grace)
 	switch {
 	case drop.resumed():
@@ -44,8 +44,8 @@ func (s *sight) add(drop *Drop) {
 	}
 }
 
-// sightOf covers the players whom a new grace period would reach.
-func (s *survey) sightOf(limits []cohortLimits) (all sight) {
+// visibilityOf covers the players whom a new grace period would reach.
+func (s *survey) visibilityOf(limits []cohortLimits) (all visibility) {
 	for cohort, own := range limits {
 		if seen := s.byCohort[cohort]; own.alongGrace.Grace == moving {
 			all.longestGrace = max(all.longestGrace, seen.longestGrace)

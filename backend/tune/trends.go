@@ -66,7 +66,7 @@ func (e Ends) plus(other Ends) Ends {
 // tally accumulates a Period.
 type tally struct {
 	tried, resumed, clean int
-	gaps                  ladder
+	gaps                  durations
 	ends                  Ends
 }
 
@@ -116,7 +116,7 @@ func Captured(population Population) Period {
 func TrendsOf(population Population) Trends {
 	drops, basis := population.measured()
 	var first, last Millis // since the Unix epoch
-	var matchTimes ladder
+	var matchTimes durations
 	seen := false
 	for drop := range drops {
 		if !seen {

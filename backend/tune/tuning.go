@@ -30,7 +30,7 @@ func Answer(population Population, question Question) Tuning {
 	}
 	limits := question.limitsOf(population.Cohorts)
 	now, proposed := LimitsOf(question.present()), question.proposed()
-	evidence.current, evidence.sight = question.present(), survey.sightOf(limits)
+	evidence.current, evidence.visibility = question.present(), survey.visibilityOf(limits)
 
 	// The axis shows both limits and most gaps, but a long tail must not squeeze the rest.
 	gaps := newHistogram(max(2*now.Grace, proposed.Grace*5/4, min(evidence.gaps.quantile(0.99), 4*now.Grace)))

@@ -6,7 +6,7 @@
   import { route } from '../../shell/route.svelte';
   import Button from '../../ui/Button.svelte';
   import { formatCount, formatName } from '../../ui/format';
-  import { termsOf, toggled } from './search';
+  import { termsOf, toggleTerm } from './search';
 
   let { facet, search }: { facet: Schemas['InboxFacet']; search: string } = $props();
 
@@ -27,7 +27,7 @@
     {const chosen = $derived(terms.includes(query))}
     <a
       class="small"
-      href={route.with({ q: toggled(search, query), cursor: undefined })}
+      href={route.with({ q: toggleTerm(search, query), cursor: undefined })}
       aria-current={chosen}
       title={query}
       style:--share="{(count / facet.count) * 100}%"

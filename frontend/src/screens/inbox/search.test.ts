@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { term, toggled } from './search';
+import { term, toggleTerm } from './search';
 
 test('a value that the search would read as syntax is quoted', () => {
   expect(term('player', 'p-10.4')).toBe('player:p-10.4');
@@ -9,6 +9,6 @@ test('a value that the search would read as syntax is quoted', () => {
 
 test('toggling adds a term and takes it away again, leaving quotations whole', () => {
   const search = '"lost  kind:filed \\" sword" gap:>5s';
-  expect(toggled(search, 'kind:filed')).toBe(`${search} kind:filed`);
-  expect(toggled(`kind:filed ${search}`, 'kind:filed')).toBe(search);
+  expect(toggleTerm(search, 'kind:filed')).toBe(`${search} kind:filed`);
+  expect(toggleTerm(`kind:filed ${search}`, 'kind:filed')).toBe(search);
 });

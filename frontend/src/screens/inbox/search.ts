@@ -12,7 +12,7 @@ export function termsOf(search: string): string[] {
 }
 
 /** The search with a term added, or without it if it was there. */
-export function toggled(search: string, wanted: string): string {
+export function toggleTerm(search: string, wanted: string): string {
   const terms = termsOf(search);
   return (terms.includes(wanted) ? terms.filter((other) => other !== wanted) : [...terms, wanted]).join(' ');
 }

@@ -7,7 +7,7 @@
   import TextArea from '../../ui/TextArea.svelte';
   import Time from '../../ui/Time.svelte';
   import { toastError } from '../../ui/toast.svelte';
-  import { decide } from './decide';
+  import { saveTriage } from './saveTriage';
 
   let { issue = $bindable() }: { issue: Schemas['NotedIssue'] } = $props();
 
@@ -21,7 +21,7 @@
   let note = $state('');
 
   const add = new Action(async () => {
-    issue = await decide(issue.id, { note });
+    issue = await saveTriage(issue.id, { note });
     note = '';
   }, toastError);
 

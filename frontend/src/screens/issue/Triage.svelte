@@ -11,7 +11,7 @@
   import TextArea from '../../ui/TextArea.svelte';
   import TextField from '../../ui/TextField.svelte';
   import { toastError } from '../../ui/toast.svelte';
-  import { decide } from './decide';
+  import { saveTriage } from './saveTriage';
 
   let { issue = $bindable() }: { issue: Schemas['NotedIssue'] } = $props();
 
@@ -23,11 +23,11 @@
   const denied = $derived(access.denied('test'));
 
   const toggle = new Action(async () => {
-    issue = await decide(issue.id, { status: isOpen ? 'ignored' : 'open' });
+    issue = await saveTriage(issue.id, { status: isOpen ? 'ignored' : 'open' });
   }, toastError);
 
   const resolve = new Action(async () => {
-    issue = await decide(issue.id, { status: 'resolved', build: build.trim(), note });
+    issue = await saveTriage(issue.id, { status: 'resolved', build: build.trim(), note });
     [resolving, build, note] = [false, '', ''];
   });
 </script>

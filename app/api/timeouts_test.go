@@ -23,7 +23,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
-func impatient(options *console.Options) { options.Patience = 50 * time.Millisecond }
+func shortTimeout(options *console.Options) { options.StallTimeout = 50 * time.Millisecond }
 
 // begin sends the head of a request whose body is to have a length.
 func begin(t *testing.T, client consoletest.Client, route string, length int, headers ...string) net.Conn {
@@ -48,7 +48,7 @@ func statusOn(t *testing.T, conn net.Conn) int {
 
 func TestABodyThatNeverEndsIsAnsweredAndCutOff(t *testing.T) {
 	t.Parallel()
-	c := consoletest.Start(t, impatient)
+	c := consoletest.Start(t, shortTimeout)
 	stranger := consoletest.Client{TB: t, Base: c.URL}
 	for conn, status := range map[net.Conn]int{
 		begin(t, c.Client, "POST /api/v1/reports", 100):           http.StatusRequestTimeout,
@@ -64,9 +64,9 @@ func TestABodyThatNeverEndsIsAnsweredAndCutOff(t *testing.T) {
 	}
 }
 
-func TestALongPollOutlastsThePatience(t *testing.T) {
+func TestALongPollOutlastsTheStallTimeout(t *testing.T) {
 	t.Parallel()
-	c := consoletest.Start(t, impatient)
+	c := consoletest.Start(t, shortTimeout)
 	started := time.Now()
 	assert.Equal(t, http.StatusNotModified, c.Do("GET /sources/sim/policy?wait=300ms", nil, "If-None-Match", `"0"`).Status)
 	assert.GreaterOrEqual(t, time.Since(started), 300*time.Millisecond)

@@ -10,7 +10,7 @@ import (
 // Timeouts says how long a server of this API gives a request to arrive, and
 // its answer to leave. The second has room for a long poll.
 func (a *API) Timeouts() (read, write time.Duration) {
-	return a.Patience, longestPolicyWait + a.Patience
+	return a.StallTimeout, longestPolicyWait + a.StallTimeout
 }
 
 // upload is a request's body that may take any time, as long as it keeps coming.
@@ -38,11 +38,11 @@ func (u *upload) Read(buffer []byte) (int, error) {
 // download is an answer that may take any time, as long as the client keeps reading.
 type download struct {
 	response http.ResponseWriter
-	patience time.Duration
+	timeout  time.Duration
 }
 
 func (d download) Write(data []byte) (int, error) {
-	if err := http.NewResponseController(d.response).SetWriteDeadline(time.Now().Add(d.patience)); err != nil {
+	if err := http.NewResponseController(d.response).SetWriteDeadline(time.Now().Add(d.timeout)); err != nil {
 		return 0, err
 	}
 	return d.response.Write(data)
