@@ -28,7 +28,7 @@ var allowed = map[string][]string{
 		"GET /sources/{source}/tuning", "GET /sources/{source}/trends", "POST /sources/{source}/tuning/preview",
 		"GET /reports", "GET /reports/{id}", "GET /reports/{id}/ticket", "GET /export",
 		"GET /issues", "GET /issues/{id}", "GET /issues/{id}/ticket", "GET /search/facets", "GET /search/completions",
-		"GET /sources/sim/bugs", "GET /sources/sim/recipes", "GET /lab/cases", "GET /taps", "GET /alerts", "GET /kit", "GET /kit/{name}",
+		"GET /sources/sim/bugs", "GET /sources/sim/recipes", "GET /lab/cases", "GET /taps", "GET /protocols", "GET /alerts", "GET /kit", "GET /kit/{name}",
 	},
 	"AOT": {
 		"POST /sources/{source}/faults", "PUT /sources/sim/matches/{match}/bugs", "GET /sources/sim/play",

@@ -85,7 +85,7 @@ func (v *viewer) nextFrame(ctx context.Context) (frame liveFrame, changed bool, 
 	if v.view != nil {
 		selected := v.source.Select(watch.Query{
 			Text: v.view.Text, Match: v.view.Match, Status: v.view.Status, Duplicate: v.view.Duplicate,
-			Offset: v.view.Offset, Limit: v.view.Limit,
+			Offset: v.view.Offset, Limit: v.view.Limit, Devices: v.api.Taps.DeviceNames(v.source.Name),
 		})
 		rows, rowsErr := v.rows(ctx, selected)
 		selection, selectionErr := v.selection(ctx)

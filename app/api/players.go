@@ -33,6 +33,7 @@ func (a *API) listPlayers(ctx context.Context, in *playersInput) (*reply[list[re
 	source.Settle(ctx)
 	selected := source.Select(watch.Query{
 		Text: in.Text, Match: in.Match, Status: in.Status, Duplicate: in.Duplicate, Offset: in.Cursor, Limit: in.Limit,
+		Devices: a.Taps.DeviceNames(source.Name),
 	})
 	players := list[reconnect.Player]{Total: selected.Total}
 	if next := in.Cursor + len(selected.Players); next < selected.Total {

@@ -7,9 +7,11 @@ import (
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 func (a *API) tapRoutes() {
+	route(a, "GET /protocols", look, "List the protocols that a tap reads", listProtocols)
 	route(a, "GET /taps", look, "List the taps", a.listTaps)
 	route(a, "PUT /sources/{source}/tap", administer, "Set up a tap", a.setTap)
 	route(a, "DELETE /sources/{source}/tap", administer, "Remove a tap", a.removeTap)
@@ -18,6 +20,21 @@ func (a *API) tapRoutes() {
 	route(a, "POST /sources/{source}/checklists", test, "Run the checklist on a player", a.runChecklist)
 	route(a, "POST /sources/{source}/checklists/continue", test, "Go on with a newcomer", a.continueChecklist)
 	route(a, "DELETE /sources/{source}/checklists", test, "Stop a checklist", a.stopChecklist)
+}
+
+type offeredProtocol struct {
+	Name    protocol.Name `json:"name"`
+	Title   string        `json:"title"`
+	Summary string        `json:"summary"`
+	Example string        `json:"example" doc:"An upstream of the kind that it needs."`
+}
+
+func listProtocols(context.Context, *struct{}) (*reply[list[offeredProtocol]], error) {
+	var offered []offeredProtocol
+	for _, p := range protocol.All() {
+		offered = append(offered, offeredProtocol{p.Name, p.Title, p.Summary, p.Transport.Example()})
+	}
+	return wholeList(offered, nil)
 }
 
 func (a *API) listTaps(context.Context, *struct{}) (*reply[list[taps.Status]], error) {

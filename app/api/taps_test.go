@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/gorilla/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -69,7 +72,7 @@ func TestABadTapLeavesTheOldOneRunning(t *testing.T) {
 
 	for want, tap := range map[string]settings.TapSettings{
 		"cannot listen on": {Upstream: c.SimURL, Protocol: "rejoin", Listen: taken.Addr().String()},
-		"tcp or udp URL":    {Upstream: "localhost", Protocol: "rejoin"},
+		"tcp or udp URL":   {Upstream: "localhost", Protocol: "rejoin"},
 		"grace_ms must be": {Upstream: c.SimURL, Protocol: "rejoin", Grace: 1},
 	} {
 		assert.Contains(t, c.Do("PUT /sources/staging/tap", tap).Body, want)
@@ -144,6 +147,67 @@ func TestSavingATapKeepsItsChecklists(t *testing.T) {
 	status.Upstream += "/"
 	consoletest.Call[any](c.Client, "PUT /sources/staging/tap", status.TapSettings)
 	assert.Equal(t, "the tap was restarted with other settings", latestChecklist(c).Problem)
+}
+
+func TestSavingATapInMidFaultBlamesNobody(t *testing.T) {
+	c := consoletest.Start(t)
+	status := tapOnSim(c)
+	join := func() {
+		conn, response, err := websocket.DefaultDialer.Dial(status.URL+"?player=ana", nil)
+		require.NoError(t, err)
+		t.Cleanup(func() { response.Body.Close(); conn.Close() })
+		require.NoError(t, conn.WriteJSON(map[string]wire.Type{"type": wire.Join}))
+		consoletest.Until(t, "ana is in", func() bool { return c.Taps.List()[0].Health.Joined > 0 })
+	}
+	join()
+	consoletest.Call[any](c.Client, "POST /sources/staging/faults", `{"player": "ana", "fault": "cut", "for_ms": 60000}`)
+	status.Upstream += "/"
+	consoletest.Call[any](c.Client, "PUT /sources/staging/tap", status.TapSettings)
+	join() // afresh, inside the grace period
+
+	require.NoError(t, c.Hub.Flush(t.Context()))
+	reports := consoletest.Call[consoletest.List[reconnect.Report]](c.Client, "GET /reports?q=source:staging", nil).Items
+	require.Len(t, reports, 1)
+	assert.Empty(t, reports[0].Findings)
+}
+
+func TestATapListsItsHealthAndADevicesNameIsFoundAtOnce(t *testing.T) {
+	c := consoletest.Start(t)
+	playThroughTap(t, c, tapOnSim(c).URL)
+	health := consoletest.Call[consoletest.List[taps.Status]](c.Client, "GET /taps", nil).Items[0].Health
+	assert.Equal(t, 1, health.Connections)
+	assert.Positive(t, health.BytesToServer)
+
+	search := func() string { return c.Do("GET /sources/staging/players?q=pixel+ana", nil).Body }
+	assert.NotContains(t, search(), `"ana"`)
+	consoletest.Call[any](c.Client, "PUT /sources/staging/devices/127.0.0.1", `{"name": "Pixel"}`)
+	assert.Contains(t, search(), `"ana"`)
+}
+
+func TestARequestCannotHaveTheConsoleReadAFormatFile(t *testing.T) {
+	c := consoletest.Start(t)
+	rules := "{name: mygame, rules: [{from: server, when: {op: in}, step: joined}]}"
+	path := filepath.Join(t.TempDir(), "mygame.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(rules), 0o600))
+	set := func(protocol, format string) int {
+		wanted := settings.TapSettings{Upstream: c.SimURL, Protocol: protocol, Format: format}
+		return c.Do("PUT /sources/staging/tap", wanted).Status
+	}
+
+	assert.Equal(t, http.StatusUnprocessableEntity, set(path, ""))
+	assert.Equal(t, http.StatusUnprocessableEntity, set("format", path))
+	assert.Equal(t, http.StatusOK, set("format", rules))
+	assert.Equal(t, rules, c.Restart().Taps.List()[0].Format)
+}
+
+func TestATapPresumesNoGracePeriodThatNobodyStated(t *testing.T) {
+	c := consoletest.Start(t)
+	set := func(grace reconnect.Millis) taps.Status {
+		wanted := settings.TapSettings{Upstream: c.SimURL, Grace: grace}
+		return consoletest.Call[taps.Status](c.Client, "PUT /sources/staging/tap", wanted)
+	}
+	assert.Zero(t, set(0).Grace)
+	assert.EqualValues(t, 45_000, set(45_000).Grace)
 }
 
 func TestSharingOpensATapOnTheSamePort(t *testing.T) {

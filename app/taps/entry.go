@@ -1,12 +1,10 @@
 package taps
 
 import (
-	"cmp"
 	"context"
 	"net"
 
 	"github.com/rejoin-console/rejoin/app/hub"
-	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/sim/tap"
 	"github.com/rejoin-console/rejoin/sim/tap/protocol"
@@ -28,6 +26,7 @@ type Status struct {
 	URL     string            `json:"url,omitempty" doc:"What a client on the console's machine connects to."`
 	Address string            `json:"address,omitempty" doc:"Where it listens now."`
 	Problem string            `json:"problem,omitempty" doc:"Why it is not running."`
+	Health  *tap.Health       `json:"health,omitempty" doc:"Absent while it is not running."`
 	Devices []settings.Device `json:"devices"`
 }
 
@@ -35,6 +34,7 @@ func (e *entry) status() Status {
 	status := Status{Tap: e.Tap, Devices: append([]settings.Device{}, e.devices...)}
 	if e.running != nil {
 		status.URL, status.Address, status.Grace = e.running.URL(), e.running.Address(), e.running.Grace()
+		status.Health = new(e.running.Health())
 	} else if e.problem != nil {
 		status.Problem = e.problem.Error()
 	}
@@ -44,8 +44,8 @@ func (e *entry) status() Status {
 // Config turns stored settings into a tap's own.
 func Config(wanted settings.TapSettings) tap.Config {
 	return tap.Config{
-		Upstream: wanted.Upstream, Protocol: protocol.Name(wanted.Protocol), PlayerBy: wanted.PlayerBy,
-		Grace:    cmp.Or(wanted.Grace, reconnect.DefaultPolicy().Grace),
+		Upstream: wanted.Upstream, Hosts: wanted.Hosts, Protocol: protocol.Name(wanted.Protocol), Format: wanted.Format,
+		PlayerBy: wanted.PlayerBy, Grace: wanted.Grace,
 		CertFile: wanted.CertFile, KeyFile: wanted.KeyFile, UpstreamCAFile: wanted.UpstreamCAFile,
 	}
 }
@@ -58,7 +58,7 @@ func (t *Taps) open(ctx context.Context, e *entry) (err error) {
 		return err
 	}
 	config := Config(e.TapSettings)
-	config.Policy = e.source.Policy
+	config.Policy = statedPolicy(e.source)
 	if e.running, err = tap.Open(config, t.address(e.Listen), e.source.Observe); err != nil {
 		return err
 	}

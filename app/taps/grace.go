@@ -3,6 +3,7 @@ package taps
 import (
 	"context"
 
+	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
 )
@@ -40,6 +41,16 @@ func (t *Taps) checkGrace(ctx context.Context, old *entry, wanted settings.Tap, 
 	return reconnect.Errorf(reconnect.ErrConflict,
 		"the policy of %s has a grace period of %s, not %s; give the tap none to keep it, or change the policy first",
 		wanted.Source, stated, wanted.Grace)
+}
+
+// statedPolicy keeps the default, which nobody set, from having a tap presume a slot released.
+func statedPolicy(source *hub.Source) func() reconnect.Policy {
+	return func() reconnect.Policy {
+		if current, _ := source.PolicyVersion(); current.Version == 0 {
+			return reconnect.Policy{}
+		}
+		return source.Policy()
+	}
 }
 
 func tell(grace reconnect.Millis, author string) settings.PolicyChange {

@@ -208,6 +208,17 @@ func (t *Taps) NameDevice(ctx context.Context, source string, device settings.De
 	return err
 }
 
+// DeviceNames gives the names of a source's devices, by address.
+func (t *Taps) DeviceNames(source string) map[string]string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	names := map[string]string{}
+	for _, device := range cmp.Or(t.entries[source], &entry{}).devices {
+		names[device.Address] = device.Name
+	}
+	return names
+}
+
 func (t *Taps) entry(source string) (*entry, error) {
 	if e := t.entries[source]; e != nil {
 		return e, nil

@@ -18,11 +18,13 @@ type Tap struct {
 
 // TapSettings say what a tap stands in front of.
 type TapSettings struct {
-	Upstream string           `json:"upstream" maxLength:"2000" doc:"The game server: an http, https, ws, wss or udp URL."`
-	Protocol string           `json:"protocol" enum:"colyseus,socketio,generic,rejoin,udp"`
+	Upstream string           `json:"upstream" maxLength:"2000" doc:"The game server: an http, https, ws, wss, tcp or udp URL."`
+	Hosts    []string         `json:"hosts,omitempty" maxItems:"100" doc:"The publicAddress of each further Colyseus process."`
+	Protocol string           `json:"protocol,omitempty" maxLength:"100" doc:"One that /protocols lists, or format. By default it is recognised."`
+	Format   string           `json:"format,omitempty" doc:"The text of a format file, never its path."`
 	Listen   string           `json:"listen,omitempty" maxLength:"300" doc:"HOST:PORT. By default a free loopback port, which is then kept."`
 	Grace    reconnect.Millis `json:"grace_ms,omitempty" doc:"The server's grace period; by default that of the source's policy."`
-	PlayerBy string           `json:"player_by,omitempty" maxLength:"200" doc:"For generic: query:NAME, header:NAME, cookie:NAME or json:PATH."`
+	PlayerBy string           `json:"player_by,omitempty" maxLength:"200" doc:"query:NAME, header:NAME, cookie:NAME, json:PATH, jwt:CLAIM or text:PATTERN."`
 
 	CertFile       string `json:"cert_file,omitempty" maxLength:"2000" doc:"With key_file, makes the tap accept TLS."`
 	KeyFile        string `json:"key_file,omitempty" maxLength:"2000"`

@@ -17,6 +17,7 @@ type Presence struct {
 	player, match string
 	since         Instant // the first known event in the match
 	words         string  // lower case, for text search
+	address       string  // of their device
 	heard         time.Time
 	phases        []phase
 }
@@ -38,6 +39,7 @@ func (r *Reading) Presence(heard time.Time) *Presence {
 		words = append(words, v.attributes.Text(name))
 	}
 	p.words = strings.ToLower(strings.Join(words, " "))
+	p.address = strings.Clone(v.attributes.Text("address"))
 	for ; !v.now.IsZero(); v.now, v.next = v.next, (time.Time{}) {
 		summary := v.summary()
 		p.phases = append(p.phases, phase{v.now.Sub(r.page.Newest()), summary.Status, summary.Duplicate})

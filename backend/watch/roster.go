@@ -30,6 +30,9 @@ type Query struct {
 	Duplicate bool             // only players with two sessions now
 	Offset    int
 	Limit     int // 0 means no limit
+
+	// Devices names the devices at some addresses, for Text. A new name is in no attribute until the next event.
+	Devices map[string]string
 }
 
 // Selection is the answer to a Query: duplicates first, then by match and id.
@@ -161,7 +164,9 @@ func (r *Roster) Select(query Query, now time.Time) (selection Selection) {
 func (q Query) selects(p *Presence, current phase, words []string) bool {
 	return (q.Match == "" || q.Match == p.match) && (q.Status == "" || q.Status == current.status) &&
 		(!q.Duplicate || current.duplicate) &&
-		!slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(p.words, word) })
+		!slices.ContainsFunc(words, func(word string) bool {
+			return !strings.Contains(p.words, word) && !strings.Contains(strings.ToLower(q.Devices[p.address]), word)
+		})
 }
 
 func (c *Counts) add(current phase) {
