@@ -22,9 +22,7 @@ func BenchmarkBusyRound(b *testing.B) {
 			r.append(crowd.Next(now)...)
 		}
 		b.StartTimer()
-		t0 := time.Now()
-		round := r.cut()
-		println(time.Since(t0).String(), round.Bytes>>20)
+		r.cut()
 	}
 	b.ReportMetric(float64(b.N*batches*timelinetest.CrowdBatch)/b.Elapsed().Seconds(), "events/s")
 }
