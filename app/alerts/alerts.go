@@ -72,10 +72,11 @@ func check(ctx context.Context, data *folder.Folder, now time.Time) error {
 	for _, source := range sources {
 		alarms, failure := alarmsOf(ctx, data, source.Name, now)
 		filling, usageErr := quotaAlarms(ctx, data, source, now)
-		for _, alarm := range slices.Concat(alarms, filling) {
+		losses, journalErr := lossAlarms(ctx, data, source.Name, now)
+		for _, alarm := range slices.Concat(alarms, filling, losses) {
 			holding = append(holding, activity.Alert{Source: source.Name, Rule: alarm.Rule, Text: alarm.Text, Episode: alarm.Episode})
 		}
-		err = errors.Join(err, failure, usageErr)
+		err = errors.Join(err, failure, usageErr, journalErr)
 	}
 	return errors.Join(err, data.Activity.Raise(ctx, holding, now))
 }
@@ -104,6 +105,15 @@ func quotaAlarms(ctx context.Context, data *folder.Folder, source settings.Sourc
 	text := fmt.Sprintf("Filed reports take %.0f%% of their %d MiB. Once that is full, new ones are refused: "+
 		"delete some, or raise filed_quota_mb.", 100*share, source.FiledQuota)
 	return []tune.Alarm{{Rule: tune.QuotaFilling, Text: text, Episode: tune.HoldingAt(now)}}, nil
+}
+
+func lossAlarms(ctx context.Context, data *folder.Folder, source string, now time.Time) ([]tune.Alarm, error) {
+	aside, err := data.Journal.SetAside(ctx, source)
+	if now.Sub(aside.LastAt) > tune.Recent {
+		return nil, err
+	}
+	text := "Some events were set aside and do not count, so reports may be missing: " + aside.Cause + "."
+	return []tune.Alarm{{Rule: tune.EventsLost, Text: text, Episode: tune.HoldingAt(now)}}, nil
 }
 
 // issueAlerts puts issues with a finding before those with only a message, so

@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/tune"
 	"github.com/rejoin-console/rejoin/backend/watch"
@@ -49,6 +50,9 @@ func (a *API) measure(ctx context.Context, now time.Time) (*gauges, error) {
 	g := &gauges{}
 	for _, source := range a.Hub.Sources() {
 		g.addPlayers(source.Name, source.Select(watch.Query{Limit: 1}).Counts)
+		if err := a.addEvents(ctx, g, source); err != nil {
+			return nil, err
+		}
 	}
 	alerts, err := a.Activity.Alerts(ctx)
 	if err != nil {
@@ -89,6 +93,16 @@ func (a *API) measure(ctx context.Context, now time.Time) (*gauges, error) {
 		}
 	}
 	return g, nil
+}
+
+func (a *API) addEvents(ctx context.Context, g *gauges, source *hub.Source) error {
+	labels := prometheus.Labels{"source": source.Name}
+	waiting, lost := source.Backlog()
+	aside, err := a.Journal.SetAside(ctx, source.Name)
+	g.add("events_waiting_bytes", "Events that are not yet in the live view and the inbox.", float64(waiting), labels)
+	g.add("events_lost", "Events of a tap or the simulation that a full disk cost since the start.", float64(lost), labels)
+	g.add("events_set_aside", "Batches, and minutes of a player's events, that do not count.", float64(aside.Parts), labels)
+	return err
 }
 
 func (g *gauges) addPlayers(source string, counts watch.Counts) {

@@ -54,8 +54,8 @@ func (o *observed) forget(player string) {
 	o.batch = o.batch.Without(player)
 }
 
-func (o *observed) lostCount() int {
+func (o *observed) figures() (bytes, lost int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.lost
+	return len(o.batch), o.lost
 }

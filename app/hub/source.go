@@ -20,8 +20,8 @@ import (
 
 const (
 	// Senders wait while so many bytes of their events are on disk and not yet cut, and are then told to try again.
-	maxUncut     = 64 << 20
-	longestQueue = 20 * time.Second
+	maxUncut     = 96 << 20
+	longestQueue = 8 * time.Second // less than a reporter waits for its answer
 
 	maxPlayersListed = 250_000
 )
@@ -46,9 +46,10 @@ type Source struct {
 
 // worker is the goroutine that owns the source's cutter, and the ways to reach it.
 type worker struct {
-	cutting sync.Mutex // held for each round, and by whoever else changes the source's pages
-	cutter  *journal.Cutter
-	resumed bool // what the last console left has been dealt with
+	cutting   sync.Mutex // held for each round, and by whoever else changes the source's pages
+	cutter    *journal.Cutter
+	resumed   bool // what the last console left has been dealt with
+	lossNoted int  // how many lost events the journal has been told of
 
 	woken   chan struct{}
 	flushes chan chan error
@@ -134,6 +135,9 @@ func (s *Source) pack(events []reconnect.Event) (journal.Batch, error) {
 	return journal.NewBatch(events)
 }
 
-// LostEvents counts the events of the tap or the simulation, since the start,
-// that were let go because the disk took none for too long.
-func (s *Source) LostEvents() int { return s.observed.lostCount() }
+// Backlog gives the size of the events that have yet to be cut, and how many of a
+// tap's or the simulation's were let go since the start because the disk took none.
+func (s *Source) Backlog() (bytes, lostEvents int) {
+	bytes, lostEvents = s.observed.figures()
+	return bytes + int(s.uncut.Load()), lostEvents
+}

@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -106,6 +107,13 @@ func (s *Source) storeObserved(ctx context.Context) error {
 			return err
 		}
 		s.resumed = true
+	}
+	if _, lost := s.observed.figures(); lost > s.lossNoted {
+		cause := fmt.Errorf("%d events were let go while the disk took none", lost-s.lossNoted)
+		if err := s.data.Journal.NoteLoss(ctx, s.Name, cause); err != nil {
+			return err
+		}
+		s.lossNoted = lost
 	}
 	// Not cancelled, because a batch that was stored must be known to be.
 	return s.observed.store(func(batch journal.Batch) error {

@@ -31,7 +31,7 @@ const (
 type Alert struct {
 	ID        int64     `json:"id"`
 	Source    string    `json:"source"`
-	Rule      tune.Rule `json:"rule" enum:"success_falling,grace_cluster,match_dropped,new_issue,issue_regressed,quota_filling"`
+	Rule      tune.Rule `json:"rule" enum:"success_falling,grace_cluster,match_dropped,new_issue,issue_regressed,quota_filling,events_lost"`
 	Issue     string    `json:"issue,omitempty" doc:"The id of the issue that it is about."`
 	Text      string    `json:"text" doc:"It may quote a player."`
 	RaisedAt  time.Time `json:"raised_at"`

@@ -19,13 +19,15 @@ type aside struct {
 }
 
 func (a aside) store(tx *store.Tx, source string) error {
-	slog.Error("setting aside events that cannot be read", "source", source, "error", a.cause)
+	slog.Error("some events do not count", "source", source, "error", a.cause)
 	return tx.Exec("INSERT INTO set_aside VALUES (?, ?, ?, ?, coalesce(?, x''))",
 		source, a.player, time.Now().UnixMilli(), a.cause.Error(), a.body)
 }
 
-// errPanic marks what guard has caught.
-var errPanic = errors.New("reading them panicked")
+var (
+	errDamaged = errors.New("stored events are damaged")
+	errPanic   = errors.New("reading events panicked") // marks what guard has caught
+)
 
 // guard turns a panic into an error.
 func guard(work func() error) (err error) {
@@ -37,11 +39,16 @@ func guard(work func() error) (err error) {
 	return work()
 }
 
-// SetAside sums up the events of a source that do not count, because they could not be read.
+// NoteLoss records that some events never reached the journal, so that SetAside tells of them too.
+func (j *Journal) NoteLoss(ctx context.Context, source string, cause error) error {
+	return j.db.Write(ctx, func(tx *store.Tx) error { return aside{cause: cause}.store(tx, source) })
+}
+
+// SetAside sums up the events of a source that do not count.
 type SetAside struct {
-	Parts  int       `json:"parts" doc:"Each is a batch, or a minute of one player's events."`
-	LastAt time.Time `json:"last_at"`
-	Cause  string    `json:"cause" doc:"Of the latest."`
+	Parts  int // each is a batch, or a minute of one player's events
+	LastAt time.Time
+	Cause  string // of the latest
 }
 
 // SetAside gives what a source has set aside. It is zero if there is nothing.

@@ -145,7 +145,7 @@ func (f *finder) draft(drop watch.Drop) (*watch.Draft, error) {
 		if len(rows) == 0 {
 			return nil, err
 		}
-		if p, damage := f.journal.codec.decode(rows[0]); damage == nil && has(p) {
+		if p, damage := rows[0].decode(); damage == nil && has(p) {
 			f.reading, f.page = f.source.Read(p.Page), p
 		}
 		from = rows[0].minute + 1

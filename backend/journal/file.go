@@ -3,7 +3,6 @@ package journal
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -99,7 +98,7 @@ func (c *Cutter) readBatches(ctx context.Context) (*waiting, error) {
 func (c *Cutter) sortOut(w *waiting, body []byte, arrived int64) error {
 	batch, err := c.journal.codec.decompress(body)
 	if err != nil {
-		return fmt.Errorf("they are damaged on disk: %w", err)
+		return errDamaged
 	}
 	w.bytes += len(batch)
 	for player, event := range packed.Entries(batch) {

@@ -73,7 +73,7 @@ func (j *Journal) Unfiled(ctx context.Context) ([]string, error) {
 	return store.All(j.db.Reader(ctx), store.Column[string], "SELECT DISTINCT source FROM batches")
 }
 
-// codec compresses what is stored. Its checksum is what finds damage.
+// codec compresses batches. Its checksum is what finds damage.
 type codec struct {
 	encoder *zstd.Encoder
 	decoder *zstd.Decoder

@@ -35,14 +35,14 @@ func linkTo(report *reconnect.Report) CaptureLink {
 }
 
 // lastPages gives a player's pages of so many minutes up to their last, in order.
-func (j *Journal) lastPages(db store.Querier, source, player string, minutes int) ([]*page, error) {
-	return j.readablePages(db, `player = ?2 AND minute > (SELECT max(minute) FROM pages WHERE source = ?1 AND player = ?2) - ?3
+func lastPages(db store.Querier, source, player string, minutes int) ([]*page, error) {
+	return readablePages(db, `player = ?2 AND minute > (SELECT max(minute) FROM pages WHERE source = ?1 AND player = ?2) - ?3
 		ORDER BY minute`, source, player, minutes)
 }
 
 // View gives the live view of a player, if they have events.
 func (j *Journal) View(ctx context.Context, source watch.Source, player string, now time.Time) (reconnect.Player, bool, error) {
-	stored, err := j.lastPages(j.db.Reader(ctx), source.Name, player, watch.ViewMinutes)
+	stored, err := lastPages(j.db.Reader(ctx), source.Name, player, watch.ViewMinutes)
 	if len(stored) == 0 {
 		return reconnect.Player{}, false, err
 	}
@@ -56,7 +56,7 @@ func (j *Journal) View(ctx context.Context, source watch.Source, player string, 
 // Captures lists a player's recent captures that are in the inbox, newest first.
 func (j *Journal) Captures(ctx context.Context, source, player string) ([]CaptureLink, error) {
 	db := j.db.Reader(ctx)
-	pages, err := j.lastPages(db, source, player, linkMinutes)
+	pages, err := lastPages(db, source, player, linkMinutes)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (c *Cutter) FillRoster(ctx context.Context, now time.Time) (tapped []string
 		"SELECT DISTINCT player FROM pages INDEXED BY pages_by_age WHERE source = ? AND stored_at > ?",
 		c.source.Name, now.Add(-watch.LongestSilence).UnixMilli())
 	for _, player := range players {
-		pages, err := c.journal.lastPages(c.reader(ctx), c.source.Name, player, 1)
+		pages, err := lastPages(c.reader(ctx), c.source.Name, player, 1)
 		if err != nil {
 			return nil, err
 		}

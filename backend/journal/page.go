@@ -1,12 +1,15 @@
 package journal
 
 import (
+	"bytes"
+	"encoding/binary"
+	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"hash/crc32"
 	"time"
 
 	"github.com/goccy/go-json"
+	"github.com/klauspost/compress/s2"
 
 	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/store"
@@ -23,8 +26,8 @@ const (
 type page struct {
 	watch.Page
 	header
-	key  int64 // zero until it is stored
-	size int   // of its stored body
+	key    int64 // zero until it is stored
+	stored int   // the size of its stored body
 }
 
 // header is the first line of a page's body.
@@ -49,34 +52,43 @@ func (p *page) marks(next *watch.Minute) watch.Marks {
 	return p.Settled.With(p.Open)
 }
 
-func (p *page) allEvents() []packed.Event {
-	return slices.Concat(p.Carried.Context, p.Carried.Events, p.Events)
+// lists are the page's events, in the order in which they are stored.
+func (p *page) lists() [3][]packed.Event {
+	return [...][]packed.Event{p.Carried.Context, p.Carried.Events, p.Events}
+}
+
+func (p *page) size() (events, bytes int) {
+	for _, list := range p.lists() {
+		events += len(list)
+		for _, event := range list {
+			bytes += len(event)
+		}
+	}
+	return events, bytes
 }
 
 func (p *page) checkSize() error {
-	events, bytes := p.allEvents(), 0
-	for _, event := range events {
-		bytes += len(event)
-	}
-	if len(events) > maxPageEvents || bytes > maxPageBytes {
+	events, size := p.size()
+	if events > maxPageEvents || size > maxPageBytes {
 		return fmt.Errorf("one minute or one drop of a player has %d events in %d MiB, and the limits are %d and %d MiB",
-			len(events), bytes>>20, maxPageEvents, maxPageBytes>>20)
+			events, size>>20, maxPageEvents, maxPageBytes>>20)
 	}
 	return nil
 }
 
-func (c codec) encode(p *page) []byte {
+// encode gives a checksum and then S2, which is several times quicker than zstd on so few bytes.
+func (p *page) encode() []byte {
 	p.ContextLength, p.CarriedLength = len(p.Carried.Context), len(p.Carried.Events)
 	line, _ := json.Marshal(&p.header) // it has only numbers and strings
-	events, size := p.allEvents(), len(line)
-	for _, event := range events {
-		size += len(event) + packed.EntryOverhead
+	events, size := p.size()
+	body := append(append(make([]byte, 0, len(line)+1+size+events*packed.EntryOverhead), line...), '\n')
+	for _, list := range p.lists() {
+		for _, event := range list {
+			body = packed.AppendEntry(body, "", event)
+		}
 	}
-	body := append(append(make([]byte, 0, size+1), line...), '\n')
-	for _, event := range events {
-		body = packed.AppendEntry(body, "", event)
-	}
-	return c.compress(body)
+	compressed := s2.Encode(nil, body)
+	return append(binary.BigEndian.AppendUint32(make([]byte, 0, crc32.Size+len(compressed)), crc32.ChecksumIEEE(compressed)), compressed...)
 }
 
 // pageRow is a page as it is stored.
@@ -93,20 +105,20 @@ func pageRows(db store.Querier, condition string, args ...any) ([]pageRow, error
 	return store.All(db, func(r *pageRow) []any { return []any{&r.key, &r.player, &r.minute, &r.body} }, selectPages+condition, args...)
 }
 
-func (c codec) decode(row pageRow) (*page, error) {
-	p := &page{Page: watch.Page{Player: row.player, Minute: row.minute}, key: row.key, size: len(row.body)}
+func (row pageRow) decode() (*page, error) {
+	p := &page{Page: watch.Page{Player: row.player, Minute: row.minute}, key: row.key, stored: len(row.body)}
 	return p, guard(func() error {
-		body, err := c.decompress(row.body)
-		if err != nil {
-			return fmt.Errorf("they are damaged on disk: %w", err)
+		if len(row.body) < crc32.Size || binary.BigEndian.Uint32(row.body) != crc32.ChecksumIEEE(row.body[crc32.Size:]) {
+			return errDamaged
 		}
-		line, list, _ := strings.Cut(body, "\n")
-		if err := json.Unmarshal([]byte(line), &p.header); err != nil {
+		body, err := s2.Decode(nil, row.body[crc32.Size:])
+		line, list, _ := bytes.Cut(body, []byte{'\n'})
+		if err = errors.Join(err, json.Unmarshal(line, &p.header)); err != nil {
 			return err
 		}
 		const usualSize = 64
 		events := make([]packed.Event, 0, len(list)/usualSize)
-		for _, event := range packed.Entries(list) {
+		for _, event := range packed.Entries(string(list)) {
 			events = append(events, event)
 		}
 		own := p.ContextLength + p.CarriedLength
@@ -116,10 +128,10 @@ func (c codec) decode(row pageRow) (*page, error) {
 }
 
 // readablePages leaves out damaged pages. They are set aside when an event next touches them.
-func (j *Journal) readablePages(db store.Querier, condition string, args ...any) (pages []*page, err error) {
+func readablePages(db store.Querier, condition string, args ...any) (pages []*page, err error) {
 	rows, err := pageRows(db, condition, args...)
 	for _, row := range rows {
-		if p, damage := j.codec.decode(row); damage == nil {
+		if p, damage := row.decode(); damage == nil {
 			pages = append(pages, p)
 		}
 	}

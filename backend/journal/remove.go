@@ -46,7 +46,7 @@ func (j *Journal) removePages(ctx context.Context, source string, quota *int64, 
 			e := &edit{tx: tx, source: source}
 			for _, row := range rows {
 				if quota == nil || used+int64(e.growth) > *quota {
-					err = errors.Join(err, j.removePage(e, row))
+					err = errors.Join(err, e.removePage(row))
 				}
 			}
 			return errors.Join(err, e.close())
@@ -57,11 +57,11 @@ func (j *Journal) removePages(ctx context.Context, source string, quota *int64, 
 	return nil
 }
 
-func (j *Journal) removePage(e *edit, row pageRow) error {
+func (e *edit) removePage(row pageRow) error {
 	e.growth -= len(row.body)
 	next, _, err := store.One(e.tx, store.Column[*watch.Minute],
 		"SELECT min(minute) FROM pages WHERE source = ? AND player = ? AND minute > ?", e.source, row.player, row.minute)
-	if p, damage := j.codec.decode(row); err == nil && damage == nil {
+	if p, damage := row.decode(); err == nil && damage == nil {
 		err = e.removeMarks(row.player, p.marks(next))
 	} else if err == nil {
 		err = e.removeAllMarks(row.player)

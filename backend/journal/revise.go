@@ -124,12 +124,18 @@ func (w *walk) run() error {
 			return nil
 		}
 		stored := *p
+		mustScrub := p.mayRevealCopies(w.events[p.Minute])
 		changed := w.takeEvents(p)
 		if reading != nil {
-			if changed = takeCarry(p, after[len(after)-1], reading) || changed; !changed {
+			carried := takeCarry(p, after[len(after)-1], reading)
+			if !changed && !carried {
 				w.conclude(before, after, &p.Minute)
 				return nil
 			}
+			changed, mustScrub = true, mustScrub || (carried && p.key != 0)
+		}
+		if w.current = p; mustScrub {
+			p.scrub()
 		}
 		if reading, err = w.read(p, changed); err != nil {
 			return err
@@ -158,7 +164,7 @@ func (w *walk) next() (*page, error) {
 		if slices.ContainsFunc(w.unusable, func(u *unusablePage) bool { return u.minute == row.minute }) {
 			continue
 		}
-		p, damage := w.journal.codec.decode(row)
+		p, damage := row.decode()
 		if damage != nil {
 			return nil, &unusablePage{aside{w.player, row.body, damage}, row.minute, false}
 		}
@@ -197,23 +203,21 @@ func takeCarry(p, previous *page, reading *watch.Reading) bool {
 
 // read cuts a page, and notes it for storing if it has changed.
 func (w *walk) read(p *page, changed bool) (*watch.Reading, error) {
-	w.current = p
 	if err := p.checkSize(); err != nil {
 		return nil, w.unusableBecause(err)
 	}
 	if !changed {
 		return w.source.Read(p.Page), nil
 	}
-	p.scrub()
 	reading := w.source.Read(p.Page)
 	p.Settled, p.Open = reading.Marks()
-	body := w.journal.codec.encode(p)
-	w.pages = append(w.pages, written{pageRow{p.key, p.Player, p.Minute, body}, len(body) - p.size})
+	body := p.encode()
+	w.pages = append(w.pages, written{pageRow{p.key, p.Player, p.Minute, body}, len(body) - p.stored})
 	return reading, nil
 }
 
 func (w *walk) unusableBecause(cause error) error {
-	return &unusablePage{aside{w.player, w.journal.codec.encode(w.current), cause}, w.current.Minute, true}
+	return &unusablePage{aside{w.player, w.current.encode(), cause}, w.current.Minute, true}
 }
 
 // conclude notes the marks of a run's pages as they were and as they are. The page in the minute next follows both.

@@ -5,15 +5,27 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/packed"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
+
+// mayRevealCopies reports whether adding some events to a page can give scrub
+// anything to find. A renewal that comes after all its events is copied in none.
+func (p *page) mayRevealCopies(events []packed.Event) bool {
+	return slices.ContainsFunc(events, func(event packed.Event) bool {
+		renewal := event.Step() == reconnect.TokenIssued && (len(p.Events) == 0 || event.At().After(p.Newest()))
+		return event.HasContents() || (event.Fingerprint() != "" && !renewal)
+	})
+}
 
 // scrub replaces copies of the player's tokens in a page. It finds those that
 // arrived before the token did, or after a restart.
 func (p *page) scrub() {
 	var fingerprints []string
-	for _, event := range p.allEvents() {
-		if fingerprint := event.Fingerprint(); fingerprint != "" {
-			fingerprints = append(fingerprints, fingerprint)
+	for _, events := range p.lists() {
+		for _, event := range events {
+			if fingerprint := event.Fingerprint(); fingerprint != "" {
+				fingerprints = append(fingerprints, fingerprint)
+			}
 		}
 	}
 	if len(fingerprints) == 0 {
@@ -25,7 +37,7 @@ func (p *page) scrub() {
 		return found
 	}
 	scrubbed := false
-	for _, events := range [][]packed.Event{p.Carried.Context, p.Carried.Events, p.Events} {
+	for _, events := range p.lists() {
 		for i := range events {
 			if events[i].HasContents() {
 				if event := events[i].Unpack(); ingest.ScrubKnown(&event, known) {

@@ -28,6 +28,7 @@ const (
 	NewIssue       Rule = "new_issue"
 	IssueRegressed Rule = "issue_regressed"
 	QuotaFilling   Rule = "quota_filling"
+	EventsLost     Rule = "events_lost"
 )
 
 // Alarm is a condition that holds.

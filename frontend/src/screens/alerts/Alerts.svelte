@@ -21,6 +21,7 @@
   function evidenceOf({ rule, source, issue }: Alert): string {
     if (issue) return route.href(`/issues/${encodeURIComponent(issue)}`, { source });
     if (rule === 'quota_filling') return route.href('/inbox', { source, view: 'reports', q: 'kind:filed' });
+    if (rule === 'events_lost') return route.href('/connect', { source });
     if (rule === 'match_dropped') return route.href('/inbox', { source, q: 'finding:server_failure' });
     return route.href('/tune', { source, period_ms: 86_400_000 });
   }
