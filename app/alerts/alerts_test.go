@@ -3,6 +3,7 @@ package alerts
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -176,6 +177,15 @@ func TestPlayersTextPingsNobody(t *testing.T) {
 		require.NoError(t, err)
 		assert.JSONEq(t, want, string(got))
 	}
+}
+
+func TestEventsThatWereSetAsideRaiseOneAlert(t *testing.T) {
+	data, now := openFolder(t), time.Now()
+	require.NoError(t, data.Journal.NoteLoss(t.Context(), "eu", errors.New("stored events are damaged")))
+	raised := checked(t, data, now)
+	require.Equal(t, []tune.Rule{tune.EventsLost}, rulesOf(raised))
+	assert.Contains(t, raised[0].Text, "damaged")
+	assert.Len(t, checked(t, data, now.Add(time.Hour)), 1)
 }
 
 func TestAFillingQuotaRaisesOneAlertBeforeItIsFull(t *testing.T) {

@@ -133,7 +133,7 @@ func (s *Source) resume(ctx context.Context) error {
 		return s.data.Journal.Clear(ctx, s.Name)
 	}
 	unfinished := s.cutter.Finish(ctx) // on a full disk, the live view can still be shown
-	tapped, err := s.cutter.FillRoster(ctx, time.Now())
+	tapped, err := s.cutter.Recall(ctx, &s.tokens, time.Now())
 	if err = errors.Join(err, unfinished); err != nil {
 		return err
 	}

@@ -29,6 +29,8 @@ var rules = []*rule{
 	&gameAssertion,
 	&slotLeaked,
 	&serverFailure,
+	&massDrop,
+	&fixedAgeCuts,
 	&gaveUpEarly,
 	&graceExpired,
 	&tokenTooShort,

@@ -24,19 +24,24 @@ type RecentTokens struct {
 	newer, older map[uint64]struct{}
 }
 
+// Note remembers a token.
+func (r *RecentTokens) Note(fingerprint string) {
+	if fingerprint == "" {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.newer == nil || len(r.newer) == recentTokens {
+		r.newer, r.older = map[uint64]struct{}{}, r.newer
+	}
+	r.newer[xxhash.Sum64String(fingerprint)] = struct{}{}
+}
+
 // Scrub notes the tokens of some events, and replaces their copies of any recent token.
 func (r *RecentTokens) Scrub(events []reconnect.Event) {
-	r.mu.Lock()
 	for i := range events {
-		if fingerprint := events[i].Token.Fingerprint; fingerprint != "" {
-			if r.newer == nil || len(r.newer) == recentTokens {
-				r.newer, r.older = map[uint64]struct{}{}, r.newer
-			}
-			r.newer[xxhash.Sum64String(fingerprint)] = struct{}{}
-		}
+		r.Note(events[i].Token.Fingerprint)
 	}
-	r.mu.Unlock()
-
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	for i := 0; i < len(events) && r.newer != nil; i++ {
@@ -90,16 +95,17 @@ func (s *tokenSearch) value(value gjson.Result) {
 	}
 }
 
-// text tries a text whole, and then its words. A token may hold / + and =, so a
-// word is tried with them, after the = of name=token, and cut at each of them.
+// text tries a text whole, and then its words. A token may hold / + : and =, so a
+// word is tried with them, as the value of name=token or name:token, and cut at each.
 func (s *tokenSearch) text(text string) {
 	if len(text) < minSecretBytes || s.try(text) || !strings.ContainsFunc(text, endsPlainWord) {
 		return
 	}
 	for word := range strings.FieldsFuncSeq(text, endsWord) {
 		_, afterName, _ := strings.Cut(word, "=")
+		_, afterColon, _ := strings.Cut(word, ":")
 		unescaped, _ := url.QueryUnescape(afterName)
-		if !slices.ContainsFunc([]string{word, strings.TrimRight(word, "."), afterName, unescaped}, s.try) {
+		if !slices.ContainsFunc([]string{word, strings.TrimRight(word, "."), afterName, afterColon, unescaped}, s.try) {
 			for part := range strings.FieldsFuncSeq(word, endsPlainWord) {
 				s.try(part)
 			}
@@ -107,7 +113,7 @@ func (s *tokenSearch) text(text string) {
 	}
 }
 
-func endsWord(r rune) bool { return endsPlainWord(r) && !strings.ContainsRune("/+=%", r) }
+func endsWord(r rune) bool { return endsPlainWord(r) && !strings.ContainsRune("/+:=%", r) }
 
 func endsPlainWord(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.~", r)

@@ -114,10 +114,31 @@ func (d *decoder) setField(report *reconnect.Report, name string, value gjson.Re
 		report.MatchSize, err = d.count(value)
 	case "dropped_together":
 		report.DroppedTogether, err = d.count(value)
+	case "mass_drop":
+		report.MassDrop, err = d.massDrop(value)
+	case "age_limit_ms":
+		report.AgeLimit, err = d.millis(value)
 	default:
 		return d.setTerm(&report.Policy, name, value)
 	}
 	return true, err
+}
+
+func (d *decoder) massDrop(value gjson.Result) (mass reconnect.MassDrop, err error) {
+	err = eachField(value, func(name string, value gjson.Result) (err error) {
+		switch name {
+		case "players":
+			mass.Players, err = d.count(value)
+		case "online":
+			mass.Online, err = d.count(value)
+		case "node":
+			mass.Node, err = identifier(value)
+		case "retries":
+			mass.Retries, err = oneOf(value, reconnect.RetriesInStep, reconnect.RetriesSpread)
+		}
+		return err
+	})
+	return mass, err
 }
 
 func (d *decoder) setTerm(terms *reconnect.Terms, name string, value gjson.Result) (own bool, err error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/store"
 	"github.com/rejoin-console/rejoin/backend/watch"
@@ -75,9 +76,9 @@ func (j *Journal) Captures(ctx context.Context, source, player string) ([]Captur
 	return links, nil
 }
 
-// FillRoster enters the players whom the source has heard of lately, as a console
-// does at its start. It leaves out, and lists, those whom only a tap was seeing.
-func (c *Cutter) FillRoster(ctx context.Context, now time.Time) (tapped []string, err error) {
+// Recall is for a console's start. It enters in the Roster the players whom the source has heard
+// of lately, and notes their tokens. It leaves out, and lists, those whom only a tap was seeing.
+func (c *Cutter) Recall(ctx context.Context, tokens *ingest.RecentTokens, now time.Time) (tapped []string, err error) {
 	players, err := store.All(c.reader(ctx), store.Column[string],
 		"SELECT DISTINCT player FROM pages INDEXED BY pages_by_age WHERE source = ? AND stored_at > ?",
 		c.source.Name, now.Add(-watch.LongestSilence).UnixMilli())
@@ -88,6 +89,9 @@ func (c *Cutter) FillRoster(ctx context.Context, now time.Time) (tapped []string
 		}
 		for _, p := range pages {
 			_ = guard(func() error { // a page that panics is set aside when an event next touches it
+				for _, fingerprint := range p.fingerprints() {
+					tokens.Note(fingerprint)
+				}
 				if reading := c.source.Read(p.Page); reading.OnlyTapped() {
 					tapped = append(tapped, player)
 				} else {

@@ -127,7 +127,8 @@ func TestYesterdaysLogCountsForPlayersWhoAreOnline(t *testing.T) {
 	r.now = r.now.Add(6 * time.Minute)
 	r.append(yesterday...)
 	r.cut()
-	assert.Equal(t, strings.Repeat(" | resumed:", 20)[3:], r.verdicts())
+	assert.Equal(t, 20, strings.Count(r.verdicts(), "resumed:"))
+	r.requireReportsOf(t, slices.Concat(today, yesterday))
 }
 
 func TestAThousandDropsOfOnePlayerInBatchesEitherWayRound(t *testing.T) {

@@ -18,16 +18,9 @@ func (p *page) mayRevealCopies(events []packed.Event) bool {
 }
 
 // scrub replaces copies of the player's tokens in a page. It finds those that
-// arrived before the token did, or after a restart.
+// arrived before the token did, or long after.
 func (p *page) scrub() {
-	var fingerprints []string
-	for _, events := range p.lists() {
-		for _, event := range events {
-			if fingerprint := event.Fingerprint(); fingerprint != "" {
-				fingerprints = append(fingerprints, fingerprint)
-			}
-		}
-	}
+	fingerprints := p.fingerprints()
 	if len(fingerprints) == 0 {
 		return
 	}
@@ -49,4 +42,15 @@ func (p *page) scrub() {
 	if scrubbed {
 		p.Add() // a resend may now equal its original
 	}
+}
+
+func (p *page) fingerprints() (all []string) {
+	for _, events := range p.lists() {
+		for _, event := range events {
+			if fingerprint := event.Fingerprint(); fingerprint != "" {
+				all = append(all, fingerprint)
+			}
+		}
+	}
+	return all
 }

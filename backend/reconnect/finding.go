@@ -70,6 +70,8 @@ type Evidence struct {
 	Over     *Millis  `json:"over_ms,omitempty" doc:"How far past the limit the player returned."`
 	Delay    *Millis  `json:"delay_ms,omitempty" doc:"How long the drop went unnoticed."`
 	Silence  *Millis  `json:"silence_ms,omitempty" doc:"The silence after which the server gave up."`
+	Age      *Millis  `json:"age_ms,omitempty" doc:"The session age at which links are cut."`
+	Node     string   `json:"node,omitempty" doc:"The machine whose players dropped."`
 	Count    int      `json:"count,omitempty" doc:"How many messages, sessions or players it concerns."`
 	From     Witness  `json:"from,omitempty" doc:"The end that sent the messages."`
 	What     string   `json:"what,omitempty" doc:"The assertion that failed."`

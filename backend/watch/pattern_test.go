@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -76,6 +77,7 @@ func TestMassDrops(t *testing.T) {
 		require.NotEmpty(t, reports, name)
 		for _, report := range reports {
 			assert.Equal(t, c.want, report.MassDrop, name)
+			assert.Equal(t, c.want.Players > 0, strings.Contains(watchtest.Verdicts([]reconnect.Report{report}), "mass_drop"), name)
 		}
 	}
 }
@@ -114,8 +116,10 @@ func ordinaryDay(seed uint64, players int, limit time.Duration) (events []reconn
 func ageLimits(events []reconnect.Event) map[reconnect.Millis]int {
 	limits := map[reconnect.Millis]int{}
 	for _, report := range source.Reports(events) {
-		if report.AgeLimit != 0 {
-			limits[report.AgeLimit]++
+		for _, finding := range report.Findings {
+			if finding.Name == reconnect.FoundFixedAgeCuts {
+				limits[*finding.Evidence.Age]++
+			}
 		}
 	}
 	return limits
