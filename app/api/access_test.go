@@ -24,7 +24,7 @@ var allowed = map[string][]string{
 		"GET /me", "GET /sources", "GET /sources/{source}", "GET /sources/{source}/coverage",
 		"GET /sources/{source}/players", "GET /sources/{source}/matches", "GET /sources/{source}/live",
 		"GET /sources/{source}/faults", "GET /sources/{source}/actions", "GET /sources/{source}/checklists",
-		"GET /sources/{source}/policy/history", "GET /sources/{source}/policy/status",
+		"GET /sources/{source}/policy/history", "GET /sources/{source}/policy/status", "GET /sources/{source}/policy/reach",
 		"GET /sources/{source}/tuning", "GET /sources/{source}/trends", "POST /sources/{source}/tuning/preview",
 		"GET /reports", "GET /reports/{id}", "GET /reports/{id}/ticket", "GET /export",
 		"GET /issues", "GET /issues/{id}", "GET /issues/{id}/ticket", "GET /search/facets", "GET /search/completions",

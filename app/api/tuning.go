@@ -17,7 +17,7 @@ func (a *API) tuningRoutes() {
 	route(a, "GET /sources/{source}/trends", look, "Get the trends", a.getTrends)
 	route(a, "POST /sources/{source}/tuning/preview", look, "Preview a proposal", a.previewProposal)
 	route(a, "POST /sources/{source}/tuning/apply", setPolicy, "Apply a proposal", a.applyProposal)
-	route(a, "DELETE /sources/{source}/trial", setPolicy, "Revert the trial now", a.revertTrial)
+	route(a, "DELETE /sources/{source}/trial", setPolicy, "End the trial now", a.endTrial)
 }
 
 type tuningInput struct {
@@ -38,7 +38,9 @@ func (in *tuningInput) Resolve(ctx huma.Context) []error {
 }
 
 func (a *API) getTuning(ctx context.Context, in *tuningInput) (*reply[tuning.View], error) {
-	return replyWith(tuning.Ask(ctx, a.Folder, in.Request, time.Now()))
+	view, err := tuning.Ask(ctx, a.Folder, in.Request, time.Now())
+	view.GraceTold = a.Taps.GraceTold(in.Source)
+	return replyWith(view, err)
 }
 
 func (a *API) getTrends(ctx context.Context, in *tuning.Scope) (*reply[tuning.History], error) {
@@ -71,13 +73,21 @@ func (a *API) applyProposal(ctx context.Context, in *applyInput) (*reply[setting
 	return replyWith(tuning.Apply(ctx, a.Folder, source, in.Body, caller(ctx).Name, time.Now()))
 }
 
-func (a *API) revertTrial(ctx context.Context, in *SourcePath) (*struct{}, error) {
+type endTrialInput struct {
+	SourcePath
+	Keep bool `query:"keep" doc:"Keep its values for good. By default they are reverted."`
+}
+
+func (a *API) endTrial(ctx context.Context, in *endTrialInput) (*struct{}, error) {
 	trial, err := a.Settings.Trial(ctx, in.Source)
 	if err != nil {
 		return nil, err
 	}
 	if trial == nil {
 		return nil, reconnect.Errorf(reconnect.ErrNotFound, "%.80q has no trial under way", in.Source)
+	}
+	if in.Keep {
+		return nil, a.Settings.CloseTrial(ctx, *trial)
 	}
 	return nil, tuning.Revert(ctx, a.Folder, a.Hub, *trial, caller(ctx).Name)
 }

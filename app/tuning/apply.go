@@ -1,7 +1,6 @@
 package tuning
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -9,7 +8,6 @@ import (
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
-	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
@@ -28,7 +26,7 @@ func PreviewOf(ctx context.Context, data *folder.Folder, scope Scope, proposal t
 	if err != nil {
 		return Preview{}, err
 	}
-	present, err := presentPolicy(ctx, data, scope.Source, history[0])
+	present, err := PresentPolicy(ctx, data, scope.Source, history[0])
 	if err != nil {
 		return Preview{}, err
 	}
@@ -48,19 +46,6 @@ func PreviewOf(ctx context.Context, data *folder.Folder, scope Scope, proposal t
 	return preview, err
 }
 
-// presentPolicy is the policy that the source's servers follow. Until someone
-// sets one, its drops say more about that than the defaults do.
-func presentPolicy(ctx context.Context, data *folder.Folder, source string, stored settings.PolicyVersion) (reconnect.Policy, error) {
-	policy := stored.Policy
-	if stored.Version > 0 {
-		return policy, nil
-	}
-	err := data.Inbox.WithPopulation(ctx, search.Query{}.InSource(source), &tune.Lens{}, func(drops tune.Population) {
-		policy.Terms = tune.TermsSeen(drops).Or(policy.Terms)
-	})
-	return policy, err
-}
-
 // Order asks for a proposal to be put into the policy.
 type Order struct {
 	tune.Proposal
@@ -69,47 +54,18 @@ type Order struct {
 	Trial   reconnect.Millis `json:"trial_ms,omitempty" minimum:"1" maximum:"2592000000" doc:"Makes it a trial that reverts after this long."`
 }
 
-// recordedNote marks the version that records limits which were already in force.
-const recordedNote = "The limits of the latest drops"
-
-// Apply carries out an order. Limits that only the drops gave are recorded first,
-// so that other players keep them and a trial has them to revert to.
+// Apply carries out an order.
 func Apply(ctx context.Context, data *folder.Folder, source *hub.Source, order Order, author string, now time.Time) (settings.PolicyVersion, error) {
-	stored, err := data.Settings.Policy(ctx, source.Name)
-	if err != nil {
-		return stored, err
-	}
-	present, err := presentPolicy(ctx, data, source.Name, stored)
-	if err != nil {
-		return stored, err
-	}
-	if err := order.Onto(present).Validate(); err != nil {
-		return stored, err
-	}
-	previewed := order.Version
-	if present.Terms != stored.Policy.Terms {
-		stored, err = source.ChangePolicy(ctx, settings.PolicyChange{
-			Author: author, Note: recordedNote,
-			Edit: editOf(cmp.Or(previewed, new(0)), tune.Proposal{Terms: present.Terms}),
-		})
-		if err != nil {
-			return stored, err
+	change := settings.PolicyChange{Author: author, Note: order.Note}
+	change.Edit = func(current settings.PolicyVersion) (reconnect.Policy, error) {
+		if order.Version != nil && *order.Version != current.Version {
+			return current.Policy, reconnect.Errorf(reconnect.ErrConflict,
+				"the policy has changed since this preview; look at it again before you apply")
 		}
-		previewed = &stored.Version
+		return order.Onto(current.Policy), nil
 	}
-	change := settings.PolicyChange{Author: author, Note: order.Note, Edit: editOf(previewed, order.Proposal)}
 	if order.Trial > 0 {
 		change.TrialEndsAt = now.Add(order.Trial.Duration())
 	}
-	return source.ChangePolicy(ctx, change)
-}
-
-// editOf puts a proposal into the policy, unless that is past a previewed version.
-func editOf(previewed *int, proposal tune.Proposal) func(settings.PolicyVersion) (reconnect.Policy, error) {
-	return func(current settings.PolicyVersion) (reconnect.Policy, error) {
-		if previewed != nil && *previewed != current.Version {
-			return current.Policy, reconnect.Errorf(reconnect.ErrConflict, "the policy has changed since this preview; look at it again before you apply")
-		}
-		return proposal.Onto(current.Policy), nil
-	}
+	return ChangePolicy(ctx, data, source, change)
 }

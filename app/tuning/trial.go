@@ -41,8 +41,7 @@ func endDue(ctx context.Context, data *folder.Folder, sources *hub.Hub, now time
 	return err
 }
 
-// Revert takes a trial's values back out of the policy. The trial is closed
-// last, so that a crash between the two steps only repeats the first.
+// Revert takes a trial's values back out of the policy, and ends it.
 func Revert(ctx context.Context, data *folder.Folder, sources *hub.Hub, trial settings.Trial, author string) error {
 	source, err := sources.Source(ctx, trial.Source)
 	if err != nil {
@@ -51,7 +50,12 @@ func Revert(ctx context.Context, data *folder.Folder, sources *hub.Hub, trial se
 	_, err = source.ChangePolicy(ctx, settings.PolicyChange{
 		Author: author, Note: fmt.Sprintf("End of the trial of version %d", trial.Version),
 		Edit: func(current settings.PolicyVersion) (reconnect.Policy, error) {
-			return trial.Change.Undo(current.Policy), nil
+			// No change can come between this read and the edit, as the edit holds the only writer.
+			open, err := data.Settings.Trial(ctx, trial.Source)
+			if open == nil || open.Version != trial.Version {
+				return current.Policy, err
+			}
+			return open.Reverted, nil
 		},
 	})
 	if err != nil {

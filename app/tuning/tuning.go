@@ -4,9 +4,7 @@ package tuning
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/folder"
@@ -53,6 +51,7 @@ type View struct {
 	Attributes []string        `json:"attributes" doc:"Those that the drops can be split by."`
 	Audience   tune.Audience   `json:"audience" doc:"The sets of attributes that the filter allows, which overrides could match. The proposal is for these players, or with none for everyone."`
 	Trial      *settings.Trial `json:"trial,omitempty"`
+	GraceTold  bool            `json:"grace_told" doc:"The grace period was told to the source's tap, and cannot be applied here."`
 }
 
 // Ask runs the what-if.
@@ -84,32 +83,6 @@ func Ask(ctx context.Context, data *folder.Folder, request Request, now time.Tim
 		view.Tuning = tune.Answer(drops, question)
 	})
 	return view, err
-}
-
-// audienceOf lists each combination of the values that a query allows, or none
-// if they are too many to be overrides. It spells names as the drops do, since a
-// search overlooks their letter case and an override does not.
-func audienceOf(query search.Query, attributes []string) tune.Audience {
-	const most = 20 // as a proposal takes
-	audience, fixed := tune.Audience{{}}, query.Equalities()
-	for _, typed := range slices.Sorted(maps.Keys(fixed)) {
-		i := slices.IndexFunc(attributes, func(name string) bool { return strings.EqualFold(name, typed) })
-		if i < 0 {
-			continue
-		}
-		if len(audience)*len(fixed[typed]) > most {
-			return tune.Audience{}
-		}
-		var wider tune.Audience
-		for _, when := range audience {
-			for _, value := range fixed[typed] {
-				when[attributes[i]] = value
-				wider = append(wider, maps.Clone(when))
-			}
-		}
-		audience = wider
-	}
-	return slices.DeleteFunc(audience, func(when map[string]string) bool { return len(when) == 0 })
 }
 
 // open gives the query of a scope, and its source's policies, newest first.

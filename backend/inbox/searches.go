@@ -17,6 +17,11 @@ func (in *Inbox) Facets(ctx context.Context, q search.Query) ([]index.Facet, err
 	return find(ctx, in, q, index.Selection.Facets)
 }
 
+// CountPlayers counts the players of the matching reports. A report that names none counts as one.
+func (in *Inbox) CountPlayers(ctx context.Context, q search.Query) (int, error) {
+	return find(ctx, in, q, index.Selection.CountPlayers)
+}
+
 // AttributeNames lists, in order, the attributes that the matching reports have.
 func (in *Inbox) AttributeNames(ctx context.Context, q search.Query) (names []string, err error) {
 	err = in.search(ctx, q, func(s index.Selection) (err error) {

@@ -1,9 +1,6 @@
 package reconnect
 
-import (
-	"cmp"
-	"strings"
-)
+import "cmp"
 
 // WhileAway says whether an absent player can be hurt.
 type WhileAway string
@@ -35,26 +32,10 @@ func (t Terms) Or(fallback Terms) Terms {
 	}
 }
 
-// Override gives other terms to the players whose attributes match.
-type Override struct {
-	When map[string]string `json:"when" doc:"Attributes that must all match, in any letter case."`
-	Terms
-}
-
-// Matches reports whether the override applies to a player.
-func (o Override) Matches(player Attributes) bool {
-	for name, want := range o.When {
-		if !strings.EqualFold(player.Text(name), want) {
-			return false
-		}
-	}
-	return true
-}
-
 // Policy is a source's terms, with the exceptions to them.
 type Policy struct {
 	Terms
-	Overrides []Override `json:"overrides" doc:"The first override that matches a player applies."`
+	Overrides []Override `json:"overrides" doc:"Each value comes from the first override that matches the player and sets it."`
 }
 
 // DefaultPolicy is the policy of a source that nobody has tuned.
@@ -73,10 +54,11 @@ func DefaultPolicy() Policy {
 
 // For gives the terms that apply to a player.
 func (p Policy) For(player Attributes) Terms {
+	var terms Terms
 	for _, override := range p.Overrides {
 		if override.Matches(player) {
-			return override.Or(p.Terms)
+			terms = terms.Or(override.Terms)
 		}
 	}
-	return p.Terms
+	return terms.Or(p.Terms)
 }

@@ -2,15 +2,14 @@ package reconnect
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 )
 
 const (
 	shortestTerm Millis = 100
 	longestTerm  Millis = 30 * 24 * 3_600_000
 	maxOverrides        = 100
+	maxFlattened        = 2000
 )
 
 // Validate names the first value that no server could obey.
@@ -24,6 +23,27 @@ func (p Policy) Validate() error {
 	for i, override := range p.Overrides {
 		if err := override.validateOver(p.Terms); err != nil {
 			return Errorf(ErrInvalid, "override %d: %w", i+1, err)
+		}
+	}
+	if len(p.combinations(maxFlattened+1)) > maxFlattened {
+		return Errorf(ErrInvalid, "the overrides combine in over %d ways; set values by fewer attributes", maxFlattened)
+	}
+	return nil
+}
+
+// CheckOverridesApply names the first override with a value that no player can get.
+// It is apart from Validate so that a stored policy with such an override can still be changed.
+func (p Policy) CheckOverridesApply() error {
+	for i, override := range p.Overrides {
+		for _, earlier := range p.Overrides[:i] {
+			switch {
+			case !earlier.Covers(override):
+			case override.Covers(earlier):
+				return Errorf(ErrInvalid, "two overrides are for players with %s; put their values in one", override.Audience())
+			case earlier.Or(override.Terms) != override.Or(earlier.Terms):
+				return Errorf(ErrInvalid, "the override for %s comes too late to apply: the one for %s sets the same value first; move it up",
+					override.Audience(), earlier.Audience())
+			}
 		}
 	}
 	return nil
@@ -85,9 +105,13 @@ func (t Terms) Clamped() Terms {
 func (p Policy) Warnings() []string {
 	general := p.warnings()
 	all := slices.Clone(general)
-	for _, override := range p.Overrides {
+	// Backwards, an override comes before its combinations, which need not repeat its warnings.
+	told := map[string][]Override{}
+	for _, override := range slices.Backward(p.Flattened().Overrides) {
 		for _, warning := range override.Or(p.Terms).warnings() {
-			if !slices.Contains(general, warning) {
+			covered := slices.ContainsFunc(told[warning], func(o Override) bool { return o.Covers(override) })
+			if !covered && !slices.Contains(general, warning) {
+				told[warning] = append(told[warning], override)
 				all = append(all, fmt.Sprintf("For %s: %s", override.Audience(), warning))
 			}
 		}
@@ -120,13 +144,4 @@ func (t Terms) warnings() []string {
 			t.HeartbeatTimeout, ordinaryStall))
 	}
 	return warnings
-}
-
-// Audience spells who the override is for, as in "connection cellular".
-func (o Override) Audience() string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(o.When)) {
-		parts = append(parts, name+" "+o.When[name])
-	}
-	return strings.Join(parts, " and ")
 }

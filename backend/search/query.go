@@ -130,21 +130,3 @@ func (c Clause) MatchesText(text string) bool {
 func (c Clause) DescribesIssue() bool {
 	return c.Field.Type == StatusField || slices.Contains([]string{Finding, Class, Issue}, c.Field.Name)
 }
-
-// Equalities lists the attributes that the query fixes to some exact values, as
-// `connection:cellular` and `platform:ios,android` do.
-func (q Query) Equalities() map[string][]string {
-	fixed := map[string][]string{}
-	for _, c := range q.Clauses {
-		var exact []string
-		for _, v := range c.Values {
-			if !v.Prefix {
-				exact = append(exact, v.Text)
-			}
-		}
-		if IsAttribute(c.Field.Name) && !c.Negated && len(c.spans) == 0 && len(exact) == len(c.Values) {
-			fixed[strings.TrimPrefix(c.Field.Name, AttributePrefix)] = exact
-		}
-	}
-	return fixed
-}

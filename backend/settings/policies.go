@@ -43,7 +43,8 @@ func (s *Settings) PolicyHistory(ctx context.Context, source string) ([]PolicyVe
 	return latestPolicies(s.db.Reader(ctx), source, 1000)
 }
 
-// ChangePolicy stores a valid change as a new version. One that changes nothing adds none.
+// ChangePolicy stores a valid change as a new version. One that changes nothing adds none, unless
+// it is the first: that states the defaults. A trial ends once none of its values is left to revert.
 func (s *Settings) ChangePolicy(ctx context.Context, source string, change PolicyChange) (PolicyVersion, error) {
 	var version PolicyVersion
 	err := s.db.Write(ctx, func(tx *store.Tx) error {
@@ -53,8 +54,11 @@ func (s *Settings) ChangePolicy(ctx context.Context, source string, change Polic
 		}
 		version = latest[0]
 		policy, err := change.Apply(version)
-		if err != nil || reflect.DeepEqual(policy, version.Policy) {
+		if err != nil {
 			return err
+		}
+		if version.Version > 0 && reflect.DeepEqual(policy, version.Policy) {
+			return closeTrialIf(tx, source, func(trial Trial) bool { return change.confirms(trial, version) })
 		}
 		version = PolicyVersion{
 			Version: version.Version + 1, Policy: policy,
@@ -66,8 +70,11 @@ func (s *Settings) ChangePolicy(ctx context.Context, source string, change Polic
 		}
 		err = tx.Exec("INSERT INTO policies VALUES (?, ?, ?, ?, ?, ?)",
 			source, version.Version, string(encoded), version.Author, version.Note, version.ChangedAt.UnixMilli())
-		if err != nil || change.TrialEndsAt.IsZero() {
+		if err != nil {
 			return err
+		}
+		if change.TrialEndsAt.IsZero() {
+			return closeTrialIf(tx, source, func(trial Trial) bool { return reflect.DeepEqual(trial.Reverted, policy) })
 		}
 		return openTrial(tx, source, version.Version, change.TrialEndsAt)
 	})
@@ -82,6 +89,12 @@ func (c PolicyChange) Apply(current PolicyVersion) (reconnect.Policy, error) {
 	}
 	policy.Overrides = append([]reconnect.Override{}, policy.Overrides...)
 	return policy, policy.Validate()
+}
+
+// confirms reports whether a change sets for good the very values that are on trial.
+func (c PolicyChange) confirms(trial Trial, current PolicyVersion) bool {
+	policy, err := c.Apply(PolicyVersion{Version: current.Version, Policy: trial.Reverted})
+	return err == nil && c.TrialEndsAt.IsZero() && reflect.DeepEqual(policy, current.Policy)
 }
 
 func latestPolicies(db store.Querier, source string, limit int) ([]PolicyVersion, error) {

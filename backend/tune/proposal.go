@@ -30,17 +30,23 @@ func (p Proposal) Onto(policy reconnect.Policy) reconnect.Policy {
 	return policy
 }
 
-// overridden edits the override for the same players, if there is one. A new
-// one goes first, so that it reaches them all, and keeps the other terms they had.
+// overridden edits the override for the same players, if there is one. A new one goes as early
+// as it can without hiding one for fewer players. Neither stays behind one that would hide it.
 func overridden(policy reconnect.Policy, override reconnect.Override) []reconnect.Override {
+	overrides, place := policy.Overrides, 0
+	for i, other := range overrides {
+		if override.Covers(other) {
+			place = i + 1
+		}
+	}
 	if i := indexOf(policy, override.When); i >= 0 {
-		policy.Overrides[i].Terms = override.Or(policy.Overrides[i].Terms)
-		return policy.Overrides
+		override = reconnect.Override{When: overrides[i].When, Terms: override.Or(overrides[i].Terms)}
+		overrides, place = slices.Delete(overrides, i, i+1), i
 	}
-	if i := slices.IndexFunc(policy.Overrides, func(o reconnect.Override) bool { return o.Matches(PlayerWith(override.When)) }); i >= 0 {
-		override.Terms = override.Or(policy.Overrides[i].Terms)
+	if i := slices.IndexFunc(overrides[:place], func(wider reconnect.Override) bool { return wider.Covers(override) }); i >= 0 {
+		place = i
 	}
-	return slices.Insert(policy.Overrides, 0, override)
+	return slices.Insert(overrides, place, override)
 }
 
 // PlayerWith gives the attributes of a player of whom nothing else is known.
@@ -64,34 +70,4 @@ func termsFor(policy reconnect.Policy, when map[string]string) reconnect.Terms {
 		return policy.Overrides[i].Terms
 	}
 	return reconnect.Terms{}
-}
-
-// Undo takes a change of terms back out of the present policy. A value that
-// someone has edited since stays as they left it.
-func (c Change) Undo(present reconnect.Policy) reconnect.Policy {
-	undone := reconnect.Policy{Terms: undo(present.Terms, c.Before.Terms, c.After.Terms), Overrides: []reconnect.Override{}}
-	for _, override := range present.Overrides {
-		override.Terms = undo(override.Terms, termsFor(c.Before, override.When), termsFor(c.After, override.When))
-		if override.Terms != (reconnect.Terms{}) {
-			undone.Overrides = append(undone.Overrides, override)
-		}
-	}
-	return undone
-}
-
-func undo(present, before, after reconnect.Terms) reconnect.Terms {
-	return reconnect.Terms{
-		Grace:            undoValue(present.Grace, before.Grace, after.Grace),
-		TokenLifetime:    undoValue(present.TokenLifetime, before.TokenLifetime, after.TokenLifetime),
-		TokenRenew:       undoValue(present.TokenRenew, before.TokenRenew, after.TokenRenew),
-		HeartbeatTimeout: undoValue(present.HeartbeatTimeout, before.HeartbeatTimeout, after.HeartbeatTimeout),
-		WhileAway:        undoValue(present.WhileAway, before.WhileAway, after.WhileAway),
-	}
-}
-
-func undoValue[T comparable](present, before, after T) T {
-	if present == after {
-		return before
-	}
-	return present
 }

@@ -36,3 +36,23 @@ func TestUndoKeepsLaterEdits(t *testing.T) {
 	want.Grace, want.TokenLifetime, want.WhileAway = 30*second, 700*second, reconnect.Vulnerable
 	assert.Equal(t, want, tune.Change{Before: before, After: after}.Undo(present))
 }
+
+func TestUndoKeepsAValueThatWasEditedAndSetAgain(t *testing.T) {
+	before, after := reconnect.DefaultPolicy(), longerOnCellular()
+	after.Grace = 60 * second
+	assert.Equal(t, after, tune.Change{Before: before, After: after}.Undo(before, after))
+}
+
+func TestAProposalNeitherHidesAnOverrideNorIsHidden(t *testing.T) {
+	onCellular, onIOS := map[string]string{"connection": "cellular"}, map[string]string{"platform": "ios"}
+	onBoth := map[string]string{"connection": "cellular", "platform": "ios"}
+	policy := longerOnCellular()
+	policy.Overrides = append(policy.Overrides, reconnect.Override{When: onBoth, Terms: reconnect.Terms{TokenRenew: second}})
+
+	policy = tune.Proposal{Terms: reconnect.Terms{Grace: 90 * second}, When: tune.Audience{onBoth}}.Onto(policy)
+	policy = tune.Proposal{Terms: reconnect.Terms{Grace: 45 * second}, When: tune.Audience{onIOS}}.Onto(policy)
+	for grace, when := range map[tune.Millis]map[string]string{90: onBoth, 60: onCellular, 45: onIOS} {
+		assert.Equal(t, grace*second, policy.For(tune.PlayerWith(when)).Grace, when)
+	}
+	assert.NoError(t, policy.CheckOverridesApply())
+}

@@ -15,6 +15,8 @@ interface Fixtures {
   rejoin: Rejoin;
   /** Signs in, as the admin unless given a key, and shows a view such as `/live?player=ana`. */
   open: (view: string, key?: string) => Promise<void>;
+  /** Shows a view to a second person, who has a browser and a key of their own. */
+  colleague: (view: string, role: string) => Promise<Page>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -41,14 +43,27 @@ export const test = base.extend<Fixtures>({
   },
 
   open: async ({ page, rejoin }, use) => {
-    await use(async (view, key) => {
-      await page.goto(rejoin.origin + '/healthz');
-      await page.evaluate((key) => localStorage.setItem('rejoin.key', key), key ?? rejoin.key);
-      await page.goto(`${rejoin.origin}/#${view}`);
-      await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    await use((view, key) => show(page, rejoin, view, key ?? rejoin.key));
+  },
+
+  colleague: async ({ browser, rejoin }, use) => {
+    const context = await browser.newContext();
+    await use(async (view, role) => {
+      const { key } = await rejoin.api<{ key: string }>('POST', '/keys', { name: 'bea', role });
+      const page = await context.newPage();
+      await show(page, rejoin, view, key);
+      return page;
     });
+    await context.close();
   },
 });
+
+async function show(page: Page, rejoin: Rejoin, view: string, key: string): Promise<void> {
+  await page.goto(rejoin.origin + '/healthz');
+  await page.evaluate((key) => localStorage.setItem('rejoin.key', key), key);
+  await page.goto(`${rejoin.origin}/#${view}`);
+  await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+}
 
 /** Fails on anything that axe finds in what the page shows now. */
 export async function expectAccessible(page: Page): Promise<void> {

@@ -1,4 +1,5 @@
 import { expect, expectAccessible, test } from './fixtures';
+import { importDrops } from './imports';
 
 const policy = '/sources/sim/policy';
 
@@ -53,4 +54,54 @@ test('two editors do not overwrite each other', async ({ page, open, rejoin }) =
   await page.getByRole('button', { name: 'Save', exact: true }).click();
   await expect(page.getByText('The policy is saved')).toBeVisible();
   expect(await rejoin.api('GET', policy)).toMatchObject({ grace_ms: 45_000, heartbeat_timeout_ms: 6000 });
+});
+
+test('two people each add an override, in the language of the search', async ({
+  page,
+  open,
+  rejoin,
+  colleague,
+}) => {
+  await importDrops(rejoin, new Date(), 10, [
+    [7, 'wifi', 4],
+    [3, 'cellular', 20],
+  ]);
+  await open('/policy?source=eu');
+  await expect(page.getByLabel('Grace period')).toHaveValue('10s');
+  await page.getByRole('button', { name: 'Add override' }).click();
+  await page.getByLabel('For players with').fill('connection:celular');
+  await expect(page.getByText('Matches none of 10 recent players')).toBeVisible();
+  await page.getByLabel('For players with').fill('Connection:cellular');
+  await expect(page.getByText('Matches 3 of 10 recent players')).toBeVisible();
+
+  const other = await colleague('/policy?source=eu', 'operator');
+  await other.getByRole('button', { name: 'Add override' }).click();
+  await other.getByLabel('For players with').fill('platform:ios, platform:android');
+  await expect(other.getByRole('alert')).toContainText('list its values together');
+  await other.getByLabel('For players with').fill('platform:ios,android');
+  await other.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(other.getByLabel('For players with')).toHaveCount(2);
+
+  await page.getByLabel('Note').press('Enter');
+  await page.getByRole('button', { name: 'Keep my edits' }).click();
+  await expect(page.getByLabel('For players with')).toHaveCount(3);
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(page.getByText('The policy is saved')).toBeVisible();
+  expect(await rejoin.api('GET', '/sources/eu/policy')).toMatchObject({
+    grace_ms: 10_000,
+    overrides: [
+      { when: { platform: 'android' } },
+      { when: { platform: 'ios' } },
+      { when: { connection: 'cellular' } },
+    ],
+  });
+});
+
+test('a trial shows in Policy, and is over once someone undoes it', async ({ page, open, rejoin }) => {
+  await rejoin.api('POST', '/sources/sim/tuning/apply', { terms: { grace_ms: 60_000 }, trial_ms: 3_600_000 });
+  await open('/policy');
+  await expect(page.getByText('on trial: grace period 30 s to 60 s')).toBeVisible();
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(page.getByLabel('Grace period')).toHaveValue('30s');
+  await expect(page.getByText('on trial')).toBeHidden();
 });

@@ -1,22 +1,9 @@
-import { writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { expect, expectAccessible, test } from './fixtures';
-import type { Rejoin } from './rejoin';
-
-/** Imports, for each [count, connection, gap in seconds], drops that happened under a grace period. */
-async function importDrops(rejoin: Rejoin, at: Date, grace: number, drops: [number, string, number][]) {
-  const rows = drops.map(([count, connection, gap]) => {
-    const outcome = gap <= grace ? 'resumed,' : 'refused,grace_expired';
-    return `${at.toISOString()},${outcome},${gap * 1000},1000,${grace * 1000},${connection}\n`.repeat(count);
-  });
-  const file = join(rejoin.data, 'drops.csv');
-  await writeFile(file, `at,outcome,reason,gap_ms,token_age_ms,grace_ms,connection\n${rows.join('')}`);
-  rejoin.run('import', file, '--source', 'eu');
-}
+import { importDrops } from './imports';
 
 /** A webhook's receiver, which keeps what it is sent. */
 async function openChannel() {

@@ -12,7 +12,8 @@
   import Select from '../../ui/Select.svelte';
   import TextField from '../../ui/TextField.svelte';
   import { toast } from '../../ui/toast.svelte';
-  import { changesBetween, durations, type Policy } from './changes';
+  import { changesBetween, durations } from './changes';
+  import { type Draft, draftOf, mergeRows } from './draft';
   import Overrides from './Overrides.svelte';
   import { checkPolicy, savePolicy } from './store';
   import TokenBudget from './TokenBudget.svelte';
@@ -33,13 +34,13 @@
   const denied = access.denied('set_policy');
 
   /** Only the fields that were touched, so that they can be laid over a version that someone else saved. */
-  let edits = $state.raw<Partial<Policy>>({});
+  let edits = $state.raw<Partial<Draft>>({});
   let startedFrom = $state.raw<Schemas['PolicyStatus']>();
   let note = $state('');
 
-  const draft = $derived({ ...current.policy, ...edits });
+  const draft = $derived({ ...draftOf(startedFrom ?? current), ...edits });
   const complete = $derived(durations.every(({ field }) => draft[field] !== undefined));
-  const changes = $derived(complete ? changesBetween(current.policy, draft) : []);
+  const changes = $derived(complete ? changesBetween(draftOf(startedFrom ?? current), draft) : []);
   const overtaken = $derived(
     startedFrom && startedFrom.version !== current.version ? startedFrom : undefined,
   );
@@ -62,10 +63,17 @@
 
   const problem = $derived(check.error ?? saving.error);
 
-  function edit(change: Partial<Policy>) {
+  function edit(change: Partial<Draft>) {
     startedFrom ??= current;
     saving.error = undefined;
     edits = { ...edits, ...change };
+  }
+
+  function keepEdits(base: Schemas['PolicyStatus']) {
+    if (edits.overrides) {
+      edit({ overrides: mergeRows(draftOf(base).overrides, edits.overrides, draftOf(current).overrides) });
+    }
+    startedFrom = current;
   }
 
   function discard() {
@@ -105,10 +113,11 @@
       </div>
       <TokenBudget policy={draft} />
     </Card>
-    {#if !current.grace_told}<Overrides
-        overrides={draft.overrides}
-        onchange={(overrides) => edit({ overrides })}
-      />{/if}
+    <Overrides
+      overrides={draft.overrides}
+      graceTold={current.grace_told}
+      onchange={(overrides) => edit({ overrides })}
+    />
   </fieldset>
 
   <div class="side">
@@ -127,7 +136,7 @@
         <TextField label="Note" placeholder="Why, for the history" maxlength={500} bind:value={note} />
         <div class="row">
           {#if overtaken && !saving.busy}
-            <Button variant="primary" onclick={() => (startedFrom = current)}>Keep my edits</Button>
+            <Button variant="primary" onclick={() => keepEdits(overtaken)}>Keep my edits</Button>
           {:else}
             <Button
               type="submit"

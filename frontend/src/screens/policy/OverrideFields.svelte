@@ -1,10 +1,19 @@
 <script lang="ts">
+  import { api, body } from '../../api/client';
+  import { load } from '../../api/load.svelte';
+  import { sources } from '../../shell/sources.svelte';
   import DurationField from '../../ui/DurationField.svelte';
+  import { formatCount } from '../../ui/format';
   import Select from '../../ui/Select.svelte';
   import TextField from '../../ui/TextField.svelte';
-  import { durations, type Override } from './changes';
+  import { durations } from './changes';
+  import type { Row } from './draft';
 
-  let { override, onchange }: { override: Override; onchange: (override: Override) => void } = $props();
+  let {
+    override,
+    graceTold,
+    onchange,
+  }: { override: Row; graceTold: boolean; onchange: (override: Row) => void } = $props();
 
   const whileAway = [
     { value: '', label: 'Same' },
@@ -12,41 +21,31 @@
     { value: 'vulnerable', label: 'Vulnerable' },
   ] as const;
 
-  function parse(text: string): Override['when'] {
-    const conditions = text.split(',').filter((condition) => condition.trim());
-    return Object.fromEntries(
-      conditions.map((condition) => {
-        const [name = '', ...value] = condition.split(':');
-        return [name.trim(), value.join(':').trim()];
-      }),
-    );
-  }
-
-  function spell(when: Override['when']): string {
-    return Object.entries(when)
-      .map((condition) => condition.join(':'))
-      .join(', ');
-  }
-
-  let typed = $state('');
-  // What was typed stays as typed for as long as it means these conditions.
-  const when = $derived(spell(parse(typed)) === spell(override.when) ? typed : spell(override.when));
+  const players = $derived(override.players);
+  const reach = load((signal) => {
+    const params = { path: { source: sources.name }, query: { players } };
+    return body(api.GET('/api/v1/sources/{source}/policy/reach', { params, signal }));
+  });
+  const hint = $derived.by(() => {
+    if (reach.error || !reach.data) return 'As in a search: connection:cellular platform:ios,android';
+    const { players, of } = reach.data;
+    if (of === 0) return 'No player has dropped yet, so its reach is unknown.';
+    const recent = formatCount(of, 'recent player');
+    return players
+      ? `Matches ${formatCount(players)} of ${recent}.`
+      : `Matches none of ${recent}. Check the spelling.`;
+  });
 </script>
 
 <div class="fields">
   <div class="when">
     <TextField
       label="For players with"
-      placeholder="connection:cellular, platform:ios"
+      placeholder="connection:cellular platform:ios"
       required
       mono
-      bind:value={
-        () => when,
-        (text = '') => {
-          typed = text;
-          onchange({ ...override, when: parse(text) });
-        }
-      }
+      {hint}
+      bind:value={() => players, (players = '') => onchange({ ...override, players })}
     />
   </div>
   <Select
@@ -60,6 +59,7 @@
     <DurationField
       {label}
       placeholder="Same"
+      disabled={graceTold && field === 'grace_ms'}
       bind:value={() => override[field], (ms) => onchange({ ...override, [field]: ms })}
     />
   {/each}
@@ -69,6 +69,7 @@
   .fields {
     display: grid;
     grid-template-columns: repeat(4, 1fr);
+    align-items: start;
     gap: var(--space-2);
   }
 

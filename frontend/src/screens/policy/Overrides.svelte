@@ -4,22 +4,36 @@
   import Trash from '@lucide/svelte/icons/trash';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
-  import type { Override } from './changes';
+  import type { Row } from './draft';
   import OverrideFields from './OverrideFields.svelte';
 
-  let { overrides, onchange }: { overrides: Override[]; onchange: (overrides: Override[]) => void } =
-    $props();
+  interface Props {
+    overrides: Row[];
+    /** The grace period only describes a tapped server, so an override cannot set it. */
+    graceTold: boolean;
+    onchange: (overrides: Row[]) => void;
+  }
 
-  const add = () => onchange([...overrides, { when: { connection: 'cellular' }, grace_ms: 60_000 }]);
-  const raise = (override: Override, index: number) =>
+  let { overrides, graceTold, onchange }: Props = $props();
+
+  const add = () =>
+    onchange([...overrides, { players: 'connection:cellular', grace_ms: graceTold ? undefined : 60_000 }]);
+  const raise = (override: Row, index: number) =>
     onchange(overrides.toSpliced(index, 1).toSpliced(index - 1, 0, override));
 </script>
 
-<Card title="Overrides" description="Other terms for some players. The first that matches applies.">
+<Card
+  title="Overrides"
+  description="Other terms for some players. Each value comes from the first that matches and sets it."
+>
   {#snippet actions()}<Button icon={Plus} onclick={add}>Add override</Button>{/snippet}
   {#each overrides as override, index (index)}
     <fieldset aria-label="Override {index + 1}">
-      <OverrideFields {override} onchange={(changed) => onchange(overrides.with(index, changed))} />
+      <OverrideFields
+        {override}
+        {graceTold}
+        onchange={(changed) => onchange(overrides.with(index, changed))}
+      />
       <div class="order">
         <Button
           variant="quiet"

@@ -7,6 +7,7 @@
   import ErrorState from '../../ui/ErrorState.svelte';
   import Loading from '../../ui/Loading.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
+  import TrialNotice from '../tune/TrialNotice.svelte';
   import Editor from './Editor.svelte';
   import Servers from './Servers.svelte';
   import Versions from './Versions.svelte';
@@ -32,6 +33,7 @@
   <!-- A refresh that fails must not take unsaved edits off the screen. -->
   {#if status.error}<ErrorState error={status.error} retry={status.reload} />{/if}
   {#if status.data}
+    {#if status.data.trial}<TrialNotice trial={status.data.trial} onended={status.reload} />{/if}
     <Editor current={status.data} onchange={refresh}>
       {#if sources.name !== 'sim' && !status.data.grace_told}<Servers current={status.data} />{/if}
       <Versions version={status.data.version} onchange={refresh} />

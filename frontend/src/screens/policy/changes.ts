@@ -1,8 +1,9 @@
 import type { Schemas } from '../../api/client';
 import { formatDuration } from '../../ui/format';
+import type { Draft, Row } from './draft';
 
 export type Policy = Schemas['Policy'];
-export type Override = Schemas['Override'];
+type Override = Schemas['Override'] | Row;
 
 export const durations = [
   {
@@ -28,15 +29,16 @@ export const durations = [
 ] as const;
 
 function spellOverride(override: Override): string {
-  const audience = Object.entries(override.when).map((condition) => condition.join(' '));
+  const audience =
+    'players' in override ? [override.players] : Object.entries(override.when).map((pair) => pair.join(':'));
   const terms = durations.flatMap(({ field, label }) =>
     override[field] ? `${label.toLowerCase()} ${formatDuration(override[field])}` : [],
   );
-  return `${audience.join(' and ')}: ${[...terms, override.while_away].filter(Boolean).join(', ')}`;
+  return `${audience.join(' ')}: ${[...terms, override.while_away].filter(Boolean).join(', ')}`;
 }
 
 /** Each difference between two policies, in a few words. */
-export function changesBetween(before: Policy, after: Policy): string[] {
+export function changesBetween<Kind extends Policy | Draft>(before: Kind, after: Kind): string[] {
   const changes = durations
     .filter(({ field }) => before[field] !== after[field])
     .map(

@@ -10,16 +10,23 @@
 
   let { trial, onended }: { trial: Schemas['InboxTrial']; onended: () => void } = $props();
 
-  const end = new Action(async () => {
-    await api.DELETE('/api/v1/sources/{source}/trial', { params: { path: { source: sources.name } } });
+  const end = new Action(async (keep: boolean) => {
+    await api.DELETE('/api/v1/sources/{source}/trial', {
+      params: { path: { source: sources.name }, query: { keep } },
+    });
     onended();
   }, toastError);
 </script>
 
 <Notice tone="accent">
-  Policy v{trial.version} is on trial. It reverts by itself on {formatDateTime(trial.ends_at)}.
+  Policy v{trial.version} is on trial: {trial.summary}. It reverts by itself on {formatDateTime(
+    trial.ends_at,
+  )}.
   {#snippet actions()}
-    <Button small busy={end.busy} denied={access.denied('set_policy')} onclick={() => end.run()}>
+    <Button small busy={end.busy} denied={access.denied('set_policy')} onclick={() => end.run(true)}>
+      Keep it
+    </Button>
+    <Button small busy={end.busy} denied={access.denied('set_policy')} onclick={() => end.run(false)}>
       Revert now
     </Button>
   {/snippet}

@@ -1,0 +1,63 @@
+package tuning
+
+import (
+	"context"
+
+	"github.com/rejoin-console/rejoin/app/hub"
+	"github.com/rejoin-console/rejoin/backend/folder"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/search"
+	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/backend/tune"
+)
+
+// PresentPolicy is the policy that the source's servers follow. Until someone
+// sets one, its drops say more about that than the defaults do.
+func PresentPolicy(ctx context.Context, data *folder.Folder, source string, stored settings.PolicyVersion) (reconnect.Policy, error) {
+	policy := stored.Policy
+	if stored.Version > 0 {
+		return policy, nil
+	}
+	err := data.Inbox.WithPopulation(ctx, search.Query{}.InSource(source), &tune.Lens{}, func(drops tune.Population) {
+		policy.Terms = tune.TermsSeen(drops).Clamped().Or(policy.Terms)
+	})
+	return policy, err
+}
+
+// recordedNote marks the version that records limits which were already in force.
+const recordedNote = "The limits of the latest drops"
+
+// ChangePolicy makes a change to the present policy. Limits that only the drops gave are recorded
+// first, so that those which the change does not name stay, and a trial has them to revert to.
+func ChangePolicy(ctx context.Context, data *folder.Folder, source *hub.Source, change settings.PolicyChange) (settings.PolicyVersion, error) {
+	stored, _ := source.PolicyVersion()
+	present, err := PresentPolicy(ctx, data, source.Name, stored)
+	if err != nil {
+		return stored, err
+	}
+	if present.Terms == stored.Policy.Terms {
+		return source.ChangePolicy(ctx, change)
+	}
+	edit := change.Edit
+	recorded, err := source.ChangePolicy(ctx, settings.PolicyChange{
+		Author: change.Author, Note: recordedNote,
+		Edit: func(current settings.PolicyVersion) (reconnect.Policy, error) {
+			if current.Version == 0 {
+				current.Policy = present
+			}
+			_, err := change.Apply(current) // a change that will be refused records nothing
+			return current.Policy, err
+		},
+	})
+	if err != nil {
+		return recorded, err
+	}
+	// The edit started from version 0, and recording its limits is no conflict with that.
+	change.Edit = func(current settings.PolicyVersion) (reconnect.Policy, error) {
+		if current.Version == 1 && current.Note == recordedNote {
+			current.Version = 0
+		}
+		return edit(current)
+	}
+	return source.ChangePolicy(ctx, change)
+}
