@@ -30,7 +30,7 @@ func (s *Source) NoteReport(way activity.Way, report *reconnect.Report) {
 }
 
 func (s *Source) noteEvents(way activity.Way, events []reconnect.Event) {
-	s.tally.add(way, len(events), diagnose.SeenInReport(&reconnect.Report{Policy: s.Policy().Terms, Timeline: events}))
+	s.tally.add(way, len(events), diagnose.SeenInReport(&reconnect.Report{Policy: s.statedTerms(), Timeline: events}))
 }
 
 func (t *tally) add(way activity.Way, count int, seen diagnose.Seen) {

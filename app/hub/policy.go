@@ -16,6 +16,10 @@ import (
 const (
 	serversRemembered  = 1000
 	policiesRemembered = 4000
+
+	// changeDoubt is how near to a change of policy a drop may have happened under the other
+	// one. A server's clock may be off, and it may hear of the change late.
+	changeDoubt = 10 * time.Minute
 )
 
 // policyState is a source's policy, now and in the past.
@@ -32,7 +36,9 @@ type policyState struct {
 
 type policySince struct {
 	reconnect.Policy
-	from time.Time
+	stated  reconnect.Policy // the same, without the defaults that nobody chose
+	version int
+	from    time.Time
 }
 
 // Fetch is the last time that a game server asked for the policy.
@@ -49,13 +55,38 @@ func (s *Source) Policy() reconnect.Policy {
 	return s.policy.history[len(s.policy.history)-1].Policy
 }
 
+// indexAt finds the policy in force at a time. The oldest describes all that came before it.
+func (p *policyState) indexAt(at time.Time) int {
+	return max(sort.Search(len(p.history), func(i int) bool { return p.history[i].from.After(at) })-1, 0)
+}
+
 // termsAt gives the terms by which a player's drop at some time is judged.
 func (s *Source) termsAt(at time.Time, player reconnect.Attributes) reconnect.Terms {
 	s.policy.mu.Lock()
 	defer s.policy.mu.Unlock()
-	history := s.policy.history
-	after := sort.Search(len(history), func(i int) bool { return history[i].from.After(at) })
-	return history[max(after-1, 0)].For(player)
+	return s.policy.history[s.policy.indexAt(at)].stated.For(player)
+}
+
+// termsNear gives the terms of the other versions that were in force at about some time.
+func (s *Source) termsNear(at time.Time, player reconnect.Attributes) (others []reconnect.Terms) {
+	s.policy.mu.Lock()
+	defer s.policy.mu.Unlock()
+	p := &s.policy
+	own := p.history[p.indexAt(at)]
+	for _, policy := range p.history[p.indexAt(at.Add(-changeDoubt)) : p.indexAt(at.Add(changeDoubt))+1] {
+		terms := policy.stated.For(player)
+		if policy.version != own.version && terms != own.stated.For(player) && !slices.Contains(others, terms) {
+			others = append(others, terms)
+		}
+	}
+	return others
+}
+
+// statedTerms are the general terms in force, or zero if nobody chose them.
+func (s *Source) statedTerms() reconnect.Terms {
+	s.policy.mu.Lock()
+	defer s.policy.mu.Unlock()
+	return s.policy.history[len(s.policy.history)-1].stated.Terms
 }
 
 // PolicyVersion gives the version in force, and a channel that closes when another replaces it.
@@ -70,10 +101,24 @@ func (s *Source) ChangePolicy(ctx context.Context, change settings.PolicyChange)
 	s.policy.changing.Lock()
 	defer s.policy.changing.Unlock()
 	version, err := s.data.Settings.ChangePolicy(ctx, s.Name, change)
-	if current, _ := s.PolicyVersion(); err == nil && version.Version != current.Version {
-		s.adopt(version)
+	current, _ := s.PolicyVersion()
+	if err != nil || version.Version == current.Version {
+		return version, err
+	}
+	s.adopt(version)
+	if s.unstated(current) {
+		// The first policy describes the past too.
+		defer s.wake()
+		s.cutting.Lock()
+		defer s.cutting.Unlock()
+		err = s.cutter.Rejudge(context.WithoutCancel(ctx))
 	}
 	return version, err
+}
+
+// unstated reports whether a version is only the default. The simulated server obeys even that.
+func (s *Source) unstated(version settings.PolicyVersion) bool {
+	return version.Version == 0 && s.Name != Sim
 }
 
 // Impose puts an override before all others until it is lifted. It is never
@@ -97,6 +142,9 @@ func (s *Source) adopt(version settings.PolicyVersion) {
 		if p.replaced != nil {
 			close(p.replaced)
 		}
+		if s.unstated(p.current) {
+			p.history = nil
+		}
 		p.current, p.replaced = version, make(chan struct{})
 	})
 }
@@ -111,9 +159,14 @@ func (s *Source) enforce(from time.Time, edit func(*policyState)) {
 	for _, override := range p.imposed {
 		inForce.Overrides = append(inForce.Overrides, *override)
 	}
+	stated := reconnect.Policy{Overrides: inForce.Overrides}
 	inForce.Overrides = append(inForce.Overrides, p.current.Policy.Overrides...)
+	if !s.unstated(p.current) {
+		stated = inForce
+	}
 	p.history = slices.DeleteFunc(p.history, func(old policySince) bool { return !old.from.Before(from) })
-	p.history = append(p.history[max(len(p.history)+1-policiesRemembered, 0):], policySince{inForce, from})
+	p.history = append(p.history[max(len(p.history)+1-policiesRemembered, 0):],
+		policySince{inForce, stated, p.current.Version, from})
 }
 
 // NoteFetch records that a server has a version of the policy.

@@ -80,7 +80,10 @@ func startSource(ctx context.Context, f *folder.Folder, name string) (*Source, e
 }
 
 func (s *Source) watched() watch.Source {
-	return watch.Source{Name: s.Name, ChangesComplete: s.Name == Sim, Terms: s.termsAt}
+	if s.Name == Sim { // it shares the console's clock, and obeys a change at once
+		return watch.Source{Name: s.Name, ChangesComplete: true, Terms: s.termsAt}
+	}
+	return watch.Source{Name: s.Name, Terms: s.termsAt, NearbyTerms: s.termsNear}
 }
 
 // aligner is a tap that names its players as their server does.

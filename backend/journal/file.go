@@ -102,7 +102,7 @@ func (c *Cutter) sortOut(w *waiting, body []byte, arrived int64) error {
 	}
 	w.bytes += len(batch)
 	for player, event := range packed.Entries(batch) {
-		if event.Step() == reconnect.Synced {
+		if event.Step() == reconnect.Synced && !c.source.SyncsAt(event.At()) && event.Unpack().By != reconnect.ByTap {
 			c.source.NoteSynced(event.At())
 		}
 		if player != "" {

@@ -28,7 +28,6 @@ func ReadDrop(report reconnect.Report) *Drop {
 	report.Timeline = inOrder(report.Timeline)
 	blank := &Session{}
 	d := &Drop{Report: report, History: Read(report.Timeline, Handshake), Old: blank, Last: blank}
-	d.HasSynced = d.HasSynced || report.SendsSynced
 	for i, s := range d.Sessions {
 		switch {
 		case i == 0 && d.droppedFirst(s):
@@ -75,7 +74,7 @@ func (d *Drop) droppedFirst(s *Session) bool {
 	if s.Attempted != nil || s.Refused != nil {
 		return false
 	}
-	return !s.Resume() || s.Loss() != nil || s.Released != nil || len(d.Sessions) > 1
+	return !s.Resume() || s.Loss() != nil || s.Released != nil || len(d.Sessions) > 1 || d.Outcome == reconnect.OutcomeNoDrop
 }
 
 // over reports whether the drop had run its course, so that a new slot is a fresh

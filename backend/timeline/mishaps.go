@@ -113,3 +113,32 @@ func (h *History) TakeoverLoops() (loops [][]*Session) {
 	}
 	return loops
 }
+
+// Lost reports whether a session came to grief. A leave or a match's end is no
+// drop, and nor is a silence that nobody acted on.
+func (s *Session) Lost() bool {
+	end, noticed := Earliest(s.Ended, s.Released), Earliest(s.Detected, s.GaveUp)
+	switch {
+	case noticed != nil && !end.Before(noticed):
+		return true
+	case end == nil:
+		return false
+	case end.Reason == reconnect.Left || end.Reason == reconnect.MatchEnded || end.Reason == reconnect.HostLeft:
+		return false
+	default:
+		return end.Reason != "" || s.Held() != nil || s.Dropped != nil || s.ReleasedWhileOpen()
+	}
+}
+
+// Overlapped reports whether a session was still counted when the next one opened.
+func (s *Session) Overlapped() bool {
+	return s.Listed != nil || s.Outlived() || (s.Ended == nil && s.Released == nil && s.Unlisted == nil)
+}
+
+// SlotEnd is the step after which there was no slot to return to, if there is one.
+func (s *Session) SlotEnd() *Entry {
+	if s.Released == nil && s.Ended.Is(reconnect.Closed) {
+		return s.Ended
+	}
+	return s.Released
+}

@@ -17,7 +17,7 @@ const (
 // unfinished lists the accepted sessions that prove that the restore does not
 // finish: two that ended without it, or one that stayed open, and none got there since.
 func (d *Drop) unfinished() (failed []*Session) {
-	if !d.HasSynced {
+	if !d.HasSynced && !d.SendsSynced {
 		return nil
 	}
 	proved := false
@@ -27,7 +27,10 @@ func (d *Drop) unfinished() (failed []*Session) {
 			failed, proved = nil, false
 		case s.Entrance() != Resumed || s.Refused != nil || s.Opened.Inferred:
 		case d.StayedOpen(s) != nil:
-			failed, proved = append(failed, s), true
+			// Others of the sender's players may run a build that reports more than this one's.
+			if d.HasSynced || s.Restored != nil {
+				failed, proved = append(failed, s), true
+			}
 		case loss != nil && loss.Fault == "" && !s.Ended.Why().GoodCause() && !s.KilledWithPrevious() && !s.ReleasedWhileOpen():
 			failed = append(failed, s)
 		}
@@ -135,4 +138,15 @@ func (d *Drop) Deliveries() (deliveries []Delivery) {
 		deliveries = append(deliveries, Delivery{before, after, sent, surplus})
 	}
 	return deliveries
+}
+
+// Troubled reports whether a return has yet to show that it got going, and there is reason
+// to expect it to: it stalled without playing, or its sender reports synced and it has none.
+func (s *Session) Troubled(sendsSynced bool) bool {
+	if s.Opened == nil || s.Playing != nil {
+		return false
+	}
+	expected := s.Previous != nil && s.Previous.Synced.Is(reconnect.Synced) || sendsSynced && s.Restored != nil
+	stalled := len(s.Stalls) > 0 && !s.Loss().Before(s.Stalls[0])
+	return stalled || expected && s.Synced == nil && s.Entrance() == Resumed && !s.Opened.Inferred
 }

@@ -38,6 +38,7 @@ type Session struct {
 	Dropped     *Entry
 	Detected    *Entry
 	Ended       *Entry // held or closed
+	GaveUp      *Entry
 	Released    *Entry // the slot was given up while this session was its holder
 
 	Listed   *Entry // the first active list that has it beside a newer session
@@ -136,6 +137,8 @@ func (s *Session) note(entry *Entry) {
 		s.Opened = cmp.Or(s.Opened, entry)
 	case reconnect.Playing:
 		s.notePlay(entry)
+	case reconnect.GaveUp:
+		prefer(&s.GaveUp, entry)
 	case reconnect.Stalled:
 		s.Stalls = append(s.Stalls, entry)
 	case reconnect.Restored:

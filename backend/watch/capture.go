@@ -26,8 +26,9 @@ type Capture struct {
 // Draft is a drop as its player's own events show it, before it is stamped and diagnosed.
 type Draft struct {
 	report   reconnect.Report
-	unsynced bool      // the source reports synced, and has not for this drop
-	last     time.Time // of its last step
+	nearby   []reconnect.Terms // others that the server may have been using
+	unsynced bool              // the source reports synced, and has not for this drop
+	last     time.Time         // of its last step
 }
 
 // Draft gives one of the reading's drops, or nil if it has no such drop.
@@ -43,8 +44,12 @@ func (r *Reading) Draft(id string) *Draft {
 }
 
 func (r *Reading) draft(m *match, e *episode) *Draft {
-	synced := slices.ContainsFunc(e.entries, func(entry *timeline.Entry) bool { return entry.Is(reconnect.Synced) })
-	return &Draft{report: r.report(m, e), unsynced: r.syncs && !synced, last: e.last().At}
+	synced := slices.ContainsFunc(e.entries, func(entry *timeline.Entry) bool { return entry.Owner != e.origin && entry.Owner.Synced != nil })
+	draft := &Draft{report: r.report(m, e), unsynced: r.awaitsSynced && !synced, last: e.last().At}
+	if r.source.NearbyTerms != nil {
+		draft.nearby = r.source.NearbyTerms(e.graceFrom(), draft.report.Attributes)
+	}
+	return draft
 }
 
 // Capture stamps and diagnoses the drop.
@@ -52,13 +57,31 @@ func (d *Draft) Capture(stamps Stamps) Capture {
 	report := d.report
 	stamps.fill(&report)
 	capture := Capture{Report: diagnose.Diagnose(report)}
+	// Near a change of policy, a fault counts only if it is one under each of them.
+	for _, report.Policy = range d.nearby {
+		if faults(capture.Report) > 0 {
+			if other := diagnose.Diagnose(report); faults(other) < faults(capture.Report) {
+				capture.Report = other
+			}
+		}
+	}
 	switch {
 	case capture.Outcome == reconnect.OutcomeUnknown:
-		capture.Due = d.last.Add(min(longestWait(report.Policy), lateReturn))
+		capture.Due = d.last.Add(min(longestWait(capture.Policy), lateReturn))
 	case capture.Outcome == reconnect.OutcomeResumed && d.unsynced:
 		capture.Due = d.last.Add(syncWait)
 	}
 	return capture
+}
+
+// faults counts the findings that blame the game.
+func faults(report reconnect.Report) (count int) {
+	for _, finding := range report.Findings {
+		if finding.Class == reconnect.ClassBug || finding.Name == reconnect.FoundUnexplained {
+			count++
+		}
+	}
+	return count
 }
 
 // longestWait is how long a drop may pass in silence before its next event is overdue.

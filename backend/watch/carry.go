@@ -32,6 +32,11 @@ func (r *Reading) Carry() Carry {
 	var carry Carry
 	for _, m := range r.matches {
 		sessions := r.carriedSessions(m)
+		for _, e := range m.episodes {
+			for _, entry := range slices.Concat(e.support, e.entries) {
+				m.records[entry.Index].telling = m.isOpen(e) || m.records[entry.Index].telling
+			}
+		}
 		var older, recent []*record
 		for i, record := range m.records {
 			switch {
@@ -69,7 +74,7 @@ func (r *Reading) cutoff(m *match) time.Time {
 // mayGoOn reports whether an event after this page could still belong to a drop.
 func (r *Reading) mayGoOn(m *match, e *episode) bool {
 	quiet := r.end().Sub(e.last().At)
-	if holder := m.Holder; !e.aside && holder == e.last().Owner && holder.Loss() != nil && slotEnd(holder) == nil {
+	if holder := m.Holder; !e.aside && holder == e.last().Owner && holder.Loss() != nil && holder.SlotEnd() == nil {
 		return quiet < LongestSilence // as far as is known, the slot is still held
 	}
 	terms := e.draft.report.Policy
@@ -77,7 +82,7 @@ func (r *Reading) mayGoOn(m *match, e *episode) bool {
 		terms.Grace = 0 // it starts no timer
 	}
 	timers := min(longestWait(terms), longestTimer)
-	if e.finished() {
+	if e.finished(r.syncs) {
 		return quiet < timers
 	}
 	return quiet < timers+lateReturn
@@ -98,7 +103,7 @@ func (r *Reading) carriedSessions(m *match) map[*timeline.Session]bool {
 		}
 	}
 	if holder := m.Holder; holder != nil && r.end().Sub(m.newest().At) < LongestSilence {
-		end := slotEnd(holder)
+		end := holder.SlotEnd()
 		carried[holder] = carried[holder] || end == nil || r.end().Sub(end.At) < lateReturn
 	}
 	for _, e := range m.episodes {
@@ -138,7 +143,7 @@ func (m *match) context(older []*record) (context []packed.Event) {
 	begun := map[string]bool{}
 	for _, record := range older {
 		left[keyOf(record)]--
-		if begun[record.Session] && left[keyOf(record)] >= fewSteps {
+		if !record.telling && begun[record.Session] && left[keyOf(record)] >= fewSteps {
 			continue
 		}
 		begun[record.Session] = true
@@ -174,7 +179,7 @@ func thin(records []*record) (kept []packed.Event) {
 		}
 		for _, record := range row {
 			key := keyOf(record)
-			if seen[key]++; seen[key] <= fewSteps || seen[key] > total[key]-fewSteps {
+			if seen[key]++; record.telling || seen[key] <= fewSteps || seen[key] > total[key]-fewSteps {
 				kept = append(kept, record.sent)
 			}
 		}

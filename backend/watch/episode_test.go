@@ -54,7 +54,7 @@ func TestWhereTheMinutesFallChangesNoReport(t *testing.T) {
 			}
 			events, whole := watchtest.Events(t, "ana", script), source
 			for i := range events {
-				if events[i].At = events[i].At.Add(shift); events[i].Step == reconnect.Synced {
+				if events[i].At = events[i].At.Add(shift); events[i].Step == reconnect.Synced && events[i].By != reconnect.ByTap {
 					whole.NoteSynced(events[i].At)
 				}
 			}
@@ -131,7 +131,7 @@ func TestAFloodOfChangesMakesNoFalseFinding(t *testing.T) {
 }
 
 func TestOnlyADropWithNoOutcomeYetIsWaitedFor(t *testing.T) {
-	const syncs = watchtest.Joined + "0 synced s1; 60 held s1;"
+	const syncs = watchtest.Joined + "0 synced lobby match=lobby; 60 held s1;"
 	for script, want := range map[string]time.Time{
 		watchtest.Cut:                          timelinetest.At(103),
 		watchtest.Cut + "62 accepted s2":       {},

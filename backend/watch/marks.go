@@ -122,7 +122,7 @@ func (m *match) stay(s *timeline.Session) Stay {
 	stay := Stay{Match: m.id, Node: nodeOf(s), Since: InstantOf(cmp.Or(s.Opened, s.First).At), Joined: s.Opened.Is(reconnect.Joined)}
 	// Rounded, so that ordinary play seldom changes it.
 	stay.Until = InstantOf(m.newest().At.Truncate(time.Hour).Add(LongestSilence))
-	if end := slotEnd(s); end != nil {
+	if end := s.SlotEnd(); end != nil {
 		stay.Until = InstantOf(end.At)
 	}
 	if s.Next != nil {

@@ -66,12 +66,20 @@ func noteBirths(births map[string]birth, events []*record) {
 	}
 }
 
+// The steps of a session's life, in their order.
+var (
+	gaining = []reconnect.Step{
+		reconnect.Attempted, reconnect.Joined, reconnect.Accepted, reconnect.Returned, reconnect.Refused,
+		reconnect.Restored, reconnect.Synced, reconnect.TokenIssued, reconnect.Stalled, reconnect.Playing, reconnect.Failed,
+	}
+	losing = []reconnect.Step{
+		reconnect.Suspended, reconnect.Dropped, reconnect.Woke, reconnect.Detected, reconnect.Held,
+		reconnect.Changed, reconnect.Closed, reconnect.GaveUp, reconnect.Released,
+	}
+)
+
 func lifeStage(e *record) int {
-	losing := []reconnect.Step{reconnect.Dropped, reconnect.Detected, reconnect.Held, reconnect.Changed, reconnect.Closed, reconnect.Released}
-	stage := slices.Index([]reconnect.Step{
-		reconnect.Attempted, reconnect.Joined, reconnect.Accepted, reconnect.Refused,
-		reconnect.Restored, reconnect.Synced, reconnect.TokenIssued,
-	}, e.Step)
+	stage := slices.Index(gaining, e.Step)
 	switch {
 	case stage >= 0:
 		return stage

@@ -163,7 +163,7 @@ func (v *viewer) session(s *timeline.Session) reconnect.Session {
 		Token: timeline.Granted(v.LastGrant(s, time.Time{})),
 	}
 	dead := s.Detected != nil || s.Next != nil || v.silent(s)
-	if dead || lost(s) {
+	if dead || s.Lost() {
 		view.DroppedAt = cmp.Or(s.Dropped, s.Detected).Time()
 	}
 	if held := s.Held(); held != nil {

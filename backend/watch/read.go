@@ -21,6 +21,9 @@ type Source struct {
 	// Terms gives those that applied to a player at a time. Nil means that none were stated.
 	Terms func(at time.Time, player reconnect.Attributes) reconnect.Terms
 
+	// NearbyTerms gives any others that the server may have been using then. It may be nil.
+	NearbyTerms func(at time.Time, player reconnect.Attributes) []reconnect.Terms
+
 	// SyncsSince is from when the source reports synced, or zero if it never has. NoteSynced sets it.
 	SyncsSince time.Time
 }
@@ -30,15 +33,21 @@ func Always(terms reconnect.Terms) func(time.Time, reconnect.Attributes) reconne
 	return func(time.Time, reconnect.Attributes) reconnect.Terms { return terms }
 }
 
-// NoteSynced records that the source sent a synced of some time. Older drops
-// stay as they were, since the game may have begun to report it only then.
+// NoteSynced records that the source sent a synced of some time. Older drops stay as they were, since
+// the game may have begun to report it only then. A tap's does not count: it speaks for a few players only.
 func (s *Source) NoteSynced(at time.Time) {
-	// Rounded, so that a backlog sent newest first seldom moves it.
-	since := at.Add(-lateReturn).Truncate(time.Hour)
-	if s.SyncsSince.IsZero() || since.Before(s.SyncsSince) {
-		s.SyncsSince = since
+	if !s.SyncsAt(at) {
+		s.SyncsSince = syncsSince(at)
 	}
 }
+
+// SyncsAt reports whether a synced of some time would tell nothing new of the source.
+func (s *Source) SyncsAt(at time.Time) bool {
+	return !s.SyncsSince.IsZero() && !syncsSince(at).Before(s.SyncsSince)
+}
+
+// syncsSince is rounded, so that a backlog sent newest first seldom moves it.
+func syncsSince(synced time.Time) time.Time { return synced.Add(-lateReturn).Truncate(time.Hour) }
 
 func (s Source) terms(at time.Time, player reconnect.Attributes) reconnect.Terms {
 	if s.Terms == nil {
@@ -49,10 +58,11 @@ func (s Source) terms(at time.Time, player reconnect.Attributes) reconnect.Terms
 
 // Reading is what one page says.
 type Reading struct {
-	source  Source
-	page    Page
-	syncs   bool // the source reports synced
-	matches []*match
+	source       Source
+	page         Page
+	syncs        bool // the source reports synced
+	awaitsSynced bool // the source does, or a tap watches this player
+	matches      []*match
 }
 
 // match is the part of a reading that is in one match.
@@ -68,6 +78,7 @@ type match struct {
 type record struct {
 	reconnect.Event
 	sent    packed.Event
+	telling bool // a drop that may still go on needs it
 	context bool // carried only to say who held the slot
 }
 
@@ -75,11 +86,12 @@ type record struct {
 func (s Source) Read(page Page) *Reading {
 	r := &Reading{source: s, page: page}
 	r.syncs = !s.SyncsSince.IsZero() && !page.Minute.Start().Before(s.SyncsSince)
+	records := unpack(page)
 	handshake := bareHandshake
-	if r.syncs {
+	r.awaitsSynced = r.syncs || slices.ContainsFunc(records, func(r *record) bool { return r.By == reconnect.ByTap })
+	if r.awaitsSynced {
 		handshake = timeline.Handshake
 	}
-	records := unpack(page)
 	settleTies(records)
 	for _, inMatch := range byMatch(reconcile(records)) {
 		events := make([]reconnect.Event, len(inMatch))
@@ -87,8 +99,9 @@ func (s Source) Read(page Page) *Reading {
 			events[i] = record.Event
 		}
 		m := &match{History: timeline.Read(events, handshake), id: events[0].Match, records: inMatch}
-		m.episodes = cut(m.History, m.isContext)
+		m.episodes = cut(m.History, r.syncs, m.isContext)
 		for _, e := range m.episodes {
+			e.support = m.support(e)
 			e.draft = r.draft(m, e)
 		}
 		m.cutoff = r.cutoff(m)

@@ -3,6 +3,7 @@ package watch
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
@@ -18,46 +19,82 @@ func (r *Reading) report(m *match, e *episode) reconnect.Report {
 		Attributes:      m.attributes(e.first(), e.last()),
 		ChangesComplete: r.source.ChangesComplete,
 	}
+	// It is said only where it matters, to keep it out of every healthy report.
+	report.SendsSynced = r.syncs && slices.ContainsFunc(e.entries, func(entry *timeline.Entry) bool {
+		return entry.Is(reconnect.Accepted) && entry.Owner.Synced == nil
+	})
 	if e.foreign {
 		report.Outcome = reconnect.OutcomeNoDrop
 	}
-	earlier := background(m.History, e.origin, e.entries)
-	report.Timeline = make([]reconnect.Event, 0, len(earlier)+len(e.entries))
-	for _, entry := range earlier {
-		report.Timeline = append(report.Timeline, bare(entry))
-	}
-	graceFrom := e.first().At // a server reads its grace period as it begins one
-	for _, entry := range e.entries {
-		report.Timeline = append(report.Timeline, *entry.Event)
-		report.Timeline[len(report.Timeline)-1].Match = ""
-		if entry.Is(reconnect.Held) {
-			graceFrom = entry.At
+	report.Timeline = make([]reconnect.Event, 0, len(e.support)+len(e.entries))
+	steps := slices.Concat(e.support, e.entries)
+	slices.SortFunc(steps, byIndex)
+	for _, entry := range steps {
+		event := *entry.Event
+		if event.Match = ""; entry.Before(e.first()) {
+			event = bare(entry)
 		}
+		report.Timeline = append(report.Timeline, event)
 	}
-	report.Policy = r.source.terms(graceFrom, report.Attributes)
+	report.Policy = r.source.terms(e.graceFrom(), report.Attributes)
 	return report
 }
 
-// background is what a report needs from before its first entry: how the origin
-// opened, and the tokens it held.
-func background(h *timeline.History, origin *timeline.Session, entries []*timeline.Entry) []*timeline.Entry {
-	if origin == nil {
-		return nil
-	}
-	wanted := []*timeline.Entry{origin.Opened, h.LastGrant(origin, entries[0].At)}
-	for _, entry := range entries {
-		if grant := h.GrantOf(entry.Token); entry.Is(reconnect.Attempted) && grant != nil && grant.Owner == origin {
-			wanted = append(wanted, grant)
+// graceFrom is when the server last read its grace period, which it does as it begins one.
+func (e *episode) graceFrom() time.Time {
+	for _, entry := range slices.Backward(e.entries) {
+		if entry.Is(reconnect.Held) {
+			return entry.At
 		}
 	}
-	wanted = slices.DeleteFunc(wanted, func(entry *timeline.Entry) bool { return !entry.Before(entries[0]) })
-	slices.SortFunc(wanted, func(a, b *timeline.Entry) int { return a.Index - b.Index })
-	return slices.Compact(wanted)
+	return e.first().At
+}
+
+func byIndex(a, b *timeline.Entry) int { return a.Index - b.Index }
+
+// support is what a report needs besides the drop's own steps: how the origin opened and
+// last stood, the tokens it held, what became of each return, and when the app slept.
+func (m *match) support(e *episode) []*timeline.Entry {
+	var wanted []*timeline.Entry
+	if origin := e.origin; origin != nil {
+		wanted = append(wanted, origin.Opened, m.LastGrant(origin, e.first().At))
+		for _, entry := range e.entries {
+			if grant := m.GrantOf(entry.Token); entry.Is(reconnect.Attempted) && grant != nil && grant.Owner == origin {
+				wanted = append(wanted, grant)
+			}
+		}
+		wanted = slices.DeleteFunc(wanted, func(entry *timeline.Entry) bool { return !entry.Before(e.first()) })
+		if !e.aside {
+			wanted = append(wanted, origin.LastWords()...)
+		}
+	}
+	for _, entry := range e.entries {
+		if entry == entry.Owner.Opened {
+			wanted = append(wanted, m.FirstWords(entry.Owner)...)
+		}
+		if play := m.PlayedOn(entry); play != nil {
+			wanted = append(wanted, play)
+		}
+	}
+	last := slices.MaxFunc(append(wanted, e.last()), byIndex)
+	wanted = append(wanted, m.Sleeps(e.first(), last)...)
+	slices.SortFunc(wanted, byIndex)
+	return slices.DeleteFunc(slices.Compact(wanted), func(entry *timeline.Entry) bool {
+		_, own := slices.BinarySearchFunc(e.entries, entry, byIndex)
+		return own
+	})
 }
 
 // bare is an earlier step without what it said of an earlier drop.
 func bare(entry *timeline.Entry) reconnect.Event {
-	return reconnect.Event{At: entry.At, Step: entry.Step, Session: entry.Session, Token: entry.Token, By: entry.By}
+	event := reconnect.Event{
+		At: entry.At, Step: entry.Step, Session: entry.Session, Token: entry.Token, By: entry.By,
+		Slot: entry.Slot, Node: entry.Node, Seq: entry.Seq, Count: entry.Count,
+	}
+	if entry.Is(reconnect.Playing) {
+		event.State, event.Tick = entry.State, entry.Tick
+	}
+	return event
 }
 
 // attributes are the player's as of one step. The steps from there to another

@@ -66,7 +66,7 @@ func (s *Stream) Add(events ...reconnect.Event) {
 		if event.Player == "" {
 			continue
 		}
-		if event.Step == reconnect.Synced {
+		if event.Step == reconnect.Synced && event.By != reconnect.ByTap {
 			s.source.NoteSynced(event.At)
 		}
 		page := s.pageFor(event.Player, MinuteOf(event.At))

@@ -67,7 +67,7 @@ func pairSessions(events []*record, outsider func(*record) bool) map[string]stri
 			twin := nearest(events, i, func(j int) bool { return !taken[j] && alike(events[j].Step) && timeline.FromServer(&events[j].Event) })
 			if twin >= 0 {
 				names[e.Session], taken[twin] = events[twin].Session, true
-			} else if e.Step != reconnect.Joined {
+			} else if !mayBeNewAddress(e.Step) {
 				names[e.Session] = e.Session
 			}
 		}
@@ -93,9 +93,12 @@ func rename(e *record, names map[string]string, current string, ended bool) bool
 	own := e.Session
 	name, paired := names[own]
 	switch {
-	case !paired && (current == "" || (ended && e.Step == reconnect.Joined)):
+	case current != "" && aboutThePlayer(e.Step):
+		e.Session, e.Match = "", "" // a client may keep one name for itself across sessions
+		return true
+	case !paired && (current == "" || (ended && mayBeNewAddress(e.Step))):
 		name = own
-	case !paired && e.Step == reconnect.Joined:
+	case !paired && mayBeNewAddress(e.Step):
 		return false // a new address, on a session that the server carried on with
 	case !paired || (e.Step == reconnect.Dropped && current != ""):
 		name = current // one UDP address can outlast many sessions
@@ -106,5 +109,18 @@ func rename(e *record, names map[string]string, current string, ended bool) bool
 }
 
 func admits(step reconnect.Step) bool {
-	return step == reconnect.Joined || step == reconnect.Accepted
+	return step == reconnect.Joined || step == reconnect.Accepted || step == reconnect.Returned
+}
+
+func mayBeNewAddress(step reconnect.Step) bool {
+	return step == reconnect.Joined || step == reconnect.Returned
+}
+
+func aboutThePlayer(step reconnect.Step) bool {
+	switch step {
+	case reconnect.Playing, reconnect.Stalled, reconnect.Failed, reconnect.Suspended, reconnect.Woke, reconnect.GaveUp:
+		return true
+	default:
+		return false
+	}
 }

@@ -58,6 +58,33 @@ func Stories() []Story {
 		{"a join hours after the server died", Joined + "14400 joined s2", ""},
 		{"a ghost after hours of play", Joined + "14400 joined s2; 14430 closed s1 timeout", "started_over: duplicate_session no_recovery"},
 		{"an event from the future", Cut + Resume + "3600 token_issued s3; 200 held s2; 202 accepted s3; 202 synced s3", "resumed: | resumed:"},
+		{"play alone", Joined + "1 playing s1 slot=a; 2 stalled s1; 9 suspended -; 20 woke -; 21 playing s1 slot=b", ""},
+		{"play that is stamped before its join", "0 playing - by=client; 0.2 joined s1; 9 closed s1 left", ""},
+		{"the host quits", Joined + "60 dropped s1; 60 closed s1 host_left", ""},
+		{"back, for all a log can tell", "0 returned s1; 60 closed s1 timeout; 65 returned s2", "returned:"},
+		{"back in the same slot", "0 returned s1;" + Play(1, 59, "- by=client slot=a") + "60 closed s1 timeout; 65 returned s2;" + Play(66, 150, "- by=client slot=a"), "resumed:"},
+		{"back in a new slot", "0 returned s1;" + Play(1, 59, "- by=client slot=a") + "60 closed s1 timeout; 65 returned s2;" + Play(66, 150, "- by=client slot=b"), "started_over: no_recovery"},
+		{"back, by the client's play alone", Play(1, 59, "- by=client slot=a") + "60 detected - by=client;" + Play(61, 150, "- by=client slot=a"), "resumed:"},
+		{"the wrong slot", Cut + Play(1, 59, "s1 slot=a") + Resume + Play(63, 150, "s2 slot=b"), "resumed: wrong_slot"},
+		{"a seat changed in play", Cut + Play(1, 30, "s1 slot=a") + Play(31, 59, "s1 slot=b") + Resume + Play(63, 80, "s2 slot=b") + Play(81, 150, "s2 slot=c"), "resumed:"},
+		{"a message lost", Cut + Play(1, 59, "s1 seq=5 count=5") + Resume + Play(63, 70, "s2 seq=5 count=5") + Play(71, 150, "s2 seq=9 count=8"), "resumed: messages_lost"},
+		{"a message late", Cut + Play(1, 59, "s1 seq=5 count=5") + Resume + Play(63, 70, "s2 seq=9 count=8") + Play(71, 150, "s2 seq=9 count=9"), "resumed:"},
+		{"frozen", Cut + Resume + "68 stalled s2 by=client; 300 closed s2 left", "stuck: frozen_after_resume"},
+		{"a stall that passes", Cut + Resume + "68 stalled s2 by=client;" + Play(69, 150, "s2"), "resumed:"},
+		{"a stall on a link that has died again", Cut + Resume + "63 dropped s2; 68 stalled s2 by=client; 71 held s2 timeout; 72 accepted s3; 72 synced s3", "resumed: | resumed:"},
+		{"an assertion after a resume", Cut + Resume + "70 failed s2 what=a; 70.1 failed s2 what=a; 71 failed s2 what=b", "resumed: game_assertion game_assertion"},
+		{"an assertion in play", Cut + Resume + "400 failed s2 what=a; 400 failed s2 what=b; 401 failed s2 what=a", "resumed: | no_drop: game_assertion game_assertion"},
+		{"a client that gives up", Cut + "61 gave_up - by=client; 90 released s1 grace_expired; 200 refused s2 grace_expired", "refused: gave_up_early"},
+		{"an app asleep", Joined + "59 suspended - by=client; 60 dropped s1; 80 woke - by=client; 80 detected s1; 81 closed s1 replaced; 81 accepted s2", "resumed:"},
+		{"a restore that hangs", Cut + "1 synced s1; 62 accepted s2; 200 closed s2 left", "stuck: restore_unfinished"},
+		{"a restore that keeps failing", Cut + "1 synced s1; 62 accepted s2; 77 held s2 timeout; 80 accepted s3; 95 held s3 timeout; 125 released - grace_expired", "stuck: restore_unfinished"},
+		{"held while connected, and then a leave", Joined + "20 accepted s2; 25 held s1 connection_lost; 55 released - grace_expired; 63 closed s2 left", "resumed: held_while_connected duplicate_session slot_released_early"},
+		{"held while connected, and a leave much later", Joined + "20 accepted s2; 25 held s1 connection_lost; 55 released - grace_expired; 900 closed s2 left", "resumed: held_while_connected duplicate_session slot_released_early"},
+		{"a node that is behind", "0 joined s1 node=a; 59 accepted s2 node=b; 59.1 synced s2 node=b; 60 held s1 connection_lost node=a", "resumed:"},
+		{"a second device kept out of a game in play", Joined + Play(1, 150, "s1") + "30.5 refused x already_connected", "no_drop:"},
+		{"three takeovers", Takeovers(3, 5), "resumed: | resumed: | resumed:"},
+		{"takeovers too far apart", Takeovers(4, 21), "resumed: | resumed: | resumed: | resumed:"},
+		{"a loop of takeovers", Takeovers(10, 15), "stuck: takeover_loop"},
 		{"a kick", Joined + "60 closed s1 kicked; 60 released s1 kicked", "ended: removed_by_logic"},
 		{"a forger", Joined + "30 attempted x token=z; 30 refused x bad_signature", "no_drop: token_rejected"},
 		{"a forger during the gap", Cut + "61 attempted x token=z; 61 refused x bad_signature;" + Resume, "resumed: | no_drop: token_rejected"},
@@ -78,6 +105,25 @@ func Stories() []Story {
 		{"a refusal that only the tap sees", tapped + "90.02 released s1 grace_expired; 95 attempted t2 by=tap token=a; 95.01 refused t2 by=tap grace_expired", "refused: grace_expired"},
 		{"a new UDP address on the same session", Joined + "0.01 joined t1 by=tap; 60 joined t2 by=tap; 200 closed s1 left", ""},
 	}
+}
+
+// Play is the script of a playing every few seconds, with the given session and fields.
+func Play(from, to int, fields string) string {
+	var script strings.Builder
+	for second := from; second <= to; second += 7 {
+		fmt.Fprintf(&script, "%d playing %s;", second, fields)
+	}
+	return script.String()
+}
+
+// Takeovers is the script of two devices that push each other out every so many seconds.
+func Takeovers(count, every int) string {
+	var script strings.Builder
+	script.WriteString("0 joined s0;")
+	for i := range count {
+		fmt.Fprintf(&script, "%[1]d closed s%[2]d replaced; %[1]d accepted s%[3]d; %[1]d.1 synced s%[3]d;", every*(i+1), i, i+1)
+	}
+	return script.String()
 }
 
 // Marathon is the script of a player who drops and resumes every so many seconds.
