@@ -33,7 +33,12 @@ type rig struct {
 
 func newRig(tb testing.TB) *rig {
 	tb.Helper()
-	r := &rig{tb: tb, dir: tb.TempDir(), limits: journal.DefaultLimits, now: time.Now()}
+	return newRigIn(tb, tb.TempDir())
+}
+
+func newRigIn(tb testing.TB, dir string) *rig {
+	tb.Helper()
+	r := &rig{tb: tb, dir: dir, limits: journal.DefaultLimits, now: time.Now()}
 	r.restart()
 	tb.Cleanup(func() { require.NoError(tb, r.Close()) })
 	r.use("eu")

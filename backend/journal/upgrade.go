@@ -96,7 +96,7 @@ func convertCheckpoint(tx *store.Tx, codec codec, source string) error {
 func readCheckpoint(codec codec, body []byte) (head checkpoint, tracks []checkpointTrack, err error) {
 	state, damage := codec.decompress(body)
 	if damage != nil {
-		return head, nil, damage
+		return head, nil, errDamaged
 	}
 	decoder := gob.NewDecoder(strings.NewReader(state))
 	for err = decoder.Decode(&head); err == nil && len(tracks) < head.Tracks; {
