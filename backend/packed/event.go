@@ -161,8 +161,14 @@ func (r Event) find(tags ...byte) (value string, found bool) {
 }
 
 // Unpack gives the event back. Its strings share r's memory.
-func (r Event) Unpack() reconnect.Event {
-	e := reconnect.Event{At: r.At(), Step: r.Step()}
+func (r Event) Unpack() (e reconnect.Event) {
+	r.UnpackInto(&e)
+	return e
+}
+
+// UnpackInto is Unpack into a zero event, which spares a copy.
+func (r Event) UnpackInto(e *reconnect.Event) {
+	e.At, e.Step = r.At(), r.Step()
 	for rest := string(r[headerSize:]); rest != ""; {
 		tag, value, after := cutField(rest)
 		if tag == tagAttributeName { // they come last
@@ -215,7 +221,6 @@ func (r Event) Unpack() reconnect.Event {
 			e.Count = new(int64(readUint(value)))
 		}
 	}
-	return e
 }
 
 func unpackAttributes(fields string) reconnect.Attributes {

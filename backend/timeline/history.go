@@ -33,33 +33,20 @@ type History struct {
 	nobody    *Session // owns the client's steps from before any session
 	handshake time.Duration
 	latest    map[string]*Session // by ID
-	spare     []*Session          // of an earlier reading
 }
 
 // Read sorts events, which must be in order, into sessions. A resume that is
 // lost within handshake of its acceptance, unsynced, counts as cut short.
 func Read(events []reconnect.Event, handshake time.Duration) *History {
-	h := &History{}
-	h.Reread(events, handshake)
-	return h
+	return ReadEach(len(events), func(i int) *reconnect.Event { return &events[i] }, handshake)
 }
 
-// Reread is Read in the memory of an earlier History, whose entries and sessions it overwrites.
-func (h *History) Reread(events []reconnect.Event, handshake time.Duration) {
-	const fewSessions = 8 // clearing a larger map would cost more than a new one
-	if h.latest == nil || len(h.Sessions) > fewSessions {
-		h.latest = map[string]*Session{}
-	} else {
-		clear(h.latest)
-	}
-	*h = History{
-		Entries: slices.Grow(h.Entries[:0], len(events))[:len(events)], Grants: slices.Grow(h.Grants[:0], len(events)),
-		spare: append(h.spare, h.Sessions...), Sessions: h.Sessions[:0],
-		handshake: handshake, latest: h.latest,
-	}
-	for i := range events {
+// ReadEach is Read for events that are not in one slice.
+func ReadEach(count int, event func(int) *reconnect.Event, handshake time.Duration) *History {
+	h := &History{Entries: make([]Entry, count), handshake: handshake, latest: map[string]*Session{}}
+	for i := range count {
 		entry := &h.Entries[i]
-		*entry = Entry{Event: &events[i], Index: i}
+		*entry = Entry{Event: event(i), Index: i}
 		entry.Owner = h.owner(entry)
 		h.apply(entry)
 	}
@@ -68,16 +55,7 @@ func (h *History) Reread(events []reconnect.Event, handshake time.Duration) {
 			h.reconsider(s)
 		}
 	}
-}
-
-func (h *History) newSession(id string, first *Entry) (s *Session) {
-	if last := len(h.spare) - 1; last >= 0 {
-		s, h.spare = h.spare[last], h.spare[:last]
-	} else {
-		s = new(Session)
-	}
-	*s = Session{ID: id, First: first}
-	return s
+	return h
 }
 
 // CutShort reports whether a resume was accepted and then lost, or tried again,

@@ -185,7 +185,7 @@ func (h *History) unannounced(entry *Entry) *Session {
 }
 
 func (h *History) add(entry *Entry) *Session {
-	s := h.newSession(entry.Session, entry)
+	s := &Session{ID: entry.Session, First: entry}
 	s.Previous = h.Holder
 	h.Sessions = append(h.Sessions, s)
 	h.latest[s.ID] = s
@@ -194,7 +194,7 @@ func (h *History) add(entry *Entry) *Session {
 
 // prepend adds the session that the oldest known ones set out to replace.
 func (h *History) prepend(id string, entry *Entry) *Session {
-	old := h.newSession(id, entry)
+	old := &Session{ID: id, First: entry}
 	for _, s := range h.Sessions {
 		s.Previous = old
 		if s.Opened != nil {

@@ -162,7 +162,7 @@ func (m *match) context(older []*record) (context []packed.Event) {
 }
 
 // thin leaves out the middle of each long row of ordinary play. A drop is judged
-// by the play just before and just after its steps.
+// by the last tokens, and by the play just before and just after its steps.
 func thin(records []*record) (kept []packed.Event) {
 	ordinary := func(r *record) bool {
 		return (r.Step == reconnect.Playing || r.Step == reconnect.TokenIssued) && len(r.Attributes) == 0
@@ -179,7 +179,8 @@ func thin(records []*record) (kept []packed.Event) {
 		}
 		for _, record := range row {
 			key := keyOf(record)
-			if seen[key]++; record.telling || seen[key] <= fewSteps || seen[key] > total[key]-fewSteps {
+			seen[key]++
+			if first := seen[key] <= fewSteps && record.Step == reconnect.Playing; first || record.telling || seen[key] > total[key]-fewSteps {
 				kept = append(kept, record.sent)
 			}
 		}

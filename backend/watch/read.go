@@ -94,11 +94,8 @@ func (s Source) Read(page Page) *Reading {
 	}
 	settleTies(records)
 	for _, inMatch := range byMatch(reconcile(records)) {
-		events := make([]reconnect.Event, len(inMatch))
-		for i, record := range inMatch {
-			events[i] = record.Event
-		}
-		m := &match{History: timeline.Read(events, handshake), id: events[0].Match, records: inMatch}
+		history := timeline.ReadEach(len(inMatch), func(i int) *reconnect.Event { return &inMatch[i].Event }, handshake)
+		m := &match{History: history, id: inMatch[0].Match, records: inMatch}
 		m.episodes = cut(m.History, r.syncs, m.isContext)
 		for _, e := range m.episodes {
 			e.support = m.support(e)
@@ -111,11 +108,15 @@ func (s Source) Read(page Page) *Reading {
 }
 
 func unpack(page Page) []*record {
-	all := slices.Concat(page.Carried.Context, page.Carried.Events, page.Events)
-	storage, records := make([]record, len(all)), make([]*record, len(all))
-	for i, event := range all {
-		storage[i] = record{Event: event.Unpack(), sent: event, context: i < len(page.Carried.Context)}
-		records[i] = &storage[i]
+	count := len(page.Carried.Context) + len(page.Carried.Events) + len(page.Events)
+	storage, records := make([]record, count), make([]*record, 0, count)
+	for list, events := range [...][]packed.Event{page.Carried.Context, page.Carried.Events, page.Events} {
+		for _, event := range events {
+			r := &storage[len(records)]
+			r.sent, r.context = event, list == 0
+			event.UnpackInto(&r.Event)
+			records = append(records, r)
+		}
 	}
 	slices.SortStableFunc(records, func(a, b *record) int { return inOrder(a.sent, b.sent) })
 	return records
