@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"unicode/utf16"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -204,4 +205,50 @@ func TestAFillingQuotaRaisesOneAlertBeforeItIsFull(t *testing.T) {
 	require.Equal(t, []tune.Rule{tune.QuotaFilling}, rulesOf(raised))
 	assert.Contains(t, raised[0].Text, "86% of their 1 MiB")
 	assert.Len(t, checked(t, data, now.Add(time.Minute)), 1)
+
+	_, err = data.Settings.UpdateSource(t.Context(), "eu", func(s *settings.SourceSettings) { s.FiledQuota = 2 })
+	require.NoError(t, err)
+	assert.False(t, checked(t, data, now.Add(2*time.Minute))[0].Open())
+}
+
+func TestAMessageStaysWithinThePublishedLimits(t *testing.T) {
+	for _, letter := range []string{"&", "_", "@", "😡"} {
+		long := strings.Repeat(letter, 5000)
+		alert := activity.Alert{Source: strings.Repeat("_", 64), Text: long, Present: long}
+		for _, alert.EndedAt = range []time.Time{{}, time.Now()} {
+			length := func(format, field string) int {
+				return len(utf16.Encode([]rune(payload(format, alert).(map[string]any)[field].(string))))
+			}
+			assert.LessOrEqual(t, length("slack", "text"), 4000, letter)
+			assert.LessOrEqual(t, length("discord", "content"), 2000, letter)
+		}
+	}
+}
+
+func TestRetriesFollowACorrectedAddressAndAFailureCanBeResent(t *testing.T) {
+	data, ctx := openFolder(t), t.Context()
+	setHook := func(url string) {
+		require.NoError(t, data.Settings.SetWebhook(ctx, settings.Webhook{URL: url, Format: "json"}))
+	}
+	wrong, _ := channel(t, http.StatusServiceUnavailable)
+	right, received := channel(t, http.StatusNotFound, http.StatusOK)
+	file(t, data, "My sword is gone")
+	id := checked(t, data, time.Now())[0].ID
+	require.ErrorContains(t, Resend(ctx, data, id), "no webhook takes the alerts of eu")
+
+	setHook(wrong.URL)
+	done := make(chan error)
+	go func() { done <- deliver(ctx, data, newClient(1, time.Hour)) }()
+	require.Eventually(t, func() bool {
+		all, _ := data.Activity.Alerts(ctx)
+		return all[0].Delivery == activity.DeliveryPending && strings.Contains(all[0].Failure, "503")
+	}, time.Minute, time.Millisecond)
+	setHook(right.URL)
+	require.NoError(t, <-done)
+	assert.Equal(t, activity.DeliveryFailed, checked(t, data, time.Now())[0].Delivery)
+
+	require.NoError(t, Resend(ctx, data, id))
+	require.NoError(t, deliver(ctx, data, newClient(0, 0)))
+	assert.Equal(t, activity.DeliveryDone, checked(t, data, time.Now())[0].Delivery)
+	assert.Len(t, received(), 2)
 }

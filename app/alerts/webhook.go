@@ -1,6 +1,7 @@
 package alerts
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,8 +22,17 @@ import (
 // nothing in it is left able to mention anyone or to dress up a link.
 func payload(format string, alert activity.Alert) any {
 	const zeroWidthSpace = "\u200b"
-	text := strings.ReplaceAll(alert.Text, "@", "@"+zeroWidthSpace)
-	line := fmt.Sprintf("Rejoin, %s: %.800s", alert.Source, text)
+	text := alert.Text
+	if !alert.Open() {
+		lasted := reconnect.MillisOf(alert.EndedAt.Sub(alert.RaisedAt).Round(time.Second))
+		text = fmt.Sprintf("Ended after %s. %s", lasted, cmp.Or(alert.Present, alert.Text))
+		if alert.Present != "" {
+			text += " At its start: " + alert.Text
+		}
+	}
+	text = strings.ReplaceAll(text, "@", "@"+zeroWidthSpace)
+	// Escaped, this stays within Slack's 4,000 characters and Discord's 2,000.
+	line := fmt.Sprintf("Rejoin, %s: %.700s", alert.Source, text)
 	switch format {
 	case "slack":
 		escaped := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(line)
@@ -38,10 +48,14 @@ func payload(format string, alert activity.Alert) any {
 			"flags":   suppressEmbeds, "allowed_mentions": map[string]any{"parse": []string{}},
 		}
 	default:
-		return map[string]any{
+		body := map[string]any{
 			"id": alert.ID, "source": alert.Source, "rule": alert.Rule, "issue": alert.Issue,
-			"message": text, "raised_at": alert.RaisedAt,
+			"message": text, "raised_at": alert.RaisedAt, "state": "open",
 		}
+		if !alert.Open() {
+			body["state"], body["ended_at"] = "ended", alert.EndedAt
+		}
+		return body
 	}
 }
 
@@ -74,10 +88,16 @@ func post(ctx context.Context, client *retryablehttp.Client, hook settings.Webho
 	}
 	request.Header.Set("Content-Type", "application/json")
 	response, err := client.Do(request)
-	if response == nil {
-		return unreachableError{err}
+	if response != nil {
+		defer response.Body.Close()
 	}
-	defer response.Body.Close()
+	return failureOf(response, err)
+}
+
+func failureOf(response *http.Response, cause error) error {
+	if response == nil {
+		return unreachableError{cause}
+	}
 	if response.StatusCode/100 != 2 {
 		return fmt.Errorf("the webhook answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}

@@ -60,7 +60,7 @@ func (a *API) measure(ctx context.Context, now time.Time) (*gauges, error) {
 	}
 	open := map[string]float64{}
 	for _, alert := range alerts {
-		if !alert.Dismissed {
+		if alert.Open() && !alert.Dismissed {
 			open[alert.Source]++
 		}
 	}

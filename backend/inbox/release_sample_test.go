@@ -12,6 +12,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/journal"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/backend/tune"
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
@@ -54,7 +55,7 @@ func (f fixture) writeSample() {
 	must(nil, f.data.Settings.SaveTap(ctx, settings.Tap{Source: "eu", TapSettings: settings.TapSettings{Upstream: "ws://127.0.0.1:2567", Protocol: "colyseus", Grace: 20_000}}))
 	must(nil, f.data.Settings.NameDevice(ctx, "eu", settings.Device{Address: "192.0.2.7", Name: "Mia's phone"}))
 	must(nil, f.data.Settings.SetWebhook(ctx, settings.Webhook{URL: "https://chat.example/hook", Format: "slack", Sources: []string{"eu"}}))
-	must(nil, f.data.Activity.Raise(ctx, []activity.Alert{{Source: "eu", Rule: "new_issue", Issue: issue, Text: "A new issue"}}, noon()))
+	must(nil, f.data.Activity.Raise(ctx, []activity.Alarm{{Source: "eu", Issue: issue, Alarm: tune.Alarm{Rule: tune.NewIssue, Text: "A new issue"}}}, noon()))
 	id, err := f.data.Settings.SaveCase(ctx, settings.Case{YAML: "steps: [{at: 5s, player: ana, fault: cut}]", Author: "mia"})
 	must(nil, err)
 	must(nil, f.data.Settings.RecordCaseResults(ctx, []settings.CaseResult{{CaseID: id, Failures: []string{"ana was refused"}, RanAt: noon()}}))

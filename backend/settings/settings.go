@@ -12,6 +12,8 @@ import (
 type Settings struct {
 	db      *store.Store
 	sources sync.Map // name to SourceSettings, which every arriving report needs
+
+	webhookUsers sync.Map // context to its CancelFunc, for UntilWebhookChanges
 }
 
 // New gives the settings in a database.

@@ -1,8 +1,11 @@
 package settings
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"slices"
 
@@ -22,19 +25,26 @@ func (w Webhook) Wants(source string) bool {
 	return w.URL != "" && (len(w.Sources) == 0 || slices.Contains(w.Sources, source))
 }
 
-// Webhook returns the webhook, whose URL is empty while there is none.
-func (s *Settings) Webhook(ctx context.Context) (Webhook, error) {
-	found, err := store.All(s.db.Reader(ctx), func(w *Webhook) []any {
-		return []any{&w.URL, &w.Format, store.JSON(&w.Sources)}
-	}, "SELECT url, format, sources FROM webhook")
-	if len(found) == 0 {
-		return Webhook{Format: "slack"}, err
-	}
-	return found[0], nil
+// Tag changes with any change to the webhook.
+func (w Webhook) Tag() string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", w.URL, w.Format, w.Sources)))
 }
 
-// SetWebhook replaces the webhook.
-func (s *Settings) SetWebhook(ctx context.Context, hook Webhook) error {
+// Webhook returns the webhook, whose URL is empty while there is none.
+func (s *Settings) Webhook(ctx context.Context) (Webhook, error) { return webhookIn(s.db.Reader(ctx)) }
+
+func webhookIn(db store.Querier) (Webhook, error) {
+	hook, found, err := store.One(db, func(w *Webhook) []any {
+		return []any{&w.URL, &w.Format, store.JSON(&w.Sources)}
+	}, "SELECT url, format, sources FROM webhook")
+	if !found {
+		return Webhook{Format: "slack"}, err
+	}
+	return hook, nil
+}
+
+// CheckWebhook names what keeps a webhook from being set.
+func (s *Settings) CheckWebhook(ctx context.Context, hook Webhook) error {
 	address, err := url.Parse(hook.URL)
 	if hook.URL != "" && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
 		return reconnect.Errorf(reconnect.ErrInvalid, "a webhook's address must be a whole URL that starts with https:// or http://")
@@ -44,9 +54,37 @@ func (s *Settings) SetWebhook(ctx context.Context, hook Webhook) error {
 			return err
 		}
 	}
+	return nil
+}
+
+// SetWebhook replaces the webhook, unless one of the guards refuses to let the stored one go.
+func (s *Settings) SetWebhook(ctx context.Context, hook Webhook, guards ...func(stored Webhook) error) error {
 	sources, err := json.Marshal(hook.Sources)
-	if err != nil {
+	if err := cmp.Or(err, s.CheckWebhook(ctx, hook)); err != nil {
 		return err
 	}
-	return s.db.Exec(ctx, "REPLACE INTO webhook VALUES (1, ?, ?, ?)", hook.URL, hook.Format, string(sources))
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		stored, err := webhookIn(tx)
+		for _, guard := range guards {
+			err = cmp.Or(err, guard(stored))
+		}
+		if err != nil {
+			return err
+		}
+		return tx.Exec("REPLACE INTO webhook VALUES (1, ?, ?, ?)", hook.URL, hook.Format, string(sources))
+	})
+	if err == nil {
+		for _, cancel := range s.webhookUsers.Range {
+			cancel.(context.CancelFunc)()
+		}
+	}
+	return err
+}
+
+// UntilWebhookChanges gives a context that ends when the webhook is next set.
+func (s *Settings) UntilWebhookChanges(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(parent)
+	s.webhookUsers.Store(ctx, cancel)
+	context.AfterFunc(ctx, func() { s.webhookUsers.Delete(ctx) })
+	return ctx, cancel
 }

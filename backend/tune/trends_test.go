@@ -83,8 +83,10 @@ func TestAlarms(t *testing.T) {
 		},
 	} {
 		var got []tune.Rule
-		for _, alarm := range tune.Alarms(population(test.drops...), 30*second, noon.Add(time.Minute)) {
-			got = append(got, alarm.Rule)
+		for _, alarm := range tune.Alarms(population(test.drops...), 30*second, 0, noon.Add(time.Minute)) {
+			if !alarm.FollowUp {
+				got = append(got, alarm.Rule)
+			}
 		}
 		assert.Equal(t, test.want, got, name)
 	}

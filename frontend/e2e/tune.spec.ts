@@ -1,20 +1,6 @@
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
+import { openChannel } from './channel';
 import { expect, expectAccessible, test } from './fixtures';
 import { importDrops } from './imports';
-
-/** A webhook's receiver, which keeps what it is sent. */
-async function openChannel() {
-  const received: string[] = [];
-  const server = createServer((request, response) => {
-    void text(request).then((body) => response.end(String(received.push(body))));
-  });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook`;
-  return { url, received: () => received.join(), close: () => server.close().closeAllConnections() };
-}
 
 // One story, so that the wait for an alert passes while the policy is tuned.
 test('late returns raise an alert, and a longer grace period is tried on cellular', async ({
@@ -25,7 +11,7 @@ test('late returns raise an alert, and a longer grace period is tried on cellula
   const channel = await openChannel();
   await open('/alerts');
   await page.getByLabel('Address').fill(channel.url);
-  await page.getByRole('button', { name: 'Save and test' }).click();
+  await page.getByRole('button', { name: 'Test and save' }).click();
   await expect.poll(channel.received).toContain('Alerts will arrive here');
 
   await importDrops(rejoin, new Date(Date.now() - 3_600_000), 30, [

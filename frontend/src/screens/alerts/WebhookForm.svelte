@@ -1,20 +1,25 @@
 <script lang="ts">
   import { Action } from '../../api/action.svelte';
-  import { api, type Schemas } from '../../api/client';
+  import { api, ApiError } from '../../api/client';
+  import { load } from '../../api/load.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
+  import Loaded from '../../ui/Loaded.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Segmented from '../../ui/Segmented.svelte';
   import Switch from '../../ui/Switch.svelte';
   import TextField from '../../ui/TextField.svelte';
   import { toast } from '../../ui/toast.svelte';
 
-  let { saved }: { saved: Schemas['InboxWebhook'] } = $props();
+  const stored = load(async (signal) => {
+    const { data, response } = await api.GET('/api/v1/webhook', { signal });
+    return { ...data, tag: response.headers.get('ETag') ?? '' };
+  });
 
-  let url = $derived(saved.url);
-  let format = $derived(saved.format);
-  let chosen = $derived(saved.sources ?? []);
+  let url = $derived(stored.data?.url ?? '');
+  let format = $derived(stored.data?.format ?? 'slack');
+  let chosen = $derived(stored.data?.sources ?? []);
 
   const formats = [
     { value: 'slack', label: 'Slack' },
@@ -23,10 +28,16 @@
   ] as const;
 
   const save = new Action(async (test: boolean) => {
-    await api.PUT('/api/v1/webhook', { body: { url: url.trim(), format, sources: chosen } });
-    if (test) await api.POST('/api/v1/webhook/test');
-    toast(test ? 'Saved, and a test alert was delivered' : 'Webhook saved');
+    const params = { query: { test }, header: { 'If-Match': [stored.data?.tag ?? ''] } };
+    await api.PUT('/api/v1/webhook', { params, body: { url: url.trim(), format, sources: chosen } });
+    stored.reload();
+    toast(test ? 'A test alert was delivered, and the webhook is saved' : 'Webhook saved');
   });
+
+  function showTheirs() {
+    save.error = undefined;
+    stored.reload();
+  }
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -38,31 +49,42 @@
   title="Webhook"
   description="Only admins see this. Anyone who has the address can post to your channel."
 >
-  <form class="stack" onsubmit={submit}>
-    <Segmented label="Format" options={formats} bind:value={format} />
-    <TextField label="Address" type="url" mono hint="Leave it empty to send nothing." bind:value={url} />
-    <fieldset class="row">
-      <legend class="small">
-        Only for these sources <span class="muted">(with none chosen, for all)</span>
-      </legend>
-      {#each sources.all as { name } (name)}
-        <Switch
-          label={name}
-          bind:checked={
-            () => chosen.includes(name),
-            (on) => (chosen = on ? [...chosen, name] : chosen.filter((other) => other !== name))
-          }
-        />
-      {/each}
-    </fieldset>
-    {#if save.error}<Notice tone="bad">{save.error.message}</Notice>{/if}
-    <div class="row">
-      <Button type="submit" variant="primary" busy={save.busy}>Save</Button>
-      <Button denied={url ? undefined : 'Give an address first.'} onclick={() => save.run(true)}>
-        Save and test
-      </Button>
-    </div>
-  </form>
+  <Loaded from={stored}>
+    <form class="stack" onsubmit={submit}>
+      <Segmented label="Format" options={formats} bind:value={format} />
+      <TextField label="Address" type="url" mono hint="Leave it empty to send nothing." bind:value={url} />
+      <fieldset class="row">
+        <legend class="small">
+          Only for these sources <span class="muted">(with none chosen, for all)</span>
+        </legend>
+        {#each sources.all as { name } (name)}
+          <Switch
+            label={name}
+            bind:checked={
+              () => chosen.includes(name),
+              (on) => (chosen = on ? [...chosen, name] : chosen.filter((other) => other !== name))
+            }
+          />
+        {/each}
+      </fieldset>
+      {#if save.error}
+        <Notice tone="bad">
+          {save.error.message}
+          {#snippet actions()}
+            {#if save.error instanceof ApiError && save.error.status === 412}
+              <Button small onclick={showTheirs}>Load their version</Button>
+            {/if}
+          {/snippet}
+        </Notice>
+      {/if}
+      <div class="row">
+        <Button type="submit" variant="primary" busy={save.busy}>Save</Button>
+        <Button denied={url ? undefined : 'Give an address first.'} onclick={() => save.run(true)}>
+          Test and save
+        </Button>
+      </div>
+    </form>
+  </Loaded>
 </Card>
 
 <style>
