@@ -9,8 +9,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -34,6 +32,10 @@ const (
 	copier     = "copy"
 	toxiproxy  = "toxiproxy"
 	tap        = "tap"
+
+	// These follow the name of a proxy that is not carrying WebSockets.
+	overTCP = "-tcp"
+	overUDP = "-udp"
 )
 
 type workload struct {
@@ -47,37 +49,50 @@ type workload struct {
 type entrant struct {
 	name string
 	run  func(ctx context.Context, server *process, clients int) (figures, error)
+
+	// Of a proxy:
+	proxy  *proxy
+	server string
 }
 
 func workloads() []workload {
 	floor := game{greet: greetGorilla}
 	peer := func(greet greeting) game { return game{greet: greet, replays: true} }
 	ours := game{greet: greetRejoin, simulates: true}
+	streamed := []measure{connectionMemory, roundTripCPU, gigabyteCPU}
 	return []workload{
 		{"storm", 5000, []measure{idleMemory, resumeCPU, resumeBytes}, []entrant{
-			{gorilla, floor.storm},
-			{alone, ours.storm},
-			{centrifuge, peer(greetCentrifuge).storm},
-			{recorded, game{greet: greetRejoin, simulates: true, records: true}.storm},
-			{colyseus, peer(greetColyseus).storm},
-			{socketIO, peer(greetSocketIO).storm},
+			{name: gorilla, run: floor.storm},
+			{name: alone, run: ours.storm},
+			{name: centrifuge, run: peer(greetCentrifuge).storm},
+			{name: recorded, run: game{greet: greetRejoin, simulates: true, records: true}.storm},
+			{name: colyseus, run: peer(greetColyseus).storm},
+			{name: socketIO, run: peer(greetSocketIO).storm},
 		}},
 		{"steady", 1000, []measure{messageCPU, messageBytes}, []entrant{
-			{gorilla, floor.steady},
-			{alone, ours.steady},
-			{centrifuge, peer(greetCentrifuge).steady},
-			{colyseus, peer(greetColyseus).steady},
-			{socketIO, peer(greetSocketIO).steady},
+			{name: gorilla, run: floor.steady},
+			{name: alone, run: ours.steady},
+			{name: centrifuge, run: peer(greetCentrifuge).steady},
+			{name: colyseus, run: peer(greetColyseus).steady},
+			{name: socketIO, run: peer(greetSocketIO).steady},
 		}},
 		{"frames", 1000, []measure{frameCPU, frameBytes}, []entrant{
-			{gorilla, floor.frames},
-			{alone, ours.frames},
-			{centrifuge, peer(greetCentrifuge).frames},
+			{name: gorilla, run: floor.frames},
+			{name: alone, run: ours.frames},
+			{name: centrifuge, run: peer(greetCentrifuge).frames},
 		}},
-		{"relay", 2000, []measure{connectionMemory, roundTripCPU, gigabyteCPU}, []entrant{
-			{copier, proxy{}.relay},
-			{tap, proxy{watches: true}.relay},
-			{toxiproxy, proxy{}.relay},
+		{"relay", 2000, streamed, append([]entrant{
+			proxy{"ws", dialects[0], false}.entrant(copier, copier),
+			proxy{"ws", dialects[0], false}.entrant(toxiproxy, toxiproxy),
+		}, readers()...)},
+		{"tcp", 2000, streamed, []entrant{
+			proxy{"tcp", plainDialect, false}.entrant(copier+overTCP, copier),
+			proxy{"tcp", plainDialect, false}.entrant(toxiproxy+overTCP, toxiproxy),
+			proxy{"tcp", plainDialect, true}.entrant(tap+overTCP, tap),
+		}},
+		{"udp", 5000, []measure{connectionMemory, roundTripCPU}, []entrant{
+			proxy{"udp", plainDialect, false}.entrant(copier+overUDP, copier),
+			proxy{"udp", plainDialect, true}.entrant(tap+overUDP, tap),
 		}},
 	}
 }
@@ -86,7 +101,7 @@ type comparison struct {
 	runs     int
 	only     regexp.Regexp
 	profiles string
-	upstream string // of the proxies
+	echoes   echoes
 }
 
 func main() {
@@ -104,9 +119,11 @@ func (c comparison) run() error {
 	if c.runs < 1 {
 		return errors.New("-runs takes 1 or more")
 	}
-	upstream := httptest.NewServer(http.HandlerFunc(echo))
-	defer upstream.Close()
-	c.upstream = upstream.Listener.Addr().String()
+	var err error
+	if c.echoes, err = startEchoes(); err != nil {
+		return err
+	}
+	defer c.echoes.close()
 
 	all := results{}
 	for _, w := range workloads() {
@@ -136,7 +153,7 @@ func (c comparison) runOnce(w workload, e entrant) (figures, error) {
 	}
 	defer os.RemoveAll(scratch)
 
-	command := c.command(e.name)
+	command := c.command(e)
 	server, err := start(ctx, scratch, command...)
 	if err != nil {
 		return nil, err
@@ -148,13 +165,16 @@ func (c comparison) runOnce(w workload, e entrant) (figures, error) {
 	return measured, errors.Join(err, server.stop())
 }
 
-func (c comparison) command(server string) []string {
-	switch server {
+func (c comparison) command(e entrant) []string {
+	if p := e.proxy; p != nil {
+		return []string{goServer, e.server, c.echoes.url(p.scheme), p.dialect.protocol, formatRules}
+	}
+	switch e.name {
 	case colyseus:
 		return []string{"node", "--no-warnings", "--experimental-websocket", "build/peers/colyseus/bench.js", "0.17"}
 	case socketIO:
 		return []string{"node", "build/peers/socketio/bench.js"}
 	default:
-		return []string{goServer, server, c.upstream}
+		return []string{goServer, e.name}
 	}
 }

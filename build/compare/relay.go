@@ -5,125 +5,188 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
+	"io"
+	"net"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/gorilla/websocket"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
-	roundTripSize  = 200
-	roundTrips     = 15 // on each connection
-	tripsInFlight  = 64
-	bulkSize       = 64 << 10
-	bulkSenders    = 4
-	bulkPerSender  = 2000 // messages
-	bytesInGB      = 1e9
-	welcomeMessage = `{"type":"welcome","match":"m-1","token":"%s","serial":1,"state":{}}`
+	roundTripSize = 200
+	roundTrips    = 15 // on each connection
+	tripsInFlight = 64
+	bulkSize      = 64 << 10
+	bulkSenders   = 4
+	bulkPerSender = 2000 // messages
+	bytesInGB     = 1e9
 )
 
-// echo stands behind a proxy. It welcomes a player as the simulated server does,
-// so that a tap has a session to follow, and then returns each message.
-func echo(w http.ResponseWriter, r *http.Request) {
-	ws, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
-	if err != nil {
-		return
-	}
-	defer ws.Close()
-	if _, _, err = ws.ReadMessage(); err == nil {
-		err = ws.WriteMessage(websocket.TextMessage, fmt.Appendf(nil, welcomeMessage, r.FormValue("player")))
-	}
-	if err == nil {
-		_, _, err = ws.ReadMessage() // the acknowledgement
-	}
-	for message := new(bytes.Buffer); err == nil; {
-		if err = readInto(message, ws); err == nil {
-			err = ws.WriteMessage(websocket.TextMessage, message.Bytes())
+// proxy is a server that stands in front of an echo.
+type proxy struct {
+	scheme  string // ws, tcp or udp
+	dialect dialect
+	watches bool // it lists the players
+}
+
+// readers gives a tap with each reader, and again with clients that never make their handshake.
+func readers() (entrants []entrant) {
+	for _, d := range dialects {
+		unfinished := d
+		unfinished.handshake = nil
+		entrants = append(entrants, proxy{"ws", d, true}.entrant(tap+"-"+d.protocol, tap))
+		if d.protocol != "generic" { // for which any answer is a handshake
+			entrants = append(entrants, proxy{"ws", unfinished, false}.entrant(tap+"-"+d.protocol+"-unfinished", tap))
 		}
 	}
+	return entrants
 }
 
-func readInto(buffer *bytes.Buffer, ws *websocket.Conn) error {
-	buffer.Reset()
-	_, message, err := ws.NextReader()
-	if err == nil {
-		_, err = buffer.ReadFrom(message)
-	}
-	return err
-}
-
-// proxy is a server that stands in front of echo.
-type proxy struct {
-	watches bool // it keeps a list of the players
+func (p proxy) entrant(name, server string) entrant {
+	return entrant{name: name, run: p.relay, proxy: &p, server: server}
 }
 
 // relay measures many connections with small messages, then a few with large ones.
 func (p proxy) relay(ctx context.Context, server *process, connections int) (figures, error) {
-	c := game{}.newCrowd(server, connections)
-	defer c.reset()
-	small, large := input(roundTripSize), input(bulkSize)
-	trips := func() error {
-		return each(c.clients, tripsInFlight, func(client *client) error { return client.exchange(small, 1) })
+	lines := make([]line, connections)
+	defer func() {
+		for _, l := range lines {
+			if l != nil {
+				l.Close()
+			}
+		}
+	}()
+	exchange := func(lines []line, inFlight int, message []byte, times int) func() error {
+		return func() error {
+			var group errgroup.Group
+			group.SetLimit(inFlight)
+			for _, l := range lines {
+				group.Go(func() error { return l.exchange(message, times) })
+			}
+			return group.Wait()
+		}
 	}
 
 	var tripCPU float64
 	growth, err := server.growth(func() error {
-		err := each(c.clients, 1, func(client *client) error {
-			client.room = &room{}
-			return greetRejoin(ctx, client, server.address)
-		})
+		err := p.connect(ctx, server, lines)
 		for i := 0; i < roundTrips && err == nil; i++ {
-			cpu, failure := server.cpu(trips)
+			cpu, failure := server.cpu(exchange(lines, tripsInFlight, p.dialect.input(roundTripSize), 1))
 			tripCPU, err = tripCPU+micros(cpu), failure
 		}
 		return err
 	})
-	if err == nil && p.watches {
-		err = until(ctx, "the console listed every player", func() (bool, error) {
-			listed, err := server.ask("count")
-			return listed == len(c.clients), err
-		})
+	count := float64(connections)
+	measured := figures{connectionMemory: growth / count, roundTripCPU: tripCPU / count / roundTrips}
+	if err != nil || p.scheme == "udp" {
+		return measured, err
 	}
+	cpu, err := server.cpu(exchange(lines[:bulkSenders], bulkSenders, p.dialect.input(bulkSize), bulkPerSender))
+	measured[gigabyteCPU] = micros(cpu) / 1000 / (2 * bulkSenders * bulkPerSender * bulkSize / bytesInGB)
+	return measured, err
+}
+
+func (p proxy) connect(ctx context.Context, server *process, lines []line) (err error) {
+	for i := 0; i < len(lines) && err == nil; i++ {
+		player := fmt.Sprint("p", i)
+		lines[i], err = p.dial(ctx, server.address, player)
+		for _, message := range p.dialect.handshake {
+			if err == nil {
+				err = lines[i].exchange([]byte(strings.ReplaceAll(message, "PLAYER", player)), 1)
+			}
+		}
+	}
+	if err != nil || !p.watches {
+		return err
+	}
+	return until(ctx, "the console listed every player", func() (bool, error) {
+		listed, err := server.ask("count")
+		return listed == len(lines), err
+	})
+}
+
+func (p proxy) dial(ctx context.Context, address, player string) (line, error) {
+	if p.scheme == "ws" {
+		var c client
+		if err := c.dial(ctx, address+"/?EIO=4&player="+player+"&sessionId="+player); err != nil { // every reader follows it
+			return nil, err
+		}
+		return socketLine{c.ws}, nil
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, p.scheme, address)
 	if err != nil {
 		return nil, err
 	}
-	cpu, err := server.cpu(func() error {
-		return each(c.clients[:bulkSenders], bulkSenders, func(client *client) error { return client.exchange(large, bulkPerSender) })
-	})
-	count, relayed := float64(len(c.clients)), 2*bulkSenders*bulkPerSender*bulkSize/bytesInGB
-	return figures{
-		connectionMemory: growth / count,
-		roundTripCPU:     tripCPU / count / roundTrips,
-		gigabyteCPU:      micros(cpu) / 1000 / relayed,
-	}, err
+	if p.scheme == "udp" {
+		return datagramLine{conn}, nil
+	}
+	return streamLine{conn}, nil
 }
 
-// input is a player's message of so many bytes.
-func input(size int) []byte {
-	const format = `{"type":"input","padding":"%s"}`
-	return fmt.Appendf(nil, format, strings.Repeat("x", size-len(format)+len("%s")))
+// line is a client's way to the echo.
+type line interface {
+	io.Closer
+	// exchange sends a message so many times, and checks each echo.
+	exchange(message []byte, times int) error
 }
 
-// exchange sends a message so many times without waiting, and checks each echo.
-func (c *client) exchange(message []byte, times int) error {
+type (
+	socketLine   struct{ *websocket.Conn }
+	streamLine   struct{ net.Conn }
+	datagramLine struct{ net.Conn }
+)
+
+func (l socketLine) exchange(message []byte, times int) error {
 	prepared, err := websocket.NewPreparedMessage(websocket.TextMessage, message) // one frame, in one write
 	if err != nil {
 		return err
 	}
+	var echoed bytes.Buffer
+	return pipeline(message, times, func() error { return l.WritePreparedMessage(prepared) }, func() ([]byte, error) {
+		err := readInto(&echoed, l.Conn)
+		return echoed.Bytes(), err
+	})
+}
+
+func (l streamLine) exchange(message []byte, times int) error {
+	echoed := make([]byte, len(message))
+	send := func() error {
+		_, err := l.Write(message)
+		return err
+	}
+	return pipeline(message, times, send, func() ([]byte, error) {
+		_, err := io.ReadFull(l, echoed)
+		return echoed, err
+	})
+}
+
+// exchange fails on a lost datagram, since a proxy that loses some has less to do.
+func (l datagramLine) exchange(message []byte, times int) error {
+	_ = l.SetReadDeadline(time.Now().Add(10 * time.Second)) // fails only if it is closed
+	err := streamLine(l).exchange(message, times)
+	if os.IsTimeout(err) {
+		return errors.New("a datagram was lost")
+	}
+	return err
+}
+
+// pipeline sends without waiting for the echoes.
+func pipeline(message []byte, times int, send func() error, receive func() ([]byte, error)) error {
 	sent := make(chan error, 1)
 	go func() {
 		var err error
 		for i := 0; i < times && err == nil; i++ {
-			err = c.ws.WritePreparedMessage(prepared)
+			err = send()
 		}
 		sent <- err
 	}()
-	var echoed bytes.Buffer
 	for range times {
-		if err := readInto(&echoed, c.ws); err != nil {
+		if echoed, err := receive(); err != nil {
 			return err
-		}
-		if !bytes.Equal(echoed.Bytes(), message) {
+		} else if !bytes.Equal(echoed, message) {
 			return errors.New("a message came back changed")
 		}
 	}

@@ -70,6 +70,29 @@ func (r results) printWorkload(out io.Writer, w workload) {
 	table.Flush()
 }
 
+type target struct {
+	what         string
+	ratio, limit float64
+}
+
+func (r results) tapTargets() (targets []target) {
+	against := func(ours, theirs string, m measure, limit float64) {
+		targets = append(targets, target{fmt.Sprintf("%s: %s, %s", theirs, ours, m), r.median(ours, m) / r.median(theirs, m), limit})
+	}
+	streamed := func(ours, theirs string) {
+		against(ours, theirs, connectionMemory, 0.5)
+		against(ours, theirs, gigabyteCPU, 0.5)
+		against(ours, theirs, roundTripCPU, 1)
+	}
+	for _, e := range readers() {
+		streamed(e.name, toxiproxy)
+	}
+	streamed(tap+overTCP, toxiproxy+overTCP)
+	against(tap+overUDP, copier+overUDP, roundTripCPU, 1.2)
+	const udpLimitKiB = 25
+	return append(targets, target{"25 KiB: memory a UDP client", r.median(tap+overUDP, connectionMemory) / udpLimitKiB, 1})
+}
+
 func (r results) printTargets(out io.Writer) {
 	against := func(m measure, ours, theirs string) float64 { return r.median(ours, m) / r.median(theirs, m) }
 	aboveFloor := func(m measure) float64 {
@@ -80,10 +103,7 @@ func (r results) printTargets(out io.Writer) {
 
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "\nRejoin against\tratio\tat most\t")
-	for _, target := range []struct {
-		what         string
-		ratio, limit float64
-	}{
+	targets := []target{
 		{"Centrifuge: CPU a resume, above the floor", aboveFloor(resumeCPU), 0.5},
 		{"Colyseus: CPU a resume", against(resumeCPU, alone, colyseus), 1.0 / 3},
 		{"Socket.IO: CPU a resume", against(resumeCPU, alone, socketIO), 0.1},
@@ -91,10 +111,8 @@ func (r results) printTargets(out io.Writer) {
 		{"Centrifuge: CPU a delivered message, above the floor", aboveFloor(messageCPU), 0.5},
 		{"Centrifuge: the same, with both sending frames", aboveFloor(frameCPU), 0.5},
 		{"the leanest peer: memory an idle session", r.median(alone, idleMemory) / leanest, 0.65},
-		{"Toxiproxy: memory a connection", against(connectionMemory, tap, toxiproxy), 0.5},
-		{"Toxiproxy: CPU a GB", against(gigabyteCPU, tap, toxiproxy), 0.5},
-		{"Toxiproxy: CPU a round trip", against(roundTripCPU, tap, toxiproxy), 1},
-	} {
+	}
+	for _, target := range append(targets, r.tapTargets()...) {
 		verdict := "met"
 		if target.ratio > target.limit {
 			verdict = "MISSED"

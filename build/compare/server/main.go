@@ -1,7 +1,7 @@
 // Command server is one of the Go servers that compare measures. It prints its
 // address, and then answers each line of its input with one line.
 //
-// Usage: server NAME [UPSTREAM]
+// Usage: server NAME [UPSTREAM_URL PROTOCOL FORMAT_RULES]
 package main
 
 import (
@@ -34,7 +34,7 @@ func main() {
 		"recorded":   startRecorded,
 		"copy":       func() (server, error) { return startCopy(os.Args[2]) },
 		"toxiproxy":  func() (server, error) { return startToxiproxy(os.Args[2]) },
-		"tap":        func() (server, error) { return startTap(os.Args[2]) },
+		"tap":        func() (server, error) { return startTap(os.Args[2], os.Args[3], os.Args[4]) },
 	}
 	s, err := starts[os.Args[1]]()
 	if err != nil {

@@ -59,15 +59,19 @@ func startRecorded() (server, error) {
 	}, err
 }
 
-// startTap reads the simulated server's protocol, and so the head of every message.
-func startTap(upstream string) (server, error) {
-	c, err := startConsole(settings.Tap{Source: "game", TapSettings: settings.TapSettings{Upstream: "ws://" + upstream, Protocol: "rejoin"}})
+// startTap runs a tap in the whole console.
+func startTap(upstream, protocol, rules string) (server, error) {
+	wanted := settings.TapSettings{Upstream: upstream, Protocol: protocol}
+	if protocol == "format" {
+		wanted.Format = rules
+	}
+	c, err := startConsole(settings.Tap{Source: "game", TapSettings: wanted})
 	if err != nil {
 		return server{}, err
 	}
 	source, err := c.Hub.Source(context.Background(), "game")
 	return server{
-		address: strings.TrimPrefix(c.Taps.List()[0].URL, "ws://"),
+		address: c.Taps.List()[0].Address,
 		count:   func() (int, error) { return source.Select(watch.Query{Limit: 1}).Counts.Connected, nil },
 	}, err
 }
