@@ -1,12 +1,8 @@
 package tap
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/tap/protocol"
@@ -97,47 +93,3 @@ func (t *Tap) problem(h Health, counts track.Counts, misread string) string {
 	return ""
 }
 
-// A few clients' first messages show all the fields that a game's have.
-const (
-	surveyedConnections = 64
-	surveyedMessages    = 8 // of each
-	listedFields        = 64
-)
-
-// survey gathers the names of the fields that could name a player.
-type survey struct {
-	mu          sync.Mutex
-	connections int
-	fields      map[string]struct{}
-}
-
-// share says how many messages of a new connection to search.
-func (s *survey) share() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.connections >= surveyedConnections && len(s.fields) > 0 {
-		return 0
-	}
-	s.connections++
-	return surveyedMessages
-}
-
-func (s *survey) add(fields []string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, field := range fields {
-		if len(s.fields) < listedFields {
-			s.fields[field] = struct{}{}
-		}
-	}
-}
-
-// list puts the likeliest first.
-func (s *survey) list() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	rank := map[bool]int{false: 1}
-	return slices.SortedFunc(maps.Keys(s.fields), func(a, b string) int {
-		return cmp.Or(rank[protocol.LooksLikeName(a)]-rank[protocol.LooksLikeName(b)], cmp.Compare(a, b))
-	})
-}

@@ -92,7 +92,7 @@ type reading struct {
 
 func (r *reading) begin(t *Tap, read *protocol.Protocol) {
 	r.use(t, read)
-	r.surveyed, r.budget = t.survey.share(), handshakeBudget
+	r.surveyed, r.budget = surveyedEach, handshakeBudget
 }
 
 func (r *reading) use(t *Tap, read *protocol.Protocol) {
@@ -127,8 +127,9 @@ func (l *line) Read(m protocol.Message) []protocol.Sign {
 		signs = slices.Concat(signs, own)
 	}
 	if r.surveyed > 0 && m.From == fault.Client && m.Kind != protocol.Close {
-		r.surveyed--
-		l.tap.survey.add(protocol.Fields(m, r.inner))
+		if r.surveyed--; !l.tap.survey.add(m, r.inner) {
+			r.surveyed = 0
+		}
 	}
 	if !r.welcomed {
 		r.budget = max(0, r.budget-len(m.Data))

@@ -105,11 +105,11 @@ func (t *Tracker) Relay(c *Conn, from netip.AddrPort) {
 // Reread starts a connection over in the protocol that it turned out to speak. It
 // reports false if it is too late, because the player has been reported.
 func (t *Tracker) Reread(c *Conn, read *protocol.Protocol) bool {
-	if c.session.stage >= admitted || c.session.claim != noClaim {
-		return false
-	}
-	if c.player != nil {
-		c.player.link.Forget(c)
+	if p := c.player; p != nil {
+		if c.session.claim != noClaim || p.current != nil {
+			return false
+		}
+		p.link.Forget(c)
 	}
 	c.session.ended, c.player, c.protocol = true, nil, read
 	t.begin(c)

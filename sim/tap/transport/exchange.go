@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +33,7 @@ type exchange struct {
 	// Of a request that is followed:
 	protocol *protocol.Protocol
 	pipe     *pipe
+	upstream net.Conn
 	unwatch  func() // stops watching for the client to give up
 	copying  sync.WaitGroup
 	upgraded bool
@@ -69,6 +69,7 @@ func (x *exchange) follow() {
 	}
 	// The request has arrived only if there is a server to take it.
 	x.forward(httptrace.WithClientTrace(upstream, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		x.upstream = got.Conn
 		if line.Relayed(got.Conn.LocalAddr()); !line.Arrive(fault.Client, signs) {
 			cancel()
 		}
@@ -142,10 +143,12 @@ func (x *exchange) streamBody(response *http.Response, messages framer) {
 	sent := response.Body
 	reader, writer := io.Pipe()
 	response.Body = &ending{ReadCloser: reader, remaining: response.ContentLength, ends: x.unwatch}
-	x.copying.Go(func() {
-		defer sent.Close()
-		defer writer.CloseWithError(errLost) // unless the end of it got through
-		(&stream{pipe: x.pipe, from: fault.Server, receiver: writer, framer: messages}).run(sent)
+	x.copying.Add(1)
+	s := &stream{pipe: x.pipe, from: fault.Server, receiver: writer, framer: messages}
+	go s.run(newSource(sent), nil, func() {
+		writer.CloseWithError(errLost) // unless the end of it got through
+		sent.Close()
+		x.copying.Done()
 	})
 }
 
@@ -163,34 +166,6 @@ func (e *ending) Read(buffer []byte) (int, error) {
 		e.ends()
 	}
 	return n, err
-}
-
-// upgrade takes both connections over from net/http. The handler then returns,
-// which frees its buffers and its stack.
-func (x *exchange) upgrade(response *http.Response) error {
-	x.unwatch()
-	server, writable := response.Body.(io.ReadWriteCloser)
-	if !writable {
-		return errLost
-	}
-	client, buffered, err := http.NewResponseController(x.w).Hijack()
-	if err != nil {
-		return errLost
-	}
-	response.Body, x.upgraded = http.NoBody, true
-
-	head := bytes.NewBufferString(fmt.Sprintf("HTTP/1.1 %s\r\n", response.Status))
-	_ = spellWebSocket(response.Header).Write(head) // a buffer takes anything
-	head.WriteString("\r\n")
-	_, _ = client.Write(head.Bytes()) // if the client is gone, its stream finds that out
-
-	var streams [2]*stream
-	for from := range streams {
-		streams[from] = &stream{framer: &frameScanner{inflater: newInflater(response.Header, fault.End(from))}}
-	}
-	early, _ := buffered.Peek(buffered.Reader.Buffered())
-	x.pipe.join([2]io.ReadWriteCloser{fault.Client: client, fault.Server: server}, streams, append([]byte(nil), early...))
-	return errUpgraded
 }
 
 func (x *exchange) fail(w http.ResponseWriter, r *http.Request, err error) {

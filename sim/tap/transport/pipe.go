@@ -57,24 +57,30 @@ func (p *pipe) await(passage Passage, from fault.End, signs []protocol.Sign) boo
 	return passage.Wait(p.abandoned) && (!passage.Delayed() || p.line.Arrive(from, signs))
 }
 
-// join copies both ways until both are over, and then lets go of the line. The
-// client's stream begins with what had already been read.
-func (p *pipe) join(ends [2]io.ReadWriteCloser, streams [2]*stream, early []byte) {
+// side is one end of a pipe that carries bytes both ways.
+type side struct {
+	conn   io.ReadWriteCloser
+	early  []byte // what has already been read from it
+	framer framer
+	tally  *atomic.Int64
+}
+
+// join copies both ways until both are over, and then lets go of the line.
+func (p *pipe) join(sides [2]side) {
 	p.streams.Store(2)
-	for from, s := range streams {
-		p.connect(fault.End(from), ends[from])
-		s.pipe, s.from, s.receiver = p, fault.End(from), ends[1-from]
+	done := func() {
+		if p.streams.Add(-1) == 0 {
+			p.hangUp(fault.Client)
+			p.hangUp(fault.Server)
+			p.line.Close()
+		}
 	}
-	for from, first := range [2][]byte{fault.Client: early} {
-		go func() {
-			streams[from].pass(first)
-			streams[from].run(ends[from])
-			if p.streams.Add(-1) == 0 {
-				p.hangUp(fault.Client)
-				p.hangUp(fault.Server)
-				p.line.Close()
-			}
-		}()
+	for end, sender := range sides {
+		p.connect(fault.End(end), sender.conn)
+	}
+	for end, sender := range sides {
+		s := &stream{pipe: p, from: fault.End(end), receiver: sides[1-end].conn, framer: sender.framer, tally: sender.tally}
+		go s.run(newSource(sender.conn), sender.early, done)
 	}
 }
 

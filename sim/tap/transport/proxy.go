@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
-
-	"github.com/rejoin-console/rejoin/sim/fault"
 )
 
 // proxy is the Front for HTTP, with its WebSockets and event streams.
@@ -123,23 +121,3 @@ func (p *proxy) dial(ctx context.Context, network, address string) (net.Conn, er
 	}
 	return &meteredConn{Conn: conn, meter: p.Meter}, nil
 }
-
-// meteredConn counts all that passes to and from a server, heads of requests included.
-type meteredConn struct {
-	net.Conn
-	meter *Meter
-}
-
-func (c *meteredConn) Read(buffer []byte) (int, error) {
-	n, err := c.Conn.Read(buffer)
-	c.meter.Bytes[fault.Server].Add(int64(n))
-	return n, err
-}
-
-func (c *meteredConn) Write(data []byte) (int, error) {
-	n, err := c.Conn.Write(data)
-	c.meter.Bytes[fault.Client].Add(int64(n))
-	return n, err
-}
-
-func (c *meteredConn) CloseWrite() error { return c.Conn.(*net.TCPConn).CloseWrite() }

@@ -32,19 +32,24 @@ type stream struct {
 	receiver io.WriteCloser
 	framer   framer
 	delays   delayLine
-	tally    *atomic.Int64 // of the bytes written, unless the connection counts them itself
+	tally    *atomic.Int64 // of the bytes written; nil if the connection counts them itself
 }
 
-// run returns when the sender is done, and all that it sent is delivered or lost.
-func (s *stream) run(sender io.Reader) {
-	source := newSource(sender)
-	defer source.release()
+// run copies until the sender is done, and all that it sent is delivered or lost. It
+// begins with what has already been read, and calls done at the end.
+func (s *stream) run(from source, chunk []byte, done func()) {
 	frames, _ := s.framer.(*frameScanner)
-	for {
-		chunk, err := source.next(frames != nil && frames.inPayload)
-		s.pass(chunk)
+	for err := error(nil); ; chunk, err = from.next(frames != nil && frames.inPayload) {
+		hadSigns := s.pass(chunk)
 		if err != nil {
+			from.release()
 			s.finish(err)
+			done()
+			return
+		}
+		if hadSigns {
+			// Turning signs into events grows the stack, which an idle connection would then keep.
+			go s.run(from, nil, done)
 			return
 		}
 	}
@@ -67,7 +72,7 @@ func (s *stream) finish(cause error) {
 
 // pass forwards a chunk in one piece, unless it has messages that say something.
 // Those are judged one by one, as a fault may strike between them.
-func (s *stream) pass(chunk []byte) {
+func (s *stream) pass(chunk []byte) (hadSigns bool) {
 	for scanned := 0; scanned < len(chunk); {
 		consumed, found, ok := s.framer.scan(chunk[scanned:], s.line.Peek(s.from))
 		scanned += consumed
@@ -77,9 +82,10 @@ func (s *stream) pass(chunk []byte) {
 		}
 		if len(signs) > 0 || scanned == len(chunk) {
 			s.dispatch(signs, chunk[:scanned])
-			chunk, scanned = chunk[scanned:], 0
+			chunk, scanned, hadSigns = chunk[scanned:], 0, hadSigns || len(signs) > 0
 		}
 	}
+	return hadSigns
 }
 
 func (s *stream) read(found protocol.Message) []protocol.Sign {

@@ -86,11 +86,10 @@ func (r *tcpRelay) connect(client *net.TCPConn) {
 		line.Close()
 		return
 	}
-	var streams [2]*stream
-	for from := range streams {
-		streams[from] = &stream{framer: chunkScanner{}, tally: &r.Meter.Bytes[from]}
-	}
-	p.join([2]io.ReadWriteCloser{fault.Client: client, fault.Server: server}, streams, *early)
+	p.join([2]side{
+		fault.Client: {conn: client, early: *early, framer: chunkScanner{}, tally: &r.Meter.Bytes[fault.Client]},
+		fault.Server: {conn: server, framer: chunkScanner{}, tally: &r.Meter.Bytes[fault.Server]},
+	})
 }
 
 // watch reads from a client whose connection is held back, to see whether it gives up.

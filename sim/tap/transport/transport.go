@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"sync/atomic"
 	"time"
 
 	"github.com/rejoin-console/rejoin/sim/fault"
@@ -115,39 +114,6 @@ func (p Passage) Wait(abandoned <-chan struct{}) bool {
 		return false
 	}
 	return true
-}
-
-// Meter is what a Front has seen of its upstream. It is safe for concurrent use.
-type Meter struct {
-	// Bytes has how many each end has got through to the other.
-	Bytes [2]atomic.Int64
-
-	failure  atomic.Pointer[error]
-	unrouted atomic.Pointer[string]
-}
-
-// Failure is why the upstream last could not be reached, or nil if it has answered since.
-func (m *Meter) Failure() error {
-	if err := m.failure.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
-// Unrouted is the latest host that the upstream sent a client to and that is none of Hosts.
-func (m *Meter) Unrouted() string {
-	if host := m.unrouted.Load(); host != nil {
-		return *host
-	}
-	return ""
-}
-
-func (m *Meter) fail(err error) { m.failure.Store(&err) }
-
-func (m *Meter) succeed() {
-	if m.failure.Load() != nil { // most calls only read, which costs other cores nothing
-		m.failure.Store(nil)
-	}
 }
 
 func addrPortOf(address string) netip.AddrPort {
