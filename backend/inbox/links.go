@@ -59,7 +59,8 @@ func (e *edit) candidatesNear(source, player string, kind reconnect.Kind, at int
 		// If the kind or the limit were arguments, SQLite would compile this again at every call.
 		some, err = store.All(e.Tx, fields, `
 			SELECT key, at, match, session, timed, capture FROM reports
-			WHERE at >> 22 = ? AND player = ? AND player != '' AND kind = '`+string(kind)+`' AND at BETWEEN ? AND ? AND source = ? AND NOT crash
+			WHERE at >> 22 = ? AND player = ? AND player != '' AND kind = '`+string(kind)+`'
+			AND at BETWEEN ? AND ? AND source = ? AND NOT crash
 			LIMIT `+strconv.Itoa(maxLinks), period, player, from, to, source)
 		all = append(all, some...)
 	}
@@ -74,7 +75,8 @@ func (e *edit) link(r *record) error {
 	case r.Kind == reconnect.Capture:
 		return e.linkAround(r.Source, r.Player, r.At.UnixMilli())
 	default:
-		return e.linkFiled(r.Source, r.Player, linkCandidate{key: r.key, at: r.At.UnixMilli(), match: r.Match, session: r.session, timed: r.timed})
+		filed := linkCandidate{key: r.key, at: r.At.UnixMilli(), match: r.Match, session: r.session, timed: r.timed}
+		return e.linkFiled(r.Source, r.Player, filed)
 	}
 }
 

@@ -107,7 +107,8 @@ func (in *Inbox) Search(ctx context.Context, q search.Query, cursor string, limi
 // summaries returns reports without their timelines, in the order asked for.
 func (in *Inbox) summaries(ctx context.Context, keys []int64) ([]reconnect.Report, error) {
 	return store.All(in.db.Reader(ctx), summaryFields,
-		"SELECT summary, r.id, message FROM json_each(?) wanted JOIN reports r ON r.key = wanted.value ORDER BY wanted.key", store.List(keys))
+		"SELECT summary, r.id, message FROM json_each(?) wanted JOIN reports r ON r.key = wanted.value ORDER BY wanted.key",
+		store.List(keys))
 }
 
 func errBadCursor(cursor string) error {

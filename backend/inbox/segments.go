@@ -26,7 +26,8 @@ func (in *Inbox) sealSegments(ctx context.Context) error {
 		WITH RECURSIVE used(first) AS (
 			SELECT (SELECT min(key) FROM reports) / ?1 * ?1
 			UNION ALL SELECT (SELECT min(key) FROM reports WHERE key >= first + ?1) / ?1 * ?1 FROM used WHERE first NOT NULL)
-		SELECT first FROM used WHERE first + ?1 <= (SELECT max(key) FROM reports) AND first NOT IN (SELECT first FROM segments)`, segmentKeys)
+		SELECT first FROM used WHERE first + ?1 <= (SELECT max(key) FROM reports)
+		AND first NOT IN (SELECT first FROM segments)`, segmentKeys)
 	for _, first := range unsealed {
 		if err := in.write(ctx, func(e *edit) error { return e.seal(first) }); err != nil {
 			return err

@@ -34,7 +34,8 @@ func newCohorts(attributes *dictionary, lens *tune.Lens) *cohorts {
 	visible := attributes.where(termTest{field: func(field string) bool { return lens.Sees(field[len(search.AttributePrefix):]) }})
 	return &cohorts{
 		attributes: attributes, lens: lens, visible: visible,
-		all: []reconnect.Attributes{{}}, alone: make([]int32, 64*len(visible)), byFact: map[fact]int32{}, unions: map[[2]int32]int32{},
+		all: []reconnect.Attributes{{}}, alone: make([]int32, 64*len(visible)),
+		byFact: map[fact]int32{}, unions: map[[2]int32]int32{},
 		onDisk: map[int64]int32{},
 	}
 }

@@ -35,7 +35,8 @@ func (s Selection) suggestFields(typed search.Value) []Suggestion {
 		}
 	}
 	byField := s.tallies(termTest{field: func(field string) bool {
-		return search.IsAttribute(field) && (typed.Matches(field[len(search.AttributePrefix):]) || strings.Contains(typed.Text, ".") && typed.Matches(field))
+		name, isAttribute := strings.CutPrefix(field, search.AttributePrefix)
+		return isAttribute && (typed.Matches(name) || strings.Contains(typed.Text, ".") && typed.Matches(field))
 	}})
 	names := attributesByUse(byField)
 	for _, name := range names[:min(len(names), maxFacets)] {

@@ -56,7 +56,8 @@ func (x *Index) baseRateOf(source termID) *baseRate {
 		return base
 	}
 	base := &baseRate{changes: x.changes}
-	ofOutlines, ofAttributes := x.countTerms(allOf(func(e entry) bool { return x.outlineOf(e).source() == source && x.captureOf(e) == 0 }))
+	isDrop := func(e entry) bool { return x.outlineOf(e).source() == source && x.captureOf(e) == 0 }
+	ofOutlines, ofAttributes := x.countTerms(allOf(isDrop))
 	base.drops = int(ofOutlines.byID[source])
 	base.keepCommonest(ofAttributes)
 	x.bases[source] = base
@@ -87,7 +88,8 @@ func (b *baseRate) concentrations(counts []uint32, drops int) []Concentration {
 			continue
 		}
 		found = append(found, Concentration{
-			Attribute: v.field[len(search.AttributePrefix):], Value: v.value, Share: share, BaseShare: base, Query: search.Term(v.field, v.value),
+			Attribute: v.field[len(search.AttributePrefix):], Value: v.value, Share: share, BaseShare: base,
+			Query:   search.Term(v.field, v.value),
 			Summary: fmt.Sprintf("%.0f%% %s, against %.0f%% of all drops", 100*share, v.label(), 100*base),
 		})
 	}

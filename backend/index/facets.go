@@ -44,7 +44,8 @@ type tally struct {
 func (t *tally) commonestValues() (values []FacetValue, distinct int) {
 	spellings := t.commonest.sorted()
 	for _, v := range spellings {
-		if i := slices.IndexFunc(values, func(other FacetValue) bool { return strings.EqualFold(other.Value, v.Value) }); i >= 0 && !t.exact {
+		i := slices.IndexFunc(values, func(other FacetValue) bool { return strings.EqualFold(other.Value, v.Value) })
+		if i >= 0 && !t.exact {
 			values[i].Count += v.Count
 		} else {
 			values = append(values, v)
@@ -111,7 +112,8 @@ func commonestFirst(a, b FacetValue) int {
 // Facets counts the matching reports by each field, then by each attribute.
 func (s Selection) Facets() []Facet {
 	own := []string{search.Finding, search.Class, search.Outcome, search.Reason, search.Cause, search.Kind, search.Source}
-	byField := s.tallies(termTest{field: func(field string) bool { return search.IsAttribute(field) || slices.Contains(own, field) }})
+	isFacet := func(field string) bool { return search.IsAttribute(field) || slices.Contains(own, field) }
+	byField := s.tallies(termTest{field: isFacet})
 	facets := []Facet{}
 	for _, name := range slices.Concat(own, attributesByUse(byField)) {
 		field := byField[name]
@@ -131,7 +133,8 @@ func (s Selection) Facets() []Facet {
 func attributesByUse(byField map[string]*tally) []string {
 	names := slices.DeleteFunc(slices.Collect(maps.Keys(byField)), func(name string) bool { return !search.IsAttribute(name) })
 	slices.SortFunc(names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(byField[b].count, byField[a].count), cmp.Compare(byField[a].distinct, byField[b].distinct), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(byField[b].count, byField[a].count),
+			cmp.Compare(byField[a].distinct, byField[b].distinct), cmp.Compare(a, b))
 	})
 	return names
 }

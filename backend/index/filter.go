@@ -16,7 +16,9 @@ type filter struct {
 func allOf(tests ...func(entry) bool) filter { return filter{tests: tests} }
 
 func (f filter) mayMatchOn(p *page) bool {
-	return !slices.ContainsFunc(f.periods, func(c search.Clause) bool { return !c.Overlaps(float64(p.earliest), float64(p.latest)) })
+	return !slices.ContainsFunc(f.periods, func(c search.Clause) bool {
+		return !c.Overlaps(float64(p.earliest), float64(p.latest))
+	})
 }
 
 func (f filter) passes(e entry) bool {
@@ -75,7 +77,9 @@ func withPlayerIn(players bitset) func(entry) bool {
 
 func (x *Index) playersMatching(values ...search.Value) bitset {
 	return x.players.where(termTest{is(search.Player), func(name string) bool {
-		return slices.ContainsFunc(values, func(v search.Value) bool { return name == v.Text || v.Prefix && strings.HasPrefix(name, v.Text) })
+		return slices.ContainsFunc(values, func(v search.Value) bool {
+			return name == v.Text || v.Prefix && strings.HasPrefix(name, v.Text)
+		})
 	}})
 }
 

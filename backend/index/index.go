@@ -158,7 +158,9 @@ func (x *Index) remove(key int64) {
 
 // find gives the page that a key is on, and its place there.
 func (x *Index) find(key int64) (n, i int, found bool) {
-	n, _ = slices.BinarySearchFunc(x.pages, key, func(p *page, key int64) int { return cmp.Compare(p.rows[len(p.rows)-1].key, key) })
+	n, _ = slices.BinarySearchFunc(x.pages, key, func(p *page, key int64) int {
+		return cmp.Compare(p.rows[len(p.rows)-1].key, key)
+	})
 	if n < len(x.pages) {
 		i, found = slices.BinarySearchFunc(x.pages[n].rows, key, func(r row, key int64) int { return cmp.Compare(r.key, key) })
 	}

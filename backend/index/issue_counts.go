@@ -114,7 +114,10 @@ func (x *Index) countIssues(f filter, wanted bitset) (counts []*issueCount, coun
 	x.eachIssueDrop(f, wanted, func(issue termID, e entry) {
 		count, here := byTerm[issue], Position{e.at, e.key}
 		if count == nil {
-			count = &issueCount{id: x.outlines.terms.at(issue).value, term: issue, source: x.outlineOf(e).source(), firstAt: e.at, latest: here}
+			count = &issueCount{
+				id: x.outlines.terms.at(issue).value, term: issue, source: x.outlineOf(e).source(),
+				firstAt: e.at, latest: here,
+			}
 			byTerm[issue], counts = count, append(counts, count)
 		}
 		keys.add(int(e.key))

@@ -31,7 +31,9 @@ type Trend struct {
 func newTrend(first, last time.Time) Trend {
 	var start time.Time
 	var step time.Duration
-	for _, step = range []time.Duration{time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 6 * time.Hour, day, 7 * day, 30 * day} {
+	for _, step = range []time.Duration{
+		time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 6 * time.Hour, day, 7 * day, 30 * day,
+	} {
 		if start = last.Truncate(step).Add(-(trendBuckets - 1) * step); !start.After(first) {
 			break
 		}
@@ -61,7 +63,8 @@ func (x *Index) measureIssues(f filter, shown []*issueCount, now time.Time) {
 		count.figures = &IssueFigures{Count: count.drops, FirstSeen: first, LastSeen: last, Trend: newTrend(first, end)}
 		base := x.baseRateOf(count.source)
 		byTerm[count.term] = &issueMeasurement{
-			issueCount: count, trendStart: count.figures.Trend.Start.UnixMilli(), base: base, attributes: make([]uint32, len(base.values)),
+			issueCount: count, trendStart: count.figures.Trend.Start.UnixMilli(),
+			base: base, attributes: make([]uint32, len(base.values)),
 		}
 		wanted.add(int(count.term))
 	}

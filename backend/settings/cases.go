@@ -64,8 +64,8 @@ func changeCase(tx *store.Tx, id, query string, args ...any) error {
 
 // CaseResults lists the last result of each case that has run.
 func (s *Settings) CaseResults(ctx context.Context) ([]CaseResult, error) {
-	return store.All(s.db.Reader(ctx), func(r *CaseResult) []any { return []any{&r.CaseID, store.JSON(&r.Failures), store.Millis(&r.RanAt)} },
-		"SELECT case_id, failures, ran_at FROM case_results")
+	fields := func(r *CaseResult) []any { return []any{&r.CaseID, store.JSON(&r.Failures), store.Millis(&r.RanAt)} }
+	return store.All(s.db.Reader(ctx), fields, "SELECT case_id, failures, ran_at FROM case_results")
 }
 
 // RecordCaseResults replaces the last results of some cases.
@@ -76,7 +76,8 @@ func (s *Settings) RecordCaseResults(ctx context.Context, results []CaseResult) 
 			if err != nil {
 				return err
 			}
-			if err := tx.Exec("REPLACE INTO case_results VALUES (?, ?, ?)", result.CaseID, string(failures), result.RanAt.UnixMilli()); err != nil {
+			if err := tx.Exec("REPLACE INTO case_results VALUES (?, ?, ?)",
+				result.CaseID, string(failures), result.RanAt.UnixMilli()); err != nil {
 				return err
 			}
 		}
