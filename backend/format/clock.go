@@ -1,7 +1,6 @@
 package format
 
 import (
-	"errors"
 	"regexp"
 	"time"
 
@@ -27,7 +26,8 @@ type clock struct {
 	last time.Time // the latest line's moment
 
 	zoneless    bool // some line named no zone
-	steppedBack bool // such a line was earlier than the one before it
+	dayless     bool // or no day
+	steppedBack bool // one with no zone was earlier than the one before it
 }
 
 func (c *clock) resolve(s stamp) (time.Time, error) {
@@ -43,7 +43,7 @@ func (c *clock) resolve(s stamp) (time.Time, error) {
 		zone = s.at.Location()
 	}
 	at := c.inZone(wall, zone)
-	c.zoneless = c.zoneless || !s.hasZone
+	c.zoneless, c.dayless = c.zoneless || !s.hasZone, c.dayless || !s.hasDay
 	c.steppedBack = c.steppedBack || at.Before(c.last.Add(-jitter))
 	c.wall, c.last = wall, at
 	return at, nil
@@ -97,11 +97,12 @@ func (c *clock) inZone(wall time.Time, zone *time.Location) time.Time {
 
 var dateInName = regexp.MustCompile(`(?:^|\D)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:\D|\d{4}(?:\d\d)?(?:\D|$)|$)`)
 
-// DateIn finds the date in a file's name, as in 2027-01-02-1.log.gz.
-func DateIn(name string) (time.Time, error) {
+// DateIn finds the date in a file's name, as in 2027-01-02-1.log.gz. It gives the zero time if there is none.
+func DateIn(name string) time.Time {
 	parts := dateInName.FindStringSubmatch(name)
 	if parts == nil {
-		return time.Time{}, errors.New("no date in the name")
+		return time.Time{}
 	}
-	return time.Parse("20060102", parts[1]+parts[2]+parts[3])
+	date, _ := time.Parse("20060102", parts[1]+parts[2]+parts[3]) // a number that is no date gives the zero time
+	return date
 }

@@ -18,6 +18,7 @@ import (
 type Match struct {
 	Rule    *Rule // the rule that matched, if one did
 	Printed bool  // the line spells out an event: after REJOIN, or as JSON
+	Quoted  bool  // it has a REJOIN where a player could have typed it, and so gives nothing
 	Err     error // why a line that matched gives nothing
 
 	event   reconnect.Event
@@ -38,7 +39,7 @@ func (f *Format) Match(line string) *Match {
 			return &Match{stamp: at}
 		}
 	}
-	if m != nil && m.Err == nil && m.event.At.IsZero() {
+	if m != nil && m.Err == nil && m.event.At.IsZero() && !m.Quoted {
 		m.stamp, m.Err = f.stampOf(line)
 	}
 	return m
@@ -49,7 +50,7 @@ func (f *Format) matchLine(line string) *Match {
 	split := false
 	for _, rule := range f.Rules {
 		// In JSON, an escape may hide the literal.
-		if rule.From != "" || rule.match != nil && !strings.Contains(line, rule.match.literal) && !isEscapedJSON(line) {
+		if rule.From != "" || rule.match != nil && !strings.Contains(line, rule.match[0].literal) && !isEscapedJSON(line) {
 			continue
 		}
 		if !split {
@@ -88,6 +89,9 @@ func (f *Format) Message(line string) (string, bool) {
 	message, _, ok := f.split(line)
 	return message, ok
 }
+
+// Zoned reports whether the format says which zone its times are in.
+func (f *Format) Zoned() bool { return f.zone != nil }
 
 // messageOf gives the text of a structured logger's line.
 func messageOf(object string) string {

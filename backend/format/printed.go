@@ -91,10 +91,14 @@ func (f *Format) matchPrinted(line string) *Match {
 		return nil
 	}
 	event, before, ok, err := parsePrinted(message)
-	if !ok || !f.mayPrecedePrinted(before, object != "") {
+	switch {
+	case !ok:
 		return nil
+	case !f.mayPrecedePrinted(before, object != ""):
+		return &Match{Quoted: true}
+	default:
+		return &Match{Printed: true, event: event, Err: err}
 	}
-	return &Match{Printed: true, event: event, Err: err}
 }
 
 // mayPrecedePrinted keeps a player from making an event by typing one. Where the

@@ -32,6 +32,7 @@ type Reader struct {
 	clock  clock
 	roster roster
 
+	latest  time.Time      // the time that the last line was stamped with
 	instant time.Time      // of the latest event
 	ties    map[string]int // how many events each player has had at that instant
 	events  []reconnect.Event
@@ -52,15 +53,21 @@ func (r *Reader) NextFile(date time.Time) {
 	}
 }
 
+// Latest is how far the log's own clock has come. An event's "at" does not move it.
+func (r *Reader) Latest() time.Time { return r.latest }
+
 // AssumedUTC reports whether a time was read as UTC because nobody named its zone.
 func (r *Reader) AssumedUTC() bool { return r.clock.zoneless && r.clock.zone == nil }
+
+// AssumedDate reports whether a time took its day from the options.
+func (r *Reader) AssumedDate() bool { return r.clock.dayless }
 
 // SteppedBack reports whether times with no zone went backwards, as they do when summer time ends.
 func (r *Reader) SteppedBack() bool { return r.clock.steppedBack }
 
 // Read gives the events of the next line. They are valid until the next call.
 func (r *Reader) Read(m *Match) ([]reconnect.Event, error) {
-	if m == nil || m.Rule != nil && m.Rule.Ignore {
+	if m == nil || m.Quoted || m.Rule != nil && m.Rule.Ignore {
 		return nil, nil
 	}
 	if m.Err != nil {
@@ -97,7 +104,9 @@ func (r *Reader) Time(m *Match) (time.Time, error) {
 	case !m.event.At.IsZero():
 		return m.event.At, nil
 	case m.stamp.found:
-		return r.clock.resolve(m.stamp)
+		at, err := r.clock.resolve(m.stamp)
+		r.latest = cmp.Or(at, r.latest)
+		return at, err
 	case r.now != nil:
 		return r.now().UTC(), nil
 	case m.Printed:
@@ -113,16 +122,16 @@ func (r *Reader) readPrinted(event reconnect.Event, ownTime bool) error {
 	switch {
 	case event.Player == "" && event.Session == "":
 		return invalid(`"player" is missing`)
-	case event.Player == "" && (c == nil || c.player == ""):
+	case event.Player == "" && (c == nil || c.Player == ""):
 		return ErrUnknownPlayer
 	case event.Player == "":
-		event.Player, event.Match = c.player, cmp.Or(event.Match, c.match)
-	case event.Session != "" && (c == nil || c.player != event.Player):
+		event.Player, event.Match = c.Player, cmp.Or(event.Match, c.Match)
+	case event.Session != "" && (c == nil || c.Player != event.Player):
 		c = r.roster.add(event)
 	}
 	if c != nil {
 		// The log's own line about the same end is still wanted, so the session stays open.
-		c.seen, c.lapsing = event.At, c.lapsing || endsSession(event.Step)
+		c.Seen, c.Lapsing = event.At, c.Lapsing || endsSession(event.Step)
 	}
 	if ownTime {
 		r.events = append(r.events, event) // it must equal the same event sent over HTTP
@@ -137,19 +146,19 @@ func (r *Reader) readJoin(event reconnect.Event, m *Match) error {
 	if c == nil {
 		return ErrUnknownPlayer
 	}
-	if c.joined {
+	if c.Joined {
 		return nil // announced again, as at a change of map
 	}
 	if event.Step == reconnect.Joined {
 		switch {
 		case m.Rule.Resumes && r.roster.holds(c):
 			event.Step = reconnect.Accepted
-		case m.Rule.Resumes && c.introduced.IsZero(), !m.Rule.Resumes && !m.Rule.NewSlot:
+		case m.Rule.Resumes && c.Introduced.IsZero(), !m.Rule.Resumes && !m.Rule.NewSlot:
 			event.Step = reconnect.Returned
 		}
 	}
-	if c.id == "" && r.format.namesSessions { // its end will have to be told from that of another
-		c.id, c.guessed = event.At.Format("15:04:05.000"), true
+	if c.ID == "" && r.format.namesSessions { // its end will have to be told from that of another
+		c.ID, c.Guessed = event.At.Format("15:04:05.000"), true
 	}
 	r.roster.admit(c, event.At)
 	r.emit(c.stamped(event))
@@ -162,13 +171,13 @@ func (r *Reader) readStep(event reconnect.Event, m *Match) error {
 	switch {
 	case c == nil:
 		return ErrUnknownPlayer
-	case c.ended && ends:
+	case c.Ended && ends:
 		return nil // servers log one end in several lines, and the first has the cause
 	}
 	// Whoever never got in has no session to lose, and a stranger who is turned away is not coming back.
-	unwanted := c.player == "" || r.roster.isWaiting(c) && ends &&
+	unwanted := c.Player == "" || r.roster.isWaiting(c) && ends &&
 		(event.Step != reconnect.Refused || m.Rule.Follows && !r.roster.wasHere(c))
-	if c.seen = event.At; ends {
+	if c.Seen = event.At; ends {
 		r.roster.end(c, event)
 	}
 	if unwanted {

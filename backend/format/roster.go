@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -23,22 +24,33 @@ const (
 
 // connection is what the lines so far say about one session.
 type connection struct {
-	id, player, name, match string
-
-	opened     time.Time // its first line
-	introduced time.Time // when a line with no step gave its player
-	seen       time.Time // its last line
-
-	joined, ended, held bool
-	lapsing             bool // a printed line has ended it, and the log's own may yet
-	guessed             bool // the player was paired with the id by the order of the lines alone
+	facts
 	// actual is the session that the id turned out to mean, if the guess was wrong.
 	actual *connection
 }
 
+// facts are the part of a connection that points to no other. A Memory stores them.
+type facts struct {
+	ID     string `json:"id,omitempty"`
+	Player string `json:"player,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Match  string `json:"match,omitempty"`
+
+	Opened     time.Time `json:"opened"`              // its first line
+	Introduced time.Time `json:"introduced,omitzero"` // its latest line with no step
+	Seen       time.Time `json:"seen"`                // its last line
+
+	Joined  bool `json:"joined,omitempty"`
+	Ended   bool `json:"ended,omitempty"`
+	Held    bool `json:"held,omitempty"`
+	Lapsing bool `json:"lapsing,omitempty"` // a printed line has ended it, and the log's own may yet
+	Named   bool `json:"named,omitempty"`   // a line with a step has given its id
+	Guessed bool `json:"guessed,omitempty"` // the player was paired with the id by the order of the lines alone
+}
+
 // stamped makes an event this connection's.
 func (c *connection) stamped(event reconnect.Event) reconnect.Event {
-	event.Player, event.Session, event.Match = c.player, c.id, cmp.Or(event.Match, c.match)
+	event.Player, event.Session, event.Match = c.Player, c.ID, cmp.Or(event.Match, c.Match)
 	return event
 }
 
@@ -57,17 +69,17 @@ func newRoster() roster {
 }
 
 func (r *roster) add(event reconnect.Event) *connection {
-	c := &connection{id: event.Session, match: event.Match, opened: event.At, seen: event.At}
-	if c.id != "" {
-		r.byID[c.id] = c
+	c := &connection{facts: facts{ID: event.Session, Match: event.Match, Opened: event.At, Seen: event.At}}
+	if c.ID != "" {
+		r.byID[c.ID] = c
 	}
 	r.assign(c, event.Player)
 	return c
 }
 
 func (r *roster) assign(c *connection, player string) {
-	if player != "" && c.player == "" {
-		c.player = player
+	if player != "" && c.Player == "" {
+		c.Player = player
 		r.byPlayer[player] = append(r.byPlayer[player], c)
 	}
 }
@@ -76,13 +88,13 @@ func (r *roster) assign(c *connection, player string) {
 // be about the connection that has waited longest for its login.
 func (r *roster) introduce(event reconnect.Event, name string) {
 	c := r.byID[event.Session]
-	if c != nil && (c.ended || event.Player == "" && name == "" || c.player != "" && c.player != event.Player) {
+	if c != nil && (c.Ended || event.Player == "" && name == "" || c.Player != "" && c.Player != event.Player) {
 		c = nil // the id is in use again
 	}
 	if event.Session == "" {
-		c = first(r.waiting, func(c *connection) bool { return c.player == "" && event.At.Sub(c.opened) <= loginDelay })
+		c = first(r.waiting, func(c *connection) bool { return c.Player == "" && event.At.Sub(c.Opened) <= loginDelay })
 		if c != nil {
-			c.guessed = true
+			c.Guessed = true
 		}
 	}
 	if c == nil {
@@ -90,18 +102,18 @@ func (r *roster) introduce(event reconnect.Event, name string) {
 		r.waiting = append(r.waiting, c)
 	}
 	r.assign(c, event.Player)
-	c.name, c.match = cmp.Or(name, c.name), cmp.Or(event.Match, c.match)
-	c.introduced, c.seen, r.newest = event.At, event.At, c
+	c.Name, c.Match = cmp.Or(name, c.Name), cmp.Or(event.Match, c.Match)
+	c.Introduced, c.Seen, r.newest = event.At, event.At, c
 }
 
 // arriving finds the connection that a join is about, or nil if its player is unknown.
 func (r *roster) arriving(event reconnect.Event, name string) (c *connection) {
 	switch {
 	case event.Session != "":
-		if c = r.byID[event.Session]; c != nil && event.Player != "" && (c.ended || c.player != "" && c.player != event.Player) {
+		if c = r.byID[event.Session]; c != nil && event.Player != "" && (c.Ended || c.Player != "" && c.Player != event.Player) {
 			c = nil
-		} else if c != nil && c.ended { // a resume under the same id
-			event.Player, event.Match, c = c.player, cmp.Or(event.Match, c.match), nil
+		} else if c != nil && c.Ended { // a resume under the same id
+			event.Player, event.Match, c = c.Player, cmp.Or(event.Match, c.Match), nil
 		}
 	case event.Player != "":
 		c = first(r.byPlayer[event.Player], r.isWaiting)
@@ -111,21 +123,21 @@ func (r *roster) arriving(event reconnect.Event, name string) (c *connection) {
 	if c == nil && event.Player != "" {
 		c = r.add(event)
 	}
-	if c == nil || c.player == "" && event.Player == "" {
+	if c == nil || c.Player == "" && event.Player == "" {
 		return nil
 	}
 	r.assign(c, event.Player)
-	c.name, c.match = cmp.Or(name, c.name), cmp.Or(event.Match, c.match)
+	c.Name, c.Match = cmp.Or(name, c.Name), cmp.Or(event.Match, c.Match)
 	return c
 }
 
 // named finds who is joining under a name. A game may rename its players, so
 // where just one is waiting, any name is theirs.
 func (r *roster) named(name string) *connection {
-	if c := first(r.waiting, func(c *connection) bool { return c.name == name }); c != nil {
+	if c := first(r.waiting, func(c *connection) bool { return c.Name == name }); c != nil {
 		return c
 	}
-	hasPlayer := func(c *connection) bool { return c.player != "" }
+	hasPlayer := func(c *connection) bool { return c.Player != "" }
 	if c := first(r.waiting, hasPlayer); c == last(r.waiting, hasPlayer) {
 		return c
 	}
@@ -138,18 +150,23 @@ func (r *roster) subject(event reconnect.Event, m *Match) *connection {
 	case m.Rule.Follows:
 		return r.newest
 	case event.Session != "":
-		return r.withID(event)
+		c := r.withID(event)
+		// A player with an id would be named here, so this connection never got to its login.
+		if c != nil && c.Guessed && event.Player == "" && !strings.HasPrefix(c.Player, c.Name) && m.Rule.Finds("player") {
+			return &connection{}
+		}
+		return c
 	case event.Player != "":
 		sessions := r.byPlayer[event.Player]
-		c := cmp.Or(last(sessions, func(c *connection) bool { return c.joined && !c.ended }),
-			last(sessions, func(c *connection) bool { return !c.ended || event.At.Sub(c.seen) <= sameEnd }))
-		if c == nil || event.Step == reconnect.Refused && c.joined {
+		c := cmp.Or(last(sessions, func(c *connection) bool { return c.Joined && !c.Ended }),
+			last(sessions, func(c *connection) bool { return !c.Ended || event.At.Sub(c.Seen) <= sameEnd }))
+		if c == nil || event.Step == reconnect.Refused && c.Joined {
 			return r.add(event)
 		}
 		return c
 	default:
 		for _, sessions := range r.byPlayer {
-			if c := last(sessions, func(c *connection) bool { return c.name == m.name && !c.ended }); c != nil {
+			if c := last(sessions, func(c *connection) bool { return c.Name == m.name && !c.Ended }); c != nil {
 				return c
 			}
 		}
@@ -160,56 +177,59 @@ func (r *roster) subject(event reconnect.Event, m *Match) *connection {
 // withID finds a session by its id, and puts a wrong guess right if the line also names the player.
 func (r *roster) withID(event reconnect.Event) *connection {
 	c := r.byID[event.Session]
+	if c != nil {
+		c.Named = true
+	}
 	switch {
-	case event.Player == "" || c != nil && c.player == event.Player:
+	case event.Player == "" || c != nil && c.Player == event.Player:
 		return c
-	case c != nil && c.actual != nil && c.actual.player == event.Player:
+	case c != nil && c.actual != nil && c.actual.Player == event.Player:
 		return c.actual
 	}
 	// A connection is its player's first login since it opened. One whose opening
 	// is not in the log can only be a login that had no connection to pair with.
 	actual := first(r.byPlayer[event.Player], func(own *connection) bool {
 		if c == nil {
-			return own.guessed && !own.ended && r.byID[own.id] != own
+			return own.Guessed && !own.Ended && r.byID[own.ID] != own
 		}
-		return (own.guessed || own.id == "") && !own.ended && !own.introduced.Before(c.opened)
+		return (own.Guessed || own.ID == "") && !own.Ended && !own.Introduced.Before(c.Opened)
 	})
 	if actual == nil {
 		return r.add(event)
 	}
 	if c == nil {
 		c = r.add(reconnect.Event{At: event.At, Session: event.Session})
-		c.ended = true
+		c.Ended, c.Named = true, true
 	}
 	c.actual = actual
 	return actual
 }
 
 func (r *roster) isWaiting(c *connection) bool {
-	return !c.introduced.IsZero() && !c.joined && !c.ended
+	return !c.Introduced.IsZero() && !c.Joined && !c.Ended
 }
 
 // holds reports whether the session before this one ended in a hold.
 func (r *roster) holds(c *connection) bool {
-	previous := last(r.byPlayer[c.player], func(other *connection) bool { return other != c && (other.joined || other.held) })
-	return previous != nil && previous.held
+	previous := last(r.byPlayer[c.Player], func(other *connection) bool { return other != c && (other.Joined || other.Held) })
+	return previous != nil && previous.Held
 }
 
 // wasHere reports whether the player is online, or has been lately.
 func (r *roster) wasHere(c *connection) bool {
-	return slices.ContainsFunc(r.byPlayer[c.player], func(other *connection) bool {
-		return other.joined || other.introduced.IsZero()
+	return slices.ContainsFunc(r.byPlayer[c.Player], func(other *connection) bool {
+		return other.Joined || other.Introduced.IsZero()
 	})
 }
 
 func (r *roster) admit(c *connection, at time.Time) {
 	r.stopWaiting(c)
-	c.joined, c.seen = true, at
+	c.Joined, c.Seen = true, at
 }
 
 func (r *roster) end(c *connection, event reconnect.Event) {
 	r.stopWaiting(c)
-	c.ended, c.held = true, event.Step == reconnect.Held
+	c.Ended, c.Held = true, event.Step == reconnect.Held
 }
 
 func (r *roster) stopWaiting(c *connection) {
@@ -222,8 +242,8 @@ func (r *roster) stopWaiting(c *connection) {
 func (r *roster) endAll(at time.Time) (open []*connection) {
 	for _, player := range slices.Sorted(maps.Keys(r.byPlayer)) {
 		for _, c := range r.byPlayer[player] {
-			if c.joined && !c.ended {
-				c.ended, c.seen, open = true, at, append(open, c)
+			if c.Joined && !c.Ended {
+				c.Ended, c.Seen, open = true, at, append(open, c)
 			}
 		}
 	}
@@ -238,17 +258,20 @@ func (r *roster) forgetOld(now time.Time) {
 	old := func(c *connection) bool {
 		keep := keepOpen
 		switch {
-		case c.held:
+		case c.Held:
 			keep = keepHeld
-		case c.ended || c.lapsing:
+		case c.Ended || c.Lapsing:
 			keep = keepEnded
 		case r.isWaiting(c):
 			keep = keepWaiting
 		}
-		return now.Sub(c.seen) > keep
+		return now.Sub(c.Seen) > keep
 	}
 	r.waiting = slices.DeleteFunc(r.waiting, old)
-	maps.DeleteFunc(r.byID, func(_ string, c *connection) bool { return old(c) })
+	maps.DeleteFunc(r.byID, func(_ string, c *connection) bool {
+		mayBeAnothers := !c.Named && (c.Guessed || c.Player == "") // whose end is yet to come
+		return old(c) && (!mayBeAnothers || now.Sub(c.Seen) > keepOpen)
+	})
 	for player, sessions := range r.byPlayer {
 		if r.byPlayer[player] = slices.DeleteFunc(sessions, old); len(r.byPlayer[player]) == 0 {
 			delete(r.byPlayer, player)

@@ -26,7 +26,7 @@ type Rule struct {
 	Everyone bool // the line ends every open session
 
 	reason     reconnect.Reason
-	match      *pattern
+	match      []*pattern // all must match
 	conditions []condition
 	paths      []fieldPath
 }
@@ -35,7 +35,7 @@ type Rule struct {
 type fieldPath struct{ field, path string }
 
 type ruleSpec struct {
-	Match    string            `yaml:"match"`
+	Match    oneOrMany[string] `yaml:"match"`
 	When     map[string]any    `yaml:"when"`
 	Fields   map[string]string `yaml:"fields"`
 	From     reconnect.Witness `yaml:"from"`
@@ -63,10 +63,12 @@ func (s ruleSpec) compile() (*Rule, error) {
 		Step: event.Step, reason: event.Reason, From: s.From, Ignore: s.Ignore,
 		NewSlot: s.NewSlot, Resumes: s.Resumes, Follows: s.Follows, Everyone: s.Everyone,
 	}
-	if s.Match != "" {
-		if rule.match, err = compilePattern(s.Match); err != nil {
+	for _, expression := range s.Match {
+		compiled, err := compilePattern(expression)
+		if err != nil {
 			return nil, fmt.Errorf("match: %w", err)
 		}
+		rule.match = append(rule.match, compiled)
 	}
 	for _, path := range slices.Sorted(maps.Keys(s.When)) {
 		condition, err := compileCondition(path, s.When[path])
@@ -109,20 +111,21 @@ func (r *Rule) check() error {
 // Finds reports whether the rule takes a field from what it matches.
 func (r *Rule) Finds(field string) bool {
 	inPattern := func(p *pattern) bool { return p != nil && slices.Contains(p.fields, field) }
-	return inPattern(r.match) ||
+	return slices.ContainsFunc(r.match, inPattern) ||
 		slices.ContainsFunc(r.conditions, func(c condition) bool { return inPattern(c.pattern) }) ||
 		slices.ContainsFunc(r.paths, func(p fieldPath) bool { return p.field == field })
 }
 
 // Unanchored reports whether the rule could match in the middle of a message, where chat is.
 func (r *Rule) Unanchored() bool {
-	return r.match != nil && !r.Ignore && !strings.HasPrefix(strings.TrimPrefix(r.match.String(), "(?i)"), "^")
+	return r.match != nil && !r.Ignore && !strings.HasPrefix(strings.TrimPrefix(r.match[0].String(), "(?i)"), "^")
 }
 
 // find gives the rule's fields, if it matches. The object is empty unless the input is JSON.
 func (r *Rule) find(message, object string) (fields []ingest.Field, ok bool) {
-	if r.match != nil {
-		if fields, ok = r.match.find(message, fields); !ok {
+	fields = make([]ingest.Field, 0, 4)
+	for _, p := range r.match {
+		if fields, ok = p.find(message, fields); !ok {
 			return nil, false
 		}
 	}

@@ -12,6 +12,7 @@ const maxNamedProblems = 100
 
 // Problem names one bad event or row.
 type Problem struct {
+	File  string `json:"file,omitempty" doc:"Where several files were read as one log."`
 	Index int    `json:"index" doc:"Its position among the events or rows, from 0."`
 	Line  int    `json:"line" doc:"The line it starts on, from 1."`
 	Error string `json:"error"`

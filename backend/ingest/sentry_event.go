@@ -73,11 +73,15 @@ func (d *decoder) sentryReport(parts sentryParts) (reconnect.Report, error) {
 
 func (d *decoder) setSentryFields(report *reconnect.Report, parts sentryParts) error {
 	event := parts.event
+	id := cmp.Or(eventID(event), parts.id, eventID(parts.comment))
+	if id != "" && !event.Exists() && parts.comment.Exists() {
+		id += "-feedback" // it has the id of the event that it is about
+	}
 	for _, field := range []struct {
 		name  string
 		value gjson.Result
 	}{
-		{"client_id", stringValue(cmp.Or(eventID(event), parts.id, eventID(parts.comment)))},
+		{"client_id", stringValue(id)},
 		{"at", first(event, "timestamp", "datetime", "dateCreated")},
 		{"player", first(event, "user.id", "user.username")},
 		{"message", stringValue(cmp.Or(parts.comment.Get("comments").Str, sentryMessage(event)))},

@@ -163,6 +163,6 @@ func TestAUserReportIsFeedback(t *testing.T) {
 {"type": "user_report"}
 {"event_id": "ab12", "name": "Ana", "email": "ana@example.com", "comments": "My sword is gone"}`)
 	assert.Equal(t, reconnect.Report{
-		ClientID: "ab12", Kind: reconnect.Filed, Message: "My sword is gone", Attributes: reconnect.Attributes{"user": "Ana"},
+		ClientID: "ab12-feedback", Kind: reconnect.Filed, Message: "My sword is gone", Attributes: reconnect.Attributes{"user": "Ana"},
 	}, report)
 }

@@ -2,6 +2,7 @@ name: colyseus
 about: a Colyseus server that runs with DEBUG=colyseus:*
 note: Colyseus logs neither a refused resume nor the end of a grace period. Its drop-in room reports both.
 prefix: '(?:\S+Z colyseus:matchmaking )?'
+printed: '\S+Z '
 reasons:
   left: '^(4000|1000)$'
   server_restarted: '^4001$'

@@ -13,24 +13,34 @@ rules:
   - match: '^LogChat'
     ignore: true
   # A join takes three lines: the connection, the player's id and name, and the name alone.
-  - match: '^LogNet: AddClientConnection: .*?, Name: (?P<session>\w+),'
-  # With no online subsystem there is no id, and the name has to serve.
-  - match: '^LogNet: Login request: .*?\?Name=(?P<player>(?P<name>[^?]{1,20})[^?]*)(?:\?.*)? userId: (?i:invalid|null:invalid)(?: platform: \w*)?$'
-  # The engine keeps 20 characters of a name.
-  - match: '^LogNet: Login request: (?:.*?\?Name=(?P<name>[^?]{1,20}))?.* userId: (?P<player>\S+)(?: platform: \w*)?$'
+  - match: ['^LogNet: AddClientConnection: ', 'Name: (?P<session>\w+),']
+  # With no online subsystem there is no id, and the name has to serve. The engine keeps 20 characters of a name.
+  - match:
+      - '^LogNet: Login request: '
+      - 'userId: (?:NULL:)?(?:INVALID|Invalid)(?: platform: \w*)?$'
+      - '\?Name=(?P<player>(?P<name>[^?]{1,20})[^?]*)(?:\?.*)? userId: '
+  - match:
+      - '^LogNet: Login request: '
+      - 'userId: (?P<player>\S+)(?: platform: \w*)?$'
+      - '\?Name=(?P<name>[^?]{0,20}).* userId: '
+  - match: ['^LogNet: Login request: ', 'userId: (?P<player>\S+)(?: platform: \w*)?$']
   - match: '^LogNet: Join succeeded: (?P<name>.{0,20})'
     step: joined
   - match: '^LogNet: PreLogin failure: (?P<reason>.*)'
     step: refused
     follows: true
-  - match: '^LogNet: Warning: UNetConnection::Tick: Connection TIMED OUT\..*? Elapsed: (?P<silence>[\d.]+),.*?, Name: (?P<session>\w+), Driver: (?:Name:)?GameNetDriver.*UniqueId: (?:INVALID|(?P<player>[^\s,]+))'
+  - match:
+      - '^LogNet: Warning: UNetConnection::Tick: Connection TIMED OUT'
+      - 'Elapsed: (?P<silence>[\d.]+)'
+      - &session 'Name: (?P<session>\w+), Driver: (?:Name:)?Game'
+      - &player 'UniqueId: (?:(?:NULL:)?INVALID|(?P<player>[^\s,]+))'
     step: closed
     reason: timeout
-  - match: '^LogNet: UChannel::CleanUp: ChIndex == 0\..*?, Name: (?P<session>\w+), Driver: (?:Name:)?GameNetDriver.*UniqueId: (?:INVALID|(?P<player>[^\s,]+))'
+  - match: ['^LogNet: UChannel::CleanUp: ChIndex == 0', *session, *player]
     step: closed
     reason: left
   # With neither of those lines before it, the server closed the connection and does not say why.
-  - match: '^LogNet: UNetConnection::Close: .*?, Name: (?P<session>\w+), Driver: (?:Name:)?GameNetDriver.*UniqueId: (?:INVALID|(?P<player>[^\s,]+))'
+  - match: ['^LogNet: UNetConnection::Close: ', *session, *player]
     step: closed
 samples:
   - line: 'Log file open, 01/02/27 10:00:00'
@@ -38,6 +48,7 @@ samples:
   - line: '[2027.01.02-10.00.00:200][ 10]LogNet: Login request: /Game/Arena?Password=hunter22?Name=Ana Lima userId: STEAM:76561198000000001 platform: STEAM'
   - line: '[2027.01.02-10.00.02:000][ 64]LogNet: Join succeeded: Ana Lima'
     gives: {at: "2027-01-02T10:00:02Z", step: returned, player: "STEAM:76561198000000001", session: IpConnection_1}
+  - line: '[2027.01.02-10.00.20:000][604]LogNet: UNetConnection::Close: [UNetConnection] RemoteAddr: 192.0.2.8:50007, Name: IpConnection_1, Driver: GameNetDriver IpNetDriver_0, IsServer: YES, PC: NULL, Owner: NULL, UniqueId: INVALID, Channels: 2, Time: 2027.01.02-10.00.20'
   - line: '[2027.01.02-10.00.30:000][904]LogChat: REJOIN closed {"player": "STEAM:76561198000000001"}'
   - line: '[2027.01.02-10.00.31:000][934]LogTemp: bo: LogNet: Join succeeded: Ana Lima'
   - line: '[2027.01.02-10.02.00:500][615]LogNet: Warning: UNetConnection::Tick: Connection TIMED OUT. Closing connection.. Elapsed: 60.02, Real: 60.01, Good: 60.01, DriverTime: 120.40, Threshold: 60.00, [UNetConnection] RemoteAddr: 192.0.2.7:50001, Name: IpConnection_1, Driver: GameNetDriver IpNetDriver_0, IsServer: YES, PC: BP_Controller_C_1, Owner: BP_Controller_C_1, UniqueId: STEAM:76561198000000001'

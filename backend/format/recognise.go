@@ -1,0 +1,50 @@
+package format
+
+import (
+	"strings"
+)
+
+// Recognise finds the built-in format that knows the most of some lines, or nil if none knows any.
+func Recognise(text string) *Format {
+	var best *Format
+	var bestRules, bestPrinted int
+	for _, f := range BuiltIn() {
+		var rules, printed int
+		for line := range strings.Lines(text) {
+			line = strings.TrimRight(line, "\r\n")
+			switch m := f.matchLine(line); {
+			case m == nil:
+			case m.Rule != nil && !m.Rule.Ignore:
+				rules++
+			case m.Printed && (f.readsEvents || f.hasPrefix(line)):
+				printed++
+			}
+		}
+		// With printed lines alone, a format that knows their prefix is better at telling them from chat.
+		if rules > bestRules || bestRules == 0 && printed > bestPrinted {
+			best, bestRules, bestPrinted = f, rules, printed
+		}
+	}
+	return best
+}
+
+func (f *Format) hasPrefix(line string) bool {
+	return f.prefix != nil && f.prefix.FindString(line) != ""
+}
+
+// Unrecognised is the error for a log in no known format. It shows how to write one.
+func Unrecognised() error {
+	return invalid(`neither reports or events (JSON, or CSV with an "outcome", "message" or "step" column), nor a log that Rejoin knows.
+The built-in formats are %s.
+For another server, describe its lines in a file, and pass it with --format mygame.yaml:
+
+  name: mygame
+  time: {match: '^\[(.+?)\]', layout: '%%Y-%%m-%%d %%H:%%M:%%S'}
+  prefix: '\[.+?\] '
+  rules:
+    - {match: '^player (?P<player>\S+) connected as #(?P<session>\d+)', step: joined}
+    - {match: '^#(?P<session>\d+) timed out', step: closed, reason: timeout}
+
+"rejoin diagnose --lines LOG" lists the log's commonest lines, and "rejoin formats NAME" prints a built-in format`,
+		strings.Join(Names, ", "))
+}
