@@ -10,6 +10,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/app/transfer"
+	"github.com/rejoin-console/rejoin/backend/inbox"
 )
 
 func TestImportAndExport(t *testing.T) {
@@ -26,7 +27,8 @@ func TestImportAndExport(t *testing.T) {
 		export := c.Do("GET /export?q=platform:ios&format="+format, nil)
 		assert.Contains(t, export.Header.Get("Content-Disposition"), "reports."+format)
 		assert.Equal(t, 1, strings.Count(export.Body, "2027-02-01T"))
-		assert.Equal(t, transfer.Result{Duplicates: 1}, consoletest.Call[transfer.Result](c.Client, "POST /sources/eu/import", export.Body))
+		again := consoletest.Call[transfer.Result](c.Client, "POST /sources/eu/import", export.Body)
+		assert.Equal(t, inbox.ImportCounts{Duplicates: 1}, again.ImportCounts)
 	}
 
 	for _, route := range []string{"POST /sources/eu/import?decimal=dot", "POST /sources/a%20b!/import", "GET /export?q=gap:soon"} {
@@ -39,6 +41,6 @@ func TestAFileThatIsCutShortKeepsItsRowsAndSaysSo(t *testing.T) {
 	c := consoletest.Start(t)
 	response := c.Do("POST /sources/eu/import", `[{"message": "one"}, {"message": "two"},`)
 	assert.Equal(t, http.StatusUnprocessableEntity, response.Status)
-	assert.Contains(t, response.Body, "rows added before that: 2")
+	assert.Contains(t, response.Body, "reports added before that: 2")
 	assert.Len(t, c.Reports("source:eu"), 2)
 }

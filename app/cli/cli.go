@@ -42,12 +42,15 @@ type commands struct {
 
 	Check checkCommand `cmd:"" help:"Drop a real client in front of a real server, and judge how they recover."`
 
-	Diagnose diagnoseCommand `cmd:"" help:"Explain the reports in a file, without storing them."`
+	Diagnose diagnoseCommand `cmd:"" help:"Find and explain the drops in a log or a file of reports, without storing them."`
+	Follow   followCommand   `cmd:"" help:"Send a growing log to a console."`
+	Formats  formatsCommand  `cmd:"" help:"List the built-in log formats, or print one."`
 
-	Import importCommand `cmd:"" help:"Add reports from JSON, JSON Lines or CSV files."`
-	Export exportCommand `cmd:"" help:"Print the reports that match a search."`
-	Backup backupCommand `cmd:"" help:"Copy the data to one file, even while a console is running."`
-	Erase  eraseCommand  `cmd:"" help:"Erase one player's data for good."`
+	Import  importCommand  `cmd:"" help:"Add the drops in logs, or reports from JSON or CSV files."`
+	Imports importsCommand `cmd:"" help:"List past imports, and undo one."`
+	Export  exportCommand  `cmd:"" help:"Print the reports that match a search."`
+	Backup  backupCommand  `cmd:"" help:"Copy the data to one file, even while a console is running."`
+	Erase   eraseCommand   `cmd:"" help:"Erase one player's data for good."`
 
 	Tune tuneCommand `cmd:"" help:"Show what another grace period or token lifetime would do, and advise on both."`
 

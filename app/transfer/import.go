@@ -1,16 +1,18 @@
-// Package transfer moves files of reports into and out of an inbox, for the
-// commands and the API alike.
+// Package transfer moves files into and out of a data folder, for the commands and the API alike.
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"path/filepath"
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
+	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/ingest"
+	"github.com/rejoin-console/rejoin/backend/logs"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
 )
@@ -21,99 +23,150 @@ const (
 	batchBytes = 4 << 20
 )
 
-// ImportOptions say how to import one file.
-type ImportOptions struct {
-	Source   string // empty sends each row to the source that it names
-	Locale   ingest.Locale
-	Progress func(sofar Result, bytesRead int64) // called after each batch; may be nil
+// Importer imports files into one source.
+type Importer struct {
+	Data   *folder.Folder // nil for a dry run, which reads everything and stores nothing
+	Source string         // empty sends each row to the source that it names
+	Author string
+	AsNew  bool // no file is a version of an earlier one, however like it
+
+	// Finish returns once the events that were appended for a source are reports.
+	Finish func(ctx context.Context, source string) error
 }
 
-// Result says what became of a file's rows.
+// Result says what became of a file's rows, or of a log's events.
 type Result struct {
-	Added      int `json:"added"`
-	Duplicates int `json:"duplicates" doc:"Rows that were stored already."`
+	Import int64  `json:"import,omitempty" doc:"Its number, for undoing it. Absent if nothing changed."`
+	Format string `json:"format"`
+	Holds  string `json:"holds" enum:"reports,events"`
+	Read   int    `json:"read" doc:"The good rows or events."`
+	inbox.ImportCounts
 	ingest.Rejects
+	VersionOf string   `json:"version_of,omitempty" doc:"The earlier file that it was taken for a version of."`
+	Notes     []string `json:"notes,omitempty" doc:"What was assumed or left out."`
+
+	Preview logs.Preview `json:"-"`
 }
 
-// Rows counts the rows that have been dealt with.
-func (r Result) Rows() int { return r.Added + r.Duplicates + r.Rejected }
-
-// Import stores a file's good rows and names its bad ones. After an error the
-// rows before it stay stored, and importing the file again adds only the rest.
-func Import(ctx context.Context, in *inbox.Inbox, file io.Reader, options ImportOptions) (Result, error) {
-	if options.Source != "" {
-		if err := settings.CheckSourceName(options.Source); err != nil {
+// Reports stores the good rows of a file of reports, and names its bad ones. After an
+// error the rows before it stay stored, and importing the file again adds only the rest.
+func (i Importer) Reports(ctx context.Context, file *logs.File) (Result, error) {
+	if i.Source != "" {
+		if err := settings.CheckSourceName(i.Source); err != nil {
 			return Result{}, err
 		}
 	}
-	run := importer{ImportOptions: options, store: in.BeginImport(options.Source)}
-	err := errors.Join(run.readAll(ctx, file), run.store.Close(ctx))
-	if err != nil && run.result.Added > 0 {
-		err = fmt.Errorf("%w (rows added before that: %d)", err, run.result.Added)
+	run := reportImport{Importer: i, preview: file.Describe(), datesOnly: true}
+	if i.Data != nil {
+		run.store = i.begin(file.Name, run.preview)
 	}
-	return run.result, err
+	err := run.readAll(ctx, file)
+	result := Result{Format: run.preview.Format, Holds: "reports", Read: run.read, Rejects: run.preview.Rejects, Preview: run.preview}
+	if run.read > 0 && !run.timed {
+		result.Notes = append(result.Notes, "No row has a time, so each report is dated by its import.")
+	}
+	if run.store == nil {
+		return result, err
+	}
+	err = result.close(ctx, run.store, err)
+	if run.store.VersionOf != "" && result.Duplicates+result.Replaced > 0 {
+		result.VersionOf = run.store.VersionOf
+		result.Notes = append(result.Notes, fmt.Sprintf("The rows have no id, and no exact time with a player. They are so like those of %s "+
+			"that this was taken for a version of that file. If they are other drops, import it as new (--as-new).", run.store.VersionOf))
+	}
+	return result, err
 }
 
-type importer struct {
-	ImportOptions
-	store *inbox.Import
-
-	result            Result
-	batch             []reconnect.Report
-	read, readAtFlush int64
+func (i Importer) begin(name string, described logs.Preview) *inbox.Import {
+	store := i.Data.Inbox.BeginImport(i.Source)
+	store.Name, store.Format, store.Holds = filepath.ToSlash(name), described.Format, described.Holds
+	store.Author, store.AsNew = i.Author, i.AsNew
+	return store
 }
 
-func (i *importer) readAll(ctx context.Context, file io.Reader) error {
-	for row, err := range ingest.Rows(file, i.Locale) {
+// close ends an import that an error may have cut short, and takes its counts.
+func (r *Result) close(ctx context.Context, store *inbox.Import, err error) error {
+	store.Rejected, store.Finished = r.Rejected, err == nil
+	err = errors.Join(err, store.Close(ctx))
+	if r.Import, r.ImportCounts = store.ID, store.ImportCounts; err != nil && r.Added > 0 {
+		return fmt.Errorf("%w (%s added before that: %d)", err, r.Holds, r.Added)
+	}
+	return err
+}
+
+type reportImport struct {
+	Importer
+	store   *inbox.Import
+	preview logs.Preview
+
+	batch            []reconnect.Report
+	read             int
+	stored           bool // some batch has been
+	timed, datesOnly bool
+}
+
+func (r *reportImport) readAll(ctx context.Context, file *logs.File) error {
+	if file.IsEmpty() {
+		return nil
+	}
+	var flushedAt int64
+	for row, err := range file.Rows {
 		if err != nil {
-			return errors.Join(err, i.flush(ctx))
+			return errors.Join(err, r.flush(ctx))
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		i.read = row.Offset
-		i.take(row)
-		if len(i.batch) == batchRows || i.read-i.readAtFlush > batchBytes {
-			if err := i.flush(ctx); err != nil {
+		r.take(row)
+		if len(r.batch) == inbox.HeadRows || r.stored && len(r.batch) == batchRows || row.Offset-flushedAt > batchBytes {
+			if err := r.flush(ctx); err != nil {
 				return err
 			}
+			flushedAt = row.Offset
 		}
 	}
-	return i.flush(ctx)
+	return r.flush(ctx)
 }
 
-func (i *importer) take(row ingest.Row) {
-	report, err := row.Report, row.Err
-	if row.Event != nil {
-		err = errors.New("this is an event, not a report")
+func (r *reportImport) take(row ingest.Row) {
+	report := &row.Report
+	switch {
+	case row.Err != nil:
+	case r.Source == "" && report.Source == "" && r.store != nil:
+		row.Err = errors.New("the row names no source: choose one with --source")
+	case r.Source == "" && report.Source != "":
+		row.Err = settings.CheckSourceName(report.Source)
+	case report.ID == "" && report.Source != "" && report.Source != r.Source: // to the studio, the word means something else
+		report.Attributes = withAttribute(report.Attributes, "source", report.Source)
 	}
-	if err == nil && i.Source == "" {
-		if err = settings.CheckSourceName(report.Source); report.Source == "" {
-			err = errors.New("the row names no source: choose one with --source")
-		}
-	}
-	if err != nil {
-		i.result.Add(ingest.Problem{Index: i.result.Rows() + len(i.batch), Line: row.Line, Error: err.Error()})
-		i.store.Skip(len(i.batch))
+	if r.preview.NoteRow(row, r.read); row.Err != nil {
 		return
+	}
+	if r.read++; !report.At.IsZero() {
+		r.timed, r.datesOnly = true, r.datesOnly && row.DateOnly
 	}
 	// The inbox takes an exported report's findings as they are, so they are worked out here.
 	if report.ID != "" && report.Findings == nil {
-		report = diagnose.Diagnose(report)
+		*report = diagnose.Diagnose(*report)
 	}
-	i.batch = append(i.batch, report)
+	r.batch = append(r.batch, *report)
 }
 
-func (i *importer) flush(ctx context.Context) error {
-	added, err := i.store.Add(ctx, i.batch)
-	if err != nil {
-		return err
+func withAttribute(attributes reconnect.Attributes, name, value string) reconnect.Attributes {
+	if attributes == nil {
+		attributes = reconnect.Attributes{}
 	}
-	i.result.Added += added
-	i.result.Duplicates += len(i.batch) - added
-	i.batch, i.readAtFlush = i.batch[:0], i.read
-	if i.Progress != nil {
-		i.Progress(i.result, i.read)
+	attributes[name] = cmp.Or(attributes[name], any(value))
+	return attributes
+}
+
+func (r *reportImport) flush(ctx context.Context) (err error) {
+	if r.store != nil {
+		if !r.stored {
+			r.store.DatesOnly = r.timed && r.datesOnly
+		}
+		_, err = r.store.Add(ctx, r.batch)
 	}
-	return nil
+	r.batch, r.stored = r.batch[:0], true
+	return err
 }

@@ -20,6 +20,10 @@ func (in *Inbox) Erase(ctx context.Context, source, player string) (int, error) 
 	// Filed reports go first, or each removed capture would relink them.
 	keys, err := store.All(in.db.Reader(ctx), store.Column[int64], "SELECT key FROM reports WHERE at >> 22 IN ("+everyPeriod+`)
 		AND player = ?1 AND player != '' AND ?2 IN ('', source) ORDER BY kind DESC`, player, source)
+	if err == nil { // an import may have given their report to another player
+		err = in.db.Exec(ctx, `DELETE FROM replaced_reports
+			WHERE player = ?1 AND ?2 IN ('', (SELECT source FROM reports WHERE key = report))`, player, source)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -53,6 +57,7 @@ func DeleteSource(tx *store.Tx, source string, after int64) (removed int, err er
 	}
 	return removed, errors.Join(
 		tx.Exec("DELETE FROM issues WHERE source = ?", source),
+		tx.Exec("DELETE FROM imports WHERE source = ?", source),
 		tx.Exec("DELETE FROM usage WHERE source = ?", source),
 		tx.Exec("DELETE FROM builds WHERE source = ?", source),
 		// The freed keys of builds are used again, and a new build must not pass for a known one.

@@ -44,10 +44,8 @@ func (e *edit) insert(r *record) (added bool, err error) {
 	if r.key, err = result.LastInsertId(); err != nil {
 		return false, err
 	}
-	if r.Message != "" {
-		if err := e.Exec("INSERT INTO messages (rowid, message) VALUES (?, ?)", r.key, asWords(r.Message)); err != nil {
-			return false, err
-		}
+	if err := e.listMessage(r.key, r.Message); err != nil {
+		return false, err
 	}
 	e.charge(r.Source, r.Kind, 1, r.size())
 	return true, e.attach(r, nil)
@@ -62,7 +60,10 @@ func (e *edit) revise(r *record) error {
 	if len(found) == 0 {
 		return reconnect.Errorf(reconnect.ErrConflict, "the ID %q belongs to another report", r.ID)
 	}
-	old := found[0]
+	return e.overwrite(r, found[0])
+}
+
+func (e *edit) overwrite(r *record, old stored) error {
 	r.key = old.key
 	if err := e.Exec(`
 		UPDATE reports SET at = ?, figures = ?, terms = ?, match = ?, session = ?, tier = ?, size = ?, summary = ? WHERE key = ?`,
@@ -86,10 +87,8 @@ func (e *edit) remove(condition string, args ...any) (int, error) {
 		if err := e.Exec("DELETE FROM reports WHERE key = ?", old.key); err != nil {
 			return 0, err
 		}
-		if old.message != "" {
-			if err := e.Exec("INSERT INTO messages (messages, rowid, message) VALUES ('delete', ?, ?)", old.key, asWords(old.message)); err != nil {
-				return 0, err
-			}
+		if err := e.unlistMessage(old.key, old.message); err != nil {
+			return 0, err
 		}
 		e.charge(old.source, old.kind, -1, -old.size)
 		if err := e.detach(old, nil); err != nil {
@@ -102,6 +101,21 @@ func (e *edit) remove(condition string, args ...any) (int, error) {
 		}
 	}
 	return len(found), nil
+}
+
+// listMessage lets a report be found by the words of its message.
+func (e *edit) listMessage(key int64, message string) error {
+	if message == "" {
+		return nil
+	}
+	return e.Exec("INSERT INTO messages (rowid, message) VALUES (?, ?)", key, asWords(message))
+}
+
+func (e *edit) unlistMessage(key int64, message string) error {
+	if message == "" {
+		return nil
+	}
+	return e.Exec("INSERT INTO messages (messages, rowid, message) VALUES ('delete', ?, ?)", key, asWords(message))
 }
 
 // stored is what must be known of a row to undo its effects.

@@ -3,6 +3,7 @@ package inbox_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -189,8 +190,9 @@ func (f fixture) links(id string) map[string]string {
 func (f fixture) importRows(source string, rows ...reconnect.Report) (added int) {
 	f.tb.Helper()
 	file := f.BeginImport(source)
-	for _, row := range rows { // a batch each, so that like rows meet across batches
-		n, err := file.Add(f.tb.Context(), []reconnect.Report{row})
+	file.Name = "drops.csv"
+	for batch := range slices.Chunk(rows, 3) { // small, so that like rows meet across batches
+		n, err := file.Add(f.tb.Context(), batch)
 		require.NoError(f.tb, err)
 		added += n
 	}

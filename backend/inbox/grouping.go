@@ -23,6 +23,7 @@ type group struct {
 	finding reconnect.FindingName
 	class   reconnect.Class
 	cause   string
+	status  IssueStatus // with which the issue opens
 }
 
 // groupsOf gives a report one issue for each finding, or else one for its message.
@@ -31,7 +32,7 @@ func groupsOf(report reconnect.Report) []group {
 	add := func(finding reconnect.Finding, cause string) {
 		cause = fmt.Sprintf("%.*s", maxCauseRunes, cause)
 		sum := sha256.Sum256([]byte(report.Source + "\x00" + string(finding.Name) + "\x00" + cause))
-		g := group{id: hex.EncodeToString(sum[:8]), finding: finding.Name, class: finding.Class, cause: cause}
+		g := group{id: hex.EncodeToString(sum[:8]), finding: finding.Name, class: finding.Class, cause: cause, status: StatusOpen}
 		if !slices.ContainsFunc(groups, func(other group) bool { return other.id == g.id }) {
 			groups = append(groups, g)
 		}
@@ -41,6 +42,9 @@ func groupsOf(report reconnect.Report) []group {
 	}
 	if gist := gistOf(report.Message); len(groups) == 0 && gist != "" {
 		add(reconnect.Finding{}, gist)
+		if report.Attributes[reconnect.UnrelatedAttribute] == true { // a game's other errors would bury its reconnects
+			groups[0].status = StatusIgnored
+		}
 	}
 	return groups
 }

@@ -24,8 +24,9 @@ func (e *edit) noteBuild(r *record) error {
 func (e *edit) joinIssue(r *record, g group) error {
 	now := r.storedAt.UnixMilli()
 	if err := e.Exec(`
-		INSERT INTO issues (id, source, finding, class, cause, reports, opened_at) VALUES (?, ?, ?, ?, ?, 1, ?)
-		ON CONFLICT DO UPDATE SET reports = reports + 1`, g.id, r.Source, string(g.finding), string(g.class), g.cause, now); err != nil {
+		INSERT INTO issues (id, source, finding, class, cause, reports, opened_at, status) VALUES (?, ?, ?, ?, ?, 1, ?, ?)
+		ON CONFLICT DO UPDATE SET reports = reports + 1`,
+		g.id, r.Source, string(g.finding), string(g.class), g.cause, now, string(g.status)); err != nil {
 		return err
 	}
 	reopened, err := e.Changed(`

@@ -95,7 +95,7 @@ func isDrop(event reconnect.Event) bool {
 
 // isCrash tells a server's crash event from a report about a player's drop.
 func isCrash(report reconnect.Report) bool {
-	return report.Attributes.Text("crash") == "true"
+	return report.Attributes.Text(reconnect.CrashAttribute) == "true"
 }
 
 func (r *record) tier() int {

@@ -47,6 +47,8 @@ func (f fixture) writeSample() {
 	imported := complaint("ben", "From an import that was killed")
 	imported.At = noon()
 	must(f.BeginImport("eu").Add(ctx, []reconnect.Report{imported}))
+	imported.Match = "corrected"
+	must(f.BeginImport("eu").Add(ctx, []reconnect.Report{imported}))
 
 	f.seal()
 

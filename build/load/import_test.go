@@ -8,9 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
-	"github.com/prometheus/procfs"
 	"github.com/stretchr/testify/require"
 )
 
@@ -20,22 +18,9 @@ func BenchmarkImport(b *testing.B) {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			data := b.TempDir()
 			command := rejoin(data, "import", "--source", "eu", writeReports(b, data, rows))
-			var printed bytes.Buffer
-			command.Stdout = &printed
-			start := time.Now()
-			require.NoError(b, command.Start())
-			process, err := procfs.NewProc(command.Process.Pid)
-			require.NoError(b, err)
-			// The figure is gone once the process ends, and its rusage would include this one's.
-			var peak uint64
-			for status, _ := process.NewStatus(); status.VmHWM > 0; status, _ = process.NewStatus() {
-				peak = status.VmHWM
-				time.Sleep(20 * time.Millisecond)
-			}
-			require.NoError(b, command.Wait())
-			require.Contains(b, printed.String(), fmt.Sprint(rows, " added"))
-			b.ReportMetric(float64(rows)/time.Since(start).Seconds(), "rows/s")
-			b.ReportMetric(float64(peak)/1e6, "peak-MB")
+			used := measureRun(b, command, fmt.Sprint(rows, " added"))
+			b.ReportMetric(float64(rows)/used.wall.Seconds(), "rows/s")
+			b.ReportMetric(used.peakMB, "peak-MB")
 		})
 	}
 }

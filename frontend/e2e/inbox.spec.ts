@@ -86,7 +86,7 @@ test('an issue shows its figures, takes notes, is resolved and comes back', asyn
 
 test('a file dropped on an empty inbox is imported, and its bad rows are named', async ({ page, open }) => {
   await open('/inbox');
-  await expect(page.getByText('drag a JSON or CSV file onto this page')).toBeVisible();
+  await expect(page.getByText('drag a log, or a JSON or CSV file, onto this page')).toBeVisible();
   const csv =
     'at,player,outcome,gap_ms\n2025-03-04T10:00:00Z,ana,resumed,900\n2025-03-04T10:00:00Z,ben,resumed,soon\n';
   const dataTransfer = await page.evaluateHandle((csv) => {

@@ -3,24 +3,24 @@ import { refusal, unanswered } from './client';
 
 interface Upload {
   /** Told how much has been sent, from 0 to 1. */
-  onprogress: (share: number) => void;
+  onprogress?: (share: number) => void;
   signal: AbortSignal;
 }
 
-/** Posts a file as it is read from disk, and gives the JSON answer. Only XMLHttpRequest tells progress. */
+/** Posts files as they are read from disk, and gives the JSON answer. Only XMLHttpRequest tells progress. */
 export async function upload<Answer>(
   path: string,
-  file: Blob,
+  files: FormData,
   { onprogress, signal }: Upload,
 ): Promise<Answer> {
   const request = new XMLHttpRequest();
   request.open('POST', access.url(path));
   request.setRequestHeader('Authorization', `Bearer ${access.key}`);
-  request.upload.onprogress = ({ loaded, total }) => onprogress(loaded / total);
+  request.upload.onprogress = ({ loaded, total }) => onprogress?.(loaded / total);
   signal.addEventListener('abort', () => request.abort());
   await new Promise((resolve) => {
     request.onloadend = resolve;
-    request.send(file);
+    request.send(files);
   });
 
   signal.throwIfAborted();

@@ -65,6 +65,27 @@ System.Console.WriteLine("Hold a slot for " + rejoin.TermsFor().Grace);
 rejoin.Dispose();`,
     },
     {
+      value: 'go',
+      label: 'Go',
+      run: 'Put `reporter.go` in a folder `reporter` of your server, and this in a function.',
+      files: ['reporter.go'],
+      code: `rejoin := reporter.New(reporter.Config{
+	URL: "${url}", Key: "${key}", Source: "${source}"})
+
+rejoin.Record(reporter.Event{Step: "joined", Player: "ana", Match: "m1", Session: "s1"})
+rejoin.Record(reporter.Event{Step: "joined", Player: "ana", Match: "m1", Session: "s2",
+	Active: []string{"s1", "s2"}})
+
+fmt.Println(rejoin.Close(context.Background()))`,
+    },
+    {
+      value: 'log',
+      label: 'A log',
+      run: 'Run it beside a server whose log is in a built-in format, or that prints `REJOIN` lines.',
+      code: `REJOIN_KEY='${key}' \\
+rejoin follow server.log --console '${url}' --source '${source}'`,
+    },
+    {
       value: 'colyseus',
       label: 'Colyseus',
       run: 'A whole room that reports every step and obeys the policy. Run it, then join `arena` with a client.',

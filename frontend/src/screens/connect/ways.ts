@@ -41,7 +41,7 @@ export const ways = [
     label: 'File',
     brings: 'row',
     about:
-      'For drops that you have logged already. In a CSV file, name columns at, player, outcome, reason, gap_ms and grace_ms; any other becomes an attribute.',
+      "For drops that you have logged already: a server's own log, or reports. In a CSV file, name columns at, player, outcome, reason, gap_ms and grace_ms; any other becomes an attribute.",
   },
 ] as const;
 

@@ -1,17 +1,21 @@
-<!-- @component Chooses files and a source, imports them, and names the rows that were left out. -->
+<!-- @component Chooses files and a source, shows how they will be read, imports them, and lists past imports. -->
 <script lang="ts">
   import Upload from '@lucide/svelte/icons/upload';
   import { onDestroy } from 'svelte';
   import { access } from '../../api/access.svelte';
   import { Action } from '../../api/action.svelte';
+  import { load } from '../../api/load.svelte';
   import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
-  import Select from '../../ui/Select.svelte';
+  import Loading from '../../ui/Loading.svelte';
   import TextField from '../../ui/TextField.svelte';
   import { toast, toastError } from '../../ui/toast.svelte';
-  import { Job, type Locale } from './job.svelte';
+  import ChoiceFields from './ChoiceFields.svelte';
+  import { Job } from './job.svelte';
   import JobStatus from './JobStatus.svelte';
+  import PastImports from './PastImports.svelte';
+  import { inGroups, isFormatFile, previewOf, type Choices } from './reading';
 
   interface Props {
     files: File[];
@@ -21,48 +25,58 @@
 
   let { files = $bindable(), onleave }: Props = $props();
 
-  const dateOrders = [
-    { value: '', label: 'a bad row, to be safe' },
-    { value: 'dmy', label: '1 February' },
-    { value: 'mdy', label: '2 January' },
-  ] as const;
-  const decimals = [
-    { value: '', label: 'a bad row, to be safe' },
-    { value: 'point', label: 'over a thousand' },
-    { value: 'comma', label: 'a little over one' },
-  ] as const;
-
   // Field data among the bots' would spoil the figures of both.
   let source = $state(sources.name === 'sim' ? 'imported' : sources.name);
   let filled = $state('');
-  const locale = $state<Locale>({ date_order: '', decimal: '' });
+  let choices = $state<Choices>({ format: '', date: '', zone: '', date_order: '', decimal: '' });
+  let past = $state<{ reload: () => void }>();
 
-  const jobs = $derived(files.map((file) => new Job(file)));
-  const hasBadRows = $derived(jobs.some((job) => job.result?.rejected));
-  const stored = $derived(jobs.some(({ result }) => result && result.added + result.duplicates > 0));
-  const denied = $derived(access.denied('test') ?? (source.trim() ? undefined : 'Name a source first.'));
+  // A format file may be dropped with the logs or after them, and serves until another comes.
+  let lastFormat: File | undefined;
+  let lastContents: File[] = [];
+  const previews = load(async (signal) => {
+    lastFormat = files.find(isFormatFile) ?? lastFormat;
+    if (files.length !== 1 || !files.some(isFormatFile))
+      lastContents = files.filter((file) => !isFormatFile(file));
+    const reading = { choices: { ...choices }, formatFile: lastFormat };
+    const all = await Promise.all(lastContents.map((file) => previewOf(file, reading, signal)));
+    return inGroups(all).map((group) => new Job(group, reading));
+  });
+
+  const jobs = $derived(previews.data ?? []);
+  const readable = $derived(jobs.filter((job) => job.files.every(({ preview }) => preview)));
+  const stored = $derived(jobs.some(({ result }) => result && result.read > 0));
+  const takenForVersions = $derived(jobs.filter(({ result }) => result?.version_of));
+  const denied = $derived(
+    access.denied('test') ??
+      (readable.length === 0 ? 'No file can be read.' : source.trim() ? undefined : 'Name a source first.'),
+  );
 
   let closed = false;
   onDestroy(() => (closed = true));
 
-  const importAll = new Action(async () => {
+  const importAll = new Action(async (chosen: Job[], asNew: boolean) => {
     filled = source.trim();
-    for (const job of jobs) {
-      await job.import.run(filled, locale);
+    for (const job of chosen) {
+      await job.import.run(filled, asNew);
       // An import goes on when its dialog is closed, and must not end unseen.
-      if (closed && job.result) toast(`${job.file.name}: ${job.summary}`);
+      if (closed && job.result) toast(`${job.name}: ${job.summary}`);
       else if (closed && job.import.error) toastError(job.import.error);
     }
+    past?.reload();
     await sources.refresh();
   }, toastError);
 </script>
 
-<label class="zone">
+<label class={['zone', { slim: jobs.length > 0 }]}>
   <Upload size={18} aria-hidden="true" />
   <strong>Drop files here, or choose them</strong>
-  <span class="small muted">
-    JSON, JSON Lines (Rejoin's or Sentry's) or CSV. Importing a file twice adds nothing.
-  </span>
+  {#if jobs.length === 0}
+    <span class="small muted">
+      A server's logs, or events or reports as JSON or CSV, plain or gzipped. You see how they are read before
+      anything is stored.
+    </span>
+  {/if}
   <input
     class="visually-hidden"
     type="file"
@@ -74,25 +88,26 @@
   />
 </label>
 
+{#if previews.loading && files.length > 0 && jobs.length === 0}<Loading />{/if}
 {#each jobs as job (job)}<JobStatus {job} />{/each}
 
 {#if jobs.length > 0}
   <div class="choices">
     <TextField label="Into the source" hint="A new name makes a new source." mono bind:value={source} />
-    {#if hasBadRows || locale.date_order || locale.decimal}
-      <Select label="Read 01/02/2027 as" options={dateOrders} bind:value={locale.date_order} />
-      <Select label="Read 1,234 as" options={decimals} bind:value={locale.decimal} />
-    {/if}
+    <ChoiceFields bind:choices {jobs} />
   </div>
   <div class="row">
     <Button
       variant={stored ? 'default' : 'primary'}
       {denied}
-      busy={importAll.busy}
-      onclick={() => importAll.run()}
+      busy={importAll.busy || previews.loading}
+      onclick={() => importAll.run(readable, false)}
     >
       {stored ? 'Import again' : 'Start import'}
     </Button>
+    {#if takenForVersions.length > 0 && !importAll.busy}
+      <Button onclick={() => importAll.run(takenForVersions, true)}>Import as new</Button>
+    {/if}
     {#if stored && !importAll.busy}
       <Button
         variant="primary"
@@ -107,6 +122,8 @@
   </div>
 {/if}
 
+<PastImports bind:this={past} onundone={previews.reload} />
+
 <style>
   .zone {
     position: relative;
@@ -118,6 +135,13 @@
     border-radius: var(--radius-lg);
     text-align: center;
     cursor: pointer;
+  }
+
+  .slim {
+    display: flex;
+    justify-content: center;
+    gap: var(--space-2);
+    padding: var(--space-2);
   }
 
   .zone:hover,

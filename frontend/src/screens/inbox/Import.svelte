@@ -18,6 +18,6 @@
 
 <Button icon={Upload} denied={access.denied('test')} onclick={() => start([])}>Import</Button>
 
-<Dialog title="Import reports" wide bind:open>
+<Dialog title="Import" wide bind:open>
   <Importer bind:files onleave={() => (open = false)} />
 </Dialog>

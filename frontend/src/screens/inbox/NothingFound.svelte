@@ -22,7 +22,7 @@
       Every term must match. Take one out, or list alternatives as in <code>platform:ios,android</code>.
     {:else}
       Every drop becomes a report, and reports with the same finding fold into an issue. Drop a player in
-      Live, connect your game, or drag a JSON or CSV file onto this page.
+      Live, connect your game, or drag a log, or a JSON or CSV file, onto this page.
     {/if}
     {#snippet actions()}
       {#if search}
