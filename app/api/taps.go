@@ -27,12 +27,13 @@ type offeredProtocol struct {
 	Title   string        `json:"title"`
 	Summary string        `json:"summary"`
 	Example string        `json:"example" doc:"An upstream of the kind that it needs."`
+	Plain   bool          `json:"plain" doc:"It reads any traffic on its transport, and so knows no names."`
 }
 
 func listProtocols(context.Context, *struct{}) (*reply[list[offeredProtocol]], error) {
 	var offered []offeredProtocol
 	for _, p := range protocol.All() {
-		offered = append(offered, offeredProtocol{p.Name, p.Title, p.Summary, p.Transport.Example()})
+		offered = append(offered, offeredProtocol{p.Name, p.Title, p.Summary, p.Transport.Example(), p == p.Transport.Plain()})
 	}
 	return wholeList(offered, nil)
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatDuration, parseDuration, typedDuration } from './format';
+import { formatBytes, formatDuration, parseDuration, typedDuration } from './format';
 
 test.each([
   [250, '250 ms'],
@@ -30,4 +30,13 @@ test.each([
 
 test.each([0, 1, 999, 12_345, 90_000, 300_000, 7_200_000])('%d ms survives a duration field', (ms) => {
   expect(parseDuration(typedDuration(ms))).toBe(ms);
+});
+
+test.each([
+  [0, '0 B'],
+  [999, '999 B'],
+  [1000, '1.0 kB'],
+  [34_560_000, '34.6 MB'],
+])('%d bytes is spelled %s', (count, spelling) => {
+  expect(formatBytes(count)).toBe(spelling);
 });

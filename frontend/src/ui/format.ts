@@ -91,3 +91,10 @@ export const formatPercent = (share: number) => percent.format(share);
 export function formatName(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
 }
+
+/** "512 B", "1.2 kB", "34.0 MB". */
+export function formatBytes(count: number): string {
+  const units = ['kB', 'MB', 'GB', 'TB'];
+  const power = Math.min(Math.floor(Math.log10(count) / 3), units.length);
+  return power < 1 ? `${count} B` : `${(count / 1000 ** power).toFixed(1)} ${units[power - 1] ?? ''}`;
+}

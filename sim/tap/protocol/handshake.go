@@ -30,6 +30,7 @@ type handshakeReader struct {
 	parse   func(Message) packet
 	stage   handshakeStage
 	attempt uint64
+	endedBy fault.End
 }
 
 type handshakeStage int
@@ -39,7 +40,8 @@ const (
 	connecting                // until the server accepts or rejects
 	adopted                   // the connection is older than the tap, and the server has yet to answer
 	connected
-	disconnected // until the next connect
+	disconnected // by one end
+	abandoned    // by both
 )
 
 func (*handshakeReader) Peek(fault.End) int { return 0 }
@@ -57,10 +59,13 @@ func (h *handshakeReader) Read(m Message) []Sign {
 		return []Sign{{Says: Welcome}, {Says: Traffic}}
 	case p.is == dataPacket && (h.stage == connected || h.stage == adopted):
 		return traffic
-	case p.is == disconnectPacket && h.stage != unseen && h.stage != disconnected:
+	case p.is == disconnectPacket && h.stage != unseen && h.stage < disconnected:
 		sign := h.ending(m, p.reason)
-		h.stage = disconnected
+		h.stage, h.endedBy = disconnected, m.From
 		return []Sign{sign}
+	case p.is == disconnectPacket && p.reason == reconnect.Timeout && h.stage == disconnected && m.From != h.endedBy:
+		h.stage = abandoned // each end of a dead link gives up on its own
+		return []Sign{{Says: Bye, Reason: p.reason}}
 	}
 	return nil
 }

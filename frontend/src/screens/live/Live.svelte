@@ -2,7 +2,6 @@
   import ScrollText from '@lucide/svelte/icons/scroll-text';
   import Search from '@lucide/svelte/icons/search';
   import { MediaQuery } from 'svelte/reactivity';
-  import { load } from '../../api/load.svelte';
   import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
@@ -14,6 +13,7 @@
   import { focusOnSlash } from '../../ui/shortcut';
   import StateBadge from '../../ui/StateBadge.svelte';
   import TextField from '../../ui/TextField.svelte';
+  import TapHealth from '../connect/tap/TapHealth.svelte';
   import { taps } from '../connect/tap/taps.svelte';
   import ConnectPhone from '../phone/ConnectPhone.svelte';
   import Actions from './Actions.svelte';
@@ -42,7 +42,7 @@
     selected_match: match,
   }));
 
-  if (sources.name !== 'sim') load(taps.refresh);
+  if (sources.name !== 'sim') taps.watch();
 
   const counts = $derived(feed.counts);
   const filters = $derived([
@@ -81,6 +81,8 @@
       It keeps trying. What you see is from {formatClock(feed.now)}.
     </Notice>
   </div>
+{:else if taps.current}
+  <div class="banner tap"><TapHealth tap={taps.current} brief /></div>
 {/if}
 
 <div class={['live', { wide: wide.current }]}>
@@ -135,6 +137,10 @@
   .toolbar,
   .banner {
     padding: 10px var(--space-4) 10px var(--space-5);
+  }
+
+  .tap {
+    border-bottom: 1px solid var(--border);
   }
 
   .search {

@@ -2,49 +2,46 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { Action } from '../../../api/action.svelte';
-  import { api, type Schemas } from '../../../api/client';
   import { route } from '../../../shell/route.svelte';
-  import { sources } from '../../../shell/sources.svelte';
   import Button from '../../../ui/Button.svelte';
   import Dialog from '../../../ui/Dialog.svelte';
-  import DurationField from '../../../ui/DurationField.svelte';
   import ErrorState from '../../../ui/ErrorState.svelte';
   import Notice from '../../../ui/Notice.svelte';
   import Select from '../../../ui/Select.svelte';
   import TextField from '../../../ui/TextField.svelte';
-  import { type Protocol, protocols, type Tap, taps } from './taps.svelte';
+  import FormatField from './FormatField.svelte';
+  import GraceField from './GraceField.svelte';
+  import { settingsOf, type Tap, type TapSettings, taps } from './taps.svelte';
 
   let { tap, onclose }: { tap?: Tap; onclose: () => void } = $props();
 
-  const options = (Object.keys(protocols) as Protocol[]).map((value) => ({
-    value,
-    label: protocols[value].label,
-  }));
+  const options = [
+    { value: '', label: 'Recognise it', summary: 'The tap says what it found.' },
+    ...taps.protocols.map(({ name, title, ...rest }) => ({ value: name, label: title, ...rest })),
+    { value: 'format', label: 'Your own format', summary: 'Rules that say what your JSON messages mean.' },
+  ];
 
   const initial = untrack(() => tap);
   let name = $state(initial?.source ?? '');
-  let settings = $state<Schemas['InboxTapSettings']>({
-    protocol: initial?.protocol ?? 'colyseus',
-    upstream: initial?.upstream ?? '',
-    grace_ms: initial?.grace_ms ?? 30_000,
-    listen: initial?.listen,
-    player_by: initial?.player_by,
-    cert_file: initial?.cert_file,
-    key_file: initial?.key_file,
-    upstream_ca_file: initial?.upstream_ca_file,
-  });
-  const protocol = $derived(protocols[settings.protocol]);
-  const replaces = $derived(taps.all.some(({ source }) => source === name.trim()));
+  let settings = $state<TapSettings>(initial ? settingsOf(initial) : { upstream: '' });
+  let protocol = $state(initial?.protocol ?? '');
+  let hosts = $state(initial?.hosts?.join(', ') ?? '');
+  let replaceGrace = $state(false);
+
+  const source = $derived(name.trim());
+  const chosen = $derived(options.find(({ value }) => value === protocol));
+  const replaces = $derived(taps.all.some((other) => other.source === source && other.health));
 
   const saving = new Action(async () => {
-    const source = name.trim();
-    await api.PUT('/api/v1/sources/{source}/tap', {
-      params: { path: { source } },
-      body: { ...settings, player_by: settings.protocol === 'generic' ? settings.player_by : undefined },
+    await taps.save(source, {
+      ...settings,
+      protocol,
+      format: protocol === 'format' ? settings.format : undefined,
+      hosts: hosts.split(/[\s,]+/).filter(Boolean),
+      replace_grace: replaceGrace,
     });
-    await Promise.all([taps.refresh(), sources.refresh()]);
-    onclose();
     route.set({ source });
+    onclose();
   });
 </script>
 
@@ -63,32 +60,25 @@
       bind:value={name}
     />
   {/if}
-  <Select label="Protocol" hint={protocol.hint} {options} bind:value={settings.protocol} />
   <TextField
     label="Game server"
-    hint="The tap forwards only to this address."
-    placeholder={protocol.upstream}
+    hint="A ws, wss, http, https, tcp or udp URL. The tap forwards only to this address."
+    placeholder={chosen && 'example' in chosen ? chosen.example : 'ws://127.0.0.1:2567'}
     mono
     required
     bind:value={settings.upstream}
   />
-  <DurationField
-    label="Grace period"
-    hint="How long the server holds a dropped player’s slot. The wire does not show it."
-    required
-    bind:value={settings.grace_ms}
+  <Select label="Protocol" hint={chosen?.summary} {options} bind:value={protocol} />
+  {#if protocol === 'format'}<FormatField bind:value={settings.format} />{/if}
+  <GraceField {source} bind:value={settings.grace_ms} bind:replace={replaceGrace} />
+  <TextField
+    label="Player named by"
+    hint="Optional: query:NAME, header:NAME, cookie:NAME, json:PATH, jwt:CLAIM or text:PATTERN."
+    mono
+    bind:value={settings.player_by}
   />
-  {#if settings.protocol === 'generic'}
-    <TextField
-      label="Player named by"
-      hint="query:NAME, header:NAME, cookie:NAME or json:PATH. Failing that, by address."
-      placeholder="query:player"
-      mono
-      bind:value={settings.player_by}
-    />
-  {/if}
   <details>
-    <summary>Address and TLS</summary>
+    <summary>Addresses and TLS</summary>
     <div class="stack">
       <TextField
         label="Listen on"
@@ -96,6 +86,13 @@
         placeholder="127.0.0.1:7430"
         mono
         bind:value={settings.listen}
+      />
+      <TextField
+        label="Other Colyseus processes"
+        hint="The publicAddress of each, with commas between. The tap follows a client to no other host."
+        placeholder="10.0.0.2:2567, 10.0.0.3:2567"
+        mono
+        bind:value={hosts}
       />
       <TextField
         label="Certificate file"
@@ -112,7 +109,11 @@
       />
     </div>
   </details>
-  {#if replaces}<Notice tone="warn">Saving restarts this tap, which disconnects its players.</Notice>{/if}
+  {#if replaces}
+    <Notice tone="warn">
+      Any change but the grace period restarts this tap, which disconnects its players.
+    </Notice>
+  {/if}
   {#if saving.error}<ErrorState error={saving.error} />{/if}
   {#snippet actions()}
     <Button onclick={onclose}>Cancel</Button>

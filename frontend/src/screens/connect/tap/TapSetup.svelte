@@ -4,7 +4,6 @@
   import { access } from '../../../api/access.svelte';
   import { Action } from '../../../api/action.svelte';
   import { api } from '../../../api/client';
-  import { load } from '../../../api/load.svelte';
   import { sources } from '../../../shell/sources.svelte';
   import Button from '../../../ui/Button.svelte';
   import Dialog from '../../../ui/Dialog.svelte';
@@ -14,7 +13,7 @@
   import TapSummary from './TapSummary.svelte';
   import { type Tap, taps } from './taps.svelte';
 
-  const listing = load(taps.refresh);
+  const listing = taps.watch();
 
   /** The tap in the form, which is undefined for a new one. */
   let form = $state<{ tap?: Tap }>();

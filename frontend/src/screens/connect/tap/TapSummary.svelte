@@ -4,8 +4,8 @@
   import Button from '../../../ui/Button.svelte';
   import CodeBlock from '../../../ui/CodeBlock.svelte';
   import { formatDuration } from '../../../ui/format';
-  import Notice from '../../../ui/Notice.svelte';
-  import { protocols, type Tap } from './taps.svelte';
+  import TapHealth from './TapHealth.svelte';
+  import type { Tap } from './taps.svelte';
 
   let { tap, onedit, onremove }: { tap: Tap; onedit: () => void; onremove: () => void } = $props();
 
@@ -17,8 +17,9 @@
     <div class="name">
       <h3 class="truncate">{tap.source}</h3>
       <p class="small muted">
-        {protocols[tap.protocol].label} at <span class="mono">{tap.upstream}</span>, with a grace period of
-        {formatDuration(tap.grace_ms ?? 0)}
+        In front of <span class="mono">{[tap.upstream, ...(tap.hosts ?? [])].join(', ')}</span>.
+        {tap.grace_ms ? `Grace period: ${formatDuration(tap.grace_ms)}.` : 'No grace period is stated.'}
+        {#if tap.player_by}Players go by <span class="mono">{tap.player_by}</span>.{/if}
       </p>
     </div>
     <Button small href={route.href('/live', { source: tap.source })}>Watch in Live</Button>
@@ -28,9 +29,8 @@
   {#if tap.url}
     <p class="small">Give a test build this address in place of the server’s:</p>
     <CodeBlock label="tap address" code={tap.url} />
-  {:else}
-    <Notice tone="bad">It is not running: {tap.problem}</Notice>
   {/if}
+  <TapHealth {tap} />
 </section>
 
 <style>

@@ -1,35 +1,51 @@
+import { untrack } from 'svelte';
 import { api, body, type Schemas } from '../../../api/client';
+import { load } from '../../../api/load.svelte';
+import { poll } from '../../../api/poll.svelte';
 import { sources } from '../../../shell/sources.svelte';
 
 export type Tap = Schemas['TapsStatus'];
-export type Protocol = Tap['protocol'];
+export type TapSettings = Schemas['TapRequest'];
 
-export const protocols: Record<Protocol, { label: string; hint: string; upstream: string }> = {
-  colyseus: { label: 'Colyseus', hint: 'Versions 0.17 and 0.18.', upstream: 'ws://127.0.0.1:2567' },
-  socketio: { label: 'Socket.IO', hint: 'Version 4, polling included.', upstream: 'http://127.0.0.1:3000' },
-  generic: {
-    label: 'Any WebSocket',
-    hint: 'Sees who connects and how each end closes, but not what they say.',
-    upstream: 'ws://127.0.0.1:8080',
-  },
-  udp: {
-    label: 'UDP',
-    hint: 'For Unity, Unreal and Godot games. Each client address is a player.',
-    upstream: 'udp://127.0.0.1:7777',
-  },
-  rejoin: { label: 'Rejoin', hint: 'The simulated server’s own protocol.', upstream: 'ws://127.0.0.1:7421' },
-};
+const refreshMs = 1500;
+
+/** What would set the tap up again as it is. It has no grace period, so it leaves the policy alone. */
+export function settingsOf(tap: Tap): TapSettings {
+  const { source, url, address, problem, devices, health, grace_ms, ...settings } = tap;
+  return settings;
+}
 
 class Taps {
   all = $state.raw<Tap[]>([]);
+  protocols = $state.raw<Schemas['OfferedProtocol'][]>([]);
 
   /** The tap of the source on show, if it has one. */
   readonly current = $derived(this.all.find((tap) => tap.source === sources.name));
 
   refresh = async (signal?: AbortSignal): Promise<Tap[]> => {
+    if (this.protocols.length === 0) {
+      this.protocols = (await body(api.GET('/api/v1/protocols', { signal }))).items;
+    }
     this.all = (await body(api.GET('/api/v1/taps', { signal }))).items;
     return this.all;
   };
+
+  /** Keeps the taps and their health fresh for as long as the calling component is mounted. */
+  watch() {
+    return poll(
+      load((signal) => untrack(() => this.refresh(signal))),
+      refreshMs,
+    );
+  }
+
+  async save(source: string, settings: TapSettings): Promise<void> {
+    await api.PUT('/api/v1/sources/{source}/tap', { params: { path: { source } }, body: settings });
+    await Promise.all([this.refresh(), sources.refresh()]);
+  }
+
+  titleOf(protocol: string): string {
+    return this.protocols.find(({ name }) => name === protocol)?.title ?? 'Your own format';
+  }
 
   /** A new name shows at once here, though it reaches a player's attributes only at their next step. */
   deviceName({ attributes }: Schemas['Player']): string {

@@ -1,0 +1,44 @@
+<!-- @component A tap's grace period, which replaces the source's own only when that is asked for. -->
+<script lang="ts">
+  import { api, body } from '../../../api/client';
+  import { load } from '../../../api/load.svelte';
+  import { sources } from '../../../shell/sources.svelte';
+  import DurationField from '../../../ui/DurationField.svelte';
+  import { formatDuration } from '../../../ui/format';
+  import Switch from '../../../ui/Switch.svelte';
+
+  interface Props {
+    source: string;
+    value?: number;
+    replace: boolean;
+  }
+
+  let { source, value = $bindable(), replace = $bindable() }: Props = $props();
+
+  const status = load(async (signal) =>
+    sources.all.some(({ name }) => name === source)
+      ? body(api.GET('/api/v1/sources/{source}/policy/status', { params: { path: { source } }, signal }))
+      : undefined,
+  );
+  const stated = $derived(status.data?.version ? status.data.policy.grace_ms : undefined);
+  const conflicts = $derived(stated && value && value !== stated && !status.data?.grace_told);
+
+  $effect(() => {
+    if (!conflicts) replace = false;
+  });
+</script>
+
+<DurationField
+  label="Grace period"
+  hint={stated
+    ? `Leave it empty to keep the ${formatDuration(stated)} in the policy of ${source}.`
+    : 'How long the server holds a dropped player’s slot, such as 30s. The wire does not show it.'}
+  bind:value
+/>
+{#if conflicts && stated}
+  <Switch
+    label="Replace the {formatDuration(stated)} in the policy"
+    hint="Game servers that fetch the policy will use the new grace period."
+    bind:checked={replace}
+  />
+{/if}
