@@ -3,9 +3,14 @@ package tap
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"path"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/tap/protocol"
@@ -95,4 +100,58 @@ func TestColyseusClientIsNotSentAroundTheTap(t *testing.T) {
 	})
 	_, body := r.request(http.MethodPost, "/matchmake/joinOrCreate/arena", "{}")
 	assert.JSONEq(t, fmt.Sprintf(`{"sessionId":"ana","publicAddress":"%s/2567"}`, r.Address()), body)
+}
+
+func TestColyseusCloseCodes(t *testing.T) {
+	const kicked, held = "closed 1 kicked, released 1 kicked", "joined 1, held 1 connection_lost?"
+	for code, want := range map[int]string{
+		4000: kicked, 1000: kicked, 4321: kicked, 4002: held, 4010: held, 1001: held, 4001: "released 1 server_restarted",
+	} {
+		t.Run(fmt.Sprint(code), func(t *testing.T) {
+			r := newRig(t, Config{Protocol: protocol.Colyseus}, nil)
+			_, server := r.enterRoom(seat, "secret1")
+			server.closeWith(code)
+			r.await(want)
+		})
+	}
+}
+
+func TestColyseus016RefusesWithStatus200(t *testing.T) {
+	r := newRig(t, Config{Grace: 1}, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"code":4214,"error":"reconnection token invalid or expired."}`)
+	})
+	r.enterRoom("/aB3-x_9Zq/room1?sessionId=Hk2_9sLq0", "secret1")
+	r.interrupt("Hk2_9sLq0", fault.Cut)
+	r.await("released 1 grace_expired?")
+	r.request(http.MethodPost, "/matchmake/reconnect/room1", `{"reconnectionToken":"secret1"}`)
+	r.await("attempted 2, refused 2 grace_expired?")
+}
+
+func TestColyseusClientsAreRoutedOnlyToNamedHosts(t *testing.T) {
+	process := func(name string) string {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			fmt.Fprint(w, name, " ", r.URL.Path)
+		}))
+		t.Cleanup(server.Close)
+		return server.Listener.Addr().String()
+	}
+	named, unnamed := process("named"), process("unnamed")
+	r := newRig(t, Config{Hosts: []string{named}}, func(w http.ResponseWriter, request *http.Request) {
+		if request.Method == http.MethodPost {
+			fmt.Fprintf(w, `{"room":{"publicAddress":"%s/eu"}}`, path.Base(request.URL.Path))
+		} else {
+			fmt.Fprint(w, "upstream")
+		}
+	})
+	visit := func(host string) string {
+		_, reservation := r.request(http.MethodPost, "/matchmake/join/"+host, "{}")
+		prefix, atTap := strings.CutPrefix(gjson.Get(reservation, "room.publicAddress").Str, r.Address())
+		require.True(t, atTap, reservation)
+		_, answer := r.request(http.MethodGet, prefix+"/room1", "")
+		return answer
+	}
+	assert.Equal(t, "named /eu/room1", visit(named))
+	assert.Equal(t, "upstream", visit(unnamed))
+	_, answer := r.request(http.MethodGet, "/~via/"+unnamed+"/room1", "")
+	assert.Equal(t, "upstream", answer)
 }

@@ -76,7 +76,7 @@ func (t gate) Open(ctx context.Context, opening transport.Opening) (transport.Li
 		route = read.Route(first.Request, first.Data)
 	}
 	key, lasts := protocol.TokenOf(route.Key).Fingerprint, first.Kind != protocol.Request || isLasting(first.Request)
-	l := &line{tap: t.Tap, hangUp: opening.HangUp, lasts: lasts, probes: route.Probe}
+	l := &line{tap: t.Tap, hangUp: opening.HangUp, lasts: lasts, probes: route.Probe, outlived: route.Outlived}
 	if t.addToKeyed(l, key) {
 		return l, l.Read(first)
 	}

@@ -92,4 +92,3 @@ func (t *Tap) problem(h Health, counts track.Counts, misread string) string {
 	}
 	return ""
 }
-

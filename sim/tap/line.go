@@ -13,14 +13,18 @@ import (
 // line is a transport.Line. It joins a transport to the tracker, under the tap's lock.
 type line struct {
 	*connection
-	tap    *Tap
-	hangUp func(fault.End)
-	lasts  bool // it is no single request
-	probes bool // and it carries the session only after an Upgrade
+	tap      *Tap
+	hangUp   func(fault.End)
+	lasts    bool // it is no single request
+	probes   bool // and it carries the session only after an Upgrade
+	outlived bool // see protocol.Route
 }
 
 // Parting is the session's end, unless another line carries the session.
-func (l *line) Parting() []protocol.Sign {
+func (l *line) Parting(from fault.End) []protocol.Sign {
+	if l.outlived && !l.lasts && from == fault.Client {
+		return nil
+	}
 	l.tap.lock()
 	defer l.tap.unlock()
 	if l == l.carrier || l.carrier == nil && !l.probes {

@@ -108,11 +108,26 @@ func (r *reading) use(t *Tap, read *protocol.Protocol) {
 
 func (l *line) Peek(from fault.End) int { return int(l.peeks[from].Load()) }
 
-func (l *line) Read(m protocol.Message) []protocol.Sign {
+func (l *line) Read(m protocol.Message) (signs []protocol.Sign) {
 	r := &l.reading
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var signs []protocol.Sign
+	if r.opening == nil && r.surveyed == 0 && m.Kind != protocol.Request && m.Kind != protocol.Open {
+		signs = r.reader.Read(m)
+	} else {
+		signs = l.readEarly(m)
+	}
+	r.budget = max(0, r.budget-len(m.Data))
+	r.welcomed = r.welcomed || protocol.Say(signs, protocol.Welcome)
+	r.peeks[fault.Client].Store(int32(r.peek(fault.Client)))
+	r.peeks[fault.Server].Store(int32(r.peek(fault.Server)))
+	return signs
+}
+
+// readEarly reads one of a connection's first messages, which may also show its
+// protocol and the fields that name its player.
+func (l *line) readEarly(m protocol.Message) (signs []protocol.Sign) {
+	r := &l.reading
 	switch {
 	case m.Kind == protocol.Open, m.Kind == protocol.Request && l.lasts && !l.probes:
 		r.opening = new(m)
@@ -121,22 +136,12 @@ func (l *line) Read(m protocol.Message) []protocol.Sign {
 	case r.opening != nil && m.Kind != protocol.Response:
 		r.opening = nil // in every protocol that is recognised, the client speaks first
 	}
-	if own := r.reader.Read(m); signs == nil {
-		signs = own
-	} else {
-		signs = slices.Concat(signs, own)
-	}
+	signs = append(slices.Clip(signs), r.reader.Read(m)...)
 	if r.surveyed > 0 && m.From == fault.Client && m.Kind != protocol.Close {
 		if r.surveyed--; !l.tap.survey.add(m, r.inner) {
 			r.surveyed = 0
 		}
 	}
-	if !r.welcomed {
-		r.budget = max(0, r.budget-len(m.Data))
-		r.welcomed = slices.ContainsFunc(signs, func(sign protocol.Sign) bool { return sign.Says == protocol.Welcome })
-	}
-	r.peeks[fault.Client].Store(int32(r.peek(fault.Client)))
-	r.peeks[fault.Server].Store(int32(r.peek(fault.Server)))
 	return signs
 }
 

@@ -84,3 +84,32 @@ func TestSocketIOFollowsTheFirstNamespace(t *testing.T) {
 	server.tell(client, "41/game,")
 	r.await("joined 1, closed 1 kicked, released 1 kicked")
 }
+
+func TestSocketIOPlayerIsNamedByAnEventsArguments(t *testing.T) {
+	r := newRig(t, Config{PlayerBy: "json:sync.1"}, nil)
+	enter := func(socket, seat string) {
+		client, server := r.connectSocket("40/game,", `40/game,{"sid":"`+socket+`"}`)
+		client.tell(server, `42/game,["sync","match-1","`+seat+`","secret"]`)
+		server.tell(client, `42/game,["sync",{}]`)
+	}
+	enter("first", "0")
+	enter("second", "1")
+	r.interrupt("0", fault.Cut)
+	r.interrupt("1", fault.Cut)
+	enter("third", "0")
+	r.await("attempted 3?, returned 3")
+	assert.Equal(t, "0", r.recorded()[len(r.recorded())-1].Player)
+	assert.Contains(t, r.Health().Fields, "json:sync.1")
+	r.requireNoSecret()
+}
+
+func TestSocketIOInMessagePack(t *testing.T) {
+	const head, tail = "\x83\xa4type\x00\xa4data", "\xa3nsp\xa1/"
+	const reply = head + "\x82\xa3sid\xa3ana\xa3pid\xa7secret1" + tail
+	r := newRig(t, Config{}, nil)
+	r.connectSocket(head+"\xc0"+tail, reply)
+	r.interrupt("ana", fault.Cut)
+	client, server := r.connectSocket(head+"\x81\xa3pid\xa7secret1"+tail, reply)
+	client.tell(server, "\x82\xa4type\x01"+tail)
+	r.await("attempted 2, accepted 2, synced 2, closed 2 left, released 2 left")
+}

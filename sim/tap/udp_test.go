@@ -115,3 +115,25 @@ func TestUDPCarriesLargeAndEmptyDatagrams(t *testing.T) {
 		g.echo(ana, strings.Repeat("x", size))
 	}
 }
+
+func TestUDPLossLosesSomeDatagrams(t *testing.T) {
+	g := newUDPGame(t)
+	ana, id := g.client()
+	g.play(ana, id)
+	require.NoError(t, g.Inject(id, fault.Fault{Kind: fault.Loss, For: forever, Percent: 50}))
+	const sent = 100
+	for range sent {
+		_, _ = ana.Write([]byte("maybe"))
+	}
+	ben, _ := g.client()
+	_, _ = ben.Write([]byte("the last"))
+	arrived := 0
+	for buffer := make([]byte, 16); ; arrived++ {
+		n, _, err := g.server.ReadFrom(buffer)
+		require.NoError(t, err)
+		if string(buffer[:n]) == "the last" {
+			break
+		}
+	}
+	assert.InDelta(t, sent/2, arrived, 35, "which is seven standard deviations")
+}

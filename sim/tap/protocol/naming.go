@@ -47,20 +47,19 @@ func (n *namingReader) Read(m Message) []Sign {
 	if !n.searching() && n.welcome == nil && (len(own) == 0 || len(own) == 1 && own[0].Says == Traffic) {
 		return own
 	}
-	var signs []Sign
+	return n.rewrite(m, own)
+}
+
+func (n *namingReader) rewrite(m Message, own []Sign) (signs []Sign) {
 	if n.searching() && !m.FromServer() {
 		signs = n.search(m)
-	} else if !n.searching() && n.welcome != nil && m.FromServer() && m.Kind != Close && !ends(own) {
+	} else if !n.searching() && n.welcome != nil && m.FromServer() && m.Kind != Close && !Say(own, Refusal) && !Say(own, Bye) {
 		signs, n.welcome = []Sign{n.rename(*n.welcome)}, nil
 	}
 	for _, sign := range own {
 		signs = n.pass(signs, sign)
 	}
 	return signs
-}
-
-func ends(signs []Sign) bool {
-	return len(signs) > 0 && (signs[0].Says == Refusal || signs[0].Says == Bye)
 }
 
 // search looks for the name, and gives the signs that had waited for it.

@@ -80,6 +80,8 @@ type Route struct {
 	// Probe says that this WebSocket does not carry the session until an Upgrade
 	// sign, so that its end before then is no drop.
 	Probe bool
+	// Outlived says that the session goes on if the client gives this request up.
+	Outlived bool
 }
 
 // Reads reports whether an HTTP request is part of a game session in this protocol.

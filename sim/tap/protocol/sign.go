@@ -78,6 +78,16 @@ const (
 	Fresh                // the server began a new one
 )
 
+// Say reports whether any of the signs says something.
+func Say(signs []Sign, what Meaning) bool {
+	for i := range signs { // by index, as a Sign is large
+		if signs[i].Says == what {
+			return true
+		}
+	}
+	return false
+}
+
 // TokenOf reduces a secret to its fingerprint.
 func TokenOf(secret string) reconnect.Token {
 	if secret == "" {

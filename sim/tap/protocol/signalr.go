@@ -32,7 +32,7 @@ var signalR = &Protocol{
 	Follows: func(r *http.Request) bool {
 		return negotiates(r) || websocket.IsWebSocketUpgrade(r) || r.Method != http.MethodOptions && connectionToken(r) != ""
 	},
-	Route:     func(r *http.Request, _ []byte) Route { return Route{Key: connectionToken(r)} },
+	Route:     func(r *http.Request, _ []byte) Route { return Route{Key: connectionToken(r), Outlived: true} },
 	NewReader: func() Reader { return &signalRReader{} },
 }
 
@@ -81,6 +81,8 @@ func (*signalRReader) Peek(fault.End) int { return signalRPeek }
 func (s *signalRReader) Read(m Message) []Sign {
 	switch {
 	case s.over || m.Kind == Close:
+		return nil
+	case s.in && m.Kind == Text && !bytes.Contains(m.Data, []byte(`"type":7`)): // only a close matters now
 		return nil
 	case m.Kind == Request && !s.greeted:
 		// A token that this connection did not negotiate is an earlier connection's.

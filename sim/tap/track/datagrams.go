@@ -26,23 +26,29 @@ const (
 
 // flow is what is known of the datagrams of one client's port.
 type flow struct {
+	last [2]time.Time     // when each end last sent, to any port
+	gap  [2]time.Duration // and how long after the one before
+
 	sent      int           // by the client
-	sentAt    time.Time     // the last of them
-	pause     time.Duration // the longest recent gap between two
-	servedAt  time.Time     // when the server last sent to the port that it now sees
-	strayedAt time.Time     // when it last sent to the one from before a rebind
+	pause     time.Duration // its longest recent gap
+	strayedAt time.Time     // when the server last sent to the port from before a rebind
 	doubt     *doubt        // set while it is not known whose port this is
 }
 
 func (f *flow) note(from fault.End, now time.Time) {
-	if from == fault.Server {
-		f.servedAt = now
-		return
+	if !f.last[from].IsZero() {
+		f.gap[from] = now.Sub(f.last[from])
 	}
-	if f.sent++; f.sent > 1 {
-		f.pause = max(now.Sub(f.sentAt), f.pause-f.pause/16)
+	if f.last[from] = now; from == fault.Client {
+		f.sent, f.pause = f.sent+1, max(f.gap[from], f.pause-f.pause/16)
 	}
-	f.sentAt = now
+}
+
+// gaveUpAt is when an end's next datagram failed to come, were it doubling its pauses.
+// It reports false while one may still come.
+func (f *flow) gaveUpAt(end fault.End, since, now time.Time) (time.Time, bool) {
+	missed := f.last[end].Add(min(2*f.gap[end], longestRetryPause))
+	return latest(missed, since), now.Sub(latest(f.last[end], since)) > longestRetryPause
 }
 
 // proof gathers the traffic that shows a link to work.
@@ -78,21 +84,21 @@ func (t *Tracker) demandProof(s *session) {
 
 // watchEnds finds out who gave up on a link that does not work, and when. A library
 // keeps sending for as long as it believes in a connection, and may time out without
-// a word, so an end's last datagram is all that shows it.
+// a word, so only the end of its datagrams shows it.
 func (t *Tracker) watchEnds(s *session, demanded *proof) {
 	t.at(t.now.Add(time.Second), func() {
 		f := s.conn.flow
 		if s.proof != demanded && !s.ended || s != s.player().current || s.ended && s.link == detected {
 			return
 		}
-		if last := latest(f.sentAt, s.silence.since); t.now.Sub(last) > longestRetryPause {
-			t.asOf(last, func() {
-				t.drop(s, last)
+		if at, ok := f.gaveUpAt(fault.Client, s.silence.since, t.now); ok {
+			t.asOf(at, func() {
+				t.drop(s, at)
 				t.detect(s, true)
 			})
 		}
-		if last := latest(f.servedAt, f.strayedAt, s.silence.since); t.now.Sub(last) > longestRetryPause {
-			t.asOf(last, func() { t.end(s, protocol.Sign{Reason: reconnect.Timeout}, true) })
+		if at, ok := f.gaveUpAt(fault.Server, s.silence.since, t.now); ok {
+			t.asOf(at, func() { t.end(s, protocol.Sign{Reason: reconnect.Timeout}, true) })
 		}
 		t.watchEnds(s, demanded)
 	})
@@ -127,6 +133,7 @@ func (t *Tracker) traffic(s *session, from fault.End) {
 // rebind. It reaches nobody, but it can show the server giving up.
 func (t *Tracker) Stray(now time.Time, c *Conn, signs []protocol.Sign) {
 	t.now, c.flow.strayedAt = now, now
+	c.flow.note(fault.Server, now)
 	for _, sign := range signs {
 		if s := c.session; sign.Says == protocol.Bye && s.proof != nil && s.stage >= admitted {
 			t.part(s, fault.Server, sign)
@@ -144,6 +151,6 @@ func (t *Tracker) fallSilent(c *Conn) {
 	if c.protocol == protocol.OverUDP.Plain() && s.inPlay() && s.proof == nil {
 		t.end(s, protocol.Sign{Reason: reconnect.Left}, true)
 	} else if s.proof == nil {
-		t.drop(s, c.flow.sentAt)
+		t.drop(s, c.flow.last[fault.Client])
 	}
 }

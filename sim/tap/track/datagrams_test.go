@@ -72,7 +72,7 @@ func TestALibrarysLastDatagramShowsWhoGaveUpAndWhen(t *testing.T) {
 	s.during(6*second, c.sends, strays)
 	s.during(2*second, c.sends)
 	s.wait(time.Minute)
-	s.expect("2s dropped #1 rebind", "7.9s held #1 timeout?", "9.9s detected #1?", "37.9s released #1 grace_expired?")
+	s.expect("2s dropped #1 rebind", "8.1s held #1 timeout?", "10.1s detected #1?", "38.1s released #1 grace_expired?")
 }
 
 func TestAcceptedAndThenThrownOutIsARefusal(t *testing.T) {

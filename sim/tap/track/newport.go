@@ -79,7 +79,7 @@ func (t *Tracker) resolve(c *Conn) {
 	for _, p := range slices.Backward(t.byAddress[c.address()]) {
 		if t.movedBy(p, d.since) {
 			t.asOf(d.since, func() { t.knock(p) })
-			t.drop(p.current, p.current.conn.flow.sentAt)
+			t.drop(p.current, p.current.conn.flow.last[fault.Client])
 			p.attach(c)
 			break
 		}
@@ -97,7 +97,7 @@ func (t *Tracker) resolve(c *Conn) {
 // has a reason to want one.
 func (t *Tracker) movedBy(p *player, since time.Time) bool {
 	stillSends := slices.ContainsFunc(p.sessions, func(s *session) bool {
-		return s.conn.flow.sentAt.After(since.Add(overlap))
+		return s.conn.flow.last[fault.Client].After(since.Add(overlap))
 	})
 	return !stillSends && !p.lostSlot.GoodCause() && (p.away(t.now) || t.stoppedSending(p))
 }
@@ -105,7 +105,7 @@ func (t *Tracker) movedBy(p *player, since time.Time) bool {
 // stoppedSending reports whether a client has been quiet for much longer than is its habit.
 func (t *Tracker) stoppedSending(p *player) bool {
 	f := p.current.conn.flow
-	return f.sent >= steadyAfter && t.now.Sub(f.sentAt) > max(doubtFor-overlap, 3*f.pause)
+	return f.sent >= steadyAfter && t.now.Sub(f.last[fault.Client]) > max(doubtFor-overlap, 3*f.pause)
 }
 
 // disown mends a wrong guess. A port that plays on, well after its player was taken
@@ -116,7 +116,7 @@ func (t *Tracker) disown(c *Conn, m Message) {
 	if !playsOn || p == nil || !p.nameless || t.config.Solo || c.session.stage < admitted || p.current.conn == c {
 		return
 	}
-	if other := p.current.conn.flow; t.now.Sub(p.current.askedAt) < 2*doubtFor || t.now.Sub(other.sentAt) > doubtFor {
+	if other := p.current.conn.flow; t.now.Sub(p.current.askedAt) < 2*doubtFor || t.now.Sub(other.last[fault.Client]) > doubtFor {
 		return
 	}
 	p.link.Forget(c)

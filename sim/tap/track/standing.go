@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/fault"
 )
 
 // stillServed is how lately a UDP server must have sent to a port to count as keeping it.
@@ -76,7 +77,7 @@ func (p *player) standing(now time.Time) Standing {
 	for _, s := range p.sessions {
 		open := !s.ended
 		if f := s.conn.flow; f != nil {
-			open = s.conn != current.conn && s == s.conn.session && now.Sub(f.servedAt) < stillServed
+			open = s.conn != current.conn && s == s.conn.session && now.Sub(f.last[fault.Server]) < stillServed
 		}
 		if open && s != current && s.stage >= admitted {
 			standing.OldOpen++

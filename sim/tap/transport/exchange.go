@@ -53,7 +53,7 @@ func (x *exchange) follow() {
 	x.pipe, p.line = p, line
 
 	// The server is to see the client leave only when the link says so.
-	upstream, cancel := context.WithCancel(context.Background())
+	upstream, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
 	p.connect(fault.Server, closerFunc(cancel))
 	x.watchClient(cancel)
 	defer func() {
@@ -82,7 +82,7 @@ func (x *exchange) watchClient(hangUpServer func()) {
 	p, told := x.pipe, make(chan struct{})
 	stop := context.AfterFunc(x.r.Context(), func() {
 		defer close(told)
-		if p.travel(fault.Client, p.line.Parting()) {
+		if p.travel(fault.Client, p.line.Parting(fault.Client)) {
 			hangUpServer()
 		}
 	})
@@ -176,7 +176,7 @@ func (x *exchange) fail(w http.ResponseWriter, r *http.Request, err error) {
 		panic(http.ErrAbortHandler)
 	}
 	x.Meter.fail(err)
-	if x.pipe != nil && !x.pipe.travel(fault.Server, x.pipe.line.Parting()) {
+	if x.pipe != nil && !x.pipe.travel(fault.Server, x.pipe.line.Parting(fault.Server)) {
 		panic(http.ErrAbortHandler)
 	}
 	http.Error(w, fmt.Sprintf("The Rejoin tap got no answer from its upstream: %v", err), http.StatusBadGateway)

@@ -59,7 +59,7 @@ func (s *stream) run(from source, chunk []byte, done func()) {
 func (s *stream) finish(cause error) {
 	var signs []protocol.Sign
 	if body, ok := s.framer.(*bodyScanner); !ok || !errors.Is(cause, io.EOF) {
-		signs = s.line.Parting()
+		signs = s.line.Parting(s.from)
 	} else if found, ok := body.finish(); ok {
 		signs = s.read(found)
 	}
@@ -91,9 +91,8 @@ func (s *stream) pass(chunk []byte) (hadSigns bool) {
 func (s *stream) read(found protocol.Message) []protocol.Sign {
 	found.From = s.from
 	signs := s.line.Read(found)
-	saysBye := func(sign protocol.Sign) bool { return sign.Says == protocol.Bye }
-	if found.Kind == protocol.Close && !slices.ContainsFunc(signs, saysBye) {
-		signs = slices.Concat(signs, s.line.Parting())
+	if found.Kind == protocol.Close && !protocol.Say(signs, protocol.Bye) {
+		signs = slices.Concat(signs, s.line.Parting(s.from))
 	}
 	return signs
 }

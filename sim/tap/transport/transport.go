@@ -76,7 +76,7 @@ type Line interface {
 	// Peek and Read are a protocol.Reader's.
 	protocol.Reader
 	// Parting gives what it means when an end closes the line.
-	Parting() []protocol.Sign
+	Parting(from fault.End) []protocol.Sign
 	// Send says what becomes of some bytes. After a delay, ask Arrive.
 	Send(from fault.End, signs []protocol.Sign, size int) Passage
 	// Offer is Send for bytes that may yet fail to arrive, so Arrive must always be asked.
