@@ -55,7 +55,7 @@ func BenchmarkEvents(b *testing.B) {
 	b.ReportMetric(float64((s.cpu()-before).Microseconds())/events, "cpu-µs/event")
 	b.ReportMetric(s.peakMB(), "peak-MB")
 	consoletest.Until(b, "every drop shows its resume", func() bool { return s.total("/reports?q=outcome:resumed") == resumes })
-	require.Equal(b, players, s.total("/sources/eu/players?limit=1"))
+	consoletest.Until(b, "every player is listed", func() bool { return s.total("/sources/eu/players?limit=1") == players })
 }
 
 // BenchmarkIdle leaves the default bots alone for b.N seconds.
