@@ -83,14 +83,9 @@ func (v verdict) store(tx *store.Tx, source string) error {
 }
 
 func (c *Cutter) judgeAll(ctx context.Context, due []dropRow, now time.Time) ([]verdict, error) {
-	db, err := c.journal.db.Snapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
 	// So that the drops of one page share its reading.
 	slices.SortFunc(due, func(a, b dropRow) int { return cmp.Or(strings.Compare(a.Player, b.Player), cmp.Compare(a.At, b.At)) })
-	finder := &finder{Cutter: c, db: db}
+	finder := &finder{Cutter: c, db: c.reader(ctx)}
 	verdicts := make([]verdict, len(due))
 	for i, drop := range due {
 		verdicts[i].dropRow = drop

@@ -94,12 +94,14 @@ func (c *Cutter) Rejudge(ctx context.Context) error {
 	}
 }
 
+// reader takes no snapshot. Nobody else changes what a Cutter reads, and a
+// snapshot that is always open would keep the write-ahead log from ever emptying.
 func (c *Cutter) reader(ctx context.Context) store.Querier { return c.journal.db.Reader(ctx) }
 
-// inChunks works on two chunks at once, so that one is read while the other is written.
+// inChunks works on a few chunks at once, so that some are read while others wait for the disk.
 func inChunks[T any](ctx context.Context, items []T, size int, work func(context.Context, []T) error) error {
 	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(2)
+	workers.SetLimit(4)
 	for chunk := range slices.Chunk(items, size) {
 		if ctx.Err() != nil {
 			workers.Go(ctx.Err)

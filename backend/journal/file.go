@@ -138,13 +138,14 @@ func storeSyncsSince(tx *store.Tx, source string, since time.Time) error {
 
 // fileChunk commits the pages of some players together with their marks.
 func (c *Cutter) fileChunk(ctx context.Context, arrivals []*arrival, now time.Time) error {
-	revisions, err := c.reviseAll(ctx, arrivals)
-	if err != nil {
-		return err
-	}
+	var revisions []*revision
 	var voided []string
-	for _, r := range revisions {
-		voided = append(voided, r.voided()...)
+	for _, a := range arrivals {
+		r, err := c.revise(c.reader(ctx), a)
+		if err != nil {
+			return err
+		}
+		revisions, voided = append(revisions, r), append(voided, r.voided()...)
 	}
 	retraction, err := c.journal.inbox.Prepare(ctx, nil, voided)
 	if err != nil {
@@ -167,20 +168,4 @@ func (c *Cutter) fileChunk(ctx context.Context, arrivals []*arrival, now time.Ti
 		}
 	}
 	return nil
-}
-
-func (c *Cutter) reviseAll(ctx context.Context, arrivals []*arrival) (revisions []*revision, err error) {
-	db, err := c.journal.db.Snapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	for _, a := range arrivals {
-		r, err := c.revise(db, a)
-		if err != nil {
-			return nil, err
-		}
-		revisions = append(revisions, r)
-	}
-	return revisions, nil
 }
