@@ -17,7 +17,7 @@ import (
 // arrival is what one round has for one player.
 type arrival struct {
 	player string
-	events []packed.Event // in the order of their arrival
+	events Batch          // in the order of their arrival, with no player
 	at     int64          // when the last of them arrived, in Unix milliseconds
 	reread []watch.Minute // pages to read again, whether or not they get events
 }
@@ -32,6 +32,7 @@ type waiting struct {
 
 func (w *waiting) of(player string) *arrival {
 	if w.players[player] == nil {
+		player = strings.Clone(player) // which lets go of the batch that it is part of
 		w.players[player] = &arrival{player: player}
 	}
 	return w.players[player]
@@ -107,7 +108,7 @@ func (c *Cutter) sortOut(w *waiting, body []byte, arrived int64) error {
 		}
 		if player != "" {
 			a := w.of(player)
-			a.events, a.at = append(a.events, event), arrived
+			a.events, a.at = packed.AppendEntry(a.events, "", event), arrived
 		}
 	}
 	return nil
@@ -146,6 +147,7 @@ func (c *Cutter) fileChunk(ctx context.Context, arrivals []*arrival, now time.Ti
 			return err
 		}
 		revisions, voided = append(revisions, r), append(voided, r.voided()...)
+		a.events = nil // the round's memory shrinks as it goes
 	}
 	retraction, err := c.journal.inbox.Prepare(ctx, nil, voided)
 	if err != nil {

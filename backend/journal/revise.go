@@ -89,7 +89,7 @@ func newWalk(c *Cutter, db store.Querier, a *arrival, unusable []*unusablePage) 
 	for _, minute := range a.reread {
 		w.events[minute] = nil
 	}
-	for _, event := range a.events {
+	for _, event := range packed.Entries(string(a.events)) {
 		minute := watch.MinuteOf(event.At())
 		w.events[minute] = append(w.events[minute], event)
 	}
