@@ -96,7 +96,9 @@ func (c *Cutter) Rejudge(ctx context.Context) error {
 
 // reader takes no snapshot. Nobody else changes what a Cutter reads, and a
 // snapshot that is always open would keep the write-ahead log from ever emptying.
-func (c *Cutter) reader(ctx context.Context) store.Querier { return c.journal.db.Reader(ctx) }
+func (c *Cutter) reader(ctx context.Context) store.Querier {
+	return c.journal.db.Reader(context.WithoutCancel(ctx)) // a query that can be cancelled costs two goroutines
+}
 
 // inChunks works on a few chunks at once, so that some are read while others wait for the disk.
 func inChunks[T any](ctx context.Context, items []T, size int, work func(context.Context, []T) error) error {

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -84,7 +85,7 @@ func (c *Cutter) Recall(ctx context.Context, tokens *ingest.RecentTokens, now ti
 		c.source.Name, now.Add(-watch.LongestSilence).UnixMilli())
 	for _, player := range players {
 		pages, err := lastPages(c.reader(ctx), c.source.Name, player, 1)
-		if err != nil {
+		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		for _, p := range pages {

@@ -35,17 +35,18 @@ type Draft struct {
 func (r *Reading) Draft(id string) *Draft {
 	for _, m := range r.matches {
 		for _, e := range m.episodes {
-			if e.draft.report.ID == id {
-				return e.draft
+			if e.report.ID == id {
+				return r.draft(e)
 			}
 		}
 	}
 	return nil
 }
 
-func (r *Reading) draft(m *match, e *episode) *Draft {
+func (r *Reading) draft(e *episode) *Draft {
 	synced := slices.ContainsFunc(e.entries, func(entry *timeline.Entry) bool { return entry.Owner != e.origin && entry.Owner.Synced != nil })
-	draft := &Draft{report: r.report(m, e), unsynced: r.awaitsSynced && !synced, last: e.last().At}
+	draft := &Draft{report: e.report, unsynced: r.awaitsSynced && !synced, last: e.last().At}
+	draft.report.Timeline = slices.AppendSeq(make([]reconnect.Event, 0, len(e.support)+len(e.entries)), e.timeline)
 	if r.source.NearbyTerms != nil {
 		draft.nearby = r.source.NearbyTerms(e.graceFrom(), draft.report.Attributes)
 	}

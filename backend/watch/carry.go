@@ -77,7 +77,7 @@ func (r *Reading) mayGoOn(m *match, e *episode) bool {
 	if holder := m.Holder; !e.aside && holder == e.last().Owner && holder.Loss() != nil && holder.SlotEnd() == nil {
 		return quiet < LongestSilence // as far as is known, the slot is still held
 	}
-	terms := e.draft.report.Policy
+	terms := e.report.Policy
 	if terms.Grace == reconnect.Forever {
 		terms.Grace = 0 // it starts no timer
 	}

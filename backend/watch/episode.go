@@ -3,6 +3,7 @@ package watch
 import (
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/timeline"
 )
 
@@ -20,7 +21,7 @@ type episode struct {
 	foreign bool              // and that was another client's, or an assertion that failed outside any drop
 	entries []*timeline.Entry // in order, and never empty
 	support []*timeline.Entry // steps of ordinary play that the report needs too, in order
-	draft   *Draft
+	report  reconnect.Report  // without its timeline
 }
 
 func (e *episode) first() *timeline.Entry { return e.entries[0] }

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -94,10 +95,10 @@ func (r *Reading) Marks() (settled, open Marks) {
 }
 
 func (r *Reading) drop(e *episode) Drop {
-	report, began := &e.draft.report, e.first().At
+	report, began := &e.report, e.first().At
 	drop := Drop{
 		ID: report.ID, Player: report.Player, Match: report.Match, At: InstantOf(began),
-		LostLink: e.lostLink() && e.fault() == "", Age: unknown, Gap: unknown, Digest: r.digest(report),
+		LostLink: e.lostLink() && e.fault() == "", Age: unknown, Gap: unknown, Digest: r.digest(e),
 	}
 	if e.origin != nil && e.origin.Opened != nil {
 		drop.Node, drop.Age = nodeOf(e.origin), max(reconnect.Between(e.origin.Opened.At, began), unknown)
@@ -143,10 +144,13 @@ func (r *Reading) captureID(m *match, e *episode) string {
 
 // digest covers the evidence in a report. The policy is left out, because a
 // change to it is for later drops.
-func (r *Reading) digest(report *reconnect.Report) int64 {
-	evidence := packed.AppendAttributes(fmt.Append(make([]byte, 0, 1024), report.Outcome, r.syncs), report.Attributes)
-	for i := range report.Timeline {
-		evidence = packed.Append(evidence, &report.Timeline[i])
+func (r *Reading) digest(e *episode) int64 {
+	var buffer [256]byte
+	sum := xxhash.New()
+	flags := strconv.AppendBool(strconv.AppendBool(strconv.AppendBool(buffer[:0], e.foreign), r.syncs), e.report.SendsSynced)
+	_, _ = sum.Write(packed.AppendAttributes(flags, e.report.Attributes)) // a hash takes every write
+	for event := range e.timeline {
+		_, _ = sum.Write(packed.Append(buffer[:0], &event))
 	}
-	return int64(xxhash.Sum64(evidence))
+	return int64(sum.Sum64())
 }

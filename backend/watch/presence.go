@@ -19,7 +19,8 @@ type Presence struct {
 	words         string  // lower case, for text search
 	address       string  // of their device
 	heard         time.Time
-	phases        []phase
+	first         phase
+	later         []phase
 }
 
 // phase is how a player stands once they have been silent for some time.
@@ -32,19 +33,32 @@ type phase struct {
 // Presence describes a player by their last page, whose newest event arrived at a time.
 func (r *Reading) Presence(heard time.Time) *Presence {
 	v := r.viewer(0)
-	// The names are copied, because they may be slices of a whole page.
-	p := &Presence{player: strings.Clone(v.player), match: strings.Clone(v.id), since: InstantOf(v.Entries[0].At), heard: heard}
-	words := []string{p.player, p.match}
+	words := []string{v.player, v.id}
 	for _, name := range v.attributes.SortedNames(nil) {
 		words = append(words, v.attributes.Text(name))
 	}
-	p.words = strings.ToLower(strings.Join(words, " "))
-	p.address = strings.Clone(v.attributes.Text("address"))
-	for ; !v.now.IsZero(); v.now, v.next = v.next, (time.Time{}) {
+	p := &Presence{since: InstantOf(v.Entries[0].At), heard: heard}
+	joinUp([]*string{&p.player, &p.match, &p.words, &p.address},
+		v.player, v.id, strings.ToLower(strings.Join(words, " ")), v.attributes.Text("address"))
+
+	now := func() phase {
 		summary := v.summary()
-		p.phases = append(p.phases, phase{v.now.Sub(r.page.Newest()), summary.Status, summary.Duplicate})
+		return phase{v.now.Sub(r.page.Newest()), summary.Status, summary.Duplicate}
+	}
+	for p.first = now(); !v.next.IsZero(); {
+		v.now, v.next = v.next, time.Time{}
+		p.later = append(p.later, now())
 	}
 	return p
+}
+
+// joinUp copies texts, which may be slices of a whole page, into one allocation.
+// A roster is most of what the garbage collector has to walk.
+func joinUp(fields []*string, texts ...string) {
+	all := strings.Join(texts, " ")
+	for i, text := range texts {
+		*fields[i], all = all[:len(text)], all[min(len(text)+1, len(all)):]
+	}
 }
 
 // OnlyTapped reports whether all that is known of the player is what a tap saw.
@@ -58,8 +72,8 @@ func (r *Reading) OnlyTapped() bool {
 }
 
 func (p *Presence) at(now time.Time) phase {
-	current := p.phases[0]
-	for _, later := range p.phases[1:] {
+	current := p.first
+	for _, later := range p.later {
 		if now.Sub(p.heard) >= later.after {
 			current = later
 		}

@@ -99,7 +99,7 @@ func (s Source) Read(page Page) *Reading {
 		m.episodes = cut(m.History, r.syncs, m.isContext)
 		for _, e := range m.episodes {
 			e.support = m.support(e)
-			e.draft = r.draft(m, e)
+			e.report = r.report(m, e)
 		}
 		m.cutoff = r.cutoff(m)
 		r.matches = append(r.matches, m)

@@ -11,7 +11,7 @@ import (
 
 const maxAttributes = 200 // merged from all of a player's events
 
-// report is an episode as a capture that has yet to be stamped and diagnosed.
+// report is an episode as a capture with no timeline, stamps or diagnosis yet.
 // What it takes from the events must be covered by digest.
 func (r *Reading) report(m *match, e *episode) reconnect.Report {
 	report := reconnect.Report{
@@ -26,7 +26,12 @@ func (r *Reading) report(m *match, e *episode) reconnect.Report {
 	if e.foreign {
 		report.Outcome = reconnect.OutcomeNoDrop
 	}
-	report.Timeline = make([]reconnect.Event, 0, len(e.support)+len(e.entries))
+	report.Policy = r.source.terms(e.graceFrom(), report.Attributes)
+	return report
+}
+
+// timeline yields the steps of an episode's report. Most readings need only their digest.
+func (e *episode) timeline(yield func(reconnect.Event) bool) {
 	steps := slices.Concat(e.support, e.entries)
 	slices.SortFunc(steps, byIndex)
 	for _, entry := range steps {
@@ -34,10 +39,10 @@ func (r *Reading) report(m *match, e *episode) reconnect.Report {
 		if event.Match = ""; entry.Before(e.first()) {
 			event = bare(entry)
 		}
-		report.Timeline = append(report.Timeline, event)
+		if !yield(event) {
+			return
+		}
 	}
-	report.Policy = r.source.terms(e.graceFrom(), report.Attributes)
-	return report
 }
 
 // graceFrom is when the server last read its grace period, which it does as it begins one.
