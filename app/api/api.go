@@ -80,6 +80,7 @@ func New(config Config) *API {
 	a.labRoutes()
 	a.phoneRoutes()
 	a.staticRoutes()
+	a.allowForever()
 	return a
 }
 

@@ -54,8 +54,9 @@ func (a *API) takeEvents(w http.ResponseWriter, r *http.Request) error {
 }
 
 type coverage struct {
-	Intakes  []activity.Intake   `json:"intakes" doc:"The ways in that have brought anything."`
-	Findings []diagnose.Coverage `json:"findings" doc:"Every finding, and whether the data so far makes it possible."`
+	Intakes  []activity.Intake          `json:"intakes" doc:"The ways in that have brought anything."`
+	Promises []diagnose.PromiseCoverage `json:"promises" doc:"Every promise, and whether the data so far can judge it."`
+	Findings []diagnose.Coverage        `json:"findings" doc:"Every finding, and whether the data so far makes it possible."`
 }
 
 func (a *API) getCoverage(ctx context.Context, in *SourcePath) (*reply[coverage], error) {
@@ -68,5 +69,5 @@ func (a *API) getCoverage(ctx context.Context, in *SourcePath) (*reply[coverage]
 	for _, intake := range intakes {
 		seen |= intake.Seen
 	}
-	return replyWith(coverage{intakes, seen.Coverage()}, err)
+	return replyWith(coverage{intakes, seen.PromiseCoverage(), seen.Coverage()}, err)
 }

@@ -116,7 +116,7 @@ func (g *gauges) addDrops(source string, recent tune.Period) {
 	labels := prometheus.Labels{"source": source}
 	g.add("recent_returns", "Players who came back from a drop of the last 15 minutes.", float64(recent.Success.Of), labels)
 	g.add("recent_resumes", "Those of them who resumed.", float64(recent.Success.Count), labels)
-	g.add("recent_clean_restores", "Those resumes with no finding of wrong state.", float64(recent.CleanRestore.Count), labels)
+	g.add("recent_clean_restores", "Restores shown to be right.", float64(recent.CleanRestore.Count), labels)
 	for cause, ends := range map[string]int{
 		"network_recovered": recent.Ends.Recovered, "network_lost": recent.Ends.Lost, "timeout": recent.Ends.Timeout,
 		"server_failure": recent.Ends.ServerFailure, "removed_by_logic": recent.Ends.Removed, "other": recent.Ends.Other,

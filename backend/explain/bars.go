@@ -39,7 +39,7 @@ func (d drop) sessionBars(axis Span) []SessionBar {
 		case s == d.Old:
 			bar.Role = "old"
 		}
-		if s.Next != nil && (s.Listed != nil || s.Outlived()) {
+		if s.Duplicated() {
 			bar.Overlap = &Span{d.position(s.Next.Opened, 0), bar.To}
 			bar.Ghost = bar.Overlap
 		}
@@ -47,21 +47,11 @@ func (d drop) sessionBars(axis Span) []SessionBar {
 			bar.Ghost = &Span{dead, bar.To}
 		}
 		if s.Held() != nil {
-			bar.Held = &Span{bar.To, max(bar.To, d.holdEnd(s, axis))}
+			bar.Held = &Span{bar.To, max(bar.To, *cmp.Or(timeline.Since(d.At, s.HoldEnd(d.Policy)), &axis.To))}
 		}
 		bars = append(bars, bar)
 	}
 	return bars
-}
-
-func (d drop) holdEnd(s *timeline.Session, axis Span) reconnect.Millis {
-	if s.Next != nil && s.Next.Entrance() != timeline.Fresh {
-		return d.position(s.Next.Opened, axis.To)
-	}
-	if s.Grace(d.Policy) == reconnect.Forever {
-		return d.position(s.Released, axis.To)
-	}
-	return d.position(s.Released, *cmp.Or(timeline.Since(d.At, s.Deadline(d.Policy)), &axis.To))
 }
 
 func (d drop) tokenBars() []TokenBar {

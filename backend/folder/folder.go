@@ -32,6 +32,9 @@ func Open(ctx context.Context, dir string) (*Folder, error) {
 	if f.Inbox, err = inbox.New(db, f.Settings); err == nil {
 		f.Journal, err = journal.New(db, f.Inbox)
 	}
+	if err == nil {
+		err = f.Inbox.Rediagnose(ctx)
+	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

@@ -12,8 +12,9 @@ import (
 // notes each build once, however many reports it touches.
 type edit struct {
 	*store.Tx
-	balances map[account]*balance
-	builds   map[sourceBuild]bool
+	balances  map[account]*balance
+	builds    map[sourceBuild]bool
+	upgrading bool // its reports are old ones, and so reopen no issue
 }
 
 func applyEdit(tx *store.Tx, change func(*edit) error) error {
@@ -65,15 +66,19 @@ func (e *edit) revise(r *record) error {
 
 func (e *edit) overwrite(r *record, old stored) error {
 	r.key = old.key
+	size := r.size()
+	if e.upgrading {
+		size = old.size // an upgrade must not fill a quota
+	}
 	if err := e.Exec(`
 		UPDATE reports SET at = ?, figures = ?, terms = ?, match = ?, session = ?, tier = ?, size = ?, summary = ? WHERE key = ?`,
-		r.At.UnixMilli(), r.figures, r.terms, r.Match, r.session, r.tier(), r.size(), r.summary, r.key); err != nil {
+		r.At.UnixMilli(), r.figures, r.terms, r.Match, r.session, r.tier(), size, r.summary, r.key); err != nil {
 		return err
 	}
 	if err := e.detach(old, r.groups); err != nil {
 		return err
 	}
-	e.charge(r.Source, r.Kind, 0, r.size()-old.size)
+	e.charge(r.Source, r.Kind, 0, size-old.size)
 	return e.attach(r, index.IssuesIn(old.terms))
 }
 

@@ -29,6 +29,9 @@ func (e *edit) joinIssue(r *record, g group) error {
 		g.id, r.Source, string(g.finding), string(g.class), g.cause, now, string(g.status)); err != nil {
 		return err
 	}
+	if e.upgrading {
+		return nil
+	}
 	reopened, err := e.Changed(`
 		UPDATE issues SET status = 'open', regressed = 1, opened_at = ? WHERE id = ? AND status = 'resolved'
 		AND NOT EXISTS (SELECT 1 FROM builds WHERE source = issues.source AND name = ? AND key <= known_builds)`, now, g.id, r.build())

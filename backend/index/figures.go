@@ -28,7 +28,10 @@ var figureNamed = map[string]int{
 	"grace": figureGrace, "token_lifetime": figureTokenLifetime, "over": figureOver,
 }
 
-const unknownFigure = math.MaxUint32
+const (
+	unknownFigure = math.MaxUint32
+	longestFigure = unknownFigure - 1
+)
 
 // figures holds a report's durations in milliseconds, each capped at 49 days.
 type figures [figureCount]uint32
@@ -47,7 +50,7 @@ func FiguresOf(report reconnect.Report) []byte {
 	} {
 		figure := uint32(unknownFigure)
 		if value != nil {
-			figure = uint32(min(max(*value, 0), unknownFigure-1))
+			figure = uint32(min(max(*value, 0), longestFigure))
 		}
 		encoded = binary.LittleEndian.AppendUint32(encoded, figure)
 	}

@@ -94,5 +94,8 @@ func (r *row) fill(drop *tune.Drop, cohort int32) *tune.Drop {
 	drop.Gap, drop.Noticed = figure(figureGap), figure(figureNoticed)
 	drop.TokenAge, drop.MatchTime = figure(figureTokenAge), figure(figureMatchTime)
 	drop.Grace, drop.TokenLifetime = max(figure(figureGrace), 0), max(figure(figureTokenLifetime), 0)
+	if r.figures[figureGrace] == longestFigure { // no policy allows a longer one that ends
+		drop.Grace = reconnect.Forever
+	}
 	return drop
 }

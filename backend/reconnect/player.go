@@ -22,6 +22,7 @@ type Player struct {
 	Duplicate      bool      `json:"duplicate" doc:"The server counts two sessions of this player now."`
 	DuplicateSince time.Time `json:"duplicate_since,omitzero" required:"false" doc:"When the present overlap began."`
 	GraceEndsAt    time.Time `json:"grace_ends_at,omitzero" required:"false" doc:"Set while the grace period runs."`
+	HeldForever    bool      `json:"held_forever,omitempty" doc:"Away, with the slot held until the match ends."`
 
 	Sessions []Session `json:"sessions" doc:"Open and recent sessions, oldest first."`
 	Steps    []Mark    `json:"steps" doc:"Recent steps, oldest first."`
@@ -38,6 +39,15 @@ type Session struct {
 	Ghost     bool      `json:"ghost,omitempty" doc:"Still counted, though its link is dead or a newer one was accepted."`
 	Overlap   Millis    `json:"overlap_ms,omitempty" doc:"How long it has been, or was, a duplicate of a newer session."`
 	Token     Token     `json:"token,omitzero" required:"false" doc:"Its latest token."`
+	Spans     []Span    `json:"spans" doc:"Its life, stretch by stretch."`
+}
+
+// Span is a stretch of a session's life. A ghost is a dead link that the server
+// still counts, and a duplicate is one that it counts beside a newer session.
+type Span struct {
+	Kind string    `json:"kind" enum:"connected,ghost,duplicate,grace"`
+	From time.Time `json:"from"`
+	To   time.Time `json:"to,omitzero" required:"false" doc:"Absent while it lasts."`
 }
 
 // Mark is an event cut down to what a time axis shows.

@@ -129,6 +129,12 @@ func (t Terms) warnings() []string {
 	const ordinaryStall Millis = 5_000
 	warnings := []string{}
 	switch needed := t.LifetimeNeeded(); {
+	case t.Grace == Forever:
+		if longestMatch := Millis(12 * 3_600_000); t.TokenLifetime < longestMatch {
+			warnings = append(warnings, fmt.Sprintf(
+				"Slots are held until the match ends, but a token lasts %s. Make sure that it outlasts your longest match.",
+				t.TokenLifetime))
+		}
 	case t.TokenLifetime <= t.TokenRenew:
 		warnings = append(warnings, fmt.Sprintf(
 			"A token lasts %s but is renewed every %s, so it expires during play and a drop then cannot resume. Raise the lifetime to %s.",

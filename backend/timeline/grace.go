@@ -158,3 +158,17 @@ func (d *Drop) RefusedWhileHeld() (first *Session) {
 	}
 	return first
 }
+
+// HoldEnd is when a held slot was taken again or released, or else when it is due to be. It is zero if no end is known.
+func (s *Session) HoldEnd(policy reconnect.Terms) time.Time {
+	switch {
+	case s.Next != nil && s.Next.Entrance() != Fresh:
+		return s.Next.Opened.At
+	case s.Released != nil:
+		return s.Released.At
+	case s.Grace(policy) == reconnect.Forever:
+		return time.Time{}
+	default:
+		return s.Deadline(policy)
+	}
+}

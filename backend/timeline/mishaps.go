@@ -142,3 +142,8 @@ func (s *Session) SlotEnd() *Entry {
 	}
 	return s.Released
 }
+
+// Duplicated reports whether the server is proved to have counted the session beside a newer one.
+func (s *Session) Duplicated() bool {
+	return s.Next != nil && (s.Listed != nil || s.Outlived())
+}

@@ -116,7 +116,7 @@ func (e *evidence) onGivingUp() []Advice {
 	cliff := e.gaps.longest
 	nearCliff := e.gaps.total - e.gaps.upTo(cliff*4/5).count
 	lost := RateOf(e.now.Drops-e.now.Returned, e.now.Drops)
-	if cliff > e.current.Grace*3/4 || nearCliff < max(10, e.gaps.total/100) || lost.Value < 0.05 {
+	if cliff > e.current.Grace*3/4 || e.current.Grace == reconnect.Forever || nearCliff < max(10, e.gaps.total/100) || lost.Value < 0.05 {
 		return nil
 	}
 	return advise("clients_give_up", reconnect.Terms{},

@@ -151,7 +151,7 @@ func Verify(population Population, changes []Change) []Result {
 				t.earlier.add(drop, t.limitChanges[drop.Cohort].before, t.limitChanges[drop.Cohort].after)
 			}
 		}
-		if i >= 0 && checks[i].affects(drop) {
+		if i >= 0 && checks[i].affects(drop) && !drop.undecided() {
 			checks[i].since++
 			if drop.resumed() {
 				checks[i].resumed++

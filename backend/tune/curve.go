@@ -26,7 +26,7 @@ func (c *curve) add(drop *Drop, limits Limits) {
 	case limits.TokenLifetime == moving:
 		c.base.add(drop, limits)
 		if drop.returned() && drop.graceNeeded() <= limits.Grace {
-			c.needs.add(drop.lifetimeNeeded(), drop.graceNeeded()-limits.Grace)
+			c.needs.add(drop.lifetimeNeeded(), drop.graceNeeded()-finite(limits.Grace))
 		}
 	default:
 		c.base.add(drop, limits)

@@ -36,6 +36,8 @@ type Drop struct {
 	Bug        bool // has a finding of class bug
 	BadRestore bool // the restored state was wrong
 	Outage     bool // the server failed, or most of the match dropped
+
+	kept, broken, unproven promiseSet
 }
 
 // Population is a set of drops.
@@ -63,6 +65,7 @@ func DropOf(report reconnect.Report) Drop {
 		Grace: report.Policy.Grace, TokenLifetime: report.Policy.TokenLifetime,
 		Filed: report.Kind == reconnect.Filed,
 	}
+	drop.kept, drop.broken, drop.unproven = promiseSets(report.Promises)
 	for _, finding := range report.Findings {
 		drop.Bug = drop.Bug || finding.Class == reconnect.ClassBug
 		drop.Outage = drop.Outage || finding.Class == reconnect.ClassOutage
@@ -130,5 +133,9 @@ func (d *Drop) triedToResume() bool {
 	if d.Outcome == reconnect.OutcomeRefused {
 		return d.Reason != reconnect.Kicked && d.Reason != reconnect.MatchEnded
 	}
-	return d.resumed() || d.Outcome == reconnect.OutcomeStartedOver
+	return d.resumed() || d.Outcome == reconnect.OutcomeStartedOver || d.Outcome == reconnect.OutcomeStuck
 }
+
+// undecided reports whether the player came back to what may or may not have been their slot.
+// Their gap counts, but as neither a success nor a failure.
+func (d *Drop) undecided() bool { return d.Outcome == reconnect.OutcomeReturned }

@@ -78,7 +78,7 @@ func (e *evidence) knowsAges() bool { return e.agesKnown >= e.sampleNeeded() }
 
 // Caveat is a limit on what the drops can show.
 type Caveat struct {
-	Kind string `json:"kind" enum:"too_few,filed_only,blind,beyond_evidence,token_age_unknown,overrides,grace_unknown"`
+	Kind string `json:"kind" enum:"too_few,filed_only,blind,beyond_evidence,token_age_unknown,overrides,grace_unknown,forever"`
 	Text string `json:"text"`
 }
 
@@ -108,6 +108,9 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 	if !e.seesLate {
 		say("blind", "No player was seen to return after the grace period. This source may be blind to late returns, so these figures do not show that %s is long enough.",
 			e.current.Grace)
+	}
+	if e.current.Grace == reconnect.Forever || proposed.Grace == reconnect.Forever {
+		say("forever", "Under forever, the idle time leaves out the players who are not saved: their slots stay empty until the match ends.")
 	}
 	if proposed.Grace > max(e.current.Grace, roundUp(e.needs.longest)) {
 		say("beyond_evidence", "A grace period of %s is beyond the longest return seen, which needed %s. The drops say nothing about what the extra time would save.",

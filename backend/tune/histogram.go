@@ -14,6 +14,7 @@ type Bin struct {
 	GraceExpired int    `json:"grace_expired"`
 	TokenExpired int    `json:"token_expired"`
 	StartedOver  int    `json:"started_over"`
+	Returned     int    `json:"returned" doc:"Back, where the evidence cannot tell a resume from a fresh start."`
 }
 
 type histogram []Bin
@@ -38,6 +39,8 @@ func (h histogram) add(drop *Drop) {
 	switch {
 	case drop.resumed():
 		bin.Resumed++
+	case drop.undecided():
+		bin.Returned++
 	case drop.Outcome == reconnect.OutcomeStartedOver:
 		bin.StartedOver++
 	case drop.Reason == reconnect.TokenExpired:

@@ -24,7 +24,7 @@ type Question struct {
 // Validate names the first figure that is out of range.
 func (q Question) Validate() error {
 	for _, limit := range []*Millis{q.Grace, q.TokenLifetime} {
-		if limit != nil && (*limit < 0 || *limit > 3650*day) {
+		if limit != nil && (*limit < 0 || *limit > 3650*day) && (limit != q.Grace || *limit != reconnect.Forever) {
 			return reconnect.Errorf(reconnect.ErrInvalid, "a grace period or token lifetime must be from 0 to 10 years, not %s", *limit)
 		}
 	}

@@ -46,7 +46,7 @@ func (r Rate) Agrees(other Rate) bool {
 // String spells the rate with its interval: "91.2% (89.9% to 92.4%)".
 func (r Rate) String() string {
 	if r.Of == 0 {
-		return "no data"
+		return "not shown"
 	}
 	return percent(r.Value) + " (" + percent(r.Low) + " to " + percent(r.High) + ")"
 }

@@ -39,7 +39,7 @@ func (s *visibility) add(drop *Drop) {
 	case drop.resumed():
 	case drop.Reason == reconnect.GraceExpired || drop.Grace != 0 && drop.graceNeeded() > drop.Grace:
 		s.seesLate = true
-	case drop.Grace == 0:
+	case drop.Grace == 0 && !drop.undecided():
 		s.longestLoss = max(s.longestLoss, drop.graceNeeded())
 	}
 }
@@ -64,7 +64,7 @@ type latestTerms struct {
 func noTerms() latestTerms { return latestTerms{at: math.MinInt64} }
 
 func (l *latestTerms) add(drop *Drop) {
-	if drop.Grace != 0 && drop.At >= l.at && drop.triedToResume() {
+	if drop.Grace != 0 && drop.At >= l.at && (drop.triedToResume() || drop.undecided()) {
 		l.at, l.Grace, l.TokenLifetime = drop.At, drop.Grace, drop.TokenLifetime
 	}
 }

@@ -10,18 +10,19 @@ const maxPeriods = 60
 
 // Trends says how drops went over time, and why they happened.
 type Trends struct {
-	Basis     Basis      `json:"basis" enum:"captures,filed"`
-	Step      Millis     `json:"step_ms" doc:"The length of each period."`
-	Periods   []Period   `json:"periods"`
-	Overall   Period     `json:"overall"`
-	MatchTime MatchTimes `json:"match_time"`
+	Basis     Basis         `json:"basis" enum:"captures,filed"`
+	Step      Millis        `json:"step_ms" doc:"The length of each period."`
+	Periods   []Period      `json:"periods"`
+	Overall   Period        `json:"overall"`
+	Promises  []PromiseRate `json:"promises" doc:"Over all the periods."`
+	MatchTime MatchTimes    `json:"match_time"`
 }
 
 // Period sums up the drops of a stretch of time.
 type Period struct {
 	From         time.Time `json:"from"`
 	Success      Rate      `json:"success" doc:"Resumed, of the players who came back to a match that still wanted them."`
-	CleanRestore Rate      `json:"clean_restore" doc:"Resumes with no finding of wrong state, of all resumes."`
+	CleanRestore Rate      `json:"clean_restore" doc:"Restores shown to be right, of those shown to be right or wrong."`
 	GapP50       Millis    `json:"gap_p50_ms" doc:"Gap percentiles are rounded up, to a second at the usual sizes."`
 	GapP90       Millis    `json:"gap_p90_ms"`
 	GapP99       Millis    `json:"gap_p99_ms"`
@@ -65,37 +66,41 @@ func (e Ends) plus(other Ends) Ends {
 
 // tally accumulates a Period.
 type tally struct {
-	tried, resumed, clean int
-	gaps                  durations
-	ends                  Ends
+	tried, resumed  int
+	restores, clean int // those shown to be right or wrong, and the right ones
+	gaps            durations
+	ends            Ends
 }
 
 func (t *tally) add(drop *Drop) {
 	t.ends.add(drop)
-	if !drop.triedToResume() {
-		return
+	switch {
+	case drop.BadRestore || drop.broken&restored != 0:
+		t.restores++
+	case drop.kept&restored != 0:
+		t.restores, t.clean = t.restores+1, t.clean+1
 	}
-	t.tried++
-	if drop.Gap != Unknown {
+	if drop.Gap != Unknown && (drop.triedToResume() || drop.undecided()) {
 		t.gaps.add(drop.Gap, 0)
+	}
+	if drop.triedToResume() {
+		t.tried++
 	}
 	if drop.resumed() {
 		t.resumed++
-		if !drop.BadRestore {
-			t.clean++
-		}
 	}
 }
 
 func (t *tally) merge(other *tally) {
-	t.tried, t.resumed, t.clean = t.tried+other.tried, t.resumed+other.resumed, t.clean+other.clean
+	t.tried, t.resumed = t.tried+other.tried, t.resumed+other.resumed
+	t.restores, t.clean = t.restores+other.restores, t.clean+other.clean
 	t.gaps.merge(&other.gaps)
 	t.ends = t.ends.plus(other.ends)
 }
 
 func (t *tally) period(from time.Time) Period {
 	return Period{
-		From: from, Success: RateOf(t.resumed, t.tried), CleanRestore: RateOf(t.clean, t.resumed),
+		From: from, Success: RateOf(t.resumed, t.tried), CleanRestore: RateOf(t.clean, t.restores),
 		GapP50: t.gaps.quantile(0.5), GapP90: t.gaps.quantile(0.9), GapP99: t.gaps.quantile(0.99),
 		Ends: t.ends,
 	}
@@ -132,12 +137,14 @@ func TrendsOf(population Population) Trends {
 	trends := Trends{Basis: basis, Step: step, Periods: []Period{}, MatchTime: newMatchTimes(&matchTimes)}
 
 	var tallies []tally
+	var promises promiseTally
 	if seen {
 		tallies = make([]tally, (last-first)/step+1)
 	}
 	for drop := range drops {
 		tallies[(drop.At-first)/step].add(drop)
 		trends.MatchTime.add(drop)
+		promises.add(drop)
 	}
 	startOf := func(period int) time.Time { return timeAt(first + Millis(period)*step) }
 	var overall tally
@@ -146,6 +153,7 @@ func TrendsOf(population Population) Trends {
 		trends.Periods = append(trends.Periods, tallies[i].period(startOf(i)))
 	}
 	trends.Overall = overall.period(startOf(0))
+	trends.Promises = promises.rates()
 	trends.MatchTime.findSpike()
 	return trends
 }

@@ -22,7 +22,8 @@ var outage = found(reconnect.FoundServerFailure, reconnect.ClassOutage)
 func TestTrendsFollowRatesAndCausesOverTime(t *testing.T) {
 	later := at(noon.Add(59 * time.Minute))
 	trends := tune.TrendsOf(population(
-		times(6, back(2*second)),
+		times(4, back(2*second)),
+		times(2, back(2*second), func(r *report) { r.Promises.Restored = reconnect.Kept }),
 		times(2, back(20*second), found(reconnect.FoundStaleRestore, reconnect.ClassBug)),
 		times(2, back(50*second)),
 		times(1, gone(), later),
@@ -33,7 +34,7 @@ func TestTrendsFollowRatesAndCausesOverTime(t *testing.T) {
 	))
 	require.Len(t, trends.Periods, 60)
 	assert.Equal(t, tune.Period{
-		From: noon, Success: tune.RateOf(8, 10), CleanRestore: tune.RateOf(6, 8),
+		From: noon, Success: tune.RateOf(8, 10), CleanRestore: tune.RateOf(2, 4),
 		GapP50: 2 * second, GapP90: 50 * second, GapP99: 50 * second,
 		Ends: tune.Ends{Recovered: 8, Lost: 2},
 	}, trends.Periods[0])
@@ -90,4 +91,30 @@ func TestAlarms(t *testing.T) {
 		}
 		assert.Equal(t, test.want, got, name)
 	}
+}
+
+func TestARateCountsOnlyWhatIsShown(t *testing.T) {
+	promised := func(promises reconnect.Promises) func(*report) { return func(r *report) { r.Promises = promises } }
+	outcome := func(outcome reconnect.Outcome) func(*report) { return func(r *report) { r.Outcome = outcome } }
+	drops := population(
+		times(3, back(second), promised(reconnect.Promises{Playing: reconnect.Kept, Restored: reconnect.Unproven})),
+		times(1, back(second), outcome(reconnect.OutcomeStuck), promised(reconnect.Promises{Playing: reconnect.Broken})),
+		times(9, back(20*second), outcome(reconnect.OutcomeReturned)),
+	)
+	trends := tune.TrendsOf(drops)
+	assert.Equal(t, tune.RateOf(3, 4), trends.Overall.Success)
+	assert.Equal(t, 20*second, trends.Overall.GapP50)
+	assert.Equal(t, "not shown", trends.Overall.CleanRestore.String())
+	assert.Contains(t, trends.Promises, tune.PromiseRate{Promise: reconnect.PromiseRestored, Kept: tune.RateOf(0, 0), Unproven: 3})
+	assert.Contains(t, trends.Promises, tune.PromiseRate{Promise: reconnect.PromisePlaying, Kept: tune.RateOf(3, 4)})
+}
+
+func TestTuningASourceThatHoldsSlotsForever(t *testing.T) {
+	policy := reconnect.DefaultPolicy()
+	policy.Grace = reconnect.Forever
+	tuning := tune.Answer(population(times(100, back(20*second)), times(10, gone())), tune.Question{Policy: policy})
+	assert.Equal(t, 100, tuning.Now.Saved)
+	assert.Equal(t, 100*20*second, tuning.Now.IdleSlot)
+	assert.Equal(t, second, tuning.Histogram[0].To)
+	assert.Equal(t, 20*second, tuning.Advice[0].Terms.Grace)
 }

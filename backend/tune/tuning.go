@@ -1,6 +1,10 @@
 package tune
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
 
 // Tuning answers a Question. Its own point is the proposal's.
 type Tuning struct {
@@ -33,7 +37,12 @@ func Answer(population Population, question Question) Tuning {
 	evidence.current, evidence.visibility = question.present(), survey.visibilityOf(limits)
 
 	// The axis shows both limits and most gaps, but a long tail must not squeeze the rest.
-	gaps := newHistogram(max(2*now.Grace, proposed.Grace*5/4, min(evidence.gaps.quantile(0.99), 4*now.Grace)))
+	span := max(2*now.Grace, min(evidence.gaps.quantile(0.99), 4*now.Grace))
+	if now.Grace == reconnect.Forever {
+		// Nobody is too late, so no return is hidden.
+		span, evidence.seesLate = max(2*evidence.gaps.quantile(0.99), minute), true
+	}
+	gaps := newHistogram(max(span, finite(proposed.Grace)*5/4))
 	byCohort, curvesByCohort := make([]Comparison, len(limits)), make([]curves, len(limits))
 	apart := map[string]int{}
 	for drop := range drops {

@@ -22,6 +22,8 @@ func (d *Drop) exclusion() string {
 	switch {
 	case d.Bug && !d.resumed():
 		return "bug"
+	case d.broken&retried != 0 && !d.resumed():
+		return "client_gave_up"
 	case d.returned() && d.Gap == Unknown:
 		return "gap_unknown"
 	}
@@ -71,7 +73,7 @@ func (p *Projection) add(drop *Drop, limits Limits) {
 		p.Saved++
 		p.IdleSlot += drop.graceNeeded()
 	} else {
-		p.IdleSlot += limits.Grace
+		p.IdleSlot += finite(limits.Grace)
 	}
 }
 
@@ -112,4 +114,12 @@ func sum(parts []Comparison) (total Comparison) {
 		total = total.plus(part)
 	}
 	return total.rated()
+}
+
+// finite is a grace period for sums and axes, in which one that lasts until the match ends counts as nothing.
+func finite(grace Millis) Millis {
+	if grace == reconnect.Forever {
+		return 0
+	}
+	return grace
 }

@@ -111,7 +111,7 @@ func TestWhatIfMatchesABruteForceCount(t *testing.T) {
 
 		binned, grouped := 0, got.Split.Other.Proposed.Saved+got.Split.Missing.Proposed.Saved
 		for _, bin := range got.Histogram {
-			binned += bin.Resumed + bin.GraceExpired + bin.TokenExpired + bin.StartedOver
+			binned += bin.Resumed + bin.GraceExpired + bin.TokenExpired + bin.StartedOver + bin.Returned
 		}
 		for _, group := range got.Split.Groups {
 			grouped += group.Proposed.Saved
@@ -214,5 +214,5 @@ func TestRateGivesTheWilsonInterval(t *testing.T) {
 	assert.Equal(t, "30.8% (25.5% to 36.6%)", tune.RateOf(81, 263).String())
 	assert.Equal(t, "0% (0% to 16.1%)", tune.RateOf(0, 20).String())
 	assert.Equal(t, "100% (83.9% to 100%)", tune.RateOf(20, 20).String())
-	assert.Equal(t, "no data", tune.RateOf(0, 0).String())
+	assert.Equal(t, "not shown", tune.RateOf(0, 0).String())
 }

@@ -101,7 +101,7 @@ func (v *viewer) summary() reconnect.Player {
 	}
 	p.Status = v.status(v.Holder)
 	if held := v.Holder.Held(); held != nil && p.Status == reconnect.Away {
-		p.GraceEndsAt = v.graceEnd(held)
+		p.GraceEndsAt, p.HeldForever = v.graceEnd(held), v.terms(held).Grace == reconnect.Forever
 	}
 	for _, s := range v.Sessions {
 		if !p.Duplicate && s.Next != nil && v.counted(s) && v.Holder.Ended == nil && v.Holder.Released == nil {
@@ -176,8 +176,38 @@ func (v *viewer) session(s *timeline.Session) reconnect.Session {
 		view.Ghost = dead && v.status(s) != reconnect.Gone
 	case end == nil:
 		view.EndedAt = s.Next.Opened.At
-	case s.Next != nil && (s.Listed != nil || s.Outlived()):
+	case s.Duplicated():
 		view.Overlap = max(reconnect.Between(s.Next.Opened.At, end.At), 0)
 	}
+	view.Spans = v.spans(s, view)
 	return view
+}
+
+// spans cuts a session's life into the stretches that its bar shows.
+func (v *viewer) spans(s *timeline.Session, view reconnect.Session) []reconnect.Span {
+	spans := []reconnect.Span{}
+	add := func(kind string, from, to time.Time) {
+		if !from.IsZero() && (to.IsZero() || from.Before(to)) {
+			spans = append(spans, reconnect.Span{Kind: kind, From: from, To: to})
+		}
+	}
+	duplicated := view.EndedAt
+	if view.Overlap > 0 {
+		duplicated = s.Next.Opened.At
+	}
+	dropped := view.DroppedAt
+	if dropped.IsZero() || !duplicated.IsZero() && duplicated.Before(dropped) {
+		dropped = duplicated
+	}
+	add("connected", view.OpenedAt, dropped)
+	add("ghost", dropped, duplicated)
+	add("duplicate", duplicated, view.EndedAt)
+	if held := s.Held(); held != nil {
+		end := s.HoldEnd(v.terms(held))
+		if end.IsZero() && s.Next != nil {
+			end = s.Next.Opened.At
+		}
+		add("grace", held.At, end)
+	}
+	return spans
 }

@@ -1,4 +1,5 @@
 import createClient from 'openapi-fetch';
+import { forever } from '../ui/format';
 import { access } from './access.svelte';
 import type { components, paths } from './schema';
 
@@ -45,6 +46,19 @@ export async function send(request: Request, key = access.key): Promise<Response
   return response;
 }
 
+/** Parses the API's JSON. A duration of "forever" becomes a number, so that every screen can compare and add it. */
+function parse(text: string): unknown {
+  return JSON.parse(text, (name, value: unknown) =>
+    value === 'forever' && name.endsWith('_ms') ? forever : value,
+  );
+}
+
+async function withNumbers(response: Response): Promise<Response> {
+  if (!response.headers.get('Content-Type')?.startsWith('application/json')) return response;
+  const text = await response.text();
+  return new Response(text.includes('"forever"') ? JSON.stringify(parse(text)) : text || null, response);
+}
+
 /** The typed API. Its calls throw an ApiError on failure. */
 export const api = createClient<paths>({
   Request: class extends Request {
@@ -52,7 +66,7 @@ export const api = createClient<paths>({
       super(typeof path === 'string' ? access.url(path) : path, init);
     }
   },
-  fetch: (request) => send(request),
+  fetch: (request) => send(request).then(withNumbers),
 });
 
 /** The body of a call's answer: `await body(api.GET('/api/v1/me'))`. */

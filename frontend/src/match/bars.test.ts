@@ -1,42 +1,36 @@
 import { expect, test } from 'vitest';
+import type { Schemas } from '../api/client';
 import { layOut } from './bars';
 
-const at = (seconds: number) => new Date(seconds * 1000).toISOString();
-const spansOf = (player: Parameters<typeof layOut>[0]) =>
-  layOut(player).spans.map(({ kind, start, end, lane }) => [kind, start / 1000, end / 1000, lane]);
+const at = (seconds?: number) => (seconds === undefined ? undefined : new Date(seconds * 1000).toISOString());
+const span = (kind: Schemas['Span']['kind'], from: number, to?: number) => ({
+  kind,
+  from: at(from) ?? '',
+  to: at(to),
+});
+const session = (id: string, opened: number, ended: number | undefined, ...spans: Schemas['Span'][]) => ({
+  id,
+  opened_at: at(opened) ?? '',
+  ended_at: at(ended),
+  spans,
+});
+const spansOf = (...sessions: Schemas['Session'][]) =>
+  layOut({ sessions, steps: [] }).spans.map(({ kind, end, lane }) => [kind, end / 1000, lane]);
 
-test('a clean resume stays on one lane, and ends the grace period', () => {
-  const sessions = [
-    { id: 's1', opened_at: at(0), dropped_at: at(10), ended_at: at(18), held_until: at(48) },
-    { id: 's2', opened_at: at(20) },
-  ];
-  expect(spansOf({ sessions, steps: [] })).toEqual([
-    ['connected', 0, 10, 0],
-    ['ghost', 10, 18, 0],
-    ['grace', 18, 20, 0],
-    ['connected', 20, Infinity, 0],
+test('a clean resume stays on one lane', () => {
+  const old = session('s1', 0, 18, span('connected', 0, 18), span('grace', 18, 20));
+  expect(spansOf(old, session('s2', 20, undefined, span('connected', 20)))).toEqual([
+    ['connected', 18, 0],
+    ['grace', 20, 0],
+    ['connected', Infinity, 0],
   ]);
 });
 
-test('a session that outlives its successor’s start is a duplicate on a lane of its own', () => {
-  const sessions = [
-    { id: 's1', opened_at: at(0), dropped_at: at(10), overlap_ms: 3000 },
-    { id: 's2', opened_at: at(12) },
-  ];
-  expect(spansOf({ sessions, steps: [] })).toEqual([
-    ['connected', 0, 10, 0],
-    ['ghost', 10, 12, 0],
-    ['duplicate', 12, Infinity, 0],
-    ['connected', 12, Infinity, 1],
-  ]);
-});
-
-test('an early release cuts the grace period short', () => {
-  const sessions = [{ id: 's1', opened_at: at(0), dropped_at: at(10), ended_at: at(10), held_until: at(40) }];
-  expect(spansOf({ sessions, steps: [{ at: at(15), step: 'released' }] }).at(-1)).toEqual([
-    'grace',
-    10,
-    15,
-    0,
+test('a session beside a duplicate takes a lane of its own', () => {
+  const old = session('s1', 0, undefined, span('connected', 0, 12), span('duplicate', 12));
+  expect(spansOf(old, session('s2', 12, undefined, span('connected', 12)))).toEqual([
+    ['connected', 12, 0],
+    ['duplicate', Infinity, 0],
+    ['connected', Infinity, 1],
   ]);
 });

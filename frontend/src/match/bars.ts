@@ -9,11 +9,11 @@ export interface Axis {
 
 export interface Span {
   /** `ghost` is a dead link that the server still counts; `duplicate`, one it counts beside a newer session. */
-  kind: 'connected' | 'ghost' | 'duplicate' | 'grace';
+  kind: Schemas['Span']['kind'];
   start: number;
   /** Infinity while it lasts. */
   end: number;
-  /** For a grace period, when it would run out. */
+  /** For a grace period, when it would run out, if that is known. */
   deadline?: number;
   lane: number;
 }
@@ -26,38 +26,28 @@ export interface Layout {
 
 const timeOf = (at: string | undefined) => (at ? Date.parse(at) : Infinity);
 
-/** Cuts each session into spans. A session takes a lower lane only while an older one is still counted. */
+/** Gives each session's spans a lane. A session takes a lower one only while an older one is still counted. */
 export function layOut({ sessions, steps }: Pick<Schemas['Player'], 'sessions' | 'steps'>): Layout {
   const spans: Span[] = [];
   const laneEnds: number[] = [];
   const laneOf = new Map<string | undefined, number>();
 
   sessions.forEach((session, index) => {
-    const [opened, ended] = [timeOf(session.opened_at), timeOf(session.ended_at)];
-    const succeeded = timeOf(sessions[index + 1]?.opened_at);
-    const duplicated = session.overlap_ms ? Math.min(succeeded, ended) : ended;
-    const dropped = Math.min(timeOf(session.dropped_at), duplicated);
-
-    const free = laneEnds.findIndex((end) => end <= opened);
+    const free = laneEnds.findIndex((end) => end <= timeOf(session.opened_at));
     const lane = free < 0 ? laneEnds.length : free;
-    laneEnds[lane] = session.overlap_ms ? ended : Math.min(ended, succeeded);
+    const ended = timeOf(session.ended_at);
+    const duplicate = session.spans.some(({ kind }) => kind === 'duplicate');
+    laneEnds[lane] = duplicate ? ended : Math.min(ended, timeOf(sessions[index + 1]?.opened_at));
     laneOf.set(session.id, lane);
 
-    spans.push(
-      { kind: 'connected', start: opened, end: dropped, lane },
-      { kind: 'ghost', start: dropped, end: duplicated, lane },
-      { kind: 'duplicate', start: duplicated, end: ended, lane },
-    );
-    if (session.held_until) {
-      const deadline = timeOf(session.held_until);
-      const released = steps.find(({ step, at }) => step === 'released' && timeOf(at) >= ended);
-      const end = Math.min(deadline, succeeded, timeOf(released?.at));
-      spans.push({ kind: 'grace', start: ended, end, deadline, lane });
+    for (const { kind, from, to } of session.spans) {
+      const deadline = kind === 'grace' && session.held_until ? timeOf(session.held_until) : undefined;
+      spans.push({ kind, start: timeOf(from), end: timeOf(to), deadline, lane });
     }
   });
 
   return {
-    spans: spans.filter(({ start, end }) => start < end),
+    spans,
     marks: steps.map(({ at, step, session }) => ({ at: timeOf(at), step, lane: laneOf.get(session) ?? 0 })),
     lanes: Math.max(laneEnds.length, 1),
   };

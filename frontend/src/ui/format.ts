@@ -3,9 +3,13 @@ const minute = 60 * second;
 const hour = 60 * minute;
 const day = 24 * hour;
 
+/** The grace period of a game that holds a slot until the match ends. Like the backend's, it is a century. */
+export const forever = 100 * 365 * day;
+
 /** Spells milliseconds as the backend's sentences do: "250 ms", "12.4 s", "5 min 30 s". */
 export function formatDuration(duration: number): string {
   const ms = Math.round(duration);
+  if (ms >= forever) return 'forever';
   if (ms < 0) return `-${formatDuration(-ms)}`;
   if (ms < second) return `${ms} ms`;
   if (ms < 2 * minute) {
@@ -29,6 +33,7 @@ export function formatCountdown(ms: number): string {
 
 /** Spells milliseconds exactly, as people type them: "250ms", "30s", "5m". */
 export function typedDuration(ms: number): string {
+  if (ms >= forever) return 'forever';
   if (ms >= hour && ms % hour === 0) return `${ms / hour}h`;
   if (ms >= minute && ms % minute === 0) return `${ms / minute}m`;
   return ms > 0 && ms < second ? `${ms}ms` : `${ms / second}s`;
@@ -41,12 +46,19 @@ const durationPart = /(\d+(?:\.\d+)?|\.\d+)\s*(ms|min|s|m|h|d)\s*/g;
 export function parseDuration(typed: string): number | undefined {
   const text = typed.trim().toLowerCase();
   if (text === '0') return 0;
+  if (text === 'forever') return forever;
   if (text === '' || text.replace(durationPart, '') !== '') return undefined;
   let total = 0;
   for (const [, amount, unit = ''] of text.matchAll(durationPart)) {
     total += Number(amount) * (unitLengths[unit] ?? 0);
   }
   return Math.round(total);
+}
+
+/** Cuts the middle out of a long id, as the backend's sentences do. */
+export function shortId(id: string): string {
+  const letters = Array.from(id);
+  return letters.length <= 20 ? id : `${letters.slice(0, 8).join('')}…${letters.slice(-6).join('')}`;
 }
 
 /** An RFC 3339 time or Unix milliseconds. */

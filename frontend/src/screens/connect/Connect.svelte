@@ -68,6 +68,6 @@
         {/if}
       </Tabs>
     </Card>
-    {#snippet aside()}<Coverage findings={coverage.data?.findings} />{/snippet}
+    {#snippet aside()}<Coverage coverage={coverage.data} />{/snippet}
   </Split>
 </div>

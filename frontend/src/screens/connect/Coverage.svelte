@@ -1,74 +1,90 @@
-<!-- @component Which findings the data so far can prove, and what to send for the rest. -->
+<!-- @component Which promises the data so far can judge, and what to send for the rest. -->
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import type { Schemas } from '../../api/client';
   import Card from '../../ui/Card.svelte';
   import FieldNames from '../../ui/FieldNames.svelte';
-  import { formatCount } from '../../ui/format';
-  import { wishes } from './wishes';
+  import { nextEvidence } from './nextEvidence';
 
-  let { findings = [] }: { findings?: Schemas['DiagnoseCoverage'][] } = $props();
+  let { coverage }: { coverage?: Schemas['Coverage'] } = $props();
 
-  const possible = $derived(findings.filter((finding) => finding.possible));
-  const next = $derived(wishes(findings));
+  const { promises = [], findings = [] } = $derived<Partial<Schemas['Coverage']>>(coverage ?? {});
+  const shown = $derived(promises.filter((promise) => promise.shown));
+  const next = $derived(nextEvidence(promises, findings));
 </script>
 
-<Card
-  title="What Rejoin can find"
-  description={findings.length > 0
-    ? `${possible.length} of ${findings.length} findings, from the data so far`
-    : undefined}
->
+{#snippet mark(possible: boolean)}
+  {const Icon = $derived(possible ? CircleCheck : CircleDashed)}
+  <span class="mark" data-tone={possible ? 'good' : 'neutral'}>
+    <Icon size={13} color="var(--tone)" role="img" aria-label={possible ? 'Possible:' : 'Not yet:'} />
+  </span>
+{/snippet}
+
+{#snippet findingsOf(promise: string | undefined)}
   <ul>
-    {#each [...possible, ...findings.filter((finding) => !finding.possible)] as finding (finding.name)}
-      {const Icon = $derived(finding.possible ? CircleCheck : CircleDashed)}
-      <li
-        class={['finding small', { muted: !finding.possible }]}
-        data-tone={finding.possible ? 'good' : 'neutral'}
-      >
-        <Icon
-          size={13}
-          color="var(--tone)"
-          role="img"
-          aria-label={finding.possible ? 'Possible:' : 'Not yet:'}
-        />
-        {finding.title}
-      </li>
-    {:else}
-      <li class="finding small muted">
-        Make a source and send to it, and this lists the findings that its data can prove.
-      </li>
+    {#each findings.filter((finding) => finding.promise === promise) as { name, title, possible } (name)}
+      <li class={{ muted: !possible }}>{@render mark(possible)} {title}</li>
     {/each}
   </ul>
+{/snippet}
+
+<Card
+  title="What Rejoin can prove"
+  description={coverage && `${shown.length} of ${promises.length} promises, from the data so far`}
+>
+  <div class="small">
+    {#each promises as promise (promise.name)}
+      <details>
+        <summary>
+          {@render mark(promise.shown)}
+          {promise.title}
+          {#if !promise.shown}<span class="muted">not shown</span>{/if}
+        </summary>
+        <p class="muted">{promise.means}</p>
+        {@render findingsOf(promise.name)}
+      </details>
+    {:else}
+      <p class="muted">Make a source and send to it, and this lists the promises that its data can prove.</p>
+    {/each}
+    {#if coverage}
+      <details>
+        <summary class="muted">Other findings</summary>
+        {@render findingsOf(undefined)}
+      </details>
+    {/if}
+  </div>
 </Card>
 
 {#if next.length > 0}
   <Card title="What to send next">
-    {#each next as { send, helps } (send)}
+    {#each next as { send, promises, findings } (send)}
       <details class="small">
         <summary>
-          <FieldNames text={send} /> <span class="muted">({formatCount(helps.length, 'finding')})</span>
+          <FieldNames text={send} />
+          {#if promises.length > 0}<span class="muted">({promises.join(', ')})</span>{/if}
         </summary>
-        <p class="muted">Needed for: {helps.join(', ')}</p>
+        <p class="muted">Needed for: {[...promises, ...findings].join(', ')}</p>
       </details>
     {/each}
   </Card>
 {/if}
 
 <style>
-  ul {
-    padding: 0;
+  ul,
+  details > p {
+    margin-block: 2px var(--space-1);
+    padding-left: var(--space-4);
+    list-style: none;
   }
 
-  .finding {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
-    padding-block: 1px;
+  .mark :global(svg) {
+    display: inline;
+    vertical-align: -2px;
   }
 
   summary {
+    padding-block: 1px;
     cursor: pointer;
   }
 </style>

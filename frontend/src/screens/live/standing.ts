@@ -11,6 +11,7 @@ export function standing(player: Schemas['Player'], now: number): string {
     return `for ${formatDuration(Math.round(overlap / 100) * 100)}`;
   }
   if (player.grace_ends_at) return `${formatCountdown(Date.parse(player.grace_ends_at) - now)} of grace`;
+  if (player.held_forever) return 'Held until the match ends';
 
   const last = player.steps.at(-1);
   if (!last) return '';

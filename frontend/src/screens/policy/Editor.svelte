@@ -4,6 +4,7 @@
   import { Action } from '../../api/action.svelte';
   import { ApiError, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
+  import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
   import DurationField from '../../ui/DurationField.svelte';
@@ -41,6 +42,7 @@
   const draft = $derived({ ...draftOf(startedFrom ?? current), ...edits });
   const complete = $derived(durations.every(({ field }) => draft[field] !== undefined));
   const changes = $derived(complete ? changesBetween(draftOf(startedFrom ?? current), draft) : []);
+  const unstated = $derived(current.version === 0 && sources.name !== 'sim');
   const overtaken = $derived(
     startedFrom && startedFrom.version !== current.version ? startedFrom : undefined,
   );
@@ -93,6 +95,13 @@
 <form onsubmit={submit}>
   <fieldset disabled={Boolean(denied)}>
     {#if denied}<Notice>{denied}</Notice>{/if}
+    {#if unstated}
+      <Notice>
+        These are defaults that nobody chose, so no drop is judged by them. Enter what your server does, or
+        <Button small type="submit" busy={saving.busy}>Confirm these values</Button>. The first saved policy
+        also applies to past drops.
+      </Notice>
+    {/if}
     <Card title="For every player">
       <div class="fields">
         {#each durations as { field, label, hint } (field)}
@@ -142,7 +151,7 @@
               type="submit"
               variant="primary"
               busy={saving.busy}
-              disabled={complete && changes.length === 0}
+              disabled={complete && changes.length === 0 && !unstated}
             >
               {check.data?.length ? 'Save anyway' : 'Save'}
             </Button>

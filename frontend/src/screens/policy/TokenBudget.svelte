@@ -1,6 +1,6 @@
 <!-- @component The longest wait that a token must survive, drawn against its lifetime. -->
 <script lang="ts">
-  import { formatDuration } from '../../ui/format';
+  import { forever, formatDuration } from '../../ui/format';
   import type { Policy } from './changes';
 
   let { policy }: { policy: Policy } = $props();
@@ -15,25 +15,29 @@
   const width = (ms: number) => `${(100 * ms) / Math.max(needed, lifetime, 1)}%`;
 </script>
 
-<figure class="small">
-  <span>Worst-case drop</span>
-  <div class="track">
-    {#each parts as { label, ms, tone } (label)}<i data-tone={tone} style:width={width(ms)}></i>{/each}
-  </div>
-  <span class="figure">{formatDuration(needed)}</span>
+{#if policy.grace_ms === forever}
+  <p class="small muted">Slots are held until the match ends, so a token must outlast your longest match.</p>
+{:else}
+  <figure class="small">
+    <span>Worst-case drop</span>
+    <div class="track">
+      {#each parts as { label, ms, tone } (label)}<i data-tone={tone} style:width={width(ms)}></i>{/each}
+    </div>
+    <span class="figure">{formatDuration(needed)}</span>
 
-  <span>Token lasts</span>
-  <div class="track">
-    <i data-tone={lifetime < needed ? 'bad' : 'accent'} style:width={width(lifetime)}></i>
-  </div>
-  <span class="figure">{formatDuration(lifetime)}</span>
+    <span>Token lasts</span>
+    <div class="track">
+      <i data-tone={lifetime < needed ? 'bad' : 'accent'} style:width={width(lifetime)}></i>
+    </div>
+    <span class="figure">{formatDuration(lifetime)}</span>
 
-  <figcaption class="row muted">
-    {#each parts as { label, ms, tone } (label)}
-      <span><i data-tone={tone}></i> {label} {formatDuration(ms)}</span>
-    {/each}
-  </figcaption>
-</figure>
+    <figcaption class="row muted">
+      {#each parts as { label, ms, tone } (label)}
+        <span><i data-tone={tone}></i> {label} {formatDuration(ms)}</span>
+      {/each}
+    </figcaption>
+  </figure>
+{/if}
 
 <style>
   figure {

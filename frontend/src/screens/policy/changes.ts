@@ -9,7 +9,7 @@ export const durations = [
   {
     field: 'grace_ms',
     label: 'Grace period',
-    hint: 'How long a slot is held, from when the server notices the drop.',
+    hint: 'How long a slot is held, from when the server notices the drop. “forever” is until the match ends.',
   },
   {
     field: 'heartbeat_timeout_ms',

@@ -15,7 +15,7 @@
       return {
         name: bin.to_ms ? `${from} to ${formatDuration(bin.to_ms)}` : `Over ${from}`,
         edge: bin.to_ms ? from : `${from}+`,
-        counts: [bin.resumed, bin.grace_expired, bin.token_expired, bin.started_over],
+        counts: [bin.resumed, bin.grace_expired, bin.token_expired, bin.started_over, bin.returned],
       };
     }),
   );
@@ -29,6 +29,7 @@
       { label: 'Grace expired', colour: '--mark-bad' },
       { label: 'Token expired', colour: '--mark-warn' },
       { label: 'Started over', colour: '--mark-neutral' },
+      { label: 'Returned, resume not shown', colour: '--mark-accent' },
     ]}
     {columns}
     every={columnsPerTick(width, bins.length - 1)}

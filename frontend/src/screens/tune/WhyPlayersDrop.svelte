@@ -9,6 +9,7 @@
   import Columns from './Columns.svelte';
   import { formatInterval, formatRate } from './figures';
   import OverTime from './OverTime.svelte';
+  import PromiseTable from './PromiseTable.svelte';
 
   let { trends }: { trends: Schemas['TuningHistory'] } = $props();
 
@@ -26,7 +27,7 @@
   });
   const gap = (name: 'gap_p50_ms' | 'gap_p90_ms' | 'gap_p99_ms') => ({
     figure: formatDuration(overall[name]),
-    value: (period: Period) => (period.success.of ? period[name] : null),
+    value: (period: Period) => period[name] || null,
   });
 
   const causes = [
@@ -53,9 +54,13 @@
     most={1}
     lines={[
       { label: 'Reconnect success', colour: '--mark-good', ...rate('success') },
-      { label: 'Clean restores (no wrong state found)', colour: '--mark-accent', ...rate('clean_restore') },
+      { label: 'Clean restores, of those shown', colour: '--mark-accent', ...rate('clean_restore') },
     ]}
   />
+</Card>
+
+<Card title="Promises" description="How often each was kept, of the drops whose evidence settles it." flush>
+  <PromiseTable rates={trends.promises} />
 </Card>
 
 {#if trends.changes.length > 0}

@@ -46,7 +46,7 @@ export function nearest(steps: number[], value: number): number {
 export const idlePerDrop = ({ idle_slot_ms, drops }: Schemas['TuneProjection']) =>
   drops ? idle_slot_ms / drops : 0;
 
-export const formatRate = (rate: Rate) => (rate.of ? formatPercent(rate.value) : '–');
+export const formatRate = (rate: Rate) => (rate.of ? formatPercent(rate.value) : 'not shown');
 
 /** "89.9% to 92.4%, of 1,204". */
 export function formatInterval({ low, high, of }: Rate): string {

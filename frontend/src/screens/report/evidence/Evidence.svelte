@@ -1,9 +1,8 @@
-<!-- @component One drop: the verdict, then the evidence that bears most on it. Two fit side by side. -->
+<!-- @component One drop: the verdict, the promises, then the evidence that bears most on it. Two fit side by side. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Schemas } from '../../../api/client';
-  import Card from '../../../ui/Card.svelte';
-  import FieldNames from '../../../ui/FieldNames.svelte';
+  import Promises from './Promises.svelte';
   import States from './States.svelte';
   import Timeline from './Timeline.svelte';
   import Verdict from './Verdict.svelte';
@@ -32,20 +31,13 @@
   <Verdict grade={explanation.class} sentence={explanation.verdict} fix={explanation.fix} {lesser}>
     <strong>{gravest?.title ?? 'No finding'}</strong>
   </Verdict>
+  {#if explanation.promises.length > 0}
+    <Promises promises={explanation.promises} title={titled('Promises')} />
+  {/if}
   {@render children?.()}
   {#if stateFirst}{@render states()}{/if}
   {#if explanation.steps.length > 0 || explanation.gap}
     <Timeline {explanation} title={titled('Timeline')} />
   {/if}
   {#if !stateFirst}{@render states()}{/if}
-  {#if explanation.missing.length > 0}
-    <Card title={titled('Missing evidence')} description="Send these, and the next report can settle more.">
-      {#each explanation.missing as { send, settles } (send)}
-        <div>
-          <p><FieldNames text={send} /></p>
-          <p class="small muted">Would settle: {settles.map((rule) => rule.title).join(', ')}</p>
-        </div>
-      {/each}
-    </Card>
-  {/if}
 </div>

@@ -27,7 +27,7 @@
   ]);
 
   function toneOf(step: Step): Tone {
-    if (step.step === 'synced') return 'good';
+    if (step.at_ms >= 0 && (step.step === 'synced' || step.step === 'playing')) return 'good';
     return step.at_ms < 0 ? 'neutral' : 'accent';
   }
 </script>
@@ -40,6 +40,7 @@
       id={step.session}
       notes={[
         step.note,
+        ...(step.facts ?? []),
         step.fault !== steps[index - 1]?.fault && step.fault && `Injected: ${step.fault}`,
         step.inferred && 'Inferred by the tap',
       ]}

@@ -1,6 +1,7 @@
 <!-- @component One row of the timeline. Its words say all that its marks show. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import Id from '../../../ui/Id.svelte';
   import { lookOf } from '../../../ui/states';
 
   interface Props {
@@ -25,7 +26,7 @@
     <div class="name">
       {#if look}<look.icon size={13} role="img" aria-label="Finding:" />{/if}
       <span>{name}</span>
-      {#if id}<code class="muted truncate" title={id}>{id}</code>{/if}
+      {#if id}<span class="id muted"><Id {id} /></span>{/if}
     </div>
     {#if note}<div class="note">{note}</div>{/if}
   </div>
@@ -60,11 +61,11 @@
     vertical-align: -2px;
   }
 
-  code {
-    display: inline-block;
-    max-width: min(10ch, 100%);
+  .id {
     margin-left: 2px;
-    vertical-align: -4px;
+  }
+
+  .id :global(code) {
     font-size: var(--text-xs);
   }
 

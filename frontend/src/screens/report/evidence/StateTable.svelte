@@ -11,8 +11,8 @@
   let { columns, rows }: Props = $props();
 </script>
 
-{#snippet cell(value: string | undefined)}
-  {#if value}<code title={value}>{value}</code>{:else}<em>absent</em>{/if}
+{#snippet cell(value: string | undefined, short?: string)}
+  {#if value}<code title={value}>{short ?? value}</code>{:else}<em>absent</em>{/if}
 {/snippet}
 
 <table class="table">
@@ -38,7 +38,7 @@
         {#if row.varies || row.differs}
           {#each row.values as value, index (index)}
             <td class={[columns[index]?.name, { muted: !value || value === row.values[index - 1] }]}>
-              {@render cell(value)}
+              {@render cell(value, row.short?.[index])}
             </td>
           {/each}
         {:else}

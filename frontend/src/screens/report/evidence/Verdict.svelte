@@ -34,7 +34,7 @@
     {@render remedy(fix)}
     {@render footnote?.()}
   </div>
-  {#each lesser as finding (finding.name)}
+  {#each lesser as finding, index (index)}
     <div class="finding">
       <div class="row"><StateBadge state={finding.class} /><strong>{finding.title}</strong></div>
       <p>{finding.summary}</p>
