@@ -153,6 +153,21 @@ func TestTwoNodesClocksProveNoOrderWithinTenSeconds(t *testing.T) {
 	})
 }
 
+func TestWhatASparseSenderLeavesOutIsNoBug(t *testing.T) {
+	check(t, []story{
+		{"a timeout soon after a takeover", joined + "62 closed s1 replaced;" + resume + "64 held s2 timeout", "resumed:", ""},
+		{"a client that notices after the release", joined + "90 released - grace_expired; 95 detected s1 by=client", "never_returned grace_expired:", ""},
+		{"holds and syncs alone", "0 synced s1; 3 held s1; 5 held s2; 6 synced s3", "resumed:", ""},
+		{"a hold with no ID at the instant of a resume", "60 held - timeout; 62 held - timeout; 62 accepted -; 92 released - grace_expired", "resumed:", ""},
+		{"an expired token that may be anyone's", joined + "400 refused x token_expired", "refused token_expired:", ""},
+		{
+			"a close that a tap guessed",
+			"0 joined s1 by=tap; 1 playing - by=client slot=a; 2 dropped s1 by=tap; 50 closed s1 replaced by=tap inferred; 50 returned s2 by=tap; 51 playing - by=client slot=b",
+			"started_over: grace_expired", "",
+		},
+	})
+}
+
 func TestTheHostLeavingIsNoServerFailure(t *testing.T) {
 	r := report(t, cut+"61 released - host_left")
 	r.MatchSize, r.DroppedTogether = 4, 4

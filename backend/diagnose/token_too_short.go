@@ -23,6 +23,9 @@ func findTokenTooShort(d *drop) {
 	if !refused || d.has(reconnect.FoundRefusedWhileHeld) {
 		return
 	}
+	if d.Old.First != nil && d.Old.Loss() == nil && !d.Current(s) {
+		return // with no drop on record, it may have been another client's old token
+	}
 	if there := cmp.Or(d.SlotThere(s), d.SlotHeld); there != nil && !*there {
 		return
 	}

@@ -104,9 +104,9 @@ func (d *Drop) SlotThere(s *Session) *bool {
 	switch {
 	case Precedes(from.Released, arrival), from.Held() != nil && d.TooLate(s):
 		return new(false)
-	case Precedes(arrival, from.Ended) || Precedes(arrival, from.Released):
+	case Precedes(arrival, from.SeenEnd()) || Precedes(arrival, from.Released) && !from.Released.Inferred:
 		return new(true)
-	case from.Ended.Is(reconnect.Closed) && s.Entrance() == Fresh && !d.TooLate(s):
+	case from.SeenEnd().Is(reconnect.Closed) && s.Entrance() == Fresh && !d.TooLate(s):
 		return new(false) // no grace period ever began
 	case d.InTime(s):
 		return new(true)
@@ -133,7 +133,7 @@ func (d *Drop) HeldAt(s *Session, step *Entry) bool {
 		return false
 	case !s.Deadline(d.Policy).IsZero():
 		return d.GraceLeft(s, step) > 0
-	case Follows(s.Ended, step):
+	case Follows(s.SeenEnd(), step):
 		return s.Loss().Before(step) || !s.Ended.Reason.GoodCause()
 	case s.Released == nil || s.Released.Inferred:
 		return false

@@ -16,7 +16,8 @@ func (s *Session) KilledWithPrevious() bool {
 	}
 	// From a source that reports no drops, a link that flaps or never came up ends in the same way.
 	flapping := old.Held().Before(s.Arrival()) && s.Held() != nil
-	if old.Dropped == nil && (flapping || !s.Resume() || (s.Synced == nil && !old.Outlived())) {
+	ownFault := s.Ended.Why() == reconnect.Timeout || s.Ended != nil && s.Ended.Fault != ""
+	if old.Dropped == nil && (flapping || ownFault || !s.Resume() || (s.Synced == nil && !old.Outlived())) {
 		return false
 	}
 	apart, known := Between(old.Ended, s.Ended)
@@ -33,10 +34,10 @@ func (s *Session) ReleasedWhileOpen() bool {
 		return false
 	}
 	switch {
-	case loss == nil:
+	case loss == nil || loss == s.Detected && s.Ended == nil: // a client may notice at any time
 		// A sender that never reports a loss proves nothing by omitting this one.
 		old := s.Previous
-		reportsLosses := s.Entrance() == Resumed && old != nil && cmp.Or(old.Dropped, old.Detected, old.Held()) != nil
+		reportsLosses := s.Entrance() == Resumed && old != nil && cmp.Or(old.Dropped, old.Held()) != nil && !s.mayBeLost
 		return reportsLosses || SurelyOver(released, s.LastPlaying, Echo)
 	case s.Ended.Is(reconnect.Closed) && s.Ended.Reason == reconnect.GraceExpired:
 		return s.Opened.Is(reconnect.Accepted)

@@ -168,7 +168,7 @@ func (h *History) releasedHolder(entry *Entry) *Session {
 func (h *History) unannounced(entry *Entry) *Session {
 	if len(h.Sessions) > 0 {
 		first := h.Sessions[0]
-		if first.Resume() && first.Previous == nil && !Over(first.First, entry, Linger) {
+		if first.Resume() && first.Previous == nil && first.Ended == nil && !Over(first.First, entry, Linger) {
 			return h.prepend(entry.Session, entry)
 		}
 	}

@@ -44,10 +44,11 @@ type Session struct {
 	Listed   *Entry // the first active list that has it beside a newer session
 	Unlisted *Entry // the first active list that leaves it out
 
-	named    []*Entry // the steps that name its slot
-	stated   []*Entry // the dropped, restored and playing steps that have a state or a tick
-	numbered []*Entry // the steps with both seq and count
-	implied  bool     // opened by its catching up, as the reply before that was not reported
+	named     []*Entry // the steps that name its slot
+	stated    []*Entry // the dropped, restored and playing steps that have a state or a tick
+	numbered  []*Entry // the steps with both seq and count
+	mayBeLost bool     // a loss that names no session has the same time as its opening, and may be its own
+	implied   bool     // opened by its catching up, as the reply before that was not reported
 }
 
 // Resume reports whether the session began by asking for an existing slot.
@@ -76,6 +77,14 @@ func (s *Session) Loss() *Entry {
 		return s.Dropped // a sender may report the drop after its own reaction to it
 	}
 	return first
+}
+
+// SeenEnd is the session's end, unless that is only a tap's guess that it made way for another.
+func (s *Session) SeenEnd() *Entry {
+	if s.Ended.Is(reconnect.Closed) && s.Ended.Inferred {
+		return nil
+	}
+	return s.Ended
 }
 
 // Held is the session's end, if that began a grace period.

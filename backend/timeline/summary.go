@@ -89,10 +89,12 @@ func (d *Drop) caughtUp(s *Session) bool {
 // timeout or from the player's return.
 func (d *Drop) noticed() *reconnect.Millis {
 	began, old := d.Began(), d.Old
-	if began == old.Ended || (old.Ended == nil && old.Listed == nil && old.Unlisted == nil) {
+	end := old.SeenEnd()
+	guessed := end == nil && old.Ended != nil
+	if began == old.Ended || guessed || (end == nil && old.Listed == nil && old.Unlisted == nil) {
 		return nil
 	}
-	return Elapsed(began, Earliest(old.Ended, d.FirstReturn()))
+	return Elapsed(began, Earliest(end, d.FirstReturn()))
 }
 
 func (d *Drop) tokenAge() *reconnect.Millis {
