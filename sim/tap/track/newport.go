@@ -105,6 +105,9 @@ func (t *Tracker) movedBy(p *player, since time.Time) bool {
 // stoppedSending reports whether a client has been quiet for much longer than is its habit.
 func (t *Tracker) stoppedSending(p *player) bool {
 	f := p.current.conn.flow
+	if t.config.Solo { // nobody else can be meant, so its habit does not matter
+		return t.now.Sub(f.last[fault.Client]) > doubtFor-overlap
+	}
 	return f.sent >= steadyAfter && t.now.Sub(f.last[fault.Client]) > max(doubtFor-overlap, 3*f.pause)
 }
 
