@@ -80,3 +80,5 @@ has_centrifuge_peer() {
 
 # Godot runs its scripts as they are.
 has_godot_peer() { has_program godot3-server; }
+
+has_boardgameio_peer() { has_node && has_packages build/peers/boardgameio; }

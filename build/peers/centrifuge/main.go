@@ -21,6 +21,8 @@ import (
 var (
 	grace      = flag.Duration("grace", 30*time.Second, "how long a missed message can be recovered")
 	forgetful  = flag.Bool("forgetful", false, "give every connection a new seat, which is a bug")
+	freezes    = flag.Bool("freezes", false, "take the close of a player's old connection for their new one's, which is a bug")
+	takeover   = flag.Bool("takeover", false, "end a player's old connection when they make a new one")
 	serverSide = flag.Bool("server-side", false, "subscribe a client to its match as it connects")
 )
 
@@ -31,6 +33,7 @@ type game struct {
 
 	mu      sync.Mutex
 	seats   map[string]int
+	playing map[string]string // each present player's connection
 	matches map[string]bool
 }
 
@@ -40,7 +43,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	g := &game{node: node, seats: map[string]int{}, matches: map[string]bool{}}
+	g := &game{node: node, seats: map[string]int{}, playing: map[string]string{}, matches: map[string]bool{}}
 	node.OnConnecting(g.admit)
 	node.OnConnect(g.play)
 	if err := node.Run(); err != nil {
@@ -83,12 +86,46 @@ func (g *game) play(client *centrifuge.Client) {
 	client.OnSubscribe(func(_ centrifuge.SubscribeEvent, reply centrifuge.SubscribeCallback) {
 		reply(centrifuge.SubscribeReply{Options: centrifuge.SubscribeOptions{EnableRecovery: true}}, nil)
 	})
+	g.arrive(client)
+	client.OnDisconnect(func(event centrifuge.DisconnectEvent) { g.depart(client, event.Reason) })
 	client.OnRPC(func(event centrifuge.RPCEvent, reply centrifuge.RPCCallback) {
+		if !g.isPresent(client.UserID()) {
+			reply(centrifuge.RPCReply{}, centrifuge.ErrorNotAvailable)
+			return
+		}
 		reply(centrifuge.RPCReply{Data: moved}, nil)
 		if event.Method == "kick" {
 			client.Disconnect(centrifuge.DisconnectForceNoReconnect)
 		}
 	})
+}
+
+func (g *game) arrive(client *centrifuge.Client) {
+	g.mu.Lock()
+	g.playing[client.UserID()] = client.ID()
+	g.mu.Unlock()
+	if !*takeover {
+		return
+	}
+	spare := centrifuge.WithDisconnectClientWhitelist([]string{client.ID()})
+	if err := g.node.Disconnect(client.UserID(), spare); err != nil {
+		log.Print(err)
+	}
+}
+
+func (g *game) depart(client *centrifuge.Client, reason string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if *freezes || g.playing[client.UserID()] == client.ID() {
+		delete(g.playing, client.UserID())
+		fmt.Printf("%s is away: %s\n", client.UserID(), reason)
+	}
+}
+
+func (g *game) isPresent(player string) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.playing[player] != ""
 }
 
 func (g *game) seat(owner string) int {

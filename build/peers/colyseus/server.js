@@ -1,5 +1,5 @@
 // A Colyseus room that allows reconnection the way its manual shows.
-// Usage: node --experimental-websocket colyseus/server.js VERSION GRACE_MS. Prints its address.
+// Usage: node --experimental-websocket colyseus/server.js VERSION GRACE_MS. Listens on PORT, and prints its address.
 // Before Node 22, the flag supplies the global WebSocket without which every resume throws.
 import { load } from './version.js';
 
@@ -14,6 +14,7 @@ class Arena extends Room {
   onCreate() {
     this.state = new State({ tick: 0 });
     this.clock.setInterval(() => this.state.tick++, 250);
+    this.onMessage('move', (client) => client.send('moved'));
   }
 
   onDrop(client) {
@@ -24,5 +25,5 @@ class Arena extends Room {
 const transport = new WebSocketTransport();
 const server = new Server({ transport, greet: false });
 server.define('arena', Arena);
-await server.listen(0, '127.0.0.1');
+await server.listen(Number(process.env.PORT ?? 0), '127.0.0.1');
 console.log(`http://127.0.0.1:${transport.server.address().port}`);

@@ -1,5 +1,5 @@
 // A Socket.IO server with connection state recovery, as its manual shows.
-// Usage: node socketio/server.js GRACE_MS [PING_MS]. Prints its address.
+// Usage: node socketio/server.js GRACE_MS [PING_MS]. Listens on PORT, and prints its address.
 // PING_MS sets the ping interval and timeout, which are 25 s and 20 s by default.
 import { createServer } from 'node:http';
 import { Server } from 'socket.io';
@@ -16,4 +16,7 @@ const io = new Server(http, {
 let tick = 0;
 setInterval(() => io.emit('tick', tick++), 250);
 
-http.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${http.address().port}`));
+io.on('connection', (socket) => socket.on('move', (done) => done()));
+
+const port = Number(process.env.PORT ?? 0);
+http.listen(port, '127.0.0.1', () => console.log(`http://127.0.0.1:${http.address().port}`));
