@@ -80,6 +80,7 @@ func (a *API) listChecklists(_ context.Context, in *SourcePath) (*reply[list[tap
 type checklistRequest struct {
 	Player string   `json:"player"`
 	Only   []string `json:"only,omitempty" doc:"Names of checks; all of them by default."`
+	Report string   `json:"report,omitempty" doc:"The ID of a report whose drop to stage, in place of the built-in checks."`
 }
 
 func (a *API) runChecklist(ctx context.Context, in *struct {
@@ -87,9 +88,17 @@ func (a *API) runChecklist(ctx context.Context, in *struct {
 	Body checklistRequest
 },
 ) (*reply[taps.Checklist], error) {
-	started, err := a.Taps.RunChecklist(in.Source, in.Body.Player, in.Body.Only)
+	var started taps.Checklist
+	var err error
+	what := "the checklist"
+	if in.Body.Report == "" {
+		started, err = a.Taps.RunChecklist(in.Source, in.Body.Player, in.Body.Only)
+	} else {
+		what = "a report's drop"
+		started, err = a.Taps.Reproduce(ctx, in.Source, in.Body.Player, in.Body.Report)
+	}
 	if err == nil {
-		a.recordAction(ctx, in.Source, activity.Action{Player: in.Body.Player, What: "the checklist"})
+		a.recordAction(ctx, in.Source, activity.Action{Player: in.Body.Player, What: what})
 	}
 	return replyWith(started, err)
 }

@@ -4,136 +4,167 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/http"
+	"path/filepath"
 	"slices"
-	"time"
+	"strings"
+	"sync/atomic"
 
-	"github.com/rejoin-console/rejoin/app/api"
+	"github.com/alecthomas/kong"
+
 	"github.com/rejoin-console/rejoin/app/results"
-	"github.com/rejoin-console/rejoin/app/taps"
-	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/app/terminal"
 	"github.com/rejoin-console/rejoin/sim/checklist"
-	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
+const mostRepeats = 100
+
+var errInterrupted = errors.New("interrupted")
+
 type checkCommand struct {
-	TapFlags      tapFlags      `embed:""`
-	TokenLifetime time.Duration `placeholder:"D" help:"The server's token lifetime, which adds the check past_token_lifetime."`
-	EventsListen  string        `placeholder:"ADDR" help:"Take the server's own events at this address, and judge by them too."`
+	Game gameFlags `embed:""`
 
-	Only     []string      `placeholder:"NAME" help:"Run only these built-in checks."`
-	Parallel int           `default:"1" placeholder:"N" help:"How many checks run at once, each with a client of its own (${default})."`
-	Settle   time.Duration `placeholder:"D" help:"How long the client plays before the first fault; by default 5.2s for colyseus and 1s for others."`
-	Patience time.Duration `default:"30s" placeholder:"D" help:"How long the client gets to connect, and to come back (${default})."`
-
-	ShowClient bool `help:"Pass what the client prints to standard error."`
+	Only          []string `placeholder:"NAME" help:"Run only these checks or cases."`
+	Repeat        int      `default:"1" placeholder:"N" help:"Run each check N times, and count the worst."`
+	AllowUnproven bool     `help:"Exit with 0, not 3, if a check is unproven."`
+	Keep          string   `type:"path" default:"rejoin-failures" placeholder:"DIR" help:"Where to keep each failure's reports and output (${default})."`
 	scorecardFlags
 
-	Scenarios []string `arg:"" optional:"" name:"scenario" help:"Scenario files to run in place of the built-in checks."`
-	client    []string
+	Scenarios []string `arg:"" optional:"" name:"case" help:"Files, folders or patterns of cases, to run in place of the built-in checks."`
 }
 
 // Help adds to the command's own page.
 func (*checkCommand) Help() string {
-	return "End the line with -- and the command that starts the client. It is launched once for each check, with the address to connect to in REJOIN_URL."
+	return "rejoin.yaml holds these flags; `rejoin init` writes one. The client's command may also end the line, after --. " +
+		"The exit status is 0 if all passed, 1 if one failed, 2 for bad input and 3 if one is unproven."
 }
 
-func (c *checkCommand) Run(ctx context.Context, env environment) error {
-	suite := &checklist.Suite{
-		Server: checklist.Server{
-			Protocol: protocol.Name(c.TapFlags.Protocol), Grace: c.TapFlags.Grace,
-			TokenLifetime: c.TokenLifetime, SendsEvents: c.EventsListen != "",
-		},
-		Tap: taps.Config(c.TapFlags.settings()), Listen: c.TapFlags.TapListen,
-		Command: c.client, Settle: c.Settle, Patience: c.Patience, Parallel: c.Parallel,
-	}
-	if c.ShowClient {
-		suite.Output = env.Stderr
-	}
-	if err := c.validate(suite); err != nil {
-		return err
-	}
-	checks, err := c.checks(env, suite.Server)
+func (c *checkCommand) Run(ctx context.Context, command *kong.Context, env environment) error {
+	g, err := c.Game.game(command, env)
 	if err != nil {
 		return err
 	}
-	if c.EventsListen != "" {
-		listener, err := net.Listen("tcp", c.EventsListen)
-		if err != nil {
-			return fmt.Errorf("cannot take events at %s: %w", c.EventsListen, err)
-		}
-		policy := reconnect.DefaultPolicy()
-		policy.Terms = suite.Server.Terms().Or(policy.Terms)
-		server := &http.Server{Handler: api.ForCheck(policy, suite.Observe), ReadHeaderTimeout: 10 * time.Second}
-		go func() { _ = server.Serve(listener) }() // ends at Close
-		defer server.Close()
+	if c.Repeat < 1 || c.Repeat > mostRepeats {
+		return fmt.Errorf("%s: a check is run from 1 to %d times", g.file.origin("repeat"), mostRepeats)
 	}
-
-	finished, err := suite.Run(ctx, checks, func(result checklist.Result) { c.announce(env, itemOf(result)) })
+	checks, leftOut, err := c.checks(g)
+	if err != nil {
+		return err
+	}
+	stop, err := g.Open()
+	if err != nil {
+		return err
+	}
+	defer stop()
+	all, err := c.run(ctx, env, g, checks)
 	if ctx.Err() != nil {
-		return errors.New("interrupted")
+		return errInterrupted
 	}
 	if err != nil {
 		return err
 	}
-	var all results.Results
-	for _, result := range finished {
-		all.Items = append(all.Items, itemOf(result))
+	all.LeftOut = leftOut
+	kept, unkept := all.Keep(c.Keep)
+	err = c.conclude(env, "rejoin check", all)
+	if len(kept) > 0 && !c.JSON {
+		fmt.Fprintf(env.Stdout, "To open the failures in the console:\n  rejoin import --source check %s\n", terminal.Text(quotePaths(kept)))
 	}
-	return c.conclude(env, "rejoin check", all)
-}
-
-func itemOf(result checklist.Result) results.Item {
-	return results.Item{Name: result.Name, Passed: len(result.Failures) == 0, Failures: result.Failures, Reports: result.Reports}
-}
-
-// takeClient cuts the client's command off a check's command line, as the parser
-// cannot read one list of arguments after another.
-func (c *checkCommand) takeClient(args []string) (rest []string) {
-	at := slices.Index(args, "--")
-	if at < 0 || !slices.Contains(args[:at], "check") {
-		return args
+	if unkept != nil {
+		fmt.Fprintln(env.Stderr, "The failures could not be kept:", terminal.Lines(unkept.Error()))
 	}
-	c.client = args[at+1:]
-	return args[:at]
-}
-
-func (c *checkCommand) validate(suite *checklist.Suite) error {
-	switch {
-	case c.TapFlags.Upstream == "" || c.TapFlags.Protocol == "" || c.TapFlags.Grace == 0:
-		return errors.New("check needs --upstream, --protocol and --grace")
-	case len(suite.Command) == 0:
-		return errors.New("end the line with -- and the command that starts the client, which finds the tap in REJOIN_URL")
-	case c.Parallel < 1 || min(c.Settle, c.Patience, c.TokenLifetime) < 0:
-		return errors.New("--parallel must be at least 1, and no duration may be negative")
-	case c.Parallel > 1 && suite.Listen != "":
-		return errors.New("checks that run in parallel cannot share --tap-listen")
-	case c.Parallel > 1 && suite.Server.SendsEvents && suite.Server.Blind():
-		return fmt.Errorf("with %s, the server's events can be told apart only if checks run one at a time", suite.Server.Protocol)
+	if err == nil && all.Unproven() > 0 && !c.AllowUnproven {
+		return errUnproven
 	}
-	return suite.Tap.Validate()
+	return err
 }
 
-func (c *checkCommand) checks(env environment, server checklist.Server) (checks []checklist.Check, err error) {
-	if len(c.Scenarios) == 0 || len(c.Only) > 0 {
-		if checks, err = checklist.Only(checklist.BuiltIn(server), c.Only); err != nil {
-			return nil, err
+// run announces each check once all its repeats are in.
+func (c *checkCommand) run(ctx context.Context, env environment, g game, checks []checklist.Check) (results.Results, error) {
+	all := results.Results{Items: make([]results.Item, len(checks))}
+	runs := make([][]checklist.Result, len(checks))
+	var finished atomic.Int64
+	progress := c.Game.showStatus(env, func() (string, []string) {
+		return fmt.Sprintf("%d of %d done", finished.Load(), len(checks)*c.Repeat), g.Progress()
+	})
+	defer progress.stop()
+
+	decides := func(check string, failure checklist.Failure) bool { return !g.allows(check, failure) }
+	every, err := g.Run(ctx, slices.Repeat(checks, c.Repeat), decides, func(i int, result checklist.Result) {
+		finished.Add(1)
+		i %= len(checks)
+		if runs[i] = append(runs[i], result); len(runs[i]) == c.Repeat {
+			all.Items[i] = results.OfCheck(runs[i], g.allow)
+			progress.aside(func() { c.announce(env, all.Items[i]) })
+		}
+	})
+	all.Unneeded = results.Unneeded(g.allow, every, len(c.Only) == 0 && len(c.Scenarios) == 0)
+	return all, err
+}
+
+// checks are the built-in ones and the file's cases, or else the command line's cases.
+func (c *checkCommand) checks(g game) (checks []checklist.Check, leftOut []checklist.LeftOut, err error) {
+	filed, err := readCases(g.file.cases, g.Game())
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", g.file.origin("cases"), err)
+	}
+	given, err := readCases(c.Scenarios, g.Game())
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := g.checkAllowances(slices.Concat(filed, given)); err != nil {
+		return nil, nil, err
+	}
+	if len(given) > 0 && (len(c.Only) == 0 || g.file.lines["only"] > 0) {
+		return given, nil, nil
+	}
+	builtIn := slices.Clone(c.Only)
+	for _, check := range filed {
+		if len(c.Only) == 0 || slices.Contains(c.Only, check.Name) {
+			given = append(given, check)
+			builtIn = slices.DeleteFunc(builtIn, func(name string) bool { return name == check.Name })
 		}
 	}
-	for _, file := range c.Scenarios {
-		s, err := readScenario(file)
+	if len(c.Only) == 0 || len(builtIn) > 0 {
+		if checks, leftOut, err = checklist.BuiltIn(g.Game(), builtIn...); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", g.file.origin("only"), err)
+		}
+	}
+	return append(checks, given...), leftOut, nil
+}
+
+func readCases(paths []string, game checklist.Game) (checks []checklist.Check, err error) {
+	files, err := readScenarios(paths)
+	for _, file := range files {
+		check, err := checklist.FromScenario(file.Scenario, game)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", file.path, err)
 		}
-		made, omitted := checklist.FromScenario(s, server)
-		if len(made) == 0 {
-			return nil, fmt.Errorf("%s has no fault that a %s tap can perform, only %v", file, server.Protocol, omitted)
-		}
-		if len(omitted) > 0 {
-			fmt.Fprintf(env.Stderr, "%s: leaving out %v, which a tap cannot perform\n", file, omitted)
-		}
-		checks = append(checks, made...)
+		checks = append(checks, check)
 	}
-	return checks, nil
+	return checks, err
+}
+
+// checkAllowances catches a mistyped name, which would allow nothing.
+func (g game) checkAllowances(cases []checklist.Check) error {
+	names := checklist.BuiltInNames()
+	for _, check := range cases {
+		names = append(names, check.Name)
+	}
+	for _, a := range g.file.allow {
+		if a.Check != "" && !slices.Contains(names, a.Check) {
+			return fmt.Errorf("%s:%d: there is no check or case %.80q; did you mean %q?", g.file.path, a.line, a.Check, nearest(a.Check, names))
+		}
+	}
+	return nil
+}
+
+// quotePaths spells paths for a shell, from the current folder where that is shorter.
+func quotePaths(paths []string) string {
+	here, _ := filepath.Abs(".")
+	spelled := make([]string, len(paths))
+	for i, path := range paths {
+		if spelled[i] = strings.TrimPrefix(path, here+string(filepath.Separator)); strings.ContainsAny(spelled[i], " &()") {
+			spelled[i] = `"` + spelled[i] + `"`
+		}
+	}
+	return strings.Join(spelled, " ")
 }

@@ -164,7 +164,7 @@ func againstSimulation(t *testing.T, bugs ...session.Bug) []string {
 // check runs the command with --json, and gives its items by name.
 func check(t *testing.T, args ...string) map[string]results.Item {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), "rejoin", append([]string{"check", "--json", "--patience", "2m"}, args...)...)
+	command := exec.CommandContext(t.Context(), "rejoin", append([]string{"check", "--json", "--patience", "2m", "--keep", t.TempDir()}, args...)...)
 	var complaints bytes.Buffer
 	command.Stderr = &complaints
 	output, _ := command.Output() // the status is compared below

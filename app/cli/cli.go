@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/adrg/xdg"
@@ -18,6 +19,7 @@ import (
 	"github.com/rejoin-console/rejoin/app/window"
 	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/store"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
 // version is set by the linker in a release build.
@@ -27,10 +29,14 @@ const (
 	exitFine     = 0
 	exitFailed   = 1
 	exitBadInput = 2
+	exitUnproven = 3
 )
 
-// errFailed is what a command returns once it has printed that a scenario or check failed.
-var errFailed = errors.New("failed")
+// A command returns one of these once it has printed how its scenarios or checks went.
+var (
+	errFailed   = errors.New("failed")
+	errUnproven = errors.New("unproven")
+)
 
 type commands struct {
 	Data    string           `help:"The data folder." default:"${data}" env:"REJOIN_DATA" type:"path" placeholder:"DIR"`
@@ -40,6 +46,7 @@ type commands struct {
 
 	Serve serveCommand `cmd:"" help:"Serve the web console and print a sign-in link."`
 
+	Init  initCommand  `cmd:"" help:"Write a commented rejoin.yaml, which tells check how to run your game."`
 	Check checkCommand `cmd:"" help:"Drop a real client in front of a real server, and judge how they recover."`
 
 	Diagnose diagnoseCommand `cmd:"" help:"Find and explain the drops in a log or a file of reports, without storing them."`
@@ -67,6 +74,7 @@ type commands struct {
 // environment is what every command's Run is given, beside a context that ends on an interrupt.
 type environment struct {
 	Data           string
+	Client         []string // the command after --, for those that start a game's client
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 }
@@ -102,6 +110,8 @@ func Main(args []string) int {
 		return exitFine
 	case errors.Is(err, errFailed):
 		return exitFailed
+	case errors.Is(err, errUnproven):
+		return exitUnproven
 	default:
 		fmt.Fprintln(os.Stderr, "rejoin:", terminal.Lines(err.Error()))
 		return exitBadInput
@@ -114,12 +124,16 @@ func run(ctx context.Context, args []string) error {
 		kong.Name("rejoin"),
 		kong.Description("Watch, tune and reproduce player reconnects."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"data": filepath.Join(xdg.DataHome, "rejoin"), "version": version},
+		kong.Vars{
+			"data": filepath.Join(xdg.DataHome, "rejoin"), "version": version,
+			"protocols": strings.Join(protocol.Names(), ", "), "player_by": protocol.PlayerByForms,
+		},
 		kong.BindFor(ctx),
 	)
-	command, err := parser.Parse(line.Check.takeClient(args))
+	args, client := cutClient(args)
+	command, err := parser.Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w (see rejoin --help)", err)
 	}
-	return command.Run(environment{Data: line.Data, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
+	return command.Run(environment{Data: line.Data, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Client: client})
 }

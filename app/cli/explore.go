@@ -8,17 +8,23 @@ import (
 	"os"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/rejoin-console/rejoin/app/terminal"
 	"github.com/rejoin-console/rejoin/sim/lab/explore"
 	"github.com/rejoin-console/rejoin/sim/session"
 )
 
 type exploreCommand struct {
-	Runs int           `default:"1000" help:"How many random scenarios to try."`
-	Seed uint64        `default:"1" help:"The seed of the first. Each next one has the next."`
-	Bug  []session.Bug `placeholder:"NAME" help:"Plant this bug in every run."`
-	Out  string        `placeholder:"FILE" help:"Where to save a failure. The default is explore-SEED.yaml."`
-	JSON bool          `help:"Print JSON."`
+	Runs    int           `default:"1000" help:"How many random scenarios to try."`
+	Seed    uint64        `default:"1" help:"The seed of the first. Each next one has the next."`
+	Bug     []session.Bug `placeholder:"NAME" help:"Plant this bug in every run."`
+	Out     string        `placeholder:"FILE" help:"Where to save a failure. The default is explore-SEED.yaml."`
+	Real    bool          `help:"Search your own game, as rejoin.yaml or these flags start it."`
+	For     time.Duration `default:"5m" placeholder:"D" group:"With --real" help:"How long to keep starting runs (${default})."`
+	Players int           `default:"2" placeholder:"N" group:"With --real" help:"How many clients a run may drop, up to 4 (${default})."`
+	Game    gameFlags     `embed:"" group:"With --real, as for check"`
+	JSON    bool          `help:"Print JSON."`
 }
 
 // exploration is what --json prints.
@@ -33,7 +39,13 @@ type exploration struct {
 	Replay   string       `json:"replay,omitempty"`
 }
 
-func (c exploreCommand) Run(ctx context.Context, env environment) error {
+func (c *exploreCommand) Run(ctx context.Context, command *kong.Context, env environment) error {
+	if c.Real {
+		return c.onRealGame(ctx, command, env)
+	}
+	if err := needsReal(command); err != nil {
+		return err
+	}
 	failure, err := explore.Search(ctx, explore.Options{Runs: c.Runs, Seed: c.Seed, Bugs: c.Bug, Progress: c.progress(env.Stderr)})
 	switch {
 	case err != nil:
@@ -47,7 +59,7 @@ func (c exploreCommand) Run(ctx context.Context, env environment) error {
 	return err
 }
 
-func (c exploreCommand) progress(w io.Writer) func(int) {
+func (c *exploreCommand) progress(w io.Writer) func(int) {
 	const every = 2 * time.Second
 	shownAt := time.Now()
 	return func(finished int) {
@@ -59,7 +71,7 @@ func (c exploreCommand) progress(w io.Writer) func(int) {
 }
 
 // report prints the failure even if it cannot be saved, for it may have taken long to find.
-func (c exploreCommand) report(w io.Writer, failure *explore.Failure) error {
+func (c *exploreCommand) report(w io.Writer, failure *explore.Failure) error {
 	found := exploration{
 		Runs: failure.Run, Seed: &failure.Seed, Rule: failure.Broken, Detail: failure.Detail,
 		Scenario: string(failure.Scenario.YAML()), File: cmp.Or(c.Out, fmt.Sprintf("explore-%d.yaml", failure.Seed)),

@@ -3,11 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/rejoin-console/rejoin/app/results"
 	"github.com/rejoin-console/rejoin/app/terminal"
@@ -16,7 +11,7 @@ import (
 )
 
 type runCommand struct {
-	Scenarios []string `arg:"" optional:"" name:"scenario" help:"YAML files, or folders of them. With none, the built-in scenarios."`
+	Scenarios []string `arg:"" optional:"" name:"scenario" help:"YAML files, folders of them, or patterns. With none, the built-in scenarios."`
 	scorecardFlags
 }
 
@@ -31,7 +26,7 @@ func (c runCommand) Run(ctx context.Context, env environment) error {
 	}
 	var all results.Results
 	for i, run := range runs {
-		item := results.Item{Name: scenarios[i].Name, Passed: run.Passed(), Failures: run.Failures, Reports: run.Reports}
+		item := results.OfScenario(scenarios[i].Name, run.Failures, run.Reports)
 		c.announce(env, item)
 		for _, skipped := range run.Skipped {
 			fmt.Fprintln(env.Stderr, terminal.Text(item.Name+": "+skipped))
@@ -50,36 +45,9 @@ func (c runCommand) load() ([]scenario.Scenario, error) {
 		}
 		return scenarios, err
 	}
-	for _, path := range c.Scenarios {
-		files, err := scenarioFiles(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			s, err := readScenario(file)
-			if err != nil {
-				return nil, err
-			}
-			scenarios = append(scenarios, s)
-		}
+	files, err := readScenarios(c.Scenarios)
+	for _, file := range files {
+		scenarios = append(scenarios, file.Scenario)
 	}
-	return scenarios, nil
-}
-
-// scenarioFiles is the file itself, or the YAML files at any depth in a folder.
-func scenarioFiles(path string) ([]string, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}, err
-	}
-	var files []string
-	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(name))) {
-			files = append(files, filepath.Join(path, name))
-		}
-		return err
-	})
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%s holds no .yaml or .yml file", path)
-	}
-	return files, err
+	return scenarios, err
 }

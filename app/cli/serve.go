@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/backend/settings"
@@ -39,8 +40,12 @@ func (c serveCommand) Run(ctx context.Context, env environment) error {
 	options.Hosts, options.PublicListen = c.Host, c.PublicListen
 	options.SimListen = c.SimListen
 	options.TLSCert, options.TLSKey = c.TLSCert, c.TLSKey
-	options.Tap = settings.Tap{Source: c.Tap, TapSettings: c.TapFlags.settings()}
-	if c.Tap == "" && c.TapFlags != (tapFlags{}) {
+	tapSettings, err := c.TapFlags.settings()
+	if err != nil {
+		return err
+	}
+	options.Tap = settings.Tap{Source: c.Tap, TapSettings: tapSettings}
+	if c.Tap == "" && !reflect.ValueOf(c.TapFlags).IsZero() {
 		return errors.New("name the tap with --tap NAME")
 	}
 	running, err := console.Start(ctx, options)

@@ -19,12 +19,15 @@ var (
 	errRestarted = errors.New("the tap was restarted with other settings")
 )
 
-// Checklist is a run of the built-in checks on one device.
+// Checklist is a run of checks on one device.
 type Checklist struct {
 	Players []string `json:"players" doc:"The player it began on, and those the device joined as after losing a slot."`
 	Running bool     `json:"running"`
 	Problem string   `json:"problem,omitempty" doc:"Why it ended early."`
 	Checks  []Check  `json:"checks"`
+
+	Report       string                  `json:"report,omitempty" doc:"The report whose drop is staged, in place of the built-in checks."`
+	Reproduction *checklist.Reproduction `json:"reproduction,omitempty" doc:"What came of that, once the run is over."`
 
 	Newcomers []string `json:"newcomers,omitempty" doc:"Who has joined from the device's address since it lost its slot. The run waits until one is confirmed."`
 }
@@ -32,14 +35,17 @@ type Checklist struct {
 // Check is one line of a Checklist.
 type Check struct {
 	Name     string   `json:"name"`
-	State    string   `json:"state" enum:"pending,rejoin,running,passed,failed" doc:"rejoin: waiting for the device to join the game again."`
+	State    string   `json:"state" enum:"pending,rejoin,running,passed,failed,unproven" doc:"rejoin: waiting for the device to join the game again."`
 	Failures []string `json:"failures,omitempty"`
+	Unproven []string `json:"unproven,omitempty" doc:"What keeps it from a pass, and what would settle that."`
+	Proved   []string `json:"proved,omitempty"`
 	Reports  []string `json:"reports,omitempty" doc:"IDs."`
 }
 
 type checklistRun struct {
-	cancel context.CancelCauseFunc
-	done   chan struct{}
+	subject checklist.Subject // only the job touches it
+	cancel  context.CancelCauseFunc
+	done    chan struct{}
 
 	mu        sync.Mutex
 	state     Checklist
@@ -48,6 +54,27 @@ type checklistRun struct {
 
 // RunChecklist starts the built-in checks, or only those named, on a connected player.
 func (t *Taps) RunChecklist(source, player string, only []string) (Checklist, error) {
+	return t.start(source, player, func(run *checklistRun, game checklist.Game) (job, error) {
+		checks, _, err := checklist.BuiltIn(game, only...)
+		for _, check := range checks {
+			run.state.Checks = append(run.state.Checks, Check{Name: check.Name, State: "pending"})
+		}
+		return func(ctx context.Context) error {
+			for i, check := range checks {
+				if _, err := run.perform(ctx, i, check, func(checklist.Failure) bool { return true }); err != nil {
+					return err
+				}
+			}
+			return nil
+		}, err
+	})
+}
+
+// job is the work of a checklistRun.
+type job func(context.Context) error
+
+// start begins a run on a connected player, with the job that plan gives.
+func (t *Taps) start(source, player string, plan func(*checklistRun, checklist.Game) (job, error)) (Checklist, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	e, err := t.entry(source)
@@ -61,9 +88,11 @@ func (t *Taps) RunChecklist(source, player string, only []string) (Checklist, er
 	if err != nil {
 		return Checklist{}, err
 	}
-	checks, err := checklist.Only(checklist.BuiltIn(checklist.Server{
-		Protocol: e.running.Protocol().Name, Grace: e.running.Grace().Duration(), SendsEvents: standing.Reported,
-	}), only)
+	run := &checklistRun{
+		subject: checklist.Subject{Tap: e.running, Evidence: evidence{e.source, t.data.Inbox}, Player: player},
+		done:    make(chan struct{}), state: Checklist{Players: []string{player}, Running: true, Checks: []Check{}},
+	}
+	work, err := plan(run, checklist.GameOf(e.running))
 	if err != nil {
 		return Checklist{}, err
 	}
@@ -73,14 +102,9 @@ func (t *Taps) RunChecklist(source, player string, only []string) (Checklist, er
 	if err := e.makeRoom(player); err != nil {
 		return Checklist{}, err
 	}
-
 	ctx, cancel := context.WithCancelCause(context.Background())
-	run := &checklistRun{cancel: cancel, done: make(chan struct{}), state: Checklist{Players: []string{player}, Running: true}}
-	for _, check := range checks {
-		run.state.Checks = append(run.state.Checks, Check{Name: check.Name, State: "pending"})
-	}
-	e.checklists = append(e.checklists, run)
-	go run.perform(ctx, checks, checklist.Subject{Tap: e.running, Evidence: evidence{e.source, t.data.Inbox}, Player: player})
+	run.cancel, e.checklists = cancel, append(e.checklists, run)
+	go run.do(ctx, work)
 	return run.snapshot(), nil
 }
 
@@ -140,12 +164,9 @@ func (t *Taps) checklist(source, player string) (*checklistRun, error) {
 	return e.checklists[i], nil
 }
 
-func (r *checklistRun) perform(ctx context.Context, checks []checklist.Check, subject checklist.Subject) {
+func (r *checklistRun) do(ctx context.Context, work job) {
 	defer close(r.done)
-	var err error
-	for i := 0; i < len(checks) && err == nil; i++ {
-		err = r.performOne(ctx, &r.state.Checks[i], checks[i], &subject)
-	}
+	err := work(ctx)
 	r.update(func() {
 		r.state.Running = false
 		if err != nil {
@@ -154,30 +175,34 @@ func (r *checklistRun) perform(ctx context.Context, checks []checklist.Check, su
 	})
 }
 
-func (r *checklistRun) performOne(ctx context.Context, line *Check, check checklist.Check, subject *checklist.Subject) (err error) {
+// perform runs the check of one line.
+func (r *checklistRun) perform(ctx context.Context, line int, check checklist.Check, decides func(checklist.Failure) bool,
+) (result checklist.Result, err error) {
 	outcome := Check{Name: check.Name, State: "pending"}
-	defer r.update(func() { *line = outcome })
+	defer r.update(func() { r.state.Checks[line] = outcome })
 
-	r.update(func() { line.State = "rejoin" })
-	if subject.Player, err = r.follow(ctx, subject.Tap, subject.Player); err != nil {
-		return err
+	r.update(func() { r.state.Checks[line].State = "rejoin" })
+	if r.subject.Player, err = r.follow(ctx, r.subject.Tap, r.subject.Player); err != nil {
+		return result, err
 	}
 	r.update(func() {
-		line.State = "running"
-		r.state.Players = slices.Compact(append(r.state.Players, subject.Player))
+		r.state.Checks[line].State = "running"
+		r.state.Players = slices.Compact(append(r.state.Players, r.subject.Player))
 	})
-	result, err := check.Run(ctx, *subject)
-	if err != nil {
-		return err
+	if result, err = check.Run(ctx, r.subject, decides); err != nil {
+		return result, err
 	}
-	outcome.State, outcome.Failures = "passed", result.Failures
-	if len(result.Failures) > 0 {
-		outcome.State = "failed"
+	outcome.State = map[checklist.Verdict]string{
+		checklist.Pass: "passed", checklist.Fail: "failed", checklist.Unproven: "unproven",
+	}[result.Verdict()]
+	outcome.Unproven, outcome.Proved = result.Doubts, result.Proved
+	for _, failure := range result.Failures {
+		outcome.Failures = append(outcome.Failures, failure.String())
 	}
 	for _, report := range result.Reports {
 		outcome.Reports = append(outcome.Reports, report.ID)
 	}
-	return nil
+	return result, nil
 }
 
 func (r *checklistRun) update(change func()) {

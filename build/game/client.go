@@ -43,8 +43,8 @@ func (c *client) say(step string, f fields) {
 func (c *client) play(l link) error {
 	l.send(message{Type: "hello", Player: c.player, Token: c.token, Have: c.seq})
 	patience := *timeout
-	if strings.HasPrefix(c.url, "udp") {
-		patience /= 4 // nothing sends a lost hello again
+	if strings.HasPrefix(c.url, "udp") && c.token != "" {
+		patience /= 4 // nothing sends a hello again that an outage lost
 	}
 	answer, err := l.receive(patience)
 	if err != nil {
@@ -54,7 +54,7 @@ func (c *client) play(l link) error {
 		return fmt.Errorf("the server said %s", answer.Type)
 	}
 	if answer.Seat != c.seat {
-		c.seq, c.count = answer.Have, 0
+		c.seq, c.count = answer.Have, answer.Have
 	}
 	c.seat, c.token = answer.Seat, answer.Token
 	c.apply(answer.News)

@@ -66,6 +66,10 @@ func (s *server) serve(l link) {
 		return
 	}
 	c, answer := s.admit(l, hello)
+	if answer.Type == "" {
+		time.Sleep(2 * *timeout)
+		return
+	}
 	if l.send(answer); c.seat == nil {
 		return
 	}
@@ -88,7 +92,7 @@ func (s *server) admit(l link, hello message) (*session, message) {
 	switch {
 	case hello.Token == "":
 	case at < 0 && *bug == "ignores_stranger":
-		return c, message{Type: "hm"}
+		return c, message{}
 	case at < 0 && *bug == "burns_token" && s.holdsFor(hello.Player):
 		return c, c.refuse("token_used")
 	case at < 0 || *bug == "no_resume":

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -54,6 +55,7 @@ func timeStudio(b *testing.B, w *stopwatch, size int) {
 	w.run(b, data, "key list")
 	w.run(b, data, "key revoke extra")
 	w.run(b, data, "openapi")
+	w.run(b, data, "init", filepath.Join(b.TempDir(), "rejoin.yaml"))
 	w.run(b, data, "explore --runs", fmt.Sprint(10*size))
 	w.run(b, data, "check", "--upstream", "ws://"+sim, "--protocol", "rejoin", "--grace", "30s", "--only", "cut", "--", rejoin(data).Path, "bot")
 }

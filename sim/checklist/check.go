@@ -1,33 +1,43 @@
-// Package checklist is a reconnect test suite for any server. It drops a real
-// client through a tap, and judges the reports that come of it.
+// Package checklist is a reconnect test suite for any game. It drops real
+// clients through taps, and says what the evidence proves of how they came back.
 package checklist
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
-	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
-// Check is some faults to put one player through, and what should come of them.
+// Check is some faults to put players through, and what should come of them.
 type Check struct {
 	Name  string
-	Steps []Step
-	Want  Want
-	// Outlasts keeps watching until the grace period that the first drop began
-	// would have ended, which is when a forgotten timer fires.
-	Outlasts bool
+	Parts []Part // one for each player, all in one match
+	// Omitted are the faults of a case that cannot be performed, so that it cannot pass.
+	Omitted []fault.Kind
+}
+
+// Part is what is done to one player.
+type Part struct {
+	Player string // a name for them; empty where there is only one
+	Steps  []Step // in order of time
+	Want   Want
+	// Rideable says that the faults need not cause a drop. Any other part is
+	// unproven if the player's link lived through them.
+	Rideable bool
+	// Promises must be shown to be kept.
+	Promises []reconnect.Promise
 }
 
 // Step is one fault of a check.
 type Step struct {
-	At time.Duration // since the player joined; the steps are put off together until the client has settled
+	At time.Duration // since the players joined; the steps are put off together until they have settled
 	fault.Fault
 	From Start
+	// Unseen is how long the fault lasts in all where From cannot be seen, as over
+	// UDP from a server that says nothing.
+	Unseen time.Duration
 }
 
 // Start is the moment from which a step's For is counted.
@@ -40,7 +50,7 @@ const (
 	ServerGivesUp       // which begins the grace period
 )
 
-// Want is what a check asks for, besides that there be no bug.
+// Want is the end that a player must reach, besides that there be no bug.
 type Want int
 
 // The wants.
@@ -50,104 +60,41 @@ const (
 	LostSlot               // the player comes back to find the slot gone
 )
 
-// Server is what is known of the server under test.
-type Server struct {
-	Protocol      protocol.Name
-	Grace         time.Duration
-	TokenLifetime time.Duration // zero if unknown
-	SendsEvents   bool
+// Game is what is known of the game under test before it runs.
+type Game struct {
+	Terms     reconnect.Terms // the grace period at least
+	Datagrams bool            // it is played over UDP
+	// These say whose processes are Rejoin's to freeze and restart.
+	RunsClient, RunsServer bool
 }
 
-// BuiltIn lists the checks that a tap can perform on a server, and judge. The
-// one that is meant to cost the player their slot comes last.
-func BuiltIn(server Server) []Check {
+func (g Game) grace() time.Duration { return g.Terms.Grace.Duration() }
+
+func (g Game) holdsForever() bool { return g.Terms.Grace >= reconnect.Forever }
+
+// brief is an outage that any game should survive.
+func (g Game) brief() time.Duration { return min(fault.DefaultFor, g.grace()/5) }
+
+// inside is the longest outage after which a client can be back within the grace period.
+func (g Game) inside() time.Duration {
 	const slowestRetry = 8 * time.Second // Socket.IO's: 5 s, and half as much again in jitter
-	brief := min(fault.DefaultFor, server.Grace/5)
-	inside := max(server.Grace/2, server.Grace-slowestRetry)
-	step := func(kind fault.Kind, length time.Duration) []Step {
-		return []Step{{Fault: fault.Fault{Kind: kind, For: length}}}
+	if g.holdsForever() {
+		return 30 * time.Second
 	}
-	silence := func(from Start, length time.Duration) []Step {
-		return []Step{{Fault: fault.Fault{Kind: fault.Blackhole, For: length}, From: from}}
-	}
-	away := func(length time.Duration) []Step { return step(fault.Cut, length) }
-
-	var checks []Check
-	switch {
-	case server.read().Transport != protocol.OverUDP:
-		checks = []Check{
-			{Name: "cut", Steps: away(brief), Want: Resumption, Outlasts: true},
-			{Name: "half_open", Steps: step(fault.HalfOpen, brief), Want: Resumption},
-			{Name: "blackhole", Steps: silence(EitherGivesUp, 0), Want: Resumption},
-			{Name: "lose_reply", Steps: step(fault.LoseReply, brief), Want: Resumption},
-			{Name: "cut_during_restore", Steps: step(fault.CutDuringRestore, brief), Want: Resumption},
-			{Name: "late_close", Steps: step(fault.LateClose, brief), Want: Resumption},
-		}
-	case server.SendsEvents:
-		away = func(length time.Duration) []Step { return silence(ServerGivesUp, length) }
-		checks = []Check{
-			{Name: "blackhole", Steps: silence(EitherGivesUp, 0), Want: Resumption, Outlasts: true},
-			{Name: "rebind", Steps: step(fault.Rebind, 0), Want: Resumption},
-		}
-	default: // datagrams show only whether traffic flows again
-		return []Check{
-			{Name: "blackhole", Steps: step(fault.Blackhole, brief), Want: Resumption},
-			{Name: "rebind", Steps: step(fault.Rebind, 0), Want: Resumption},
-		}
-	}
-	checks = append(checks, Check{Name: "inside_grace", Steps: away(inside), Want: Resumption})
-	if server.TokenLifetime > 0 {
-		steps := away(brief)
-		steps[0].At = server.TokenLifetime
-		checks = append(checks, Check{Name: "past_token_lifetime", Steps: steps})
-	}
-	if server.SendsEvents || !server.Blind() {
-		checks = append(checks, Check{Name: "past_grace", Steps: away(server.Grace + fault.DefaultFor), Want: LostSlot})
-	}
-	return checks
+	return max(g.grace()/2, g.grace()-slowestRetry)
 }
 
-// Only picks checks by name. With no names, it picks them all.
-func Only(checks []Check, names []string) ([]Check, error) {
-	if len(names) == 0 {
-		return checks, nil
-	}
-	var offered []string
-	for _, check := range checks {
-		offered = append(offered, check.Name)
-	}
-	for _, name := range names {
-		if !slices.Contains(offered, name) {
-			needs := map[string]string{
-				"past_token_lifetime": " without the token lifetime",
-				"past_grace":          " without the server's events",
-			}
-			return nil, reconnect.Errorf(reconnect.ErrInvalid, "there is no check %q here%s; choose from %s",
-				name, needs[name], strings.Join(offered, ", "))
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return !slices.Contains(names, c.Name) }), nil
+// past is an outage after which a slot that is still there has leaked.
+func (g Game) past() time.Duration { return g.grace() + max(g.grace()/10, 5*time.Second) + time.Second }
+
+func (p Part) has(kind fault.Kind) bool {
+	return slices.ContainsFunc(p.Steps, func(step Step) bool { return step.Kind == kind })
 }
 
-// Result is how one check went. It passed if it has no failures.
-type Result struct {
-	Name     string
-	Failures []string           // a sentence each
-	Reports  []reconnect.Report // oldest first
+func (c Check) restartsServer() bool {
+	return slices.ContainsFunc(c.Parts, func(part Part) bool { return part.has(fault.Crash) })
 }
 
-func (r *Result) fail(format string, args ...any) {
-	r.Failures = append(r.Failures, fmt.Sprintf(format, args...))
-}
-
-// Blind reports whether the wire cannot tell a resume from a fresh start.
-func (s Server) Blind() bool { return !s.read().ShowsResume }
-
-func (s Server) read() *protocol.Protocol {
-	for _, p := range protocol.All() {
-		if p.Name == s.Protocol {
-			return p
-		}
-	}
-	return protocol.OverHTTP.Plain()
+func invalid(format string, args ...any) error {
+	return reconnect.Errorf(reconnect.ErrInvalid, format, args...)
 }

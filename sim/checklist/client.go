@@ -1,97 +1,115 @@
 package checklist
 
 import (
-	"fmt"
-	"io"
+	"context"
 	"os"
-	"os/exec"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/watch"
+	"github.com/rejoin-console/rejoin/sim/process"
+	"github.com/rejoin-console/rejoin/sim/tap"
 )
 
-const (
-	timeToLeave = 2 * time.Second // between asking a client to stop and killing it
-	keptOutput  = 600             // bytes
-)
-
-// client is a launched program and everything that it starts.
+// client is a client program that Rejoin started, with a tap to itself. So all
+// that the tap sees and all that the program prints is about one player.
 type client struct {
-	command *exec.Cmd
-	exited  chan struct{}
-	output  tail
+	role        string // "client", "witness", or a case's name for the player
+	name, match string // as the program was told them
+	terms       reconnect.Terms
+	startedAt   time.Time
+
+	inAt    time.Time // when its handshake was over
+	tap     *tap.Tap
+	process *process.Process
+	output  *transcript
+
+	mu      sync.Mutex
+	events  []reconnect.Event // from the tap and the game alike
+	words   said              // the game's own
+	reports []reconnect.Report
+	readAt  time.Time // when reports were made; zero if there has been news since
 }
 
-func launch(command []string, url string, output io.Writer) (*client, error) {
-	c := &client{command: exec.Command(command[0], command[1:]...), exited: make(chan struct{})}
-	c.command.Env = append(os.Environ(), "REJOIN_URL="+url)
-	c.command.Stdout = &c.output
-	if output != nil {
-		c.command.Stdout = io.MultiWriter(&c.output, output)
-	}
-	c.command.Stderr = c.command.Stdout
-	ownGroup(c.command)
-	if err := c.command.Start(); err != nil {
-		return nil, reconnect.Errorf(reconnect.ErrInvalid, "cannot launch the client: %w", err)
-	}
-	go func() {
-		// This outlasts a launcher script, for as long as the game has its output open.
-		_ = c.command.Wait() // account tells how it ended
-		close(c.exited)
-	}()
-	return c, nil
+func (c *client) subject() Subject {
+	return Subject{Tap: c.tap, Evidence: c, Player: c.name, client: c}
 }
 
-func (c *client) stop() {
-	for _, force := range []bool{false, true} {
-		stopGroup(c.command.Process, force)
-		select {
-		case <-c.exited:
-		case <-time.After(timeToLeave):
+func (c *client) ending() *os.ProcessState { return c.process.Ending() }
+
+// fromTap takes the tap's events.
+func (c *client) fromTap(events ...reconnect.Event) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, event := range events {
+		event.Player, event.Match = c.name, c.match
+		c.events, c.readAt = append(c.events, event), time.Time{}
+	}
+}
+
+// note takes an event that the game gave, or that Rejoin saw of its processes.
+func (c *client) note(event reconnect.Event) {
+	// Of a game that prints playing at every frame, ten a second say as much.
+	const often = 100 * time.Millisecond
+	if event.At.IsZero() {
+		event.At = time.Now().UTC()
+	}
+	event.Player, event.Match = c.name, c.match
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if event.Step != reconnect.Playing {
+		c.readAt = time.Time{}
+	} else if n := len(c.events); n > 0 {
+		last := &c.events[n-1]
+		if last.Step == event.Step && last.By == event.By && last.Slot == event.Slot && event.At.Sub(last.At) < often {
+			return
 		}
 	}
+	c.events, c.words = append(c.events, event), c.words.with(event)
 }
 
-// account says what became of a client that never connected. Only such a
-// client's output is quoted, as it has no resume token to give away.
-func (c *client) account(patience time.Duration) string {
-	text := fmt.Sprintf("it was still running after %s.", reconnect.MillisOf(patience))
-	if isClosed(c.exited) {
-		text = fmt.Sprintf("it ended with %s.", c.command.ProcessState)
+func (c *client) said() said {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clip(c.words)
+}
+
+// Reports makes the client the Evidence of its own player.
+func (c *client) Reports(context.Context, string) ([]reconnect.Report, error) {
+	const fresh = time.Second
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if now := time.Now(); now.Sub(c.readAt) > fresh {
+		c.reports, c.readAt = watch.Source{Name: "check", Terms: watch.Always(c.terms)}.Reports(arrange(c.events)), now
 	}
-	if printed := c.output.String(); printed != "" {
-		text += " It last printed: " + printed
+	return c.reports, nil
+}
+
+// hear takes what one end of the game says of the player.
+func (c *client) hear(event reconnect.Event, by reconnect.Witness) {
+	event.Player, event.By = c.name, by
+	// Once the server speaks of a player's sessions, the tap keeps its own guesses back.
+	if event.Step != reconnect.Failed && event.Step != reconnect.Playing {
+		event = c.tap.Align([]reconnect.Event{event})[0]
 	}
-	return text
+	c.note(event)
 }
 
-func isClosed(signal <-chan struct{}) bool {
-	select {
-	case <-signal:
-		return true
-	default:
-		return false
+// isNamedBy reports whether the tap knows the player by an event's name, token or address.
+func (c *client) isNamedBy(event reconnect.Event) bool {
+	// As a client's, and with no step, the question changes nothing in the tap.
+	question := reconnect.Event{Player: event.Player, Token: event.Token, Attributes: event.Attributes, By: reconnect.ByClient}
+	return c.tap.Align([]reconnect.Event{question})[0].Player == c.name
+}
+
+// outsideSince is when the program was started or last lost its link, up to a time.
+func (c *client) outsideSince(until time.Time) time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.startedAt.After(until) {
+		return time.Time{}
 	}
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, data...)
-	t.text = t.text[max(0, len(t.text)-keptOutput):]
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.Join(strings.Fields(strings.ToValidUTF8(string(t.text), "")), " ")
+	return later(c.startedAt, said(c.events).where(func(e *reconnect.Event) bool { return e.At.Before(until) }).last(reconnect.Dropped, reconnect.Attempted, reconnect.Held).At)
 }

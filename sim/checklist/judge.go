@@ -3,62 +3,135 @@ package checklist
 import (
 	"slices"
 
+	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/fault"
 )
 
-// last is the report of the player's latest drop, or the zero Report.
-func (t *trial) last() reconnect.Report {
-	for _, report := range slices.Backward(t.result.Reports) {
-		if report.Outcome != reconnect.OutcomeNoDrop {
-			return report
-		}
-	}
-	return reconnect.Report{}
+const printPlaying = `Have the client print REJOIN playing {"slot": "NAME"} each time an action of its player takes effect.`
+
+// judgment is the verdict on one player, in the making.
+type judgment struct {
+	observed
+	Result
+	game       Game
+	part       Part
+	otherSlots []string // of the other players in the match
 }
 
-func (t *trial) bugs() []reconnect.Finding {
-	var bugs []reconnect.Finding
-	for _, report := range t.result.Reports {
+// judge says what was proved of one player. Findings come first; what the check
+// itself saw adds only what they do not already say.
+func judge(game Game, part Part, seen observed, otherSlots []string) Result {
+	j := &judgment{observed: seen, game: game, part: part, otherSlots: otherSlots}
+	j.takeReports()
+	if !j.Has(reconnect.FoundGameAssertion) {
+		failAssertions(&j.Result, "The game", j.said)
+	}
+	j.judgeSessions()
+	if j.faultWasWhole() {
+		j.judgeEnd()
+	}
+	for _, promise := range part.Promises {
+		if standing := j.Promises.Of(promise); standing == reconnect.Unproven && len(j.Failures) == 0 {
+			j.doubt("The promise %s was not shown to be kept. %s", promise, j.toProve(promise))
+		}
+	}
+	return j.Result
+}
+
+func (j *judgment) takeReports() {
+	// Whether a slot survives a restart is the game's own choice.
+	afterRestart := []reconnect.FindingName{
+		reconnect.FoundGameAssertion, reconnect.FoundFrozenAfterResume, reconnect.FoundTakeoverLoop,
+	}
+	j.Reports = j.reports
+	for _, report := range j.reports {
+		j.addPromises(report.Promises)
 		for _, finding := range report.Findings {
-			if finding.Class == reconnect.ClassBug {
-				bugs = append(bugs, finding)
+			if finding.Class == reconnect.ClassBug && (!j.restarted || slices.Contains(afterRestart, finding.Name)) {
+				j.fail(finding.Name, "%s", finding.Summary)
 			}
 		}
 	}
-	return bugs
 }
 
-// judge fails a check for each bug, and otherwise for the first thing amiss.
-func (t *trial) judge() {
-	for _, bug := range t.bugs() {
-		t.result.fail("%s: %s", bug.Name, bug.Summary)
-	}
-	if len(t.result.Failures) > 0 {
-		return
-	}
-	last, standing := t.last(), t.standing()
-	turnedAway := last.Outcome == reconnect.OutcomeRefused || last.Outcome == reconnect.OutcomeStartedOver
-	switch lost := !t.playing() && !turnedAway; {
-	case lost && !standing.Dropped:
-		t.result.fail("Traffic did not flow again after the fault.")
-	case lost && standing.Attempts == t.attempts:
-		t.result.fail("The client never retried after the drop%s.", t.exitClause())
-	case lost:
-		t.result.fail("The client retried, but did not get back into the game%s.", t.exitClause())
-	case t.haunted():
-		t.result.fail("The server still counted the old session after %s.", reconnect.MillisOf(longestTimeout))
-	case t.check.Want == Resumption && last.Outcome == reconnect.OutcomeRefused:
-		t.result.fail("The resume was refused (%s).", last.Reason)
-	case t.check.Want == Resumption && turnedAway:
-		t.result.fail("The player came back and was treated as new.")
-	case t.check.Want == LostSlot && !turnedAway:
-		t.result.fail("The player kept their slot past the grace period of %s, so the server's own must be longer.", t.Tap.Grace())
+func failAssertions(result *Result, whose string, words said) {
+	const shown = 5
+	before := len(result.Failures)
+	for _, event := range words.steps(reconnect.Failed) {
+		if len(result.Failures) < before+shown {
+			result.fail(reconnect.FoundGameAssertion, "%s's own assertion failed: %q.", whose, event.What)
+		}
 	}
 }
 
-func (t *trial) exitClause() string {
-	if isClosed(t.Exited) {
-		return ", and exited"
+// failUnlessExplained fails, unless a bug has been found that breaks one of some promises.
+func (j *judgment) failUnlessExplained(finding reconnect.FindingName, format string, args ...any) {
+	promises := []reconnect.Promise{reconnect.PromiseHeld, reconnect.PromiseAdmitted, diagnose.PromiseOf(finding)}
+	if !slices.ContainsFunc(j.Failures, func(f Failure) bool {
+		return f.Finding != reconnect.FoundGameAssertion && slices.Contains(promises, diagnose.PromiseOf(f.Finding))
+	}) {
+		j.fail(finding, format, args...)
 	}
-	return " within " + reconnect.MillisOf(t.Patience).String()
+}
+
+// keep records a promise that the check saw kept, where no report says otherwise.
+func (j *judgment) keep(promise reconnect.Promise) {
+	if j.Promises.Of(promise) != reconnect.Broken {
+		j.Promises.Set(promise, reconnect.Kept)
+	}
+}
+
+func (j *judgment) judgeSessions() {
+	if j.oldSessionOpen() && j.link.Playing && !j.Has(reconnect.FoundDuplicateSession) && !j.link.Reported {
+		j.fail(reconnect.FoundDuplicateSession, "The server still had the old session open after %s.", spell(j.now.Sub(j.began)))
+	}
+	j.judgeSlotKept()
+	if !j.redropped.IsZero() && j.ending == nil && !j.endedByTheGame() {
+		j.failUnlessExplained(reconnect.FoundLiveSessionKilled,
+			"The player was dropped again, with no fault, %s after their network came back.", spell(j.redropped.Sub(j.upAt)))
+	}
+}
+
+// judgeSlotKept catches a slot that the player got back, and then lost with no fault.
+func (j *judgment) judgeSlotKept() {
+	own, since := j.said.before(j.began).slot(), j.said.since(later(j.upAt, j.firstAttempt()))
+	lost := slices.IndexFunc(since, func(e reconnect.Event) bool {
+		return e.Step == reconnect.Playing && e.Slot != "" && e.Slot != own
+	})
+	if own != "" && lost > 0 && since[:lost].slot() == own && !j.Has(reconnect.FoundSlotReleasedEarly) && !j.restarted {
+		j.fail(reconnect.FoundSlotReleasedEarly, "The player was back in %q, and lost it %s after the drop. "+
+			"Look for a timer that the resume leaves running.", own, spell(since[lost].At.Sub(j.began)))
+	}
+}
+
+// endedByTheGame reports whether the player's match ended.
+func (j *judgment) endedByTheGame() bool {
+	reasons := []reconnect.Reason{reconnect.MatchEnded, reconnect.HostLeft}
+	return slices.Contains(reasons, j.lastDrop().Reason) || slices.Contains(reasons, j.said.last(reconnect.Closed, reconnect.Released).Reason)
+}
+
+// faultWasWhole reports whether the check got to test what it is for.
+func (j *judgment) faultWasWhole() bool {
+	dropped := j.lastDrop().Outcome != "" || j.link.Dropped || j.link.Attempts > j.attemptsBefore
+	waitsForEither := slices.ContainsFunc(j.part.Steps, func(s Step) bool { return s.From == EitherGivesUp })
+	switch {
+	case j.unnoticed && waitsForEither && !j.game.Datagrams:
+		j.fail(reconnect.FoundLateDetection, "Neither end noticed in %s that nothing was getting through.", spell(longestTimeout))
+	case j.unnoticed && j.game.Datagrams:
+		j.doubt("The server reported no end of the silent session in %s. Have it report held or closed when a link times out.",
+			spell(longestTimeout))
+	case j.unnoticed && j.playing():
+		j.doubt("No drop happened: the server kept the frozen client's link for %s. Give the server a heartbeat timeout.",
+			spell(longestTimeout))
+	case !dropped && !j.part.Rideable && j.playing():
+		j.doubt("No drop happened: the link lived through the fault. Make the fault longer than the game's heartbeat timeout.")
+	case j.link.Pending && j.playing() && len(j.Failures) == 0 && (j.oldSessionOpen() || !j.part.has(fault.LateClose)):
+		j.doubt("The second half of the fault never fired, because the tap did not see the resume on the wire. " +
+			"Name the protocol, or describe it in a format file.")
+		j.judgeEnd()
+	default:
+		return true
+	}
+	return false
 }

@@ -3,215 +3,152 @@ package checklist
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/rejoin-console/rejoin/backend/reconnect"
-	"github.com/rejoin-console/rejoin/sim/fault"
-	"github.com/rejoin-console/rejoin/sim/tap"
-	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
-const (
-	// DefaultPatience is how long a client gets to connect, and to come back.
-	DefaultPatience = 30 * time.Second
+// run is one performance of a check on players who are already in the game.
+type run struct {
+	check            Check
+	game             Game
+	settle, patience time.Duration
+	witness          *client                                    // may be nil
+	restart          func(context.Context, time.Duration) error // the server, which stays down for a time
+	// decides says whether a failure makes further watching pointless.
+	decides  func(Failure) bool
+	progress func(string)
 
-	// longestTimeout is how long an end gets to notice a dead link. Socket.IO,
-	// the slowest known, takes 45 s.
-	longestTimeout = time.Minute
-	// calm is how long an outcome must stand, since the clean-up of an old
-	// session can still undo it.
-	calm = 3 * time.Second
-
-	pollInterval = 50 * time.Millisecond
-)
-
-// Evidence is where a tap's events end up.
-type Evidence interface {
-	Player(id string) (reconnect.Player, bool)
-	// Reports gives a player's latest captures, oldest first.
-	Reports(ctx context.Context, player string) ([]reconnect.Report, error)
+	players         []*player
+	witnessAttempts int           // to connect, by the first fault
+	stalled         time.Duration // the machine, at most, from the first fault on
 }
 
-// Subject is a player of a tap.
-type Subject struct {
-	Tap      *tap.Tap
-	Evidence Evidence
-	Player   string
-
-	Settle   time.Duration   // how long they play before a fault; zero for the protocol's own
-	Patience time.Duration   // zero for DefaultPatience
-	Exited   <-chan struct{} // closed once the client is known never to come back; may be nil
-}
-
-// trial is one run of a check.
-type trial struct {
-	Subject
-	check  Check
-	result Result
-
-	began    time.Time // of the first fault
-	upAt     time.Time // when the last fault ends
-	attempts int       // that the client had made by the first fault
-	earlier  []string  // IDs of the reports from before it
-}
-
-// Run puts a player through a check, and leaves their network healthy. An error
-// means that there is no verdict.
-func (c Check) Run(ctx context.Context, subject Subject) (Result, error) {
-	t := &trial{Subject: subject, check: c, result: Result{Name: c.Name, Reports: []reconnect.Report{}}}
-	t.Patience = cmp.Or(t.Patience, DefaultPatience)
-	defer t.Tap.Heal(t.Player)
-
-	t.settle(ctx)
-	if !t.standing().Playing {
-		t.result.fail("The client was no longer connected when the first fault was due.")
-		return t.result, ctx.Err()
+func (r *run) perform(ctx context.Context, subjects []Subject) (Result, error) {
+	for i, subject := range subjects {
+		r.players = append(r.players, &player{Subject: subject, run: r, part: r.check.Parts[i]})
+		defer subject.Tap.Heal(subject.Player)
 	}
-	if err := t.strike(ctx); err != nil {
+	r.progress("letting the game settle")
+	zero := r.awaitSettled(ctx)
+	for _, p := range r.players {
+		if !p.link().Playing {
+			result := Result{Name: r.check.Name}
+			result.fail("", "The client was no longer connected when the first fault was due%s.", p.exitClause())
+			return result, ctx.Err()
+		}
+	}
+
+	r.progress("performing the fault")
+	stopTiming := timeStalls()
+	defer func() { r.stalled = stopTiming() }()
+	if r.witness != nil {
+		r.witnessAttempts = r.witness.subject().link().Attempts
+	}
+	faults, striking := errgroup.WithContext(ctx)
+	for _, p := range r.players {
+		if err := p.begin(ctx); err != nil {
+			return Result{}, err
+		}
+	}
+	for _, p := range r.players {
+		faults.Go(func() error { return p.strike(striking, zero) })
+	}
+	if err := faults.Wait(); err != nil {
 		return Result{}, err
 	}
-	if err := t.watch(ctx); err != nil {
-		return Result{}, err
-	}
-	t.judge()
-	return t.result, nil
+	return r.watch(ctx)
 }
 
-func (t *trial) standing() tap.Standing {
-	standing, _ := t.Tap.Standing(t.Player) // a forgotten player is not playing
-	return standing
-}
-
-// settle waits until a client can be expected to resume. Colyseus's does not try
-// in its first 5 s, and Socket.IO's cannot until it has had an event.
-func (t *trial) settle(ctx context.Context) {
-	const firstEvent, longestWaitForOne = 500 * time.Millisecond, 5 * time.Second
-	joined, least := t.standing().JoinedAt, time.Second
-	if t.Tap.Protocol().Name == protocol.Colyseus {
-		least = 5200 * time.Millisecond
-	}
-	sleepUntil(ctx, joined.Add(max(cmp.Or(t.Settle, least), t.check.Steps[0].At)))
-	await(ctx, joined.Add(longestWaitForOne), func() bool { return t.standing().HeardAt.Sub(joined) > firstEvent })
-}
-
-func (t *trial) strike(ctx context.Context) error {
-	earlier, err := t.Evidence.Reports(ctx, t.Player)
-	if err != nil {
-		return err
-	}
-	for _, report := range earlier {
-		t.earlier = append(t.earlier, report.ID)
-	}
-	t.began, t.attempts = time.Now(), t.standing().Attempts
-	for _, step := range t.check.Steps {
-		sleepUntil(ctx, t.began.Add(step.At-t.check.Steps[0].At))
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := t.inject(ctx, step); err != nil {
-			return err
+// awaitSettled waits until the players can be expected to resume, and gives the
+// time from which the steps are counted.
+func (r *run) awaitSettled(ctx context.Context) (zero time.Time) {
+	first := time.Duration(1<<63 - 1)
+	for _, p := range r.players {
+		p.awaitSettled(ctx)
+		zero = later(zero, p.link().JoinedAt)
+		if len(p.part.Steps) > 0 {
+			first = min(first, p.part.Steps[0].At)
 		}
 	}
-	return nil
+	zero = later(zero, time.Now().Add(-first))
+	sleepUntil(ctx, zero.Add(first))
+	return zero
 }
 
-func (t *trial) inject(ctx context.Context, step Step) error {
-	if step.From == AtOnce {
-		if end := time.Now().Add(step.WithDefaults().For); end.After(t.upAt) {
-			t.upAt = end
+// watch judges again and again, until nothing more is to be expected.
+func (r *run) watch(ctx context.Context) (result Result, err error) {
+	standsFor := time.Duration(0) // a failure, so that what comes of it shows too
+	var failingSince time.Time
+	for ticks := time.Tick(pollInterval); ; <-ticks {
+		now := time.Now()
+		var waitingFor string
+		var timersEnd time.Time
+		for _, p := range r.players {
+			if err := cmp.Or(ctx.Err(), p.look(ctx, now)); err != nil {
+				return Result{}, err
+			}
+			waitingFor, timersEnd = cmp.Or(waitingFor, p.waitingFor()), later(timersEnd, p.timersEnd())
+			standsFor = max(standsFor, p.seen.timeToShow())
 		}
-		return t.Tap.Inject(t.Player, step.Fault)
-	}
-	if err := t.Tap.Inject(t.Player, fault.Fault{Kind: step.Kind, For: fault.LongestFor}); err != nil {
-		return err
-	}
-	gaveUp, failure := func() bool { return t.standing().Dropped }, "Neither end noticed"
-	if step.From == ServerGivesUp {
-		gaveUp, failure = t.uncounted, "The server did not notice"
-	}
-	if !await(ctx, time.Now().Add(longestTimeout), gaveUp) {
-		t.result.fail("%s in %s that nothing was getting through.", failure, reconnect.MillisOf(longestTimeout))
-	}
-	sleepUntil(ctx, time.Now().Add(step.For))
-	t.Tap.Heal(t.Player)
-	t.upAt = time.Now()
-	return nil
-}
-
-// watch collects reports until nothing more is to be expected.
-func (t *trial) watch(ctx context.Context) (err error) {
-	sleepUntil(ctx, t.upAt)
-	var calmSince time.Time
-	giveUpAt := t.upAt.Add(t.Patience + longestTimeout + t.Tap.Grace().Duration())
-	await(ctx, giveUpAt, func() bool {
-		var reports []reconnect.Report
-		reports, err = t.Evidence.Reports(ctx, t.Player)
-		t.result.Reports = slices.DeleteFunc(append([]reconnect.Report{}, reports...), func(r reconnect.Report) bool {
-			return slices.Contains(t.earlier, r.ID)
-		})
-		if !t.concluded() || t.haunted() && time.Since(t.began) < longestTimeout {
-			calmSince = time.Time{}
-			return err != nil
+		if waitingFor != "" {
+			r.progress("waiting for " + waitingFor)
+			failingSince = time.Time{}
+			continue
 		}
-		calmSince = cmp.Or(calmSince, time.Now())
-		return err != nil || time.Since(calmSince) > calm && !t.timerMayFire()
-	})
-	return cmp.Or(ctx.Err(), err)
-}
-
-// concluded reports whether the player is back, turned away or not coming.
-func (t *trial) concluded() bool {
-	last := t.last()
-	refused := last.Outcome == reconnect.OutcomeRefused && last.Reason != reconnect.AlreadyConnected
-	return t.playing() || refused || isClosed(t.Exited) || time.Since(t.upAt) > t.Patience
-}
-
-// playing asks datagrams, which have no connection, for an answer from the server.
-func (t *trial) playing() bool {
-	standing := t.standing()
-	if t.Tap.Protocol().Transport == protocol.OverUDP {
-		return standing.Playing && standing.HeardAt.After(t.upAt)
-	}
-	return standing.Playing
-}
-
-// haunted reports whether the server still counts a session that has been
-// superseded. How long it does so is evidence.
-func (t *trial) haunted() bool {
-	player, _ := t.Evidence.Player(t.Player)
-	for i, session := range player.Sessions {
-		if session.Ghost && session.EndedAt.IsZero() && i < len(player.Sessions)-1 {
-			return true
+		result = r.judge(now)
+		if !slices.ContainsFunc(result.Failures, r.decides) {
+			failingSince = now
 		}
-	}
-	return false
-}
-
-// uncounted reports whether the server has ended the player's latest session.
-func (t *trial) uncounted() bool {
-	player, _ := t.Evidence.Player(t.Player)
-	return len(player.Sessions) > 0 && !player.Sessions[len(player.Sessions)-1].EndedAt.IsZero()
-}
-
-func (t *trial) timerMayFire() bool {
-	due := t.upAt.Add(t.Tap.Grace().Duration() + time.Second)
-	return t.check.Outlasts && t.playing() && len(t.bugs()) == 0 && time.Now().Before(due)
-}
-
-// await polls a condition until it is met, the deadline passes or ctx ends.
-func await(ctx context.Context, deadline time.Time, met func() bool) bool {
-	for ticks := time.Tick(pollInterval); !met(); <-ticks {
-		if ctx.Err() != nil || time.Now().After(deadline) {
-			return false
+		if failingSince = cmp.Or(failingSince, now); now.After(timersEnd) || now.Sub(failingSince) > standsFor {
+			return result, nil
 		}
+		r.progress(fmt.Sprintf("watching for %s more", spell(timersEnd.Sub(now).Round(time.Second)+time.Second)))
 	}
-	return true
 }
 
-func sleepUntil(ctx context.Context, at time.Time) {
-	select {
-	case <-time.After(time.Until(at)):
-	case <-ctx.Done():
+func (r *run) judge(now time.Time) Result {
+	result := Result{Name: r.check.Name}
+	var slots []string
+	for _, p := range r.players {
+		slots = append(slots, p.seen.said.before(p.seen.began).slot())
 	}
+	if r.witness != nil {
+		slots = append(slots, r.witness.said().slot())
+	}
+	for i, p := range r.players {
+		prefix := ""
+		if len(r.players) > 1 {
+			prefix = p.client.role + ": "
+		}
+		result.add(judge(r.game, p.part, p.seen, slices.Delete(slices.Clone(slots), i, i+1)), prefix)
+	}
+	if r.witness != nil {
+		result.add(r.judgeWitness(now), "")
+	}
+	if len(r.check.Omitted) > 0 {
+		result.doubt("The case's %v cannot be performed on this game, and was left out. Take it out of the case.", r.check.Omitted)
+	}
+	slices.SortStableFunc(result.Reports, func(a, b reconnect.Report) int { return a.At.Compare(b.At) })
+	return result
+}
+
+// judgeWitness requires that the player who was not dropped played on.
+func (r *run) judgeWitness(now time.Time) (result Result) {
+	words, link, began := r.witness.said(), r.witness.subject().link(), r.players[0].seen.began
+	failAssertions(&result, "The witness", words)
+	switch silence := words.longestSilence(began, now); {
+	case r.check.restartsServer(): // which drops everyone
+	case r.witness.ending() != nil:
+		result.fail(WitnessDisturbed, "The witness, who was never dropped, ended with %s.", r.witness.ending())
+	case link.Dropped || link.Attempts > r.witnessAttempts:
+		result.fail(WitnessDisturbed, "The witness, who was never dropped, lost their connection.")
+	case words.has(reconnect.Playing) && silence > stallAfter:
+		result.fail(WitnessDisturbed, "The witness, who was never dropped, did not play for %s.", spell(silence))
+	}
+	return result
 }

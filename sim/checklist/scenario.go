@@ -2,54 +2,90 @@ package checklist
 
 import (
 	"slices"
+	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/scenario"
 	"github.com/rejoin-console/rejoin/sim/tap"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
-// FromScenario makes a check of each player's network faults in a scenario, and
-// lists the kinds that it had to leave out. The scenario's policy and planted
-// bugs describe the simulated server, so they have no bearing here.
-func FromScenario(s scenario.Scenario, server Server) (checks []Check, omitted []fault.Kind) {
+// FromScenario makes a check with a client for each player whom a scenario does
+// something to. The scenario's policy and planted bugs describe the simulated
+// server, so they have no bearing here.
+func FromScenario(s scenario.Scenario, game Game) (Check, error) {
+	check := Check{Name: s.Name}
 	for _, player := range s.Cast() {
-		check := Check{Name: s.Name, Outlasts: true}
-		if len(s.Bugs) == 0 && s.Expect[player].Outcome == reconnect.OutcomeResumed {
-			check.Want = Resumption
-		}
+		part := Part{Player: player}
 		for _, step := range s.Schedule() {
-			performed, ok := server.performable(Step{At: step.At, Fault: step.Fault})
+			performed, ok := game.performable(Step{At: step.At, Fault: step.Fault})
 			switch {
 			case step.Player != "" && step.Player != player:
+			case step.Player == "" && step.Kind == fault.Crash && len(check.Parts) > 0: // one restart is everyone's
 			case ok:
-				check.Steps = append(check.Steps, performed)
-			case !slices.Contains(omitted, step.Kind):
-				omitted = append(omitted, step.Kind)
+				part.Steps = append(part.Steps, performed)
+			case !slices.Contains(check.Omitted, step.Kind):
+				check.Omitted = append(check.Omitted, step.Kind)
 			}
 		}
-		repeats := slices.ContainsFunc(checks, func(other Check) bool { return slices.Equal(other.Steps, check.Steps) })
-		if len(check.Steps) > 0 && !repeats {
-			if len(checks) > 0 {
-				check.Name += " (" + player + ")"
-			}
-			checks = append(checks, check)
+		if len(part.Steps) > 0 {
+			check.Parts = append(check.Parts, game.expecting(part, s.Expect[player]))
 		}
 	}
-	return checks, omitted
+	switch len(check.Parts) {
+	case 0:
+		return check, invalid("it has no fault that can be performed on this game, only %v", check.Omitted)
+	case 1:
+		check.Parts[0].Player = ""
+	}
+	return check, nil
 }
 
-// performable gives the step itself or, for an outage that a tap cannot cause,
-// the silence that the server would see of it.
-func (s Server) performable(step Step) (Step, bool) {
-	if slices.Contains(tap.Faults(s.read().Transport), step.Kind) {
-		return step, true
+// Faults lists what can be done to a game's players.
+func (g Game) Faults() []fault.Kind {
+	kinds := tap.Faults(protocol.OverTCP)
+	if g.Datagrams {
+		kinds = tap.Faults(protocol.OverUDP)
 	}
-	// A close is a drop however short, and silence only once an end gives up.
-	closes := step.Kind == fault.Cut || step.Kind == fault.HalfOpen
-	ok := closes || step.Kind == fault.Suspend
-	if step.Kind = fault.Blackhole; closes && s.SendsEvents {
-		step.From = EitherGivesUp
+	if g.RunsClient {
+		kinds = append(kinds, fault.Suspend)
 	}
-	return step, ok
+	return kinds
+}
+
+// performable gives the step itself or, where the game's transport has no such
+// fault, the one that its server would see of the same outage.
+func (g Game) performable(step Step) (_ Step, ok bool) {
+	switch {
+	case slices.Contains(g.Faults(), step.Kind), step.Kind == fault.Crash && g.RunsServer:
+	case step.Kind == fault.Suspend:
+		step.Kind = fault.Blackhole
+	case step.Kind == fault.Rebind:
+		step.Fault = fault.Fault{Kind: fault.HalfOpen, For: time.Millisecond}
+	case step.Kind == fault.Cut || step.Kind == fault.HalfOpen:
+		// A close is a drop however short, and silence only once an end gives up.
+		step.Kind, step.From, step.Unseen = fault.Blackhole, EitherGivesUp, max(step.For, min(g.inside(), longestTimeout))
+	default:
+		return step, false
+	}
+	return step, true
+}
+
+// expecting gives a part the end that a scenario expects, if the game's own grace period calls for it too.
+func (g Game) expecting(part Part, expected scenario.Expectation) Part {
+	var longest time.Duration
+	drops := false
+	for _, step := range part.Steps {
+		longest, drops = max(longest, step.For), drops || step.Kind.Severs() || step.Kind.Silences() || step.Kind == fault.Suspend
+	}
+	part.Rideable = g.Datagrams || !drops || expected.Outcome == reconnect.OutcomeNoDrop
+	switch {
+	case part.has(fault.Crash):
+	case expected.Outcome == reconnect.OutcomeResumed && longest < g.grace():
+		part.Want = Resumption
+	case expected.Reason == reconnect.GraceExpired && longest >= g.past() && part.has(fault.Cut):
+		part.Want = LostSlot
+	}
+	return part
 }

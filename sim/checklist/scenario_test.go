@@ -7,35 +7,50 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/checklist"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/scenario"
-	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
-func TestAScenarioBecomesEachPlayersNetworkFaults(t *testing.T) {
+func TestAScenarioBecomesEachPlayersFaults(t *testing.T) {
 	s, err := scenario.Parse([]byte(`
 name: Tunnel
-players: [ana, ben, cy, dee]
+players: [ana, ben, cy]
 steps:
   - {at: 9s, player: ben, fault: suspend, for: 20s}
-  - {at: 5s, fault: cut}
+  - {at: 5s, player: ana, fault: cut}
   - {at: 6s, player: cy, fault: kick}
 expect:
   ana: {outcome: resumed}
+  ben: {outcome: resumed}
 `))
 	require.NoError(t, err)
-	checks, omitted := checklist.FromScenario(s, checklist.Server{Protocol: protocol.Colyseus})
+	game := checklist.Game{Terms: reconnect.Terms{Grace: 16_000}, RunsClient: true}
+	check, err := checklist.FromScenario(s, game)
+	require.NoError(t, err)
 
 	cut := checklist.Step{At: 5 * time.Second, Fault: fault.Fault{Kind: fault.Cut, For: fault.DefaultFor}}
-	silence := checklist.Step{At: 9 * time.Second, Fault: fault.Fault{Kind: fault.Blackhole, For: 20 * time.Second}}
-	assert.Equal(t, []checklist.Check{
-		{Name: "Tunnel", Steps: []checklist.Step{cut}, Want: checklist.Resumption, Outlasts: true},
-		{Name: "Tunnel (ben)", Steps: []checklist.Step{cut, silence}, Outlasts: true},
-	}, checks)
-	assert.Equal(t, []fault.Kind{fault.Kick}, omitted)
+	sleep := checklist.Step{At: 9 * time.Second, Fault: fault.Fault{Kind: fault.Suspend, For: 20 * time.Second}}
+	assert.Equal(t, checklist.Check{Name: "Tunnel", Omitted: []fault.Kind{fault.Kick}, Parts: []checklist.Part{
+		{Player: "ana", Steps: []checklist.Step{cut}, Want: checklist.Resumption},
+		{Player: "ben", Steps: []checklist.Step{sleep}, Want: checklist.Answer}, // past this game's grace period
+	}}, check)
 
-	checks, _ = checklist.FromScenario(s, checklist.Server{Protocol: protocol.UDP, SendsEvents: true})
-	cut.Kind, cut.From = fault.Blackhole, checklist.EitherGivesUp
-	assert.Equal(t, []checklist.Step{cut, silence}, checks[1].Steps)
+	game.Datagrams, game.RunsClient = true, false
+	check, err = checklist.FromScenario(s, game)
+	require.NoError(t, err)
+	cut.Kind, cut.From, cut.Unseen = fault.Blackhole, checklist.EitherGivesUp, 8*time.Second
+	sleep.Kind = fault.Blackhole
+	assert.Equal(t, []checklist.Step{cut, sleep}, append(check.Parts[0].Steps, check.Parts[1].Steps...))
+}
+
+func TestACheckThatDoesNotApplyIsLeftOutAndNamed(t *testing.T) {
+	game := checklist.Game{Terms: reconnect.Terms{Grace: reconnect.Forever}, RunsClient: true}
+	checks, leftOut, err := checklist.BuiltIn(game)
+	require.NoError(t, err)
+	assert.Len(t, checks, len(checklist.BuiltInNames())-4)
+	assert.Contains(t, leftOut, checklist.LeftOut{Name: "past_grace", Why: "the grace period is forever"})
+	_, _, err = checklist.BuiltIn(game, "restart")
+	assert.EqualError(t, err, "the check restart does not apply here: it needs a server that Rejoin starts")
 }

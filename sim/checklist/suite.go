@@ -3,8 +3,9 @@ package checklist
 import (
 	"cmp"
 	"context"
-	"io"
+	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,47 +14,98 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/tap"
+	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
-// Suite runs checks on a client program. Each check gets a tap and a launch of
-// its own, so that a failure in one cannot spoil the next.
+// mostParallel is how many checks run at once by default: all the built-in ones, and a few cases.
+const mostParallel = 16
+
+// Suite runs checks on a studio's own programs.
 type Suite struct {
-	Server Server
-	Tap    tap.Config // its Protocol and Grace are taken from Server
-	Listen string     // the taps' address; empty for any free loopback port
+	Terms  reconnect.Terms
+	Tap    tap.Config // its Upstream may hold ${PORT}; its Grace is taken from Terms
+	Listen string     // the tap's address; empty for any free loopback port
 
-	Command []string  // the client, which finds its tap in REJOIN_URL
-	Output  io.Writer // for what the client prints; may be nil
+	Server  Program // zero if the studio runs it
+	Ready   string  // what the server prints once it takes players; empty to go by its port
+	Client  Program
+	Witness bool
 
-	Settle, Patience time.Duration // as in Subject
-	Parallel         int           // how many checks run at once; zero means one
+	// TakeEvents listens for a server's events, and gives the URL to send them to.
+	// It is called for each server that is started or, with ExpectsEvents, once
+	// for the studio's.
+	TakeEvents    func(receive func([]reconnect.Event)) (url string, stop func(), err error)
+	ExpectsEvents bool
 
-	running        sync.Map // of *bench
-	neverConnected atomic.Bool
+	Settle   time.Duration // how long a client plays before a fault; zero for the protocol's own
+	Patience time.Duration // zero for DefaultPatience
+	Parallel int           // zero for all at once if each check has a server of its own, or else one
+
+	// Show, if set, is given every line that a program prints.
+	Show func(check, program, line string)
+
+	running    sync.Map     // of *stage, to what it is doing
+	active     atomic.Int64 // how many checks are running
+	neverStart atomic.Bool
 }
 
-// bench is the tap of one check, and its record.
-type bench struct {
-	tap      *tap.Tap
-	recorder *recorder
+// Game is what the suite knows of its game.
+func (s *Suite) Game() Game {
+	return Game{Terms: s.Terms, Datagrams: s.Tap.Transport() == protocol.OverUDP, RunsClient: true, RunsServer: !s.Server.IsZero()}
+}
 
-	mu     sync.Mutex
-	opened map[string]bool // the server's sessions that began during the check
+// Isolated reports whether checks can run side by side, each on a server of its own.
+func (s *Suite) Isolated() bool {
+	return !s.Server.IsZero() && strings.Contains(s.Tap.Upstream, "${PORT}") && s.Listen == "" && !s.ExpectsEvents
+}
+
+func (s *Suite) parallel(checks int) int {
+	if s.Parallel == 0 && s.Isolated() {
+		return max(1, min(checks, mostParallel))
+	}
+	return max(1, s.Parallel)
+}
+
+func (s *Suite) patience() time.Duration { return cmp.Or(s.Patience, DefaultPatience) }
+
+// timeToStart allows for the programs of other checks, which start at the same time.
+func (s *Suite) timeToStart() time.Duration {
+	return s.patience() * time.Duration(min(3, 1+int(s.active.Load())/4))
+}
+
+// Open begins to take the events of a server that the studio runs, if it sends any.
+func (s *Suite) Open() (stop func(), err error) {
+	if !s.Server.IsZero() || !s.ExpectsEvents {
+		return func() {}, nil
+	}
+	_, stop, err = s.TakeEvents(s.fromSharedServer)
+	return stop, err
+}
+
+// Bench lets the suite reproduce and explore, with at most so many checks at once by default.
+func (s *Suite) Bench(width int) Bench {
+	run := func(ctx context.Context, checks []Check, decides func(Failure) bool) ([]Result, error) {
+		return s.Run(ctx, checks, func(_ string, failure Failure) bool { return decides(failure) }, func(int, Result) {})
+	}
+	return Bench{Game: s.Game(), Run: run, Width: s.parallel(width)}
 }
 
 // Run gives the results in the order of the checks, and each to done as soon as
-// it is known. It returns only when every client that it launched has stopped.
-func (s *Suite) Run(ctx context.Context, checks []Check, done func(Result)) ([]Result, error) {
+// it is known. A check is watched no longer once it has a failure that decides.
+// Run returns only when every program that it started has stopped.
+func (s *Suite) Run(ctx context.Context, checks []Check, decides func(check string, failure Failure) bool,
+	done func(int, Result),
+) ([]Result, error) {
 	results := make([]Result, len(checks))
 	var announcing sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(1, s.Parallel))
+	group.SetLimit(s.parallel(len(checks)))
 	for i, check := range checks {
 		group.Go(func() (err error) {
-			if results[i], err = s.run(ctx, check); err == nil {
+			if results[i], err = s.run(ctx, check, decides); err == nil {
 				announcing.Lock()
 				defer announcing.Unlock()
-				done(results[i])
+				done(i, results[i])
 			}
 			return err
 		})
@@ -61,75 +113,55 @@ func (s *Suite) Run(ctx context.Context, checks []Check, done func(Result)) ([]R
 	return results, group.Wait()
 }
 
-func (s *Suite) run(ctx context.Context, check Check) (Result, error) {
-	result := Result{Name: check.Name, Reports: []reconnect.Report{}}
-	if ctx.Err() != nil || s.neverConnected.Load() {
-		result.fail("Not run, because the client never connected.")
-		return result, ctx.Err()
+func (s *Suite) run(ctx context.Context, check Check, decides func(string, Failure) bool) (Result, error) {
+	if ctx.Err() != nil || s.neverStart.Load() {
+		return Result{Name: check.Name, Failures: []Failure{{Text: "Not run, because the game did not start."}}}, ctx.Err()
 	}
-	b, err := s.openBench()
-	if err != nil {
-		return result, err
-	}
-	defer b.tap.Close()
-	defer s.running.Delete(b)
-	client, err := launch(s.Command, b.tap.URL(), s.Output)
-	if err != nil {
-		return result, err
-	}
-	defer client.stop()
-
-	subject := Subject{Tap: b.tap, Evidence: b.recorder, Settle: s.Settle, Patience: cmp.Or(s.Patience, DefaultPatience), Exited: client.exited}
-	var standing tap.Standing
-	await(ctx, time.Now().Add(subject.Patience), func() bool {
-		if all := b.tap.Standings(); len(all) > 0 {
-			standing = all[0]
+	began := time.Now()
+	for tries := 1; ; tries++ {
+		result, stalled, err := s.try(ctx, check, decides)
+		result.Took = time.Since(began)
+		if err != nil || stalled < longestStall || result.Verdict() == Pass {
+			return result, err
 		}
-		return standing.Playing && (standing.Reported || !s.Server.SendsEvents) || isClosed(client.exited)
-	})
-	switch subject.Player = standing.Player; {
-	case standing.Player == "":
-		s.neverConnected.Store(true)
-		result.fail("The client never connected to REJOIN_URL as a %s player: %s", s.Server.Protocol, client.account(subject.Patience))
-		if err := b.tap.UpstreamError(); err != nil {
-			result.fail("The tap got no answer from the server: %v", err)
+		if tries == mostTries {
+			return result.spoiled(stalled), nil
 		}
-	case standing.Playing && s.Server.SendsEvents && !standing.Reported:
-		result.fail("The server sent no events about the client's player.")
-	default:
-		return check.Run(ctx, subject)
-	}
-	return result, ctx.Err()
-}
-
-func (s *Suite) openBench() (b *bench, err error) {
-	config := s.Tap
-	config.Protocol, config.Grace, config.Solo = s.Server.Protocol, s.Server.Terms().Grace, true
-	b = &bench{recorder: newRecorder(s.Server), opened: map[string]bool{}}
-	if b.tap, err = tap.Open(config, cmp.Or(s.Listen, "127.0.0.1:0"), b.recorder.observe); err != nil {
-		return nil, err
-	}
-	s.running.Store(b, nil)
-	return b, nil
-}
-
-// Observe takes the server's own events, for the checks that are running.
-func (s *Suite) Observe(events []reconnect.Event) {
-	for b := range s.running.Range {
-		b.(*bench).observe(events)
 	}
 }
 
-// observe leaves out what the server still has to say about an earlier check's
-// client, which may have had the same name.
-func (b *bench) observe(events []reconnect.Event) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	events = slices.DeleteFunc(slices.Clone(events), func(event reconnect.Event) bool {
-		if slices.Contains([]reconnect.Step{reconnect.Joined, reconnect.Attempted, reconnect.Accepted, reconnect.Refused}, event.Step) {
-			b.opened[event.Session] = true
-		}
-		return event.Session != "" && !b.opened[event.Session]
-	})
-	b.recorder.observe(b.tap.Align(events)...)
+// try performs a check once, and says for how long at most the machine stalled meanwhile.
+func (s *Suite) try(ctx context.Context, check Check, decides func(string, Failure) bool) (Result, time.Duration, error) {
+	stage := newStage(s, check.Name)
+	s.active.Add(1)
+	defer s.active.Add(-1)
+	defer stage.close()
+	defer s.running.Delete(stage)
+	r := &run{
+		check: check, game: s.Game(), settle: s.Settle, patience: s.patience(),
+		progress: func(doing string) { s.running.Store(stage, doing) },
+		decides:  func(failure Failure) bool { return decides(check.Name, failure) },
+	}
+	result, err := stage.perform(ctx, check, r)
+	if _, ok := errors.AsType[notStarted](err); ok {
+		s.neverStart.Store(r.players == nil)
+		result, err = Result{Name: check.Name, Failures: []Failure{{Text: err.Error()}}}, nil
+	}
+	stage.addOutputs(&result)
+	return result, r.stalled, err
+}
+
+func (s *Suite) fromSharedServer(events []reconnect.Event) {
+	for running := range s.running.Range {
+		running.(*stage).roll.fromServer(events)
+	}
+}
+
+// Progress says what each running check is doing, as in "cut: watching for 12 s more".
+func (s *Suite) Progress() (lines []string) {
+	for running, doing := range s.running.Range {
+		lines = append(lines, running.(*stage).name+": "+doing.(string))
+	}
+	slices.Sort(lines)
+	return lines
 }

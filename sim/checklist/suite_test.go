@@ -3,128 +3,108 @@ package checklist_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"net"
-	"net/http/httptest"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/gorilla/websocket"
-	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/checklist"
-	"github.com/rejoin-console/rejoin/sim/live"
-	"github.com/rejoin-console/rejoin/sim/tap"
-	"github.com/rejoin-console/rejoin/sim/tap/protocol"
-	"github.com/rejoin-console/rejoin/sim/wire"
+	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/process"
 )
 
-// TestMain puts some badly behaved clients on the PATH.
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){
-		"crasher": func() {
-			fmt.Println("missing assets")
-			os.Exit(3)
-		},
-		"quitter":    playOnce,
-		"udp-client": sendDatagrams,
-		// A launcher's game holds a connection to the address given for as long as it lives.
-		"launcher": func() { _ = exec.Command("game", os.Args[1]).Run() },
-		"game": func() {
-			conn, _ := net.Dial("tcp", os.Args[1])
-			_, _ = io.ReadAll(conn)
-		},
-	})
+func shell(origin, line string) checklist.Program {
+	return checklist.Program{Command: process.Command{Line: line}, Origin: origin}
 }
 
-func playOnce() {
-	conn, _, err := websocket.DefaultDialer.Dial(strings.Replace(os.Getenv("REJOIN_URL"), "http", "ws", 1)+"?player=ana", nil)
-	if err == nil {
-		err = conn.WriteJSON(wire.Message{Type: wire.Join})
-	}
-	for err == nil {
-		var message wire.Message
-		if err = conn.ReadJSON(&message); err == nil {
-			err = conn.WriteJSON(wire.Message{Type: map[bool]wire.Type{true: wire.Ack, false: wire.Ping}[message.Token != ""], Serial: message.Serial})
-		}
+func TestAProgramThatEndsEarlyPassesNothing(t *testing.T) {
+	for _, end := range []string{"server", "client"} {
+		suite := gameSuite("ws")
+		suite.Parallel = 1
+		*map[string]*checklist.Program{"server": &suite.Server, "client": &suite.Client}[end] =
+			shell("rejoin.yaml:4", "echo missing assets; exit 3")
+		results := runBuiltIn(t, suite, "cut", "half_open")
+		assert.Regexp(t, "^The "+end+" .*exit status 3 .rejoin.yaml:4: .*It last printed: missing assets", results[0].Failures[0].Text)
+		assert.Equal(t, "Not run, because the game did not start.", results[1].Failures[0].Text)
 	}
 }
 
-func suiteFor(t *testing.T, command ...string) *checklist.Suite {
-	t.Helper()
-	server := live.New(live.Config{})
-	listener := httptest.NewServer(server)
-	t.Cleanup(listener.Close)
-	t.Cleanup(server.Close)
-	return &checklist.Suite{
-		Server:  checklist.Server{Protocol: protocol.Rejoin, Grace: time.Second},
-		Tap:     tap.Config{Upstream: listener.URL},
-		Command: command, Patience: time.Minute,
-	}
-}
-
-func run(t *testing.T, suite *checklist.Suite, only ...string) []checklist.Result {
-	t.Helper()
-	checks, err := checklist.Only(checklist.BuiltIn(suite.Server), only)
-	require.NoError(t, err)
-	results, err := suite.Run(t.Context(), checks, func(checklist.Result) {})
-	require.NoError(t, err)
-	return results
-}
-
-func TestAClientThatNeverConnectsPassesNothing(t *testing.T) {
-	results := run(t, suiteFor(t, "crasher"))
-	require.Len(t, results, 8)
-	assert.Contains(t, results[0].Failures[0], "exit status 3. It last printed: missing assets")
-	for _, result := range results {
-		assert.Contains(t, result.Failures[0], "never connected", result.Name)
+func TestAMissingProgramIsBadInput(t *testing.T) {
+	for _, command := range []process.Command{{Line: "no-such-client"}, {Args: []string{"no-such-client"}}} {
+		suite := gameSuite("ws")
+		suite.Client = checklist.Program{Command: command, Origin: "rejoin.yaml:4"}
+		checks, _, _ := checklist.BuiltIn(suite.Game(), "cut")
+		_, err := suite.Run(t.Context(), checks, nil, nil)
+		require.ErrorIs(t, err, reconnect.ErrInvalid)
+		assert.Regexp(t, "^rejoin.yaml:4: cannot start `no-such-client`.*not found", err)
 	}
 }
 
 func TestAServerThatIsDownIsNamedAsTheCause(t *testing.T) {
-	stopped := httptest.NewServer(nil)
-	suite := suiteFor(t, "quitter")
-	suite.Tap.Upstream = stopped.URL
-	stopped.Close()
-	assert.Contains(t, strings.Join(run(t, suite, "cut")[0].Failures, " "), "no answer from the server")
-}
-
-func TestAClientThatNeverRetriesIsSaidTo(t *testing.T) {
 	t.Parallel()
-	results := run(t, suiteFor(t, "quitter"), "cut")
-	assert.Equal(t, []string{"The client never retried after the drop, and exited."}, results[0].Failures)
+	stopped, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	stopped.Close()
+	suite := gameSuite("ws")
+	suite.Server, suite.Tap.Upstream, suite.Patience = checklist.Program{}, "ws://"+stopped.Addr().String(), 5*time.Second
+	assert.Regexp(t, "never joined.*refused", runBuiltIn(t, suite, "cut")[0].Failures[0].Text)
 }
 
-func TestAnInterruptedSuiteStopsWhatItsClientStarted(t *testing.T) {
-	lifeline, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer lifeline.Close()
+func TestAnInterruptedSuiteStopsItsServerThoughTheClientIsFrozen(t *testing.T) {
+	t.Parallel()
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	suite, stopped := suiteFor(t, "launcher", lifeline.Addr().String()), make(chan error)
+	suite, ports, stopped := gameSuite("tcp"), make(chan string, 1), make(chan error)
+	suite.Server = shell("server", "echo port $PORT; "+gameProgram+" server -over tcp -timeout 1h")
+	suite.Show = func(_, _, line string) {
+		if port, ok := strings.CutPrefix(line, "port "); ok {
+			ports <- port
+		}
+	}
+	checks, _, _ := checklist.BuiltIn(suite.Game(), "suspend")
 	go func() {
-		_, err := suite.Run(ctx, checklist.BuiltIn(suite.Server), func(checklist.Result) {})
+		_, err := suite.Run(ctx, checks, nil, nil)
 		stopped <- err
 	}()
-
-	game, err := lifeline.Accept()
-	require.NoError(t, err)
-	defer game.Close()
+	frozen := func() bool { return strings.Contains(fmt.Sprint(suite.Progress()), "suspend: keeping the fault up") }
+	require.Eventually(t, frozen, time.Minute, 50*time.Millisecond)
 	interrupt()
 	require.ErrorIs(t, <-stopped, context.Canceled)
-	require.NoError(t, game.SetDeadline(time.Now().Add(time.Minute)))
-	_, err = io.ReadAll(game)
-	assert.False(t, os.IsTimeout(err), "the game outlived the suite")
+	_, err := net.Dial("tcp", "127.0.0.1:"+<-ports)
+	assert.Error(t, err)
 }
 
-func TestAMissingProgramIsBadInput(t *testing.T) {
-	suite := suiteFor(t, "no-such-client")
-	_, err := suite.Run(t.Context(), checklist.BuiltIn(suite.Server), func(checklist.Result) {})
-	require.ErrorIs(t, err, reconnect.ErrInvalid)
+func TestWhatWasNotTestedIsUnproven(t *testing.T) {
+	start, wait := together(t)
+	defer wait()
+	checkOf := func(f fault.Fault) checklist.Check {
+		return checklist.Check{Parts: []checklist.Part{{Steps: []checklist.Step{{Fault: f}}}}}
+	}
+	cut := checkOf(fault.Fault{Kind: fault.Cut, For: time.Second})
+	requireUnproven := func(t *testing.T, result checklist.Result, doubt string) {
+		t.Helper()
+		require.Equal(t, checklist.Unproven, result.Verdict(), story(result))
+		assert.Contains(t, result.Doubts[0], doubt)
+	}
+
+	start("no drop", func(t *testing.T) {
+		brief := checkOf(fault.Fault{Kind: fault.Blackhole, For: 200 * time.Millisecond})
+		requireUnproven(t, run(t, gameSuite("ws"), brief)[0], "No drop happened")
+	})
+	start("a malformed line", func(t *testing.T) {
+		suite := gameSuite("ws")
+		suite.Client = shell("client", `echo hello; echo 'REJOIN failed {what: oops, token: "s3cret"}'; `+gameProgram+" client")
+		result := run(t, suite, cut)[0]
+		requireUnproven(t, result, "Line 2 of the client's output was not counted: REJOIN failed: not valid JSON")
+		assert.NotContains(t, fmt.Sprint(result), "s3cret")
+	})
+	start("a fault that was left out", func(t *testing.T) {
+		partial := cut
+		partial.Omitted = []fault.Kind{fault.Kick}
+		requireUnproven(t, run(t, gameSuite("ws"), partial)[0], "[kick] cannot be performed")
+	})
 }

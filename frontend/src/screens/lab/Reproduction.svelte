@@ -3,6 +3,7 @@
   import { load } from '../../api/load.svelte';
   import { reportHref, route } from '../../shell/route.svelte';
   import Pending from './Pending.svelte';
+  import RunOnMyGame from './RunOnMyGame.svelte';
   import ServerResults from './ServerResults.svelte';
   import Workbench from './Workbench.svelte';
 
@@ -31,6 +32,7 @@
     reproduces={{ original, replay: found.replay }}
   >
     <ServerResults {found} />
+    <RunOnMyGame report={id} />
   </Workbench>
 {:else}
   <Pending {title} {parent} doing="Trying the correct server, then each planted bug" error={search.error} />

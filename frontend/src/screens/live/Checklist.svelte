@@ -14,6 +14,7 @@
   import Spinner from '../../ui/Spinner.svelte';
   import StateBadge from '../../ui/StateBadge.svelte';
   import { toastError } from '../../ui/toast.svelte';
+  import StagedReport from './StagedReport.svelte';
 
   let { player }: { player: Schemas['Player'] } = $props();
 
@@ -58,17 +59,18 @@
     >
       {running ? 'Stop the checklist' : 'Run the checklist on this player'}
     </Button>
-    {#if run}<span class="small muted" role="status">{passed} of {run.checks.length} passed</span>{/if}
+    {#if run && !run.report}<span class="small muted" role="status">{passed} of {run.checks.length} passed</span>{/if}
   </div>
   {#if run}
     {#if run.problem}<Notice tone="warn">It ended early: {run.problem}.</Notice>{/if}
+    {#if run.report}<StagedReport report={run.report} found={run.reproduction} />{/if}
     <ol aria-label="Checks">
-      {#each run.checks as { name, state, failures = [], reports = [] } (name)}
+      {#each run.checks as { name, state, failures = [], unproven = [], proved = [], reports = [] }, line (line)}
         <li>
           <div class="row">
             <span class={['name', { muted: state === 'pending' }]}>{formatName(name)}</span>
             {#each reports as id (id)}<a class="small" href={reportHref(id)}>Report</a>{/each}
-            {#if state === 'passed' || state === 'failed'}
+            {#if state === 'passed' || state === 'failed' || state === 'unproven'}
               <StateBadge {state} />
             {:else if state !== 'pending'}
               <Spinner />
@@ -88,7 +90,7 @@
               <p class="small">Join the game again on the device to go on.</p>
             {/each}
           {/if}
-          {#each failures as failure, i (i)}<p class="small muted">{failure}</p>{/each}
+          {#each [...failures, ...unproven, ...proved] as sentence, i (i)}<p class="small muted">{sentence}</p>{/each}
         </li>
       {/each}
     </ol>
