@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,6 +34,7 @@ func (m *Match) Known() bool { return m.Rule != nil || m.Printed }
 // Match reads one line of a log, given without its line ending. It returns nil for
 // a line that a Reader need not see.
 func (f *Format) Match(line string) *Match {
+	line = withoutColours(line)
 	m := f.matchLine(line)
 	if m == nil && f.Dateless() { // any line may be the only one to show that midnight has passed
 		if at, err := f.stampOf(line); err == nil && at.found {
@@ -65,6 +67,16 @@ func (f *Format) matchLine(line string) *Match {
 	return f.matchPrinted(line)
 }
 
+var colourCode = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
+
+// withoutColours reads what a server printed for a terminal as it would have logged it.
+func withoutColours(line string) string {
+	if strings.IndexByte(line, '\x1b') < 0 {
+		return line
+	}
+	return colourCode.ReplaceAllString(line, "")
+}
+
 func isEscapedJSON(line string) bool {
 	return strings.HasPrefix(line, "{") && strings.Contains(line, `\`)
 }
@@ -86,7 +98,7 @@ func (f *Format) split(line string) (message, object string, ok bool) {
 
 // Message gives the part of a line that rules are matched against, or false if it has none.
 func (f *Format) Message(line string) (string, bool) {
-	message, _, ok := f.split(line)
+	message, _, ok := f.split(withoutColours(line))
 	return message, ok
 }
 

@@ -17,8 +17,7 @@ import (
 const marker = "REJOIN"
 
 var (
-	printedLine = regexp.MustCompile(`(?:^|\W|\x1b\[[\d;]*m)(REJOIN)[ \t]+([A-Za-z_]*)[ \t]*`)
-	colourCode  = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	printedLine = regexp.MustCompile(`(?:^|\W)(REJOIN)[ \t]+([A-Za-z_]*)[ \t]*`)
 	// quotesPlayer matches the marks with which logs introduce what a player typed.
 	quotesPlayer = regexp.MustCompile(`(?i)<[^<>]*>"?:? |chat|\b(say|says|said|say_team|whispers?|tells?|named?)\b`)
 )
@@ -34,7 +33,7 @@ func Printed(line string, arrival time.Time) (event reconnect.Event, ok bool, er
 	if strings.HasPrefix(line, "{") {
 		line = cmp.Or(messageOf(line), line)
 	}
-	if event, _, ok, err = parsePrinted(line); ok && err == nil && event.At.IsZero() {
+	if event, _, ok, err = parsePrinted(withoutColours(line)); ok && err == nil && event.At.IsZero() {
 		event.At = arrival.UTC()
 	}
 	return event, ok, err
@@ -47,7 +46,7 @@ func parsePrinted(message string) (event reconnect.Event, before string, ok bool
 		return event, "", false, nil
 	}
 	before, word := message[:bounds[2]], message[bounds[4]:bounds[5]]
-	rest := strings.TrimSpace(colourCode.ReplaceAllString(message[bounds[1]:], ""))
+	rest := strings.TrimSpace(message[bounds[1]:])
 	hasFields := strings.HasPrefix(rest, "{")
 	step := ingest.TextField("step", word)
 	event, err = ingest.EventOf([]ingest.Field{step})
@@ -90,7 +89,7 @@ func (f *Format) matchPrinted(line string) *Match {
 	if !ok {
 		return nil
 	}
-	event, before, ok, err := parsePrinted(message)
+	event, before, ok, err := parsePrinted(withoutColours(message)) // JSON has them escaped
 	switch {
 	case !ok:
 		return nil

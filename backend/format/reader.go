@@ -151,7 +151,7 @@ func (r *Reader) readJoin(event reconnect.Event, m *Match) error {
 	}
 	if event.Step == reconnect.Joined {
 		switch {
-		case m.Rule.Resumes && r.roster.holds(c):
+		case m.Rule.Resumes && r.roster.wasHere(c):
 			event.Step = reconnect.Accepted
 		case m.Rule.Resumes && c.Introduced.IsZero(), !m.Rule.Resumes && !m.Rule.NewSlot:
 			event.Step = reconnect.Returned

@@ -11,7 +11,7 @@ func Recognise(text string) *Format {
 	for _, f := range BuiltIn() {
 		var rules, printed int
 		for line := range strings.Lines(text) {
-			line = strings.TrimRight(line, "\r\n")
+			line = withoutColours(strings.TrimRight(line, "\r\n"))
 			switch m := f.matchLine(line); {
 			case m == nil:
 			case m.Rule != nil && !m.Rule.Ignore:

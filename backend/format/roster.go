@@ -209,16 +209,10 @@ func (r *roster) isWaiting(c *connection) bool {
 	return !c.Introduced.IsZero() && !c.Joined && !c.Ended
 }
 
-// holds reports whether the session before this one ended in a hold.
-func (r *roster) holds(c *connection) bool {
-	previous := last(r.byPlayer[c.Player], func(other *connection) bool { return other != c && (other.Joined || other.Held) })
-	return previous != nil && previous.Held
-}
-
-// wasHere reports whether the player is online, or has been lately.
+// wasHere reports whether the player has another session, or has had one lately.
 func (r *roster) wasHere(c *connection) bool {
 	return slices.ContainsFunc(r.byPlayer[c.Player], func(other *connection) bool {
-		return other.Joined || other.Introduced.IsZero()
+		return other != c && (other.Joined || other.Introduced.IsZero())
 	})
 }
 

@@ -21,7 +21,7 @@ type Rule struct {
 	Ignore bool              // the line is known, and means nothing
 
 	NewSlot  bool // the join is known to take a new slot
-	Resumes  bool // the join is a resume if the player's slot is held
+	Resumes  bool // the join is a resume if the player has been in before
 	Follows  bool // the line is about whoever was introduced last
 	Everyone bool // the line ends every open session
 

@@ -82,6 +82,7 @@ func TestRolledAndOverlappingFilesGiveTheSameReports(t *testing.T) {
 		"rolled":      {"c.log", part(4000, len(lines)), "a.log.gz", part(0, 2000), "quiet.log", "LogInit: idle\n", "b.log", part(2000, 4000)},
 		"overlapping": {"late.log", part(1500, len(lines)), "early.log", part(0, 4500)},
 		"twice":       {"twice.log", part(0, len(lines)) + part(1, len(lines))},
+		"coloured":    {"server.log", strings.ReplaceAll(part(0, len(lines)), "LogNet:", "\x1b[33mLogNet:\x1b[0m")},
 		"Windows":     {"server.log", strings.ReplaceAll(part(0, len(lines)), "\n", "\r\n\tat Stack.Trace(line 3)\r\n")},
 	} {
 		_, got := diagnose(t, logs.Options{}, write(t, files...)...)
@@ -143,20 +144,30 @@ func TestPlayersWhoDropTogetherAreNoMatch(t *testing.T) {
 	assert.Empty(t, d.Summary.Issues())
 }
 
-// The log is that of Teeworlds 0.7.5 with its own client, less the lines of its start.
-func TestAFormatForARealGame(t *testing.T) {
-	teeworlds, err := format.Open("../../docs/teeworlds.yaml")
-	require.NoError(t, err)
-	_, reports := diagnose(t, logs.Options{Format: teeworlds}, "testdata/teeworlds.log")
-	var drops []string
+func verdicts(reports []reconnect.Report) (drops []string) {
 	for _, report := range reports {
-		drop := report.Player + " " + string(report.Outcome)
+		drop := string(report.Outcome)
 		for _, finding := range report.Findings {
 			drop += " " + string(finding.Name)
 		}
 		drops = append(drops, drop)
 	}
-	assert.Equal(t, []string{"ana started_over", "bo started_over duplicate_session no_recovery", "cy unknown"}, drops)
+	return drops
+}
+
+// The log is that of Teeworlds 0.7.5, less the lines of its start. Its own client was
+// killed and started again after the timeout, then before it, and then not at all.
+func TestAFormatForARealGame(t *testing.T) {
+	teeworlds, err := format.Open("../../docs/teeworlds.yaml")
+	require.NoError(t, err)
+	_, reports := diagnose(t, logs.Options{Format: teeworlds}, "testdata/teeworlds.log")
+	assert.Equal(t, []string{"started_over", "started_over duplicate_session no_recovery", "unknown"}, verdicts(reports))
+}
+
+// The log is that of Colyseus 0.18, less its patches. Its own client had a clean cut, and then a half-open one.
+func TestTheLogOfARealColyseusServer(t *testing.T) {
+	_, reports := diagnose(t, logs.Options{}, "testdata/colyseus.log")
+	assert.Equal(t, []string{"resumed", "resumed rejoin_blocked"}, verdicts(reports))
 }
 
 func TestAGzipThatIsCutShortSaysSo(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 // reconcile rewrites what a tap or a client saw into the server's names for
 // sessions and matches, so that both accounts of a drop read as one.
 func reconcile(events []*record) []*record {
+	withdrawReturns(events)
 	outsider := outsiders(events)
 	if outsider == nil {
 		return events
@@ -30,6 +31,18 @@ func reconcile(events []*record) []*record {
 		kept = append(kept, e)
 	}
 	return kept
+}
+
+// withdrawReturns makes an attempt of a return that the server refused in the same
+// breath. Some servers log a player as in before their last check.
+func withdrawReturns(events []*record) {
+	for i := 1; i < len(events); i++ {
+		in, next := events[i-1], events[i]
+		if in.Step == reconnect.Returned && next.Step == reconnect.Refused && in.Session != "" && in.Session == next.Session &&
+			next.At.Sub(in.At) <= timeline.Echo {
+			in.Step = reconnect.Attempted
+		}
+	}
 }
 
 // outsiders tells the events whose session IDs are not the server's. It is nil

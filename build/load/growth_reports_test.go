@@ -35,7 +35,9 @@ func (s shape) time(b *testing.B, w *stopwatch, size int) {
 	c.timeReading()
 	c.call("POST /reports", `{"source":"eu",`+line[1:])
 	c.call("POST /sources/{source}/import", reports, "again")
+	c.call("POST /imports/preview", reports)
 	c.timeEvents(reports)
+	c.timeLogs(b, data, reports)
 	c.call("POST /erasures", map[string]string{"player": "p-0", "source": "eu"})
 	w.run(b, data, "erase p-0")
 	c.call("GET /erasures", nil)
@@ -77,6 +79,30 @@ func (c caller) timeEvents(reports string) {
 	require.Positive(c.TB, c.call("GET /sources/{source}/players", nil, "live").Get("total").Int())
 	c.call("GET /sources/{source}/matches", nil, "live")
 	c.exchange("GET /sources/{source}/live", "/sources/live/live", `{"offset":0,"limit":40,"selected_player":"p-0"}`, "p-0")
+}
+
+// timeLogs reads the reports' events as a log, in each of the ways.
+func (c caller) timeLogs(b *testing.B, data, reports string) {
+	b.Helper()
+	var events []byte
+	for _, batch := range asEvents(reports) {
+		events = append(events, batch.([]byte)...)
+	}
+	log := filepath.Join(data, "events.jsonl")
+	require.NoError(b, os.WriteFile(log, events, 0o600))
+	c.run(b, data, "formats")
+	c.run(b, data, "diagnose --grace 30s", log)
+
+	c.call("POST /sources/{source}/flush", nil, "live")
+	c.call("DELETE /imports/{id}", nil, c.must("POST /sources/logged/import", events).Get("import").Raw)
+	c.run(b, data, "imports undo", c.must("POST /sources/logged/import", events).Get("import").Raw)
+	c.run(b, data, "imports list")
+	c.call("GET /imports", nil)
+
+	follow := rejoin(data, "follow", "-", "--console", c.Base, "--source", "followed")
+	follow.Stdin, follow.Env = bytes.NewReader(events), append(follow.Environ(), "REJOIN_KEY="+c.Key)
+	require.NoError(b, follow.Run())
+	c.noteExit("follow", follow)
 }
 
 // asEvents gives the timelines of reports as batches of events.

@@ -25,6 +25,8 @@ rules:
 samples:
   - line: '{"level":"debug","client":"c-1","user":"ana","time":"2027-01-02T10:00:00Z","message":"client authenticated"}'
     gives: {at: "2027-01-02T10:00:00Z", step: returned, player: ana, session: c-1}
+  - line: '{"level":"debug","client":"c-2","user":"ana","time":"2027-01-02T10:00:50Z","message":"client authenticated"}'
+    gives: {step: returned, session: c-2}
   - line: '{"level":"info","client":"c-2","limit":1,"user":"ana","time":"2027-01-02T10:00:50Z","message":"limit of connections for user reached"}'
     gives: {step: refused, session: c-2, reason: already_connected}
   - line: '{"level":"debug","client":"c-1","reason":"no pong","user":"ana","time":"2027-01-02T10:01:00Z","message":"closing client connection"}'

@@ -33,3 +33,9 @@ samples:
     gives: {step: accepted, player: aB3}
   - line: "2027-01-02T10:05:00.000Z colyseus:matchmaking onLeave, sessionId: 'aB3' (close code: 4000, roomId: r1)"
     gives: {step: closed, reason: left}
+  # A room with no onDrop may allow a reconnection in onLeave.
+  - line: "2027-01-02T10:06:00.000Z colyseus:matchmaking onLeave, sessionId: 'cD4' (close code: 1006, roomId: r1)"
+    gives: {step: closed, reason: connection_lost}
+  - line: "2027-01-02T10:06:00.001Z colyseus:matchmaking reserving seat on 'arena' - sessionId: 'cD4', roomId: 'r1', processId: 'p1'"
+  - line: "2027-01-02T10:06:02.000Z colyseus:matchmaking consuming seat reservation, sessionId: 'cD4' (roomId: r1)"
+    gives: {step: accepted, player: cD4}

@@ -62,6 +62,8 @@ func Stories() []Story {
 		{"play that is stamped before its join", "0 playing - by=client; 0.2 joined s1; 9 closed s1 left", ""},
 		{"the host quits", Joined + "60 dropped s1; 60 closed s1 host_left", ""},
 		{"back, for all a log can tell", "0 returned s1; 60 closed s1 timeout; 65 returned s2", "returned:"},
+		{"logged as in, and then refused", "0 returned s1; 50 returned s2; 50.5 refused s2 already_connected; 60 closed s1 timeout; 65 returned s3",
+			"returned: rejoin_blocked"},
 		{"back in the same slot", "0 returned s1;" + Play(1, 59, "- by=client slot=a") + "60 closed s1 timeout; 65 returned s2;" + Play(66, 150, "- by=client slot=a"), "resumed:"},
 		{"back in a new slot", "0 returned s1;" + Play(1, 59, "- by=client slot=a") + "60 closed s1 timeout; 65 returned s2;" + Play(66, 150, "- by=client slot=b"), "started_over: no_recovery"},
 		{"back, by the client's play alone", Play(1, 59, "- by=client slot=a") + "60 detected - by=client;" + Play(61, 150, "- by=client slot=a"), "resumed:"},
