@@ -3,6 +3,8 @@
 //   var recorder = new Rejoin.Recorder("https://rejoin.example.com", reporterKey, Application.persistentDataPath);
 //   recorder.Player = player; recorder.Match = match;
 //   recorder.Record("joined", session, token: token);
+//   recorder.Acted(); // the player did something, and then, once the server confirms it:
+//   recorder.Record("playing", session, slot: slot, seq: seq, count: count);
 //   recorder.Record("dropped", session, stateJson: JsonUtility.ToJson(state));
 //   recorder.Record("attempted", token: token); // then accepted, restored and synced; or refused
 //   recorder.Report("Came back and my sword was gone");
@@ -21,14 +23,21 @@ using System.Threading;
 namespace Rejoin
 {
     /// <summary>
-    /// Remembers the latest drop, and files it when the player asks or when a return is refused.
-    /// Use it from one thread. No call waits for the network or the disk.
+    /// Remembers the latest drop, and files it when the player asks or when only the client can know that it went wrong.
+    /// Make it on the game's main thread, and use it there. No call waits for the network or the disk.
     /// </summary>
     public sealed class Recorder : IDisposable
     {
         const int MaxSteps = 100, MaxWaitingReports = 20, MaxReportBytes = 1000000;
+        const long BeatMs = 1000, ShortestSleepMs = 3000, StallMs = 5000;
+        const long SleepMattersMs = 30000; // a sleep that ended longer before a drop is no part of it
+        static readonly string[] DropSteps = { "dropped", "detected", "attempted", "refused", "closed" };
+        static readonly string[] EntrySteps = { "joined", "accepted", "returned" };
+        static readonly string[] BackSteps = { "synced", "playing", "joined", "returned" };
 
         public string Player, Match;
+        /// <summary>Names the machine whose clock stamps the steps.</summary>
+        public string Node = "client";
         /// <summary>Facts to filter by, such as build and ping_ms. In Unity, platform, connection and build are filled in.</summary>
         public readonly Dictionary<string, object> Attributes = new Dictionary<string, object>();
         /// <summary>Raised on a background thread, with the console's id for the report.</summary>
@@ -36,7 +45,9 @@ namespace Rejoin
 
         sealed class Entry
         {
-            public string Fields, StateJson;
+            public string Step, Slot, Fields, StateJson, LiveStateJson;
+            public long At;
+            public bool HasToken;
         }
 
         readonly string url, key, folder;
@@ -46,10 +57,22 @@ namespace Rejoin
         readonly Queue<string> unsaved = new Queue<string>();
         readonly AutoResetEvent wake = new AutoResetEvent(true);
         readonly Thread sender;
-        Entry grant; // the step that gave the current token
+        readonly Timer heartbeat;
+        readonly HashSet<string> filed = new HashSet<string>(); // what has filed itself since the drop began
         string identityAtDrop;
         bool away;
-        volatile bool closed;
+        volatile bool closed, beatPending;
+
+        // These lead up to the next drop.
+        Entry grant; // the step that gave the current token
+        Entry firstPlay, lastPlay; // of this session
+        readonly List<Entry> sleep = new List<Entry>();
+        string currentSlot;
+
+        long awakeAt = Now;
+        long? actedAt; // the oldest action of which nothing has come
+
+        static long Now => DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
 
         /// <param name="key">A reporter key, which is safe to ship in a game.</param>
         /// <param name="dataPath">Where reports wait, across launches too, until they are delivered.</param>
@@ -61,41 +84,78 @@ namespace Rejoin
             folder = Path.Combine(dataPath, "rejoin-reports");
             sender = new Thread(SendReports) { IsBackground = true };
             sender.Start();
+
+            // The beat runs on the game's own thread where it can: Android pauses that one, and lets the others run.
+            var game = SynchronizationContext.Current ?? new SynchronizationContext();
+            heartbeat = new Timer(_ =>
+            {
+                if (beatPending) return;
+                beatPending = true;
+                game.Post(Beat, null);
+            }, null, BeatMs, BeatMs);
         }
 
-        /// <summary>Notes one step: joined, token_issued, dropped, detected, attempted, accepted, refused, restored, synced or closed.</summary>
+        /// <summary>Says that the player did something. If no playing follows within 5 s, stalled is recorded.</summary>
+        public void Acted()
+        {
+            lock (timeline)
+            {
+                NoticeSleep();
+                actedAt = actedAt ?? Now;
+            }
+        }
+
+        /// <summary>
+        /// Notes one step: joined, token_issued, playing, failed, dropped, detected, attempted, accepted, returned,
+        /// refused, restored, synced, gave_up or closed. playing may come many times a second.
+        /// </summary>
         /// <param name="token">Only its fingerprint is kept or sent.</param>
         /// <param name="at">Now by default. For dropped, give the time you last heard the server.</param>
+        /// <param name="slot">The game's name for the seat or character.</param>
+        /// <param name="seq">The highest number among the server's numbered messages that the client has applied.</param>
+        /// <param name="count">How many of them it has applied.</param>
+        /// <param name="what">On failed: which assertion.</param>
+        /// <param name="liveStateJson">On restored: the world's own state of the player, if the server tells it.</param>
         public void Record(string step, string session = null, string token = null, string reason = null,
-            string stateJson = null, long? tick = null, DateTimeOffset? at = null)
+            string stateJson = null, long? tick = null, DateTimeOffset? at = null,
+            string slot = null, long? seq = null, long? count = null, string what = null, string liveStateJson = null)
         {
-            string fields = Field("at", (at ?? DateTimeOffset.UtcNow).ToUnixTimeMilliseconds()) + Field("by", "client")
-                + Field("session", session) + Field("reason", reason) + Field("tick", tick);
-            if (!string.IsNullOrEmpty(token))
+            var entry = new Entry
             {
-                fields += "\"token\":" + Object(Field("fingerprint", Fingerprint(token))) + ",";
-                secrets.Enqueue(token);
-                if (secrets.Count > MaxSteps) secrets.Dequeue();
+                Step = step, At = at?.ToUnixTimeMilliseconds() ?? Now, Slot = slot, HasToken = !string.IsNullOrEmpty(token),
+                StateJson = stateJson, LiveStateJson = liveStateJson,
+                Fields = Field("session", session) + Field("reason", reason) + Field("tick", tick)
+                    + Field("seq", seq) + Field("count", count) + Field("what", what),
+            };
+            lock (timeline)
+            {
+                if (entry.HasToken)
+                {
+                    entry.Fields += "\"token\":" + Object(Field("fingerprint", Fingerprint(token))) + ",";
+                    secrets.Enqueue(token);
+                    if (secrets.Count > MaxSteps) secrets.Dequeue();
+                }
+                NoticeSleep();
+                if (!away && DropSteps.Contains(step)) BeginDrop(entry.At);
+                Remember(entry);
+
+                // The server's own code may never learn of these, so they are filed without waiting for the player.
+                bool turnedAway = step == "refused" && reason != "already_connected";
+                bool frozen = step == "stalled" && identityAtDrop != null && firstPlay == null;
+                if ((turnedAway || frozen || step == "gave_up" || step == "failed") && filed.Add(step + " " + what)) Report();
+                if (turnedAway || BackSteps.Contains(step)) away = false;
             }
-            var entry = new Entry { Fields = Field("step", step) + fields, StateJson = stateJson };
-
-            if (!away && new[] { "dropped", "detected", "attempted", "refused", "closed" }.Contains(step)) BeginDrop();
-            if (step != "token_issued" || away) timeline.Add(entry);
-            if (timeline.Count > MaxSteps) timeline.RemoveAt(MaxSteps / 2); // the two ends tell the story
-            if (step == "joined" || step == "token_issued") grant = entry;
-            if (step == "accepted" && token != null) grant = new Entry { Fields = Field("step", "token_issued") + fields };
-
-            // The server's own code may never see a refusal, so it is filed without waiting for the player.
-            bool turnedAway = step == "refused" && reason != "already_connected";
-            if (turnedAway) Report();
-            if (turnedAway || step == "synced" || step == "joined") away = false;
         }
 
         /// <summary>Files the latest drop, with the player's words if there are any.</summary>
         public void Report(string message = null)
         {
-            string body = ToJson(message, true);
-            if (Encoding.UTF8.GetByteCount(body) > MaxReportBytes) body = ToJson(message, false);
+            string body;
+            lock (timeline)
+            {
+                body = ToJson(message, true);
+                if (Encoding.UTF8.GetByteCount(body) > MaxReportBytes) body = ToJson(message, false);
+            }
             lock (unsaved)
             {
                 unsaved.Enqueue(body);
@@ -108,15 +168,68 @@ namespace Rejoin
         public void Dispose()
         {
             closed = true;
+            heartbeat.Dispose();
             wake.Set();
             if (!sender.Join(500)) Guarded(Save);
         }
 
-        void BeginDrop()
+        void Remember(Entry entry)
+        {
+            string step = entry.Step;
+            if (step == "playing")
+            {
+                // A session's first and latest prove all that the others would.
+                if (lastPlay != firstPlay) timeline.Remove(lastPlay);
+                firstPlay = firstPlay ?? entry;
+                lastPlay = entry;
+            }
+            bool sleeps = step == "suspended" || step == "woke";
+            if (step == "suspended") sleep.Clear();
+            if (sleeps) sleep.Add(entry);
+            if (away || !(sleeps || step == "token_issued")) timeline.Add(entry);
+            if (timeline.Count > MaxSteps) timeline.RemoveAt(MaxSteps / 2); // the two ends tell the story
+
+            if (EntrySteps.Contains(step))
+            {
+                firstPlay = lastPlay = null;
+                currentSlot = null;
+            }
+            currentSlot = entry.Slot ?? currentSlot;
+            if (step == "joined") grant = entry;
+            if (step == "token_issued" || step == "accepted" && entry.HasToken)
+                grant = new Entry { Step = "token_issued", At = entry.At, Slot = currentSlot, Fields = entry.Fields };
+            if (step != "token_issued" && step != "failed") actedAt = null;
+        }
+
+        void Beat(object unused)
+        {
+            beatPending = false;
+            lock (timeline)
+            {
+                NoticeSleep();
+                if (!closed && !away && Now - actedAt >= StallMs) Record("stalled");
+            }
+        }
+
+        // Nothing runs in a paused app or on a sleeping device, so a missed beat shows that it slept.
+        void NoticeSleep()
+        {
+            long from = awakeAt;
+            awakeAt = Now;
+            if (awakeAt - from < ShortestSleepMs) return;
+            Remember(new Entry { Step = "suspended", At = from });
+            Remember(new Entry { Step = "woke", At = awakeAt });
+        }
+
+        void BeginDrop(long at)
         {
             away = true;
             timeline.Clear();
-            if (grant != null) timeline.Add(grant);
+            timeline.AddRange(new[] { grant, lastPlay }.Where(entry => entry != null));
+            if (sleep.Any(entry => entry.At > at - SleepMattersMs)) timeline.AddRange(sleep);
+            firstPlay = lastPlay = null;
+            sleep.Clear();
+            filed.Clear();
             identityAtDrop = Identity();
         }
 
@@ -137,8 +250,11 @@ namespace Rejoin
 
         string ToJson(string message, bool withStates)
         {
+            Func<string, string, string> state = (name, text) =>
+                withStates && !string.IsNullOrEmpty(text) ? "\"" + name + "\":" + text + "," : "";
             var steps = timeline.Select(entry => Object(
-                entry.Fields + (withStates && !string.IsNullOrEmpty(entry.StateJson) ? "\"state\":" + entry.StateJson : "")));
+                Field("step", entry.Step) + Field("at", entry.At) + Field("by", "client") + Field("node", Node) + Field("slot", entry.Slot)
+                + entry.Fields + state("state", entry.StateJson) + state("live_state", entry.LiveStateJson)));
             string json = Object((identityAtDrop ?? Identity()) + Field("client_id", Guid.NewGuid()) + Field("message", message)
                 + "\"timeline\":[" + string.Join(",", steps) + "]");
             return secrets.Where(secret => secret.Length >= 8) // a shorter one would match ordinary words

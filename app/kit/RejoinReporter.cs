@@ -29,6 +29,14 @@ namespace Rejoin
         public DateTimeOffset? TokenIssuedAt, TokenExpiresAt;
         /// <summary>The player's open sessions just after this step.</summary>
         public IEnumerable<string> Active;
+        /// <summary>The game's name for the seat or character.</summary>
+        public string Slot;
+        /// <summary>The highest number, and how many, of the client's numbered messages that the server has applied.</summary>
+        public long? Seq, Count;
+        /// <summary>On held: how long this hold lasts.</summary>
+        public TimeSpan? Grace;
+        /// <summary>The machine whose clock stamped the step; the reporter's name by default.</summary>
+        public string Node;
         public long? Tick;
         /// <summary>JSON text, such as JsonUtility.ToJson gives. A patch follows RFC 6902.</summary>
         public string StateJson, LiveStateJson, PatchJson;
@@ -47,6 +55,9 @@ namespace Rejoin
     /// <summary>The values that govern one player's reconnect.</summary>
     public struct Terms
     {
+        /// <summary>The Grace of a slot that is held until the match ends. It is the longest that a timer can wait, 24 days.</summary>
+        public static readonly TimeSpan Forever = TimeSpan.FromMilliseconds(int.MaxValue);
+
         public TimeSpan Grace, TokenLifetime, TokenRenew, HeartbeatTimeout;
         public bool Shielded;
     }
@@ -55,6 +66,7 @@ namespace Rejoin
     public sealed class Reporter : IDisposable
     {
         const int MaxBatchChars = 300000; // under 1 MiB in UTF-8
+        static readonly TimeSpan PlayingEvery = TimeSpan.FromSeconds(5);
 
         /// <summary>The terms until the console first answers.</summary>
         public Terms Defaults = new Terms
@@ -73,13 +85,15 @@ namespace Rejoin
         readonly string baseUrl, key, name;
         readonly Action<string> warn;
         readonly Queue<string> queue = new Queue<string>();
+        // For each player who has lately played, their latest unsent playing, or null.
+        readonly Dictionary<string, string> plays = new Dictionary<string, string>();
         readonly CancellationTokenSource closing = new CancellationTokenSource();
         readonly Thread sender;
         int queuedChars;
-        DateTime warnedAt;
+        DateTime warnedAt, playsSince = DateTime.UtcNow;
         volatile Dictionary<string, object> policy;
 
-        /// <param name="name">How the console lists this server; the machine's name by default.</param>
+        /// <param name="name">How the console lists this server, and its node; the machine's name by default.</param>
         /// <param name="warn">Called from a background thread, at most once a minute.</param>
         public Reporter(string url, string key, string source, string name = null, Action<string> warn = null)
         {
@@ -92,19 +106,28 @@ namespace Rejoin
             new Thread(FollowPolicy) { IsBackground = true }.Start();
         }
 
-        /// <summary>Queues one event. It never waits for the network.</summary>
+        /// <summary>
+        /// Queues one event. It never waits for the network. Of a player's playing events it sends only a few:
+        /// the first and last between other steps, and two in 5 s.
+        /// </summary>
         public void Record(SessionEvent step)
         {
-            string line = ToJson(step);
+            string line = ToJson(step), who = step.Match + " " + step.Player, unsent;
             lock (queue)
             {
-                if (line.Length > MaxBatchChars || queuedChars + line.Length > MaxQueueChars)
+                if (DateTime.UtcNow - playsSince > PlayingEvery) ReleasePlays();
+                bool played = plays.TryGetValue(who, out unsent);
+                if (step.Step == "playing")
                 {
-                    Discarded++;
-                    return;
+                    plays[who] = played ? line : null;
+                    if (played) return;
                 }
-                queue.Enqueue(line);
-                queuedChars += line.Length;
+                else
+                {
+                    plays.Remove(who);
+                    Enqueue(unsent);
+                }
+                Enqueue(line);
             }
         }
 
@@ -117,7 +140,9 @@ namespace Rejoin
             var special = overrides.FirstOrDefault(candidate => ((Dictionary<string, object>)candidate["when"]).All(
                 want => Text(Get(attributes, want.Key)).Equals(Text(want.Value), StringComparison.OrdinalIgnoreCase)));
             Func<string, string> term = field => Text(Get(special, field) ?? Get(general, field));
-            Func<string, TimeSpan> span = field => TimeSpan.FromMilliseconds(long.Parse(term(field), CultureInfo.InvariantCulture));
+            Func<string, TimeSpan> span = field => term(field) == "forever"
+                ? Terms.Forever
+                : TimeSpan.FromMilliseconds(long.Parse(term(field), CultureInfo.InvariantCulture));
             return new Terms
             {
                 Grace = span("grace_ms"),
@@ -131,8 +156,28 @@ namespace Rejoin
         /// <summary>Stops following the policy, and waits up to 5 s for a last attempt to send.</summary>
         public void Dispose()
         {
+            lock (queue) ReleasePlays();
             closing.Cancel();
             sender.Join(5000);
+        }
+
+        void ReleasePlays()
+        {
+            foreach (string line in plays.Values) Enqueue(line);
+            plays.Clear();
+            playsSince = DateTime.UtcNow;
+        }
+
+        void Enqueue(string line)
+        {
+            if (line == null) return;
+            if (line.Length > MaxBatchChars || queuedChars + line.Length > MaxQueueChars)
+            {
+                Discarded++;
+                return;
+            }
+            queue.Enqueue(line);
+            queuedChars += line.Length;
         }
 
         void SendQueue()
@@ -236,13 +281,15 @@ namespace Rejoin
             warn("Rejoin: " + message);
         }
 
-        static string ToJson(SessionEvent step)
+        string ToJson(SessionEvent step)
         {
             string fingerprint = string.IsNullOrEmpty(step.Token) ? null : Fingerprint(step.Token);
             string json = Object(
                 "at", Time(step.At), "step", Quote(step.Step), "by", Quote("server"),
                 "player", Quote(step.Player), "match", Quote(step.Match), "session", Quote(step.Session),
                 "reason", Quote(step.Reason), "what", Quote(step.What), "tick", Scalar(step.Tick),
+                "slot", Quote(step.Slot), "seq", Scalar(step.Seq), "count", Scalar(step.Count), "node", Quote(step.Node ?? name),
+                "grace_ms", step.Grace >= Terms.Forever ? Quote("forever") : Scalar((long?)step.Grace?.TotalMilliseconds),
                 "token", fingerprint == null ? null : Object(
                     "fingerprint", Quote(fingerprint), "issued_at", Time(step.TokenIssuedAt), "expires_at", Time(step.TokenExpiresAt)),
                 "active", step.Active == null ? null : "[" + string.Join(",", step.Active.Select(Quote)) + "]",

@@ -30,14 +30,31 @@ class ArenaRoom extends Room {
 
   /**
    * Colyseus keeps a sessionId through a reconnect, so that names the player, and each connection gets a
-   * session of its own. heldScore is set while the player is away.
-   * @type {Map<string, { session: string, token: string, attributes: Record<string, string>, heldScore?: number }>}
+   * session of its own. heldScore is set while the player is away, and endsAs once their leaving has a known cause.
+   * @type {Map<string, {
+   *   session: string, token: string, attributes: Record<string, string>, heldScore?: number, endsAs?: string
+   * }>}
    */
   slots = new Map();
 
   /** @override */
   onCreate() {
     this.clock.setInterval(() => this.reward(), 500);
+    this.onMessage('collect', ({ sessionId: player }, points) => {
+      if (points !== 1) return this.kick(player);
+      this.state.scores.set(player, this.scoreOf(player) + points);
+      this.record('playing', player, { slot: player });
+    });
+  }
+
+  /**
+   * A kick closes with the same code as a leave, so only the room can tell them apart.
+   * @param {string} player
+   */
+  kick(player) {
+    const slot = this.slots.get(player);
+    if (slot) slot.endsAs = 'kicked';
+    this.kickClient(player);
   }
 
   /** Everyone earns points, so state changes while a player is away. */
@@ -63,7 +80,7 @@ class ArenaRoom extends Room {
     const attributes = { connection: String(options?.connection ?? '').slice(0, 32) };
     this.slots.set(player, { session: randomUUID(), token, attributes });
     this.state.scores.set(player, 0);
-    this.record('joined', player, { token, attributes });
+    this.record('joined', player, { token, attributes, slot: player });
   }
 
   /**
@@ -74,10 +91,21 @@ class ArenaRoom extends Room {
   onDrop(client, code) {
     const player = client.sessionId;
     const slot = this.slots.get(player);
-    if (!slot || code === CloseCode.WITH_ERROR || code === CloseCode.SERVER_SHUTDOWN) return; // onLeave follows
+    if (!slot || code === CloseCode.SERVER_SHUTDOWN) return; // onLeave follows
+    // Hold the slot on 4002 too: Colyseus closes the old socket with it when a player resumes over that socket.
+    const { grace_ms } = rejoin.terms(slot.attributes);
     slot.heldScore = this.scoreOf(player);
-    this.record('held', player, { reason: 'connection_lost', state: { score: slot.heldScore } });
-    this.allowReconnection(client, rejoin.terms(slot.attributes).grace_ms / 1000).catch(() => {});
+    this.record('held', player, { reason: 'connection_lost', grace_ms, state: { score: slot.heldScore } });
+    this.allowReconnection(client, grace_ms / 1000).catch((/** @type {unknown} */ why) => {
+      // It rejects with false when the time is up, and at once for a client that had not finished joining.
+      slot.endsAs ??= why === false ? 'grace_expired' : 'connection_lost';
+    });
+  }
+
+  /** @override */
+  onBeforeShutdown() {
+    for (const slot of this.slots.values()) slot.endsAs = 'server_restarted';
+    super.onBeforeShutdown();
   }
 
   /**
@@ -89,7 +117,7 @@ class ArenaRoom extends Room {
     if (!held) return;
     this.slots.set(player, { session: randomUUID(), token, attributes: held.attributes });
     this.record('attempted', player, { token: held.token });
-    this.record('accepted', player, { token });
+    this.record('accepted', player, { token, slot: player });
     if (restoreBug) this.state.scores.set(player, held.heldScore ?? 0);
     this.record('restored', player, { state: { score: this.scoreOf(player) } });
   }
@@ -97,13 +125,11 @@ class ArenaRoom extends Room {
   /**
    * @override
    * @param {Client} client
-   * @param {number} [code]
    */
-  onLeave({ sessionId: player }, code) {
-    const wasHeld = this.slots.get(player)?.heldScore !== undefined;
-    const reasons = { [CloseCode.WITH_ERROR]: 'kicked', [CloseCode.SERVER_SHUTDOWN]: 'server_restarted' };
-    const reason = wasHeld ? 'grace_expired' : (reasons[/** @type {4001} */ (code)] ?? 'left');
-    if (!wasHeld) this.record('closed', player, { reason });
+  onLeave({ sessionId: player }) {
+    const slot = this.slots.get(player);
+    const reason = slot?.endsAs ?? 'left';
+    if (slot?.heldScore === undefined) this.record('closed', player, { reason });
     this.record('released', player, { reason });
     this.slots.delete(player);
     this.state.scores.delete(player);

@@ -3,6 +3,8 @@
 //   const recorder = new Recorder({ url: 'https://rejoin.example.com', key: REPORTER_KEY });
 //   recorder.identify({ player, match });
 //   recorder.record('joined', { session, token });
+//   recorder.acted(); // the player did something, and then, once the server confirms it:
+//   recorder.record('playing', { slot, seq, count });
 //   recorder.record('dropped', { session, tick, state });
 //   recorder.record('attempted', { token }); // then accepted, restored and synced; or refused
 //   await recorder.report('Came back and my sword was gone');
@@ -17,7 +19,14 @@ export type Step =
   | 'refused'
   | 'restored'
   | 'synced'
-  | 'closed';
+  | 'closed'
+  | 'returned'
+  | 'playing'
+  | 'stalled'
+  | 'failed'
+  | 'suspended'
+  | 'woke'
+  | 'gave_up';
 
 export type Attributes = Record<string, string | number | boolean>;
 
@@ -31,13 +40,24 @@ export interface Details {
   tick?: number;
   /** Copied at once, so the game may go on changing it. */
   state?: unknown;
+  /** On `restored`: the world's own state of the player, if the server tells it. */
+  live_state?: unknown;
+  /** The game's name for the seat or character. */
+  slot?: string;
+  /** The highest number, and how many, of the other end's numbered messages that the end in `by` has applied. */
+  seq?: number;
+  count?: number;
+  /** Give `server` to pass on the server's `seq` and `count`. */
+  by?: 'client' | 'server';
+  /** On `failed`: which assertion. */
+  what?: string;
 }
 
 export interface Identity {
   player?: string;
   match?: string;
   attributes?: Attributes;
-  policy?: { grace_ms?: number; token_lifetime_ms?: number };
+  policy?: { grace_ms?: number | 'forever'; token_lifetime_ms?: number };
 }
 
 export interface Options extends Identity {
@@ -47,11 +67,14 @@ export interface Options extends Identity {
   key: string;
   /** Needed only with a key that is not tied to a source. */
   source?: string;
+  /** Names the machine whose clock stamps the steps; `client` by default. */
+  node?: string;
 }
 
 interface Entry extends Omit<Details, 'token'> {
+  at: number;
   step: Step;
-  by: 'client';
+  node: string;
   token?: { fingerprint: string };
 }
 
@@ -59,22 +82,43 @@ const maxSteps = 100;
 const maxWaitingReports = 20;
 const maxReportBytes = 1_000_000;
 const longestRetryMs = 60_000;
+const stallMs = 5000;
+const beatMs = 1000;
+const shortestSleepMs = 3000;
+const sleepMattersMs = 30_000; // a sleep that ended longer before a drop is no part of it
 
-/** Remembers the latest drop, and files it when the player asks or when a return is refused. */
+const dropSteps: Step[] = ['dropped', 'detected', 'attempted', 'refused', 'closed'];
+const entrySteps: Step[] = ['joined', 'accepted', 'returned'];
+
+/** Remembers the latest drop, and files it when the player asks or when only the client can know that it went wrong. */
 export class Recorder {
   readonly #source: string | undefined;
+  readonly #node: string;
   readonly #outbox: Outbox;
+  readonly #heartbeat = setInterval(() => this.#beat(), beatMs);
   #identity: Identity;
   #identityAtDrop: Identity | undefined;
   #timeline: Entry[] = [];
-  #grant: Entry | undefined; // the step that gave the current token
   #away = false;
   #secrets: string[] = [];
+  #filed = new Set<string>(); // what has filed itself since the drop began
 
-  constructor({ url, key, source, ...identity }: Options) {
+  // These lead up to the next drop.
+  #grant: Entry | undefined; // the step that gave the current token
+  #firstPlay: Entry | undefined; // of this session
+  #lastPlay: Entry | undefined;
+  #sleep: Entry[] = [];
+  #slot: string | undefined;
+
+  #awakeAt = Date.now();
+  #actedAt: number | undefined; // the oldest action of which nothing has come
+
+  constructor({ url, key, source, node = 'client', ...identity }: Options) {
     this.#source = source;
+    this.#node = node;
     this.#identity = identity;
     this.#outbox = new Outbox(`${url.replace(/\/+$/, '')}/api/v1/reports`, key);
+    (this.#heartbeat as { unref?: () => void }).unref?.(); // in Node, it must not keep the process alive
   }
 
   /** Says who is playing, from now on. */
@@ -83,25 +127,28 @@ export class Recorder {
     this.#identity = { ...this.#identity, ...identity, attributes };
   }
 
-  /** Notes one step. It never throws and never waits. */
-  record(step: Step, { token, state, ...details }: Details = {}): void {
-    const entry: Entry = { ...details, at: details.at ?? Date.now(), step, by: 'client', state: copy(state) };
-    if (token) {
-      const { value, ...times } = typeof token === 'string' ? { value: token } : token;
-      entry.token = { ...times, fingerprint: fingerprint(value) };
-      this.#secrets = [...this.#secrets.slice(-maxSteps), value];
-    }
-    if (!this.#away && ['dropped', 'detected', 'attempted', 'refused', 'closed'].includes(step))
-      this.#beginDrop();
-    if (step !== 'token_issued' || this.#away) this.#timeline.push(entry);
-    if (this.#timeline.length > maxSteps) this.#timeline.splice(maxSteps / 2, 1); // the two ends tell the story
-    if (step === 'joined' || step === 'token_issued') this.#grant = entry;
-    if (step === 'accepted' && entry.token) this.#grant = { ...entry, step: 'token_issued' };
+  /** Says that the player did something. If no `playing` follows within 5 s, `stalled` is recorded. */
+  acted(): void {
+    this.#noticeSleep();
+    this.#actedAt ??= Date.now();
+  }
 
-    // The server's own code may never see a refusal, so it is filed without waiting for the player.
+  /** Notes one step. It never throws and never waits. `playing` may come many times a second. */
+  record(step: Step, details: Details = {}): void {
+    this.#noticeSleep();
+    const entry = this.#entry(step, details);
+    if (!this.#away && dropSteps.includes(step)) this.#beginDrop(entry.at);
+    this.#remember(entry);
+
+    // The server's own code may never learn of these, so they are filed without waiting for the player.
     const turnedAway = step === 'refused' && details.reason !== 'already_connected';
-    if (turnedAway) void this.report();
-    if (turnedAway || step === 'synced' || step === 'joined') this.#away = false;
+    const frozen = step === 'stalled' && this.#identityAtDrop && !this.#firstPlay;
+    const trouble = `${step} ${details.what}`;
+    if ((turnedAway || frozen || step === 'gave_up' || step === 'failed') && !this.#filed.has(trouble)) {
+      this.#filed.add(trouble);
+      void this.report();
+    }
+    if (turnedAway || ['synced', 'playing', 'joined', 'returned'].includes(step)) this.#away = false;
   }
 
   /**
@@ -122,7 +169,7 @@ export class Recorder {
     if (new Blob([body]).size > maxReportBytes) {
       body = this.#withoutSecrets({
         ...report,
-        timeline: report.timeline.map((e) => ({ ...e, state: undefined })),
+        timeline: report.timeline.map((e) => ({ ...e, state: undefined, live_state: undefined })),
       });
     }
     return this.#outbox.send(report.client_id, body);
@@ -130,12 +177,66 @@ export class Recorder {
 
   /** Stops retrying. Reports that are still waiting go with the next Recorder. */
   close(): void {
+    clearInterval(this.#heartbeat);
     this.#outbox.close();
   }
 
-  #beginDrop(): void {
+  #entry(step: Step, { token, state, live_state, at = Date.now(), ...details }: Details): Entry {
+    const entry: Entry = { by: 'client', ...details, at, step, node: this.#node };
+    if (state !== undefined) entry.state = copy(state);
+    if (live_state !== undefined) entry.live_state = copy(live_state);
+    if (token) {
+      const { value, ...times } = typeof token === 'string' ? { value: token } : token;
+      entry.token = { ...times, fingerprint: fingerprint(value) };
+      this.#secrets = [...this.#secrets.slice(-maxSteps), value];
+    }
+    return entry;
+  }
+
+  #remember(entry: Entry): void {
+    const { step } = entry;
+    if (step === 'playing') {
+      // A session's first and latest prove all that the others would.
+      if (this.#lastPlay !== this.#firstPlay)
+        this.#timeline = this.#timeline.filter((e) => e !== this.#lastPlay);
+      this.#firstPlay ??= entry;
+      this.#lastPlay = entry;
+    }
+    const sleeps = step === 'suspended' || step === 'woke';
+    if (sleeps) this.#sleep = step === 'woke' ? [...this.#sleep.slice(-1), entry] : [entry];
+    if (this.#away || !(sleeps || step === 'token_issued')) this.#timeline.push(entry);
+    if (this.#timeline.length > maxSteps) this.#timeline.splice(maxSteps / 2, 1); // the two ends tell the story
+
+    if (entrySteps.includes(step)) this.#firstPlay = this.#lastPlay = this.#slot = undefined;
+    this.#slot = entry.slot ?? this.#slot;
+    if (step === 'joined' || step === 'token_issued') this.#grant = { ...entry, slot: this.#slot };
+    if (step === 'accepted' && entry.token) this.#grant = { ...entry, step: 'token_issued' };
+    if (step !== 'token_issued' && step !== 'failed') this.#actedAt = undefined;
+  }
+
+  #beat(): void {
+    this.#noticeSleep();
+    if (!this.#away && Date.now() - (this.#actedAt ?? Infinity) >= stallMs) this.record('stalled');
+  }
+
+  /** Timers stand still in a frozen page or on a sleeping device, so a missed beat shows that it slept. */
+  #noticeSleep(): void {
+    const [from, now] = [this.#awakeAt, Date.now()];
+    this.#awakeAt = now;
+    if (now - from < shortestSleepMs) return;
+    this.#remember(this.#entry('suspended', { at: from }));
+    this.#remember(this.#entry('woke', { at: now }));
+  }
+
+  #beginDrop(at: number): void {
+    const slept = this.#sleep.some((entry) => entry.at > at - sleepMattersMs);
     this.#away = true;
-    this.#timeline = this.#grant ? [this.#grant] : [];
+    this.#timeline = [this.#grant, this.#lastPlay, ...(slept ? this.#sleep : [])].filter(
+      (e) => e !== undefined,
+    );
+    this.#firstPlay = this.#lastPlay = undefined;
+    this.#sleep = [];
+    this.#filed.clear();
     this.#identityAtDrop = {
       ...this.#identity,
       attributes: { ...environment(), ...this.#identity.attributes },

@@ -43,3 +43,18 @@ func TestCSharpRecorder(t *testing.T) {
 	assert.Equal(t, []reconnect.Step{reconnect.TokenIssued, reconnect.Dropped, reconnect.Attempted, reconnect.Refused}, steps)
 	assert.Len(t, c.Reports(""), 2)
 }
+
+func TestTheCSharpRecorderNoticesSleepAndAStallByItself(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	dir := project(t, c)
+	game := start(t, dir, compile(t, dir, "Client.cs"),
+		"MAIN_LOOP=1", "REJOIN_CONSOLE="+c.URL, "REJOIN_KEY="+c.As(settings.Reporter, "eu").Key)
+	game.ask("freeze")
+	counts := map[reconnect.Step]int{}
+	for _, event := range c.Await("finding:frozen_after_resume").Timeline {
+		counts[event.Step]++
+		assert.Equal(t, "client", event.Node)
+	}
+	assert.Subset(t, counts, map[reconnect.Step]int{reconnect.Playing: 1, reconnect.Suspended: 1, reconnect.Woke: 1})
+}

@@ -2,6 +2,7 @@
 //
 //   const rejoin = new Reporter({ url: 'https://rejoin.example.com', key: SERVER_KEY, source: 'eu-prod' });
 //   rejoin.record('joined', { player, match, session, token });
+//   rejoin.record('playing', { player, match, session, slot, seq, count }); // as often as you like
 //   rejoin.record('held', { player, match, session, reason: 'timeout', state });
 //   const { grace_ms } = rejoin.terms({ connection: 'cellular' });
 //   await rejoin.close(); // at shutdown
@@ -15,7 +16,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * @typedef {Record<string, string | number | boolean>} Attributes
  *
  * @typedef {object} Terms
- * @property {number} grace_ms
+ * @property {number} grace_ms `forever` for a slot that is held until the match ends.
  * @property {number} token_lifetime_ms
  * @property {number} token_renew_ms
  * @property {number} heartbeat_timeout_ms
@@ -31,6 +32,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * @property {string} [reason]
  * @property {string | { value: string, issued_at?: number, expires_at?: number }} [token] Only its fingerprint is sent.
  * @property {string[]} [active] The player's open sessions just after this step.
+ * @property {string} [slot] The game's name for the seat or character.
+ * @property {number} [seq] The highest number among the client's numbered messages that the server has applied.
+ * @property {number} [count] How many of them it has applied.
+ * @property {number} [grace_ms] On `held`: how long this hold lasts.
+ * @property {string} [node] The machine whose clock stamped the step; the reporter's name by default.
  * @property {number} [tick]
  * @property {unknown} [state]
  * @property {unknown} [live_state]
@@ -40,9 +46,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * @property {Attributes} [attributes]
  */
 
+/** The grace period `forever`. It is the longest that setTimeout can wait, 24 days; Infinity would fire at once. */
+export const forever = 2 ** 31 - 1;
+
 const batchDelayMs = 100;
 const maxBatchBytes = 1 << 20;
 const longestRetryMs = 5000;
+const pollTimeoutMs = 45_000;
+const playingEveryMs = 5000;
 
 /** Sends a server's events to Rejoin, and follows the policy set there. */
 export class Reporter {
@@ -56,7 +67,11 @@ export class Reporter {
   #queuedBytes = 0;
   /** @type {Promise<void> | undefined} */
   #sending;
+  /** @type {Map<string, Buffer | undefined>} For each player who has lately played, their latest unsent `playing`. */
+  #plays = new Map();
+  #playsSince = Date.now();
   #closing = new AbortController();
+  #poll = new AbortController();
   #warnedAt = new Map();
 
   /**
@@ -64,7 +79,7 @@ export class Reporter {
    * @param {string} options.url The console's address.
    * @param {string} options.key A server key.
    * @param {string} options.source
-   * @param {string} [options.name] How the console lists this server; the host name by default.
+   * @param {string} [options.name] How the console lists this server, and its `node`; the host name by default.
    * @param {Partial<Terms>} [options.defaults] The terms until the console first answers.
    * @param {number} [options.maxQueueBytes] New events are discarded while this much is waiting.
    * @param {(message: string) => void} [options.warn]
@@ -80,7 +95,7 @@ export class Reporter {
   }) {
     const base = `${url.replace(/\/+$/, '')}/api/v1/sources/${encodeURIComponent(source)}`;
     const headers = { Authorization: `Bearer ${key}`, 'Rejoin-Server': name.replace(/[^ -~]/g, '?') };
-    this.#options = { base, headers, maxQueueBytes, warn };
+    this.#options = { base, headers, name, maxQueueBytes, warn };
     this.#policy = /** @type {Policy} */ ({
       grace_ms: 30_000,
       token_lifetime_ms: 300_000,
@@ -93,25 +108,34 @@ export class Reporter {
   }
 
   /**
-   * Queues one event. It never throws and never waits.
+   * Queues one event. It never throws and never waits. Of a player's `playing` events it sends only a few: the
+   * first and last between other steps, and two in 5 s.
    * @param {string} step
    * @param {Details} details
    */
   record(step, details) {
     let line;
     try {
-      line = Buffer.from(
-        `${withoutSecret({ ...details, at: details.at ?? Date.now(), step, by: 'server' })}\n`,
-      );
+      const { at = Date.now(), node = this.#options.name } = details;
+      const grace_ms = (details.grace_ms ?? 0) >= forever ? 'forever' : details.grace_ms;
+      line = Buffer.from(`${withoutSecret({ ...details, at, step, by: 'server', node, grace_ms })}\n`);
     } catch (error) {
       return this.#discard(`a ${step} event cannot be written as JSON: ${error}`);
     }
     if (line.length > maxBatchBytes) return this.#discard(`a ${step} event is over 1 MiB`);
-    if (this.#queuedBytes + line.length > this.#options.maxQueueBytes)
-      return this.#discard('the queue is full');
-    this.#queue.push(line);
-    this.#queuedBytes += line.length;
-    this.#sending ??= this.#sendQueue();
+    if (Date.now() - this.#playsSince > playingEveryMs) this.#releasePlays();
+
+    const who = `${details.match} ${details.player}`;
+    if (step !== 'playing') {
+      this.#enqueue(this.#plays.get(who));
+      this.#plays.delete(who);
+      this.#enqueue(line);
+    } else if (this.#plays.has(who)) {
+      this.#plays.set(who, line);
+    } else {
+      this.#plays.set(who, undefined);
+      this.#enqueue(line);
+    }
   }
 
   /**
@@ -131,8 +155,26 @@ export class Reporter {
 
   /** Stops following the policy, and makes a last attempt to send what is waiting. */
   async close() {
+    this.#releasePlays();
     this.#closing.abort();
+    this.#poll.abort();
     await this.#sending;
+  }
+
+  #releasePlays() {
+    for (const line of this.#plays.values()) this.#enqueue(line);
+    this.#plays.clear();
+    this.#playsSince = Date.now();
+  }
+
+  /** @param {Buffer | undefined} line */
+  #enqueue(line) {
+    if (!line) return;
+    if (this.#queuedBytes + line.length > this.#options.maxQueueBytes)
+      return this.#discard('the queue is full');
+    this.#queue.push(line);
+    this.#queuedBytes += line.length;
+    this.#sending ??= this.#sendQueue();
   }
 
   async #sendQueue() {
@@ -176,19 +218,26 @@ export class Reporter {
   async #followPolicy() {
     let etag = '';
     while (!this.#closing.signal.aborted) {
+      // Node 20 collects an AbortSignal.timeout inside AbortSignal.any, which then never fires.
+      const poll = (this.#poll = new AbortController());
+      const timeout = setTimeout(() => poll.abort(new Error('the console did not answer')), pollTimeoutMs);
       try {
         const response = await fetch(`${this.#options.base}/policy?wait=30s`, {
           headers: { ...this.#options.headers, ...(etag && { 'If-None-Match': etag }) },
-          signal: AbortSignal.any([this.#closing.signal, AbortSignal.timeout(45_000)]),
+          signal: poll.signal,
         });
         if (response.status === 304) continue;
         const answer = await response.text();
         if (!response.ok || !response.headers.has('ETag')) throw new Error(answer.slice(0, 300));
-        this.#policy = JSON.parse(answer);
+        /** @type {(name: string, value: unknown) => unknown} */
+        const revive = (name, value) => (name === 'grace_ms' && value === 'forever' ? forever : value);
+        this.#policy = { ...this.#policy, overrides: [], ...JSON.parse(answer, revive) };
         etag = response.headers.get('ETag') ?? '';
       } catch (error) {
         if (!this.#closing.signal.aborted) this.#warn(`keeping the last policy: ${cause(error)}`);
         await this.#pause(500 + Math.random() * 1000);
+      } finally {
+        clearTimeout(timeout);
       }
     }
   }
@@ -215,7 +264,7 @@ export class Reporter {
 
 /**
  * Writes an event as JSON, with the token's fingerprint wherever the token was.
- * @param {Details & { step: string, by: string }} event
+ * @param {Pick<Details, 'token'> & Record<string, unknown>} event
  */
 function withoutSecret({ token, ...event }) {
   if (!token) return JSON.stringify(event);

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
@@ -45,4 +46,17 @@ func TestTheExampleRoomsRestoreBugIsFound(t *testing.T) {
 	c, client := startRoom(t, "players.mjs", "--restore-bug")
 	require.Equal(t, "resumed", client.ask("return after a reward"))
 	assert.Equal(t, []string{"/score"}, c.Await("finding:stale_restore").Findings[0].Evidence.Paths)
+}
+
+func TestTheExampleRoomTellsAResumeOverAnOpenSocketFromAKick(t *testing.T) {
+	t.Parallel()
+	c, client := startRoom(t, "players.mjs")
+	require.Equal(t, "resumed", client.ask("return over the open socket"))
+	consoletest.Until(t, "the player plays again", func() bool {
+		return c.Await("outcome:resumed").Promises.Playing == reconnect.Kept
+	})
+	assert.Empty(t, c.Await("outcome:resumed").Findings)
+
+	require.Equal(t, "refused", client.ask("cheat, and return after the release"))
+	c.Await("finding:removed_by_logic")
 }

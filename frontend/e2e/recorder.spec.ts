@@ -6,6 +6,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import ts from 'typescript';
 import { fingerprint, type Options, type Recorder } from '../../app/kit/recorder';
+import type { components } from '../src/api/schema';
 import { expect, test } from './fixtures';
 
 const source = readFileSync('../app/kit/recorder.ts', 'utf8');
@@ -70,4 +71,34 @@ test('a report outlives an outage and a reload, and a refusal files itself', asy
   });
   await expect.poll(() => search('finding:grace_expired')).toMatchObject([{ player: 'ana', gap_ms: 41_000 }]);
   await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(0);
+});
+
+test('a recorder notices sleep and a stall by itself, and keeps few plays', async ({ page, rejoin }) => {
+  const key = rejoin.run('key', 'add', 'game', '--role', 'reporter', '--source', 'eu');
+  await page.clock.install();
+  const recorder = await launch(page, { url: rejoin.origin, key, player: 'ana' });
+  await recorder.evaluate((recorder) => {
+    recorder.record('joined', { session: 's1', slot: 'red' });
+    for (let n = 1; n <= 500; n++) recorder.record('playing', { session: 's1', seq: n, count: n });
+  });
+
+  await page.clock.fastForward(20_000); // as when a laptop's lid is closed
+  await recorder.evaluate((recorder) => {
+    recorder.record('dropped', { session: 's1', at: Date.now() - 19_900 });
+    recorder.record('detected', { session: 's1' });
+    recorder.record('accepted', { session: 's2', slot: 'red' });
+    recorder.record('synced', { session: 's2' });
+    recorder.acted();
+  });
+  const filed = page.waitForResponse((response) => response.request().method() === 'POST');
+  await page.clock.runFor(7000);
+
+  const { id } = (await (await filed).json()) as { id: string };
+  const { findings, timeline = [] } = await rejoin.api<components['schemas']['Report']>(
+    'GET',
+    `/reports/${id}`,
+  );
+  expect(findings?.map(({ name }) => name)).toEqual(['frozen_after_resume']);
+  expect(timeline.map(({ step }) => step)).toEqual(expect.arrayContaining(['suspended', 'woke', 'stalled']));
+  expect(timeline.filter(({ step }) => step === 'playing')).toMatchObject([{ seq: 500, node: 'client' }]);
 });

@@ -14,7 +14,18 @@ static class Server
         Func<string, string> env = Environment.GetEnvironmentVariable;
         using (var rejoin = new Reporter(env("REJOIN_CONSOLE"), env("REJOIN_KEY"), "eu", "game-1") { MaxQueueChars = 20000 })
             for (string line; (line = Console.ReadLine()) != null;)
-                Console.WriteLine(line == "terms" ? Terms(rejoin) : line == "flood" ? Flood(rejoin) : Drop(rejoin, line.Split(' ')[1]));
+                Console.WriteLine(line == "terms" ? Terms(rejoin) : line == "flood" ? Flood(rejoin)
+                    : line.StartsWith("play") ? Play(rejoin, line.Split(' ')[1]) : Drop(rejoin, line.Split(' ')[1]));
+    }
+
+    static string Play(Reporter rejoin, string player)
+    {
+        rejoin.Record(new SessionEvent("joined", player, "m", "s1") { Slot = "red" });
+        for (int n = 1; n <= 1000; n++) rejoin.Record(new SessionEvent("playing", player, "m", "s1") { Seq = n, Count = n });
+        rejoin.Record(new SessionEvent("held", player, "m", "s1") { Reason = "timeout", Grace = rejoin.TermsFor().Grace });
+        rejoin.Record(new SessionEvent("accepted", player, "m", "s2") { Slot = "red" });
+        rejoin.Record(new SessionEvent("playing", player, "m", "s2") { Seq = 1003, Count = 1001 });
+        return "discarded " + rejoin.Discarded;
     }
 
     static string Terms(Reporter rejoin) => rejoin.TermsFor().Grace.TotalMilliseconds + " "

@@ -15,13 +15,17 @@ for await (const command of createInterface(stdin)) {
   const score = () => witness.state.scores?.get(sessionId);
   await until(() => score() > 0);
   room.reconnection.enabled = false;
-  await room.leave(false);
+  if (command.includes('cheat')) room.send('collect', 100);
+  else if (!command.endsWith('open socket')) await room.leave(false);
 
   const atDrop = score();
   await until(() => (command.endsWith('release') ? score() === undefined : score() > atDrop + 2));
   console.log(
     await client.reconnect(reconnectionToken).then(
-      () => 'resumed',
+      (back) => {
+        back.send('collect', 1);
+        return 'resumed';
+      },
       () => 'refused',
     ),
   );

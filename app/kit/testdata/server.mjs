@@ -26,6 +26,16 @@ const commands = {
     record('restored', 's2', { token, state, tick: 7 });
     return 'dropped';
   },
+  play(player) {
+    const record = (step, session, details) =>
+      rejoin.record(step, { player, match: 'm', session, slot: 'red', ...details });
+    record('joined', 's1');
+    for (let n = 1; n <= 1000; n++) record('playing', 's1', { seq: n, count: n });
+    record('held', 's1', { reason: 'timeout', grace_ms: rejoin.terms().grace_ms });
+    record('accepted', 's2');
+    record('playing', 's2', { seq: 1003, count: 1001 });
+    return `discarded ${rejoin.discarded}`;
+  },
   flood() {
     for (let i = 0; i < 1000; i++) rejoin.record('joined', { player: `p${i}`, session: 's' });
     return rejoin.discarded > 0 ? 'discarded' : 'kept';
