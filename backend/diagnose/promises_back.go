@@ -38,7 +38,8 @@ func judgeAdmitted(d *drop) (reconnect.Standing, Seen) {
 	case reconnect.OutcomeRefused, reconnect.OutcomeStartedOver:
 		from := d.From(last)
 		late := d.TooLate(last) || d.has(reconnect.FoundGraceExpired) || timeline.Precedes(from.Released, last.Arrival())
-		if d.Reason.GoodCause() || late && d.triedInTime() == nil {
+		removed := timeline.Precedes(from.Released, last.Arrival()) && from.Released.Reason.Final()
+		if d.Reason.GoodCause() || removed || late && d.triedInTime() == nil {
 			return inapplicable()
 		}
 		if blamesToken(d.Reason) {

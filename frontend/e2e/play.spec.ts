@@ -16,6 +16,8 @@ test('a player is dropped, comes back with their state, and reports it', async (
   await page.keyboard.press('Space');
   await expect(arrowsShot(page)).toHaveText('1');
 
+  // A held direction makes the state differ across the drop, as it may in any healthy game.
+  await page.keyboard.down('ArrowRight');
   await page.getByLabel('Lasts for').fill('500ms');
   await page.getByRole('button', { name: 'Drop me' }).click();
   await expect(page.getByText('Back after')).toBeVisible();
@@ -35,6 +37,8 @@ test('a player is dropped, comes back with their state, and reports it', async (
     player: 'mira',
     outcome: 'resumed',
     message: 'I was gone for a moment',
+    findings: [],
+    promises: { admitted: 'kept', restored: 'kept', delivered: 'kept', playing: 'kept' },
   });
   expect(report.timeline?.find(({ step }) => step === 'dropped')?.state).toMatchObject({ shots: 1 });
   expect(report.timeline?.find(({ step }) => step === 'attempted')?.token?.fingerprint).toMatch(

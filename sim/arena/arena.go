@@ -64,11 +64,24 @@ func (a *Arena) Leave(avatar *Avatar) {
 
 // Apply carries out a player's input, unless one with that number already was.
 // A direction holds until the next input.
-func (a *Arena) Apply(avatar *Avatar, seq int, input Input) {
+func (a *Arena) Apply(avatar *Avatar, seq int, input Input) (applied bool) {
 	if seq <= avatar.Seq {
-		return
+		return false
 	}
-	avatar.Seq = seq
+	a.carryOut(avatar, seq, input)
+	return true
+}
+
+// Repeat carries out a player's last input again, if they have sent one.
+func (a *Arena) Repeat(avatar *Avatar) {
+	if avatar.Seq > 0 {
+		a.carryOut(avatar, avatar.Seq, avatar.lastInput)
+	}
+}
+
+func (a *Arena) carryOut(avatar *Avatar, seq int, input Input) {
+	avatar.Surplus += avatar.Seq + 1 - seq
+	avatar.Seq, avatar.lastInput = seq, input
 	avatar.heading = direction{cmp.Compare(input.DX, 0), cmp.Compare(input.DY, 0)}
 	avatar.facing = cmp.Or(avatar.heading, avatar.facing)
 	if !input.Shoot {

@@ -44,12 +44,15 @@ type Input struct {
 type Avatar struct {
 	ID string `json:"id"`
 	State
-	Seq   int  `json:"seq" doc:"The number of the last input applied."`
-	Away  bool `json:"away,omitempty" doc:"The slot is held for a player who dropped."`
-	Ghost bool `json:"ghost,omitempty" doc:"Drawn for a session that is still counted, though dead or superseded."`
+	Seq int `json:"seq" doc:"The number of the last input applied."`
+	// Surplus is zero on a correct server, so it costs a frame nothing.
+	Surplus int  `json:"surplus,omitempty" doc:"How many inputs were applied, less seq: below zero if some were lost."`
+	Away    bool `json:"away,omitempty" doc:"The slot is held for a player who dropped."`
+	Ghost   bool `json:"ghost,omitempty" doc:"Drawn for a session that is still counted, though dead or superseded."`
 
 	shielded        bool
 	heading, facing direction
+	lastInput       Input
 }
 
 type direction struct{ x, y int }
@@ -62,6 +65,9 @@ func (a *Avatar) StepOut(shielded bool) {
 	a.Stop()
 	a.Away, a.shielded = true, shielded
 }
+
+// Shielded reports whether arrows pass the player by.
+func (a *Avatar) Shielded() bool { return a.shielded }
 
 // StepIn brings the player back into play.
 func (a *Avatar) StepIn() { a.Away, a.shielded = false, false }

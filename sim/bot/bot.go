@@ -24,6 +24,9 @@ const AttemptTimeout = 5 * time.Second
 const (
 	firstBackoff   = 100 * time.Millisecond
 	longestBackoff = AttemptTimeout
+	// steadyAfter is how long a session must last to earn a quick retry. Without
+	// it, two clients that evict each other would do so many times a second.
+	steadyAfter = time.Second
 )
 
 // Verb is what an Action does.
@@ -56,6 +59,7 @@ const (
 // Bot is one client. The Actions that a call returns are good until the next.
 type Bot struct {
 	name    string
+	id      uint32
 	random  *rand.Rand
 	actions []Action
 
@@ -68,6 +72,7 @@ type Bot struct {
 	dialAt   time.Time // of the next attempt, or the one under way
 	backoff  time.Duration
 	timeout  time.Duration
+	joinedAt time.Time // of the session
 	heardAt  time.Time
 	pingAt   time.Time
 	decideAt time.Time
@@ -76,13 +81,15 @@ type Bot struct {
 	state   arena.State
 	seq     int
 	unacked []*wire.Message
+
+	stallsAt time.Time // zero once an input has taken effect since the resume
 }
 
 // New makes a bot that is due at once. It resumes with the token, or joins if
 // that is empty.
 func New(now time.Time, name, token string, seed uint64) *Bot {
 	return &Bot{
-		name: name, token: token, random: rand.New(rand.NewPCG(seed, 0)),
+		name: name, id: uint32(seed), token: token, random: rand.New(rand.NewPCG(seed, 0)),
 		lostAt: now, dialAt: now, backoff: firstBackoff,
 	}
 }
@@ -125,6 +132,7 @@ func (b *Bot) Advance(now time.Time) []Action {
 	default:
 		b.pingAt = now.Add(b.timeout / wire.PingsPerTimeout)
 		b.send(&wire.Message{Type: wire.Ping})
+		b.noticeStall(now)
 	}
 	return b.actions
 }
@@ -166,12 +174,12 @@ func (b *Bot) dial(now time.Time) {
 		b.stop(GaveUp)
 		return
 	}
-	greeting := &wire.Message{Type: wire.Resume, Token: b.token, HalfRate: true}
+	b.socket++
+	greeting := &wire.Message{Type: wire.Resume, Token: b.token, Client: b.id, Attempt: b.socket, HalfRate: true}
 	if b.token == "" {
 		greeting.Type = wire.Join
 	}
 	b.phase, b.dialAt = dialing, now
-	b.socket++
 	b.actions = append(b.actions, Action{Verb: Dial, Socket: b.socket, Message: greeting})
 }
 
@@ -181,7 +189,10 @@ func (b *Bot) dial(now time.Time) {
 func (b *Bot) retry(now time.Time) {
 	b.hangUp()
 	if b.phase == playing {
-		b.lostAt, b.dialAt, b.backoff = now, now, firstBackoff
+		b.lostAt, b.dialAt = now, now
+		if now.Sub(b.joinedAt) >= max(b.backoff, steadyAfter) {
+			b.backoff = firstBackoff
+		}
 	}
 	b.phase = waiting
 	b.dialAt = b.dialAt.Add(b.between(b.backoff/4, b.backoff))

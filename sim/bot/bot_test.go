@@ -38,7 +38,8 @@ func redial(t *testing.T, b *bot.Bot, now time.Time) bot.Action {
 
 func TestAWrongDeviceClockExpiresNoToken(t *testing.T) {
 	attempt := redial(t, joined(), start.Add(7*time.Hour))
-	assert.Equal(t, bot.Action{Verb: bot.Dial, Socket: 2, Message: &wire.Message{Type: wire.Resume, Token: "first", HalfRate: true}}, attempt)
+	resume := &wire.Message{Type: wire.Resume, Token: "first", Client: 1, Attempt: 2, HalfRate: true}
+	assert.Equal(t, bot.Action{Verb: bot.Dial, Socket: 2, Message: resume}, attempt)
 }
 
 func TestNothingFromAReplacedSocketCounts(t *testing.T) {
@@ -99,9 +100,7 @@ func TestOnlyInputsThatTheServerLacksAreSentAgain(t *testing.T) {
 
 	var resent []int
 	for _, action := range b.Receive(start, 2, back) {
-		if action.Message.Type == wire.Input {
-			resent = append(resent, action.Message.Seq)
-		}
+		resent = append(resent, action.Message.Seq)
 	}
 	assert.Equal(t, []int{2, 3}, resent)
 }

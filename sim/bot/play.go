@@ -29,14 +29,19 @@ func (b *Bot) see(now time.Time, view *arena.View) {
 	me := &view.Players[b.place]
 	b.state = me.State
 	b.applied(me.Seq)
-	if now.Before(b.decideAt) || len(b.unacked) == maxUnacked {
-		return
+	b.noticeStall(now)
+	if !now.Before(b.decideAt) && len(b.unacked) < maxUnacked {
+		b.send(b.act(now, b.decide(view)))
 	}
+}
+
+// act numbers a move, and keeps it until the server has applied it.
+func (b *Bot) act(now time.Time, move arena.Input) *wire.Message {
 	b.decideAt = now.Add(b.between(quickestDecision, slowestDecision))
 	b.seq++
-	input := &wire.Message{Type: wire.Input, Seq: b.seq, Input: b.decide(view)}
+	input := &wire.Message{Type: wire.Input, Seq: b.seq, Input: move}
 	b.unacked = append(b.unacked, input)
-	b.send(input)
+	return input
 }
 
 // decide shoots at someone, or heads for the nearest pickup.

@@ -57,22 +57,26 @@ func (e *Edge) wakeDevices() {
 			d.plan()
 		default:
 			d.act(d.Bot.Advance(e.now))
+			if d.Bot.Stopped() == bot.GaveUp {
+				e.GaveUp(d.Player())
+			}
 			e.deliverReady()
 		}
 	}
 	e.devices = slices.DeleteFunc(e.devices, func(d *Device) bool { return d.due.IsZero() })
 }
 
-// announceOnline tells the clients behind a refused connection to try again.
-func (e *Edge) announceOnline(c *Conn) {
+// announceOnline tells a network's clients to try again.
+func (e *Edge) announceOnline(n *network) {
+	n.awaitsOnline = false
 	for _, d := range e.devices {
-		if d.network == c.network {
+		if d.network == n {
 			d.Bot.Online(e.now)
 			d.plan()
 		}
 	}
 	if e.Online != nil {
-		e.Online(c.session.Player)
+		e.Online(n.player)
 	}
 }
 

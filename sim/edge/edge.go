@@ -11,6 +11,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/server"
+	"github.com/rejoin-console/rejoin/sim/session"
 )
 
 const sweepEvery = time.Minute
@@ -36,15 +37,18 @@ type Edge struct {
 
 // network is one player's way to the server.
 type network struct {
-	link  fault.Link[*Conn]
-	conns int // that their clients still hold
+	player string
+	link   fault.Link[*Conn]
+	conns  int // that their clients still hold
 	// injected says whether a tester caused the link's faults, or the player's
 	// own surroundings did.
 	injected bool
-	// silencedBy is the label of the latest fault that silenced the link.
-	silencedBy     fault.Kind
+	// disturbedBy is the label of the fault that silences or slows the link for longest.
+	disturbedBy    fault.Kind
+	disturbedUntil time.Time
 	throttledUntil time.Time
-	awaitsOnline   bool // an online notice is on its way
+	awaitsOnline   bool             // an online notice is on its way
+	sleeper        *session.Session // set while the client is suspended
 	afterAck       *awaitedAck
 }
 
@@ -113,7 +117,7 @@ func (e *Edge) unused(player string, n *network) bool {
 func (e *Edge) network(player string) *network {
 	n := e.networks[player]
 	if n == nil {
-		n = &network{}
+		n = &network{player: player}
 		e.networks[player] = n
 	}
 	return n

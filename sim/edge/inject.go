@@ -24,8 +24,9 @@ func (e *Edge) Suffer(player string, f fault.Fault) error {
 func (e *Edge) Heal(player string) {
 	n := e.network(player)
 	n.link.Heal()
+	n.disturbedUntil, n.throttledUntil = e.now, e.now
 	for i := range e.delayed {
-		if e.delayed[i].conn.network == n {
+		if p := e.delayed[i]; p.network == n || p.conn != nil && p.conn.network == n {
 			e.delayed[i].at = e.now
 		}
 	}
@@ -59,10 +60,10 @@ func (e *Edge) start(player string, f fault.Fault, injected bool) error {
 	case fault.SecondDevice:
 		return e.present(player, n, seat.Token(), f.Kind)
 	case fault.ForgedToken:
-		return e.present(player, &network{}, alter(seat.Token()), f.Kind)
+		return e.present(player, &network{player: player}, alter(seat.Token()), f.Kind)
 	case fault.StaleToken:
 		if spent := seat.SpentToken(); spent != "" {
-			return e.present(player, &network{}, spent, f.Kind)
+			return e.present(player, &network{player: player}, spent, f.Kind)
 		}
 		return e.renewThen(player, seat, 0, f)
 	case fault.ExpiredToken:
@@ -75,6 +76,11 @@ func (e *Edge) start(player string, f fault.Fault, injected bool) error {
 
 func (e *Edge) disturb(n *network, seat session.Seat, f fault.Fault) {
 	e.postCloses(n.link.Inject(e.now, f), f.Kind)
+	if f.Kind == fault.Suspend && n.sleeper == nil {
+		n.sleeper = seat.Latest()
+		n.sleeper.Note(e.now, reconnect.Suspended)
+		e.wake(n)
+	}
 	for _, part := range f.Parts(false) {
 		// A slow network is a drop only if the very next message comes too late.
 		silentUntil := e.now
@@ -82,13 +88,33 @@ func (e *Edge) disturb(n *network, seat session.Seat, f fault.Fault) {
 		case part.Kind.Severs():
 			continue
 		case part.Kind.Silences():
-			silentUntil, n.silencedBy = e.now.Add(part.For), n.label(f.Kind)
+			silentUntil = e.now.Add(part.For)
 		case part.Kind == fault.Throttle:
 			n.throttledUntil = e.now.Add(part.For)
 		}
-		for _, s := range seat.Sessions() {
-			s.Stalled(e.now, silentUntil, n.label(f.Kind))
+		if until := e.now.Add(part.For + part.Delay + part.Jitter); until.After(n.disturbedUntil) {
+			n.disturbedBy, n.disturbedUntil = n.label(f.Kind), until
 		}
+		for _, s := range seat.Sessions() {
+			s.Silenced(e.now, silentUntil, n.label(f.Kind))
+		}
+	}
+}
+
+// wake ends a suspend, or waits for its end.
+func (e *Edge) wake(n *network) {
+	if wakesAt := n.link.WakesAt(); wakesAt.After(e.now) {
+		e.post(parcel{at: wakesAt, network: n, kind: waking})
+		return
+	}
+	n.sleeper.Note(e.now, reconnect.Woke)
+	n.sleeper = nil
+}
+
+// GaveUp records that a player's client has stopped retrying, if they still have a slot to lose.
+func (e *Edge) GaveUp(player string) {
+	if seat, _, seated := e.Server.Seat(player); seated {
+		seat.Latest().Note(e.now, reconnect.GaveUp)
 	}
 }
 
@@ -115,7 +141,7 @@ func (e *Edge) acknowledged(c *Conn, serial int) {
 	case f.Kind == fault.ExpiredToken:
 		e.postCloses(n.link.Inject(e.now, fault.Fault{Kind: fault.Cut, For: f.For}), f.Kind)
 	case seat.SpentToken() != "":
-		_ = e.present(c.session.Player, &network{}, seat.SpentToken(), f.Kind) // past the limit, nobody is left to tell
+		_ = e.present(n.player, &network{player: n.player}, seat.SpentToken(), f.Kind) // past the limit, nobody is left to tell
 	}
 }
 

@@ -15,6 +15,7 @@ const (
 	dialing parcelKind = iota // a connection that waits for its network
 	refused                   // a connection that its device could not make
 	online                    // a device's notice that its network is back
+	waking                    // the end of a suspend
 	carried                   // a message, or with none the other end's close
 	reset                     // a close that a fault shows to one end
 )
@@ -24,6 +25,7 @@ const (
 type parcel struct {
 	at      time.Time
 	conn    *Conn
+	network *network // in place of conn, for online and waking
 	kind    parcelKind
 	to      fault.End
 	message *wire.Message
@@ -72,13 +74,14 @@ func (e *Edge) deliver(p parcel) {
 		c.dial()
 	case p.kind == refused:
 		c.closeClient()
-		if !c.network.awaitsOnline {
-			c.network.awaitsOnline = true
-			e.post(parcel{at: c.network.link.UpAt(), conn: c, kind: online})
+		if n := c.network; !n.awaitsOnline {
+			n.awaitsOnline = true
+			e.post(parcel{at: n.link.UpAt(), network: n, kind: online})
 		}
 	case p.kind == online:
-		c.network.awaitsOnline = false
-		e.announceOnline(c)
+		e.announceOnline(p.network)
+	case p.kind == waking:
+		e.wake(p.network)
 	case p.kind == carried:
 		c.backlog--
 		if c.network.link.Carries(c) {
@@ -98,15 +101,16 @@ func (e *Edge) arrive(c *Conn, to fault.End, message *wire.Message) {
 		c.network.link.Forget(c)
 		c.closeClient()
 		c.session.Closed(e.now)
-	case to == fault.Server && c.session.Greeting():
-		// A greeting that was in flight when the link fell silent opens a session that is stalled from birth.
-		silentUntil := c.network.link.SilentUntil(c)
-		e.Server.Receive(e.now, c.session, message)
-		if silentUntil.After(e.now) {
-			c.session.Stalled(e.now, silentUntil, c.network.silencedBy)
-		}
 	case to == fault.Server:
+		// A greeting that was in flight when the link fell silent opens a session that is silent from birth.
+		silentUntil := e.now
+		if c.session.Greeting() {
+			silentUntil = c.network.link.SilentUntil(c)
+		}
 		e.Server.Receive(e.now, c.session, message)
+		if c.network.disturbedUntil.After(e.now) { // the next message may come too late
+			c.session.Silenced(e.now, silentUntil, c.network.disturbedBy)
+		}
 		if message.Type == wire.Ack {
 			e.acknowledged(c, message.Serial)
 		}

@@ -112,6 +112,21 @@ func TestAnAttemptFailsAtOnceWhileTheNetworkIsDownAndTheDeviceSaysWhenItIsBack(t
 	assert.True(t, s.resume(first).answer().Resumed)
 }
 
+func TestAnAttemptThatALaterOneOvertookIsIgnored(t *testing.T) {
+	s := newStage(t, server.Config{})
+	token := s.join("ana").answer().Token
+	resume := func(client uint32, attempt int) *wire.Message {
+		c := s.dial(wire.Caller{Player: "ana"}, wire.Message{Type: wire.Resume, Token: token, Client: client, Attempt: attempt})
+		if len(c.inbox) == 0 {
+			return nil
+		}
+		return c.answer()
+	}
+	require.True(t, resume(7, 3).Resumed)
+	assert.Nil(t, resume(7, 2))
+	assert.True(t, resume(8, 1).Resumed, "another client counts for itself")
+}
+
 func TestAnAttemptGivenUpInABlackholeNeverArrives(t *testing.T) {
 	s := newStage(t, server.Config{})
 	first := s.join("ana")

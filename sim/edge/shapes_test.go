@@ -100,7 +100,7 @@ func TestAWokenClientsInputsArriveAfterTheResume(t *testing.T) {
 	s.policy.HeartbeatTimeout = 8000
 	var seqs []int
 	s.AddDevice(wire.Caller{Player: "ana"}).Listen = func(message *wire.Message) {
-		if message.Type == wire.Input {
+		if message.Seq > 0 {
 			seqs = append(seqs, message.Seq)
 		}
 	}

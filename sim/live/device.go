@@ -13,7 +13,7 @@ func (s *Server) bot(address Address, caller wire.Caller) Bot {
 	return Bot{Address: address, Caller: caller, device: s}
 }
 
-// adopt lets the server reach a running bot, until the function that it returns is called.
+// adopt lets the server reach a running bot, until the bot has stopped and is released.
 func (s *Server) adopt(c *client) (release func()) {
 	s.lock()
 	defer s.unlock()
@@ -22,6 +22,9 @@ func (s *Server) adopt(c *client) (release func()) {
 		s.lock()
 		defer s.unlock()
 		delete(s.clients, c.Caller.Player)
+		if c.rules.Stopped() == bot.GaveUp {
+			s.edge.GaveUp(c.Caller.Player)
+		}
 	}
 }
 

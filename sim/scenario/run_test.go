@@ -49,7 +49,11 @@ func TestEachPlantedBugGivesItsFinding(t *testing.T) {
 		s.Bugs = []session.Bug{mistake.Bug}
 		assert.False(t, run(t, s).Passed(), "%s must fail a run that does not expect it", mistake.Bug)
 
-		s.Expect = map[string]scenario.Expectation{"ana": {Findings: []reconnect.FindingName{mistake.FoundAs}}}
+		findings := []reconnect.FindingName{mistake.FoundAs}
+		if mistake.Bug == session.HoldOnOldClose {
+			findings = append(findings, reconnect.FoundSlotReleasedEarly) // when that hold runs out
+		}
+		s.Expect = map[string]scenario.Expectation{"ana": {Findings: findings}}
 		assert.Empty(t, run(t, s).Failures, mistake.Bug)
 		assert.True(t, slices.ContainsFunc(all, func(b scenario.Builtin) bool { return b.ID == string(mistake.Bug) }), mistake.Bug)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/arena"
 	"github.com/rejoin-console/rejoin/sim/bot"
 	"github.com/rejoin-console/rejoin/sim/edge"
 	"github.com/rejoin-console/rejoin/sim/fault"
@@ -19,6 +20,9 @@ const (
 	// aftermath is the longest that a drop takes to show its next step once a
 	// deadline has passed: a bot's longest backoff, and a late close.
 	aftermath = bot.AttemptTimeout + 2*time.Second
+	// longestEcho is how long drops that no fault caused keep a run going. Under
+	// some bugs they would never stop.
+	longestEcho = time.Minute
 )
 
 // Epoch is the time on the virtual clock when every run starts.
@@ -31,7 +35,8 @@ type Simulation struct {
 
 	scenario Scenario
 	terms    reconnect.Terms
-	steps    []Step // still to come
+	steps    []Step    // still to come
+	healedAt time.Time // by then every fault is over and has been noticed
 	endsAt   time.Time
 	events   []reconnect.Event
 	skipped  []string
@@ -62,6 +67,7 @@ func Start(s Scenario) (*Simulation, error) {
 	for _, step := range sim.steps {
 		sim.outlast(Epoch().Add(step.Over()), sim.terms.HeartbeatTimeout)
 	}
+	sim.healedAt = sim.endsAt
 	return sim, sim.Match.Plant(s.Bugs)
 }
 
@@ -85,7 +91,7 @@ func (sim *Simulation) Elapsed() time.Duration { return sim.Edge.Now().Sub(Epoch
 // has passed, and judges the run.
 func (sim *Simulation) Finish(ctx context.Context) (Result, error) {
 	const stride = time.Second // between looks at ctx and the limits
-	for sim.Edge.Now().Before(sim.endsAt) {
+	for sim.Edge.Now().Before(sim.endsAt) || sim.holdsToTheEnd() {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
@@ -100,14 +106,20 @@ func (sim *Simulation) Finish(ctx context.Context) (Result, error) {
 	return result, nil
 }
 
+// holdsToTheEnd reports whether a slot is still held that only the end of the
+// match will release. A match with no stated length is not waited for.
+func (sim *Simulation) holdsToTheEnd() bool {
+	away := func(avatar arena.Avatar) bool { return avatar.Away }
+	return sim.scenario.MatchLength > 0 && slices.ContainsFunc(sim.Match.View().Players, away)
+}
+
 func (sim *Simulation) observe(event reconnect.Event) {
 	sim.events = append(sim.events, event)
-	switch event.Step {
-	case reconnect.Held:
-		if sim.terms.Grace != reconnect.Forever {
-			sim.outlast(event.At, sim.terms.Grace)
-		}
-	case reconnect.Dropped, reconnect.Attempted:
+	switch {
+	case event.At.After(sim.healedAt.Add(longestEcho)):
+	case event.Step == reconnect.Held && sim.terms.Grace != reconnect.Forever:
+		sim.outlast(event.At, sim.terms.Grace)
+	case event.Step == reconnect.Dropped, event.Step == reconnect.Attempted:
 		sim.outlast(event.At, sim.terms.HeartbeatTimeout)
 	}
 }

@@ -70,7 +70,8 @@ func (s *Server) Receive(now time.Time, from *session.Session, message *wire.Mes
 		from.Receive(now, message)
 		return
 	}
-	switch from.HalfRate = message.HalfRate; message.Type {
+	from.Greet(message)
+	switch message.Type {
 	case wire.Join:
 		s.join(now, from)
 	case wire.Resume:
@@ -104,7 +105,7 @@ func (s *Server) resume(now time.Time, from *session.Session, token string) {
 	switch {
 	case m == nil:
 		attempt.Resolve(now, nil)
-	case m.down(now):
+	case m.down(now), m.table.Overtaken(from):
 		from.Hangup()
 	default:
 		attempt.Resolve(now, m.table)

@@ -8,6 +8,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/arena"
 	"github.com/rejoin-console/rejoin/sim/fault"
+	"github.com/rejoin-console/rejoin/sim/wire"
 )
 
 // Bug names a mistake that can be planted in a match.
@@ -24,6 +25,16 @@ const (
 	RestoreHeldState     Bug = "restore_held_state"
 	RestoreLastSave      Bug = "restore_last_save"
 	ReplayTwice          Bug = "replay_twice"
+	MissHeldSlot         Bug = "miss_held_slot"
+	NextFreeSeat         Bug = "next_free_seat"
+	NoGraceTimer         Bug = "no_grace_timer"
+	OversizedRestore     Bug = "oversized_restore"
+	LoseEarlyInputs      Bug = "lose_early_inputs"
+	RepeatLastInput      Bug = "repeat_last_input"
+	HoldOnOldClose       Bug = "hold_on_old_close"
+	DeafAfterResume      Bug = "deaf_after_resume"
+	KeepShield           Bug = "keep_shield"
+	SilentTakeover       Bug = "silent_takeover"
 )
 
 // Mistake describes a bug.
@@ -77,6 +88,49 @@ func Mistakes() []Mistake {
 			ReplayTwice, "applies the changes made while the player was away twice", longCut, reconnect.FoundStateMismatch,
 			func(r *rules) { r.stateToRestore = replayAgain },
 		},
+		{
+			MissHeldSlot, "fails to find a held slot, as when the resume reaches another process", brief(fault.Cut), reconnect.FoundRefusedWhileHeld,
+			func(r *rules) { r.objection = func(*slot) reconnect.Reason { return "unknown_session" } },
+		},
+		{
+			NextFreeSeat, "puts a returning player in the next free seat", brief(fault.Cut), reconnect.FoundWrongSlot,
+			func(r *rules) { r.stepIn = takeAnotherSeat },
+		},
+		{
+			NoGraceTimer, "never starts the grace timer", fault.Fault{Kind: fault.Cut, For: 40 * time.Second}, reconnect.FoundSlotLeaked,
+			func(r *rules) { r.graceEnd = func(time.Time, reconnect.Millis) time.Time { return time.Time{} } },
+		},
+		{
+			OversizedRestore, "sends a restore too large to arrive before the client gives up", brief(fault.Cut), reconnect.FoundRestoreUnfinished,
+			func(r *rules) { r.wayBack = func(peer Peer) Peer { return clogged{peer} } },
+		},
+		{
+			LoseEarlyInputs, "discards the inputs that come just after a resume", brief(fault.Cut), reconnect.FoundMessagesLost,
+			func(r *rules) { r.takesInput = onceSettled },
+		},
+		{
+			RepeatLastInput, "applies the player's last input again at a resume", brief(fault.Cut), reconnect.FoundMessagesDoubled,
+			func(r *rules) { r.afterResume = func(l *slot) { l.table.world.Repeat(l.avatar) } },
+		},
+		{
+			HoldOnOldClose, "starts a hold when a replaced socket closes", brief(fault.LateClose), reconnect.FoundHeldWhileConnected,
+			func(r *rules) { r.oldEndHolds = true },
+		},
+		{
+			DeafAfterResume, "never reads the inputs of a resumed session", brief(fault.Cut), reconnect.FoundFrozenAfterResume,
+			func(r *rules) { r.takesInput = func(s *Session, _ time.Time) bool { return s.resumedAt.IsZero() } },
+		},
+		{
+			KeepShield, "leaves a returning player shielded", brief(fault.Cut), reconnect.FoundGameAssertion,
+			func(r *rules) { r.stepIn = func(l *slot) { l.avatar.Away = false } },
+		},
+		{
+			SilentTakeover, "closes a replaced session without saying why, and lets it resume", brief(fault.SecondDevice), reconnect.FoundTakeoverLoop,
+			func(r *rules) {
+				r.takeOver = func(old *Session, now time.Time) { old.close(now, reconnect.Replaced) }
+				r.tokenIsSpent = func(*slot, int) bool { return false }
+			},
+		},
 	}
 }
 
@@ -85,6 +139,23 @@ func alreadyConnected(l *slot) reconnect.Reason {
 		return reconnect.AlreadyConnected
 	}
 	return ""
+}
+
+func takeAnotherSeat(l *slot) {
+	old, world := l.avatar, l.table.world
+	world.Leave(old)
+	l.name, l.avatar = l.table.nextSeat(), world.Enter(old.ID)
+	l.avatar.Seq, l.avatar.Surplus = old.Seq, old.Surplus
+}
+
+// clogged is a connection on which everything waits behind a message that never ends.
+type clogged struct{ Peer }
+
+func (clogged) Send(*wire.Message) {}
+
+func onceSettled(s *Session, now time.Time) bool {
+	const settling = 200 * time.Millisecond
+	return s.resumedAt.IsZero() || now.Sub(s.resumedAt) > settling
 }
 
 func replayAgain(held, live arena.State) arena.State {

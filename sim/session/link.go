@@ -11,26 +11,25 @@ import (
 // knows and a server would not. It feeds the dropped and detected events. No
 // rule of the server reads it.
 type linkState struct {
-	stall    *stall
+	silence  *silence
 	dropped  bool
 	detected bool
 }
 
-// stall is a silence that counts as a drop only if an end gives up before it
-// heals.
-type stall struct {
+// silence counts as a drop only if an end gives up before it heals.
+type silence struct {
 	from, until time.Time
 	client      snapshot
 	cause       fault.Kind
 }
 
-// Stalled notes that nothing gets through for a time. The cause is empty unless
+// Silenced notes that nothing gets through for a time. The cause is empty unless
 // the fault was injected.
-func (s *Session) Stalled(now, until time.Time, cause fault.Kind) {
-	switch earlier := s.link.stall; {
+func (s *Session) Silenced(now, until time.Time, cause fault.Kind) {
+	switch earlier := s.link.silence; {
 	case !s.open():
 	case earlier == nil || now.After(earlier.until):
-		s.link.stall = &stall{from: now, until: until, client: s.slot.snapshot(), cause: cause}
+		s.link.silence = &silence{from: now, until: until, client: s.slot.snapshot(), cause: cause}
 	case until.After(earlier.until):
 		earlier.until = until
 	}
@@ -38,47 +37,52 @@ func (s *Session) Stalled(now, until time.Time, cause fault.Kind) {
 
 // Severed notes that the link is gone for good, whether or not the server sees it.
 func (s *Session) Severed(now time.Time, cause fault.Kind) {
-	s.Stalled(now, now, cause)
+	s.Silenced(now, now, cause)
 	s.dropped(now)
 }
 
 // Detected notes that the client has given up on the connection.
 func (s *Session) Detected(now time.Time) {
-	s.gaveUp()
+	s.abandoned()
 	if s.link.dropped && !s.link.detected {
 		s.link.detected = true
-		s.record(now, reconnect.Detected, "", func(event *reconnect.Event) { event.By = reconnect.ByClient })
+		s.Note(now, reconnect.Detected)
 	}
+}
+
+// Note records a step that only the session's client can see.
+func (s *Session) Note(now time.Time, step reconnect.Step) {
+	s.record(now, step, "", func(event *reconnect.Event) { event.By = reconnect.ByClient })
 }
 
 func (s *Session) heard(now time.Time) {
-	if s.link.stall != nil && !now.Before(s.link.stall.until) {
-		s.link.stall = nil
+	if s.link.silence != nil && !now.Before(s.link.silence.until) {
+		s.link.silence = nil
 	}
 }
 
-// gaveUp turns a stall, if there is one, into a drop.
-func (s *Session) gaveUp() {
-	if s.link.stall != nil {
-		s.dropped(s.link.stall.from)
+// abandoned turns a silence, if there is one, into a drop.
+func (s *Session) abandoned() {
+	if s.link.silence != nil {
+		s.dropped(s.link.silence.from)
 	}
 }
 
-// dropped records the drop once: from the start of a stall, or else at a time.
+// dropped records the drop once: from the start of a silence, or else at a time.
 func (s *Session) dropped(at time.Time) {
 	if s.link.dropped || !s.open() {
 		return
 	}
 	s.link.dropped = true
-	stall := s.link.stall
-	if stall != nil {
-		at, s.cause = stall.from, stall.cause
+	silent := s.link.silence
+	if silent != nil {
+		at, s.cause = silent.from, silent.cause
 	}
 	s.record(at, reconnect.Dropped, "", func(event *reconnect.Event) {
 		event.Attributes = s.Attributes
-		if stall != nil {
+		if silent != nil {
 			event.By = reconnect.ByClient
-			stall.client.fill(event)
+			silent.client.fill(event)
 		}
 	})
 }

@@ -5,8 +5,12 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/timeline"
 	"github.com/rejoin-console/rejoin/sim/wire"
 )
+
+// playedOnAfter is how long after a refusal an input shows that it was not the player's own.
+const playedOnAfter = timeline.Echo + time.Second
 
 // Attempt is a resume that has reached the server.
 type Attempt struct {
@@ -41,6 +45,11 @@ func (a Attempt) Resolve(now time.Time, t *Table) {
 		s.record(now, reconnect.Refused, reason, nil)
 		s.peer.Send(&wire.Message{Type: wire.Refused, Reason: reason})
 		s.Hangup()
+		if t != nil && t.Has(s.Player) {
+			if holder := t.slotOf(s.Player).latest; holder.provesPlayAt.IsZero() {
+				holder.provesPlayAt = now.Add(playedOnAfter)
+			}
+		}
 		return
 	}
 	t.rules.welcomeBack(t.slotOf(s.Player), now, s)
@@ -66,7 +75,7 @@ func (a Attempt) refusal(now time.Time, t *Table) reconnect.Reason {
 		return outcome
 	case now.UnixMilli() > a.token.expiresAt:
 		return reconnect.TokenExpired
-	case a.token.Serial < l.good.serial:
+	case t.rules.tokenIsSpent(l, a.token.Serial):
 		return reconnect.TokenUsed
 	default:
 		return t.rules.objection(l)
@@ -77,24 +86,27 @@ func (a Attempt) refusal(now time.Time, t *Table) reconnect.Reason {
 func (l *slot) resume(now time.Time, s *Session) {
 	rules := &l.table.rules
 	for _, old := range slices.Clone(l.sessions) {
-		old.gaveUp()
+		old.abandoned()
 		rules.takeOver(old, now)
 	}
 	rules.stopGraceTimer(l)
-	live := l.snapshot()
-	if l.avatar.Away {
-		l.avatar.State = rules.stateToRestore(l.held.state, live.state)
-	}
+	away := l.avatar.Away
 	l.avatar.Stop()
-	l.avatar.StepIn()
+	rules.stepIn(l)
+	live := l.avatar.State
+	if away {
+		l.avatar.State = rules.stateToRestore(l.held.state, live)
+	}
 
+	s.resumedAt, s.provesPlayAt, s.peer = now, now, rules.wayBack(s.peer)
 	welcome := l.seat(now, s, syncing, reconnect.Accepted)
 	rules.afterRotation(l)
-	welcome.Resumed, welcome.State = true, new(l.avatar.State)
+	welcome.Resumed, welcome.State, welcome.LiveState = true, new(l.avatar.State), &live
 	welcome.Missed, welcome.Omitted = slices.Clone(l.missed), l.omitted
 	s.record(now, reconnect.Restored, "", func(event *reconnect.Event) {
 		l.snapshot().fill(event)
-		event.LiveState = encode(live.state)
+		event.LiveState = encode(live)
 	})
 	s.peer.Send(welcome)
+	rules.afterResume(l)
 }

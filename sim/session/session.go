@@ -8,6 +8,9 @@ import (
 	"github.com/rejoin-console/rejoin/sim/wire"
 )
 
+// CanBeHit is the game's one assertion.
+const CanBeHit = "a player in play can be hit"
+
 // Peer is the server's end of a connection. Neither call may reach back into
 // the server before it returns.
 type Peer interface {
@@ -31,6 +34,9 @@ type Session struct {
 	ID          string // empty until it joins or resumes
 	HalfRate    bool   // its greeting said that a view every other tick is enough
 
+	client  uint32
+	attempt int
+
 	host    *Host
 	peer    Peer
 	phase   phase
@@ -39,6 +45,16 @@ type Session struct {
 	timeout time.Duration // as told to the client, which paces its pings by it
 	cause   fault.Kind    // the injected fault behind what is happening to it
 	link    linkState
+
+	resumedAt    time.Time // zero for a session that joined
+	provesPlayAt time.Time // its first input from then on makes a playing event; zero for none
+	synced       bool
+	played       bool // one of its inputs has been applied
+}
+
+// Greet notes what a join or resume says of its client.
+func (s *Session) Greet(greeting *wire.Message) {
+	s.HalfRate, s.client, s.attempt = greeting.HalfRate, greeting.Client, greeting.Attempt
 }
 
 // Greeting reports whether the session has yet to join or resume.
@@ -57,11 +73,36 @@ func (s *Session) Receive(now time.Time, message *wire.Message) {
 	case wire.Ping:
 		s.peer.Send(&wire.Message{Type: wire.Pong})
 	case wire.Input:
-		s.slot.table.world.Apply(s.slot.avatar, message.Seq, message.Input)
+		s.input(now, message)
+	case wire.Stalled:
+		if !s.played { // or else the network held up the input, which came just ahead of this
+			s.Note(now, reconnect.Stalled)
+		}
 	case wire.Ack:
 		s.acknowledge(now, message.Serial)
+		s.input(now, message) // if it carries one
 	case wire.Leave:
 		s.slot.release(now, reconnect.Left)
+	}
+}
+
+// input applies an input. It makes an event only when that proves something: that
+// the player is back in play, or played on while another client was refused.
+func (s *Session) input(now time.Time, message *wire.Message) {
+	l := s.slot
+	if !l.table.rules.takesInput(s, now) || !l.table.world.Apply(l.avatar, message.Seq, message.Input) {
+		return
+	}
+	if s.played = true; s.provesPlayAt.IsZero() || now.Before(s.provesPlayAt) {
+		return
+	}
+	s.provesPlayAt = time.Time{}
+	s.record(now, reconnect.Playing, "", func(event *reconnect.Event) {
+		event.Slot = l.name
+		l.countInputs(event)
+	})
+	if l.avatar.Shielded() && !l.avatar.Away {
+		s.record(now, reconnect.Failed, "", func(event *reconnect.Event) { event.What = CanBeHit })
 	}
 }
 
@@ -70,8 +111,8 @@ func (s *Session) acknowledge(now time.Time, serial int) {
 		return
 	}
 	s.slot.retireOldToken()
-	if s.phase == syncing {
-		s.phase = playing
+	if !s.synced { // after a join too, which shows that this sender reports the step
+		s.phase, s.synced = playing, true
 		s.slot.missed, s.slot.omitted = nil, 0
 		s.record(now, reconnect.Synced, "", nil)
 		s.cause = ""
@@ -85,6 +126,9 @@ func (s *Session) Closed(now time.Time) {
 		return
 	}
 	s.dropped(now)
+	if !s.open() && s.slot.latest.open() && s.slot.table.rules.oldEndHolds {
+		s.slot.hold(now, s, reconnect.ConnectionLost)
+	}
 	if closing := s.slot.table.rules.sessionToClose(s); closing != nil && closing.open() {
 		closing.lose(now, reconnect.ConnectionLost)
 	}
@@ -93,10 +137,10 @@ func (s *Session) Closed(now time.Time) {
 // lose ends a session whose client may come back.
 func (s *Session) lose(now time.Time, reason reconnect.Reason) {
 	s.end()
-	if len(s.slot.sessions) == 0 {
+	if len(s.slot.sessions) == 0 || s.slot.table.rules.oldEndHolds {
 		s.slot.hold(now, s, reason)
 	} else {
-		s.record(now, reconnect.Closed, reason, nil)
+		s.record(now, reconnect.Closed, reason, s.slot.countInputs)
 	}
 }
 
@@ -106,8 +150,12 @@ func (s *Session) dismiss(now time.Time, reason reconnect.Reason) {
 	if reason != reconnect.ServerError {
 		s.peer.Send(&wire.Message{Type: wire.Bye, Reason: reason})
 	}
+	s.close(now, reason)
+}
+
+func (s *Session) close(now time.Time, reason reconnect.Reason) {
 	s.end()
-	s.record(now, reconnect.Closed, reason, nil)
+	s.record(now, reconnect.Closed, reason, s.slot.countInputs)
 }
 
 // Hangup closes the connection of a session that never took a slot.

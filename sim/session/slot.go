@@ -18,6 +18,7 @@ const maxMissed = 16
 type slot struct {
 	table    *Table
 	number   int
+	name     string // what the game calls the seat
 	avatar   *arena.Avatar
 	sessions []*Session // the open ones, oldest first; a correct server has at most one
 	latest   *Session   // open or not
@@ -46,11 +47,11 @@ func (l *slot) seat(now time.Time, s *Session, next phase, step reconnect.Step) 
 	l.sessions, l.latest = append(l.sessions, s), s
 
 	welcome := l.issue(now, terms, wire.Welcome)
-	welcome.Session, welcome.Match = s.ID, s.Match
+	welcome.Session, welcome.Match, welcome.Slot = s.ID, s.Match, l.name
 	welcome.Timeout, welcome.Grace = terms.HeartbeatTimeout, terms.Grace
 	welcome.Tick, welcome.Seq = l.table.world.Tick(), l.avatar.Seq
 	s.record(now, step, "", func(event *reconnect.Event) {
-		event.Token, event.Attributes = l.issued.describe(), s.Attributes
+		event.Token, event.Attributes, event.Slot = l.issued.describe(), s.Attributes, l.name
 		for _, open := range l.sessions {
 			event.Active = append(event.Active, open.ID)
 		}
@@ -69,7 +70,6 @@ func (l *slot) issue(now time.Time, terms reconnect.Terms, carrier wire.Type) *w
 		issuedAt: now.UnixMilli(), expiresAt: now.UnixMilli() + int64(terms.TokenLifetime),
 	})
 	l.renewAt = now.Add(terms.TokenRenew.Duration())
-	l.table.noteDeadlines(l)
 	return &wire.Message{Type: carrier, Token: l.issued.secret, Serial: l.issued.Serial, Lifetime: terms.TokenLifetime}
 }
 
@@ -88,13 +88,22 @@ func (l *slot) retireOldToken() {
 func (l *slot) hold(now time.Time, lost *Session, reason reconnect.Reason) {
 	terms := lost.host.terms(lost)
 	if l.graceEndsAt.IsZero() {
-		l.graceEndsAt = now.Add(terms.Grace.Duration())
-		l.table.noteDeadlines(l)
+		l.graceEndsAt = l.table.rules.graceEnd(now, terms.Grace)
 	}
 	l.held = new(l.table.rules.stateToHold(l))
 	l.avatar.State = l.held.state
 	l.avatar.StepOut(terms.WhileAway == reconnect.Shielded)
-	lost.record(now, reconnect.Held, reason, l.held.fill)
+	lost.record(now, reconnect.Held, reason, func(event *reconnect.Event) {
+		l.held.fill(event)
+		l.countInputs(event)
+		event.Grace = terms.Grace
+	})
+}
+
+// countInputs says how many of the player's inputs have been applied. The end of
+// a session carries it, which saves a playing event before each drop.
+func (l *slot) countInputs(event *reconnect.Event) {
+	event.Seq, event.Count = new(int64(l.avatar.Seq)), new(int64(l.avatar.Seq+l.avatar.Surplus))
 }
 
 func (l *slot) noteChange(now time.Time, change arena.Change) {

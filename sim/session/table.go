@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -22,9 +23,8 @@ type Table struct {
 
 	slots    []*slot
 	outcomes []reconnect.Reason // why each slot, by number, was released; empty while it stands
+	seats    int                // how many have been named
 	over     bool
-	// calmUntil spares most ticks a visit to every session: no deadline is earlier.
-	calmUntil time.Time
 }
 
 // NewTable makes a table with no slots. Tokens name it by number and epoch.
@@ -47,10 +47,17 @@ func (t *Table) Size() int { return len(t.slots) }
 // Has reports whether the player has a slot, held or not.
 func (t *Table) Has(player string) bool { return t.slotOf(player) != nil }
 
+// Overtaken reports whether a later attempt of the same client has the slot already.
+// Letting this one in would throw the player out for a connection that they gave up.
+func (t *Table) Overtaken(s *Session) bool {
+	l := t.slotOf(s.Player)
+	return l != nil && l.latest.client == s.client && s.attempt < l.latest.attempt
+}
+
 // Join gives a session a new slot, in place of any that its player had.
 func (t *Table) Join(now time.Time, s *Session) {
 	t.host.name(s)
-	l := &slot{table: t, number: len(t.outcomes)}
+	l := &slot{table: t, number: len(t.outcomes), name: t.nextSeat()}
 	if old := t.slotOf(s.Player); old != nil {
 		old.giveWay(now, l)
 	}
@@ -62,6 +69,11 @@ func (t *Table) Join(now time.Time, s *Session) {
 	l.good, s.cause = l.issued.grant(), ""
 	welcome.State = new(l.avatar.State)
 	s.peer.Send(welcome)
+}
+
+func (t *Table) nextSeat() string {
+	t.seats++
+	return "seat-" + strconv.Itoa(t.seats)
 }
 
 // giveWay releases a slot for its player's new one, which inherits any session
@@ -87,27 +99,8 @@ func (t *Table) Tick(now time.Time) {
 			l.saves = [2]snapshot{l.saves[1], l.snapshot()}
 		}
 	}
-	if now.Before(t.calmUntil) {
-		return
-	}
-	t.calmUntil = now.Add(time.Hour)
 	for _, l := range slices.Backward(t.slots) { // backward, for a released one is removed
 		l.keepTime(now)
-		t.noteDeadlines(l)
-	}
-}
-
-// noteDeadlines must follow anything that brings one of a slot's deadlines forward.
-func (t *Table) noteDeadlines(l *slot) {
-	note := func(deadline time.Time) {
-		if !deadline.IsZero() && deadline.Before(t.calmUntil) {
-			t.calmUntil = deadline
-		}
-	}
-	note(l.renewAt)
-	note(l.graceEndsAt)
-	for _, s := range l.sessions {
-		note(s.heardAt.Add(s.timeout))
 	}
 }
 

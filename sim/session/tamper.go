@@ -20,8 +20,11 @@ func (t *Table) Seat(player string) (Seat, bool) {
 // Playing reports whether the player is connected, caught up and being heard.
 func (s Seat) Playing() bool {
 	latest := s.slot.latest
-	return latest.phase == playing && !latest.link.dropped && latest.link.stall == nil
+	return latest.phase == playing && !latest.link.dropped && latest.link.silence == nil
 }
+
+// Latest is the player's newest session, open or not.
+func (s Seat) Latest() *Session { return s.slot.latest }
 
 // Attributes are those of the player's latest session.
 func (s Seat) Attributes() reconnect.Attributes { return s.slot.latest.Attributes }

@@ -3,6 +3,8 @@
 package wire
 
 import (
+	"time"
+
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/arena"
 	"github.com/rejoin-console/rejoin/sim/fault"
@@ -13,18 +15,19 @@ type Type string
 
 // What a client sends. Its first message is Join or Resume.
 const (
-	Join   Type = "join"   // HalfRate
-	Resume Type = "resume" // Token, HalfRate
-	Ack    Type = "ack"    // Serial, of the token that it now holds
-	Input  Type = "input"  // Seq, and the arena.Input
-	Ping   Type = "ping"   // PingsPerTimeout times in each Timeout
-	Leave  Type = "leave"
+	Join    Type = "join"   // HalfRate
+	Resume  Type = "resume" // Token, Client, Attempt, HalfRate
+	Ack     Type = "ack"    // Serial, of the token that it now holds; after a resume, perhaps an input too
+	Input   Type = "input"  // Seq, and the arena.Input
+	Ping    Type = "ping"   // PingsPerTimeout times in each Timeout
+	Leave   Type = "leave"
+	Stalled Type = "stalled" // nothing has come of its inputs for StallAfter
 )
 
 // What the server sends. It closes the socket after Refused and Bye. A socket
 // that closes with neither has dropped, and the client should resume.
 const (
-	Welcome Type = "welcome" // Session, Match, Resumed, the token, the terms, and the state at Tick
+	Welcome Type = "welcome" // Session, Match, Slot, Resumed, the token, the terms, and the state at Tick
 	Refused Type = "refused" // Reason
 	Renew   Type = "token"   // the token
 	Frame   Type = "frame"   // View
@@ -37,14 +40,23 @@ const (
 // the drop itself.
 const PingsPerTimeout = 8
 
+// StallAfter is how long a client waits for an input to take effect.
+const StallAfter = 5 * time.Second
+
 // Message is any message. One that has been sent is never changed, so a
 // broadcast shares one among its receivers.
 type Message struct {
 	Type    Type             `json:"type"`
 	Session string           `json:"session,omitempty"`
 	Match   string           `json:"match,omitempty"`
+	Slot    string           `json:"slot,omitempty"`
 	Resumed bool             `json:"resumed,omitempty"`
 	Reason  reconnect.Reason `json:"reason,omitempty"`
+
+	// Client tells one run of a client from another, and Attempt counts its
+	// connections. With them the server can ignore one that was given up and arrives late.
+	Client  uint32 `json:"client,omitempty"`
+	Attempt int    `json:"attempt,omitempty"`
 
 	HalfRate bool `json:"half_rate,omitempty"` // a view every other tick is enough
 
@@ -57,6 +69,8 @@ type Message struct {
 
 	Tick  int64        `json:"tick,omitempty"`
 	State *arena.State `json:"state,omitempty"` // replaces the client's own
+	// LiveState is the world's own state of a player who resumes, for their reports.
+	LiveState *arena.State `json:"live_state,omitempty"`
 	// Missed lists what happened to the player while away, and Omitted counts
 	// the earlier events that no longer fit. State includes them all.
 	Missed  []string `json:"missed,omitempty"`

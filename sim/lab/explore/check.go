@@ -17,11 +17,17 @@ const (
 	HealthyKept    Rule = "no healthy session is ended"
 	GraceKept      Rule = "no slot is lost early or held late"
 	StateKept      Rule = "a restore has everything that happened, once"
+	OwnSlot        Rule = "a resume gets the player's own slot"
+	RestoreArrives Rule = "a restore finishes on a healthy link"
+	InputsCount    Rule = "what a connected player does takes effect"
+	GameHolds      Rule = "the game's own assertions hold"
+	NoFight        Rule = "a client that was replaced stays out"
 	Converges      Rule = "client and server state converge"
 	InputsOnce     Rule = "each input is applied once"
 	ItemsConserved Rule = "items are conserved"
 	ReportedOnce   Rule = "each drop is reported once"
 	NoFalseAlarm   Rule = "a run that breaks no other rule has no finding of class bug"
+	AllProved      Rule = "such a run leaves no promise unproven"
 )
 
 // Verdict is what the checkers make of a run.

@@ -46,6 +46,16 @@ func TestEachPlantedBugIsFoundAndShrunk(t *testing.T) {
 		session.RestoreHeldState:     explore.StateKept,
 		session.RestoreLastSave:      explore.StateKept,
 		session.ReplayTwice:          explore.StateKept,
+		session.MissHeldSlot:         explore.ResumeJudged,
+		session.NextFreeSeat:         explore.OwnSlot,
+		session.NoGraceTimer:         explore.GraceKept,
+		session.OversizedRestore:     explore.RestoreArrives,
+		session.LoseEarlyInputs:      explore.InputsOnce,
+		session.RepeatLastInput:      explore.InputsOnce,
+		session.HoldOnOldClose:       explore.GraceKept,
+		session.DeafAfterResume:      explore.InputsCount,
+		session.KeepShield:           explore.GameHolds,
+		session.SilentTakeover:       explore.ResumeJudged,
 	}
 	for _, bug := range session.Bugs() {
 		t.Run(string(bug), func(t *testing.T) {

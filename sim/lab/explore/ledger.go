@@ -2,6 +2,7 @@ package explore
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -29,6 +30,10 @@ type ledger struct {
 	maybeSpent  bool   // its token lies between, so token_used is a right answer too
 	forbidden   string // the session whose resume must be refused
 
+	slot      string
+	takeovers int    // of sessions whose link was healthy
+	syncing   string // the session that is yet to finish its restore
+
 	graceEndsAt time.Time // zero unless held
 	expected    json.RawMessage
 	clientTick  int64
@@ -40,6 +45,7 @@ func (v *Verdict) checkEvents(s scenario.Scenario) {
 		for _, event := range v.Result.Events {
 			if event.Player == player {
 				l.checkSessions(event)
+				l.checkPlay(event)
 				l.checkResume(event)
 				l.checkGrace(event)
 				l.checkState(event)
@@ -72,9 +78,38 @@ func (l *ledger) checkSessions(event reconnect.Event) {
 	case reconnect.Held, reconnect.Closed:
 		l.open = slices.DeleteFunc(l.open, func(id string) bool { return id == event.Session })
 		lost := event.Reason == reconnect.ConnectionLost || event.Reason == reconnect.Timeout
-		if lost && !slices.Contains(l.broken, event.Session) && !l.lagging(event.At) {
+		switch {
+		case slices.Contains(l.broken, event.Session) || l.lagging(event.At):
+		case lost && event.Session == l.syncing:
+			l.fail(RestoreArrives, event, "was let in, and ended before it had caught up")
+		case lost:
 			l.fail(HealthyKept, event, "was ended as "+string(event.Reason)+" with nothing wrong on its link")
+		case event.Reason == reconnect.Replaced:
+			// Each step can bring one more client, which may take over once.
+			if l.takeovers++; l.takeovers > len(l.scenario.Steps) {
+				l.fail(NoFight, event, "was taken over, though no new client had come")
+			}
 		}
+	}
+}
+
+func (l *ledger) checkPlay(event reconnect.Event) {
+	if event.Seq != nil && *event.Seq != *event.Count {
+		l.fail(InputsOnce, event, fmt.Sprintf("had %d inputs applied, of %d", *event.Count, *event.Seq))
+	}
+	switch event.Step {
+	case reconnect.Joined:
+		l.slot = event.Slot
+	case reconnect.Accepted:
+		if l.syncing = event.Session; event.Slot != l.slot {
+			l.fail(OwnSlot, event, "was given "+event.Slot+", not "+l.slot)
+		}
+	case reconnect.Synced:
+		l.syncing = ""
+	case reconnect.Stalled:
+		l.fail(InputsCount, event, "was heard, and none of its inputs was applied")
+	case reconnect.Failed:
+		l.fail(GameHolds, event, "broke the assertion that "+event.What)
 	}
 }
 
@@ -128,6 +163,9 @@ func (l *ledger) checkGrace(event reconnect.Event) {
 	held := !l.graceEndsAt.IsZero()
 	switch event.Step {
 	case reconnect.Held:
+		if len(l.open) > 0 {
+			l.fail(GraceKept, event, "began a grace period while "+l.open[0]+" was open")
+		}
 		l.graceEndsAt = event.At.Add(l.scenario.Terms().Grace.Duration())
 	case reconnect.Accepted:
 		if held && event.At.After(l.graceEndsAt) {

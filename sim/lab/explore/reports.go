@@ -26,4 +26,10 @@ func (v *Verdict) checkReports() {
 	for _, failure := range v.Result.Failures {
 		v.breaks(NoFalseAlarm, "%s", failure)
 	}
+	for _, report := range v.Result.Reports {
+		if unproven := report.Promises.With(reconnect.Unproven); len(unproven) > 0 {
+			at := reconnect.Between(scenario.Epoch(), report.At)
+			v.breaks(AllProved, "%s's report at %s leaves %v unproven", report.Player, at, unproven)
+		}
+	}
 }

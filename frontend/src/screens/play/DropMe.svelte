@@ -21,9 +21,10 @@
   const faults = $derived(offered.data?.items ?? []);
   const chosen = $derived(faults.find(({ name }) => name === fault));
 
-  const dropping = new Action(() => {
+  const dropping = new Action(async () => {
     const request = { player: game.player, fault, for_ms: chosen?.lasts ? forMs : undefined };
-    return api.POST('/api/v1/sources/{source}/faults', { params, body: request });
+    await api.POST('/api/v1/sources/{source}/faults', { params, body: request });
+    game.expectOnline(Date.now() + (request.for_ms ?? 0));
   }, toastError);
 
   function submit(event: SubmitEvent) {

@@ -15,6 +15,7 @@
     token_expired: 'Your sign-in to this match ran out while you were away.',
     token_used: 'Your sign-in to this match had already been used.',
     replaced: 'Another device took over your place.',
+    unknown_session: 'The server could not find your place.',
     kicked: 'You were removed from the match.',
     match_ended: 'The match is over.',
     server_restarted: 'The server restarted, and the match was lost.',
@@ -22,6 +23,11 @@
   };
 
   const { phase, welcome } = $derived(game);
+  const hold = $derived(
+    welcome?.grace_ms === 'forever'
+      ? 'until the match ends'
+      : `for ${formatDuration(welcome?.grace_ms ?? 0)}`,
+  );
   const missed = $derived.by(() => {
     const { missed: events = [], omitted } = welcome ?? {};
     const tally = events
@@ -53,9 +59,7 @@
       {:else}
         <strong class="row" role="status"><Spinner />Connection lost. Reconnecting</strong>
         <span class="muted numeric">
-          Away for {formatCountdown(now() - phase.since)}. A place is held for {formatDuration(
-            welcome?.grace_ms ?? 0,
-          )}.
+          Away for {formatCountdown(now() - phase.since)}. A place is held {hold}.
         </span>
       {/if}
     </div>

@@ -25,11 +25,14 @@ export class Game {
   #path: string;
   #link: Link | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
+  #retryAt = 0;
   #attempts = 0;
   #dialedAt = 0;
   #token = '';
   #tick: number | undefined;
   #seq = 0;
+  #confirmed = 0; // the last input that this session has seen applied
+  #onlineAt = 0;
   #unapplied: (ClientMessage & { seq: number })[] = [];
   #heading: Input = { dx: 0, dy: 0 };
 
@@ -54,6 +57,12 @@ export class Game {
     this.#input({ ...this.#heading, shoot: true });
   }
 
+  /** Says when the network will be back, as a device would, so that no backoff outlasts the outage. */
+  expectOnline(at: number) {
+    this.#onlineAt = at;
+    if (this.#retryAt > Date.now()) this.#retryBy(this.#retryAt);
+  }
+
   leave() {
     this.#link?.send({ type: 'leave' });
     this.#stop('left');
@@ -64,6 +73,7 @@ export class Game {
     const message = { type: 'input', seq: ++this.#seq, ...input } as const;
     this.#unapplied = [...this.#unapplied, message].slice(-mostUnapplied);
     this.#link?.send(message);
+    this.recorder.acted();
   }
 
   #dial() {
@@ -91,17 +101,25 @@ export class Game {
         ? Date.now() - this.phase.since > patienceMs
         : this.#attempts >= joinAttempts;
     if (hopeless) {
+      if (this.#token) this.recorder.record('gave_up');
       this.#stop('gave_up');
       return;
     }
-    // The backoff counts from the start of the last attempt, so on a dead network one is always pending.
+    // The backoff counts from the start of the last attempt, so in a blackhole one is always pending.
     const backoff =
       Math.min(firstBackoffMs * 2 ** this.#attempts++, longestBackoffMs) * (0.25 + 0.75 * Math.random());
-    this.#retry = setTimeout(() => this.#dial(), this.#dialedAt + backoff - Date.now());
+    this.#retryBy(this.#dialedAt + backoff);
+  }
+
+  #retryBy(at: number) {
+    this.#retryAt = this.#onlineAt > this.#dialedAt ? Math.min(at, this.#onlineAt) : at;
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => this.#dial(), this.#retryAt - Date.now());
   }
 
   #stop(reason: string) {
     clearTimeout(this.#retry);
+    this.#retryAt = 0;
     this.#link?.close();
     this.phase = { name: 'stopped', reason };
   }
@@ -145,21 +163,22 @@ export class Game {
   }
 
   #welcomed(welcome: Welcome) {
-    const { session, match, tick = 0, state, grace_ms, lifetime_ms, seq = 0 } = welcome;
-    const token = this.#keep(welcome);
+    const { session, match, slot, tick = 0, state, live_state, grace_ms, lifetime_ms, seq = 0 } = welcome;
     this.recorder.identify({
       player: this.player,
       match,
       policy: { grace_ms, token_lifetime_ms: lifetime_ms },
     });
+    const token = this.#keep(welcome);
     if (welcome.resumed) {
-      this.recorder.record('accepted', { session, token });
-      this.recorder.record('restored', { session, tick, state });
+      this.recorder.record('accepted', { session, slot, token });
+      this.recorder.record('restored', { session, tick, state, live_state });
       this.recorder.record('synced', { session });
     } else {
-      this.recorder.record('joined', { session, token });
+      this.recorder.record('joined', { session, slot, token });
       [this.#seq, this.#unapplied] = [0, []];
     }
+    this.#confirmed = seq;
 
     const awayMs = this.phase.name === 'reconnecting' ? Date.now() - this.phase.since : undefined;
     [this.phase, this.welcome, this.state, this.#tick] = [{ name: 'playing', awayMs }, welcome, state, tick];
@@ -183,6 +202,12 @@ export class Game {
     const { x, y, health, score, shots, inventory } = own;
     [this.state, this.#tick] = [{ x, y, health, score, shots, inventory }, view.tick];
     this.#applied(own.seq);
+    if (own.seq > this.#confirmed) {
+      const { session, slot } = this.welcome ?? {};
+      const count = own.seq + (own.surplus ?? 0);
+      this.recorder.record('playing', { session, slot, seq: own.seq, count, by: 'server' });
+      this.#confirmed = own.seq;
+    }
   }
 
   #applied(seq: number) {

@@ -32,11 +32,13 @@ export interface Welcome extends Grant {
   type: 'welcome';
   session: string;
   match: string;
+  slot: string;
   resumed?: boolean;
   timeout_ms: number;
-  grace_ms: number;
+  grace_ms: number | 'forever';
   tick?: number;
   state: State;
+  live_state?: State;
   missed?: string[];
   omitted?: number;
   /** The last input that was applied. */
