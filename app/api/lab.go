@@ -49,15 +49,29 @@ func (a *API) reproduce(ctx context.Context, in *idPath) (*reply[lab.Reproductio
 	return replyWith(inLab(ctx, a, func(ctx context.Context) (lab.Reproduction, error) { return lab.Reproduce(ctx, report) }))
 }
 
-type runRequest struct {
+// LabScenario is a scenario to run as it is written, or on the correct server.
+type LabScenario struct {
 	ScenarioText
-	Variation *lab.Variation `json:"variation,omitempty" doc:"Changes the scenario, which then expects whatever it gives."`
+	WithoutBugs bool `json:"without_bugs,omitempty" doc:"Runs it on the correct server, whatever bugs it plants."`
+}
+
+// switched is the scenario as it is to run.
+func (l LabScenario) switched(s scenario.Scenario) scenario.Scenario {
+	if l.WithoutBugs {
+		s.Bugs = nil
+	}
+	return s
+}
+
+type runRequest struct {
+	LabScenario
+	Variation *lab.Variation `json:"variation,omitempty" doc:"Changes the scenario, which then expects what is right under the changes."`
 }
 
 type labRun struct {
-	YAML     string           `json:"yaml" doc:"The scenario that ran."`
+	YAML     string           `json:"yaml" doc:"The scenario, with its variation and its bugs."`
 	Name     string           `json:"name"`
-	Bugs     []session.Bug    `json:"bugs"`
+	Bugs     []session.Bug    `json:"bugs" doc:"Those that the scenario plants, even in a run without them."`
 	Terms    reconnect.Terms  `json:"policy" doc:"With the defaults filled in."`
 	Steps    []labStep        `json:"steps"`
 	Failures []string         `json:"failures" doc:"Empty if it passed."`
@@ -91,17 +105,22 @@ func (a *API) runScenario(ctx context.Context, in *struct{ Body runRequest }) (*
 		Start: scenario.Epoch(), Failures: []string{}, Reports: []labReport{},
 	}
 	result, err := inLab(ctx, a, func(ctx context.Context) (result scenario.Result, err error) {
-		result, run.Frames, err = scenario.Record(ctx, s)
+		if in.Body.Variation != nil {
+			if result, err = scenario.Run(ctx, s); err == nil {
+				s, err = lab.AsCase(ctx, s, result.Reports)
+			}
+			if err != nil {
+				return result, err
+			}
+			run.YAML = string(s.YAML())
+		}
+		result, run.Frames, err = scenario.Record(ctx, in.Body.switched(s))
 		return result, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if in.Body.Variation != nil {
-		run.YAML = string(lab.Expecting(s, result.Reports).YAML())
-	} else {
-		run.Failures = append(run.Failures, result.Failures...)
-	}
+	run.Failures = append(run.Failures, result.Failures...)
 	run.Skipped = append([]string{}, result.Skipped...)
 	for _, step := range s.Schedule() {
 		run.Steps = append(run.Steps, labStep{At: reconnect.MillisOf(step.At), For: reconnect.MillisOf(step.For), Text: step.String()})
@@ -113,7 +132,7 @@ func (a *API) runScenario(ctx context.Context, in *struct{ Body runRequest }) (*
 }
 
 type sweepRequest struct {
-	ScenarioText
+	LabScenario
 	lab.Grid
 }
 
@@ -126,6 +145,7 @@ func (a *API) sweep(ctx context.Context, in *struct{ Body sweepRequest }) (*repl
 	if err != nil {
 		return nil, err
 	}
+	s = in.Body.switched(s)
 	rows, err := inLab(ctx, a, func(ctx context.Context) ([][]lab.Cell, error) { return lab.Sweep(ctx, s, in.Body.Grid) })
 	return replyWith(sweepMap{Rows: rows}, err)
 }
@@ -135,11 +155,12 @@ type performance struct {
 	Duration reconnect.Millis `json:"duration_ms"`
 }
 
-func (a *API) perform(ctx context.Context, in *struct{ Body ScenarioText }) (*reply[performance], error) {
+func (a *API) perform(ctx context.Context, in *struct{ Body LabScenario }) (*reply[performance], error) {
 	s, err := in.Body.parse()
 	if err != nil {
 		return nil, err
 	}
+	s = in.Body.switched(s)
 	rehearsal, err := inLab(ctx, a, func(ctx context.Context) (scenario.Result, error) { return scenario.Run(ctx, s) })
 	if err != nil {
 		return nil, err

@@ -11,7 +11,8 @@ import (
 )
 
 type runCommand struct {
-	Scenarios []string `arg:"" optional:"" name:"scenario" help:"YAML files, folders of them, or patterns. With none, the built-in scenarios."`
+	Scenarios   []string `arg:"" optional:"" name:"scenario" help:"YAML files, folders of them, or patterns. With none, the built-in scenarios."`
+	WithoutBugs bool     `help:"Run on the correct server, whatever bugs a scenario plants."`
 	scorecardFlags
 }
 
@@ -19,6 +20,11 @@ func (c runCommand) Run(ctx context.Context, env environment) error {
 	scenarios, err := c.load()
 	if err != nil {
 		return err
+	}
+	if c.WithoutBugs {
+		for i := range scenarios {
+			scenarios[i].Bugs = nil
+		}
 	}
 	runs, err := lab.RunAll(ctx, scenarios)
 	if err != nil {

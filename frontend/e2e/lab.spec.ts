@@ -27,25 +27,38 @@ test('a report is reproduced beside its replay, and kept as a case that runs any
   await expect(page.getByRole('row', { name: 'restore_held_state' })).toContainText('Same as the original');
   await expectAccessible(page);
 
+  await expect(page.getByText(/Guessed, since.*heartbeat timeout 8 s/)).toBeVisible();
+
+  // The case states what should happen, so the mistake fails it.
+  await expect(page.getByRole('alert')).toContainText(/Failed.*stale_restore/s);
+  await page.getByRole('radio', { name: 'Without it' }).check();
+  await expect(page.getByText('Passed.')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Timeline of the replay' })).not.toContainText('Stale state');
+
   const { name, text } = await downloadedBy(page.getByRole('button', { name: 'Download YAML' }));
-  await writeFile(test.info().outputPath(name), text);
-  expect(JSON.parse(rejoin.run('run', '--json', test.info().outputPath(name)))).toMatchObject({
+  const file = test.info().outputPath(name);
+  await writeFile(file, text);
+  expect(() => rejoin.run('run', file)).toThrow();
+  expect(JSON.parse(rejoin.run('run', '--json', '--without-bugs', file))).toMatchObject({
     items: [{ passed: true }],
   });
 
   await page.getByRole('button', { name: 'Save as a case' }).click();
   await page.getByRole('main').getByRole('link', { name: 'Lab' }).click();
   const saved = page.getByRole('region', { name: 'Saved cases' });
-  await expect(saved.getByRole('listitem')).toContainText('Passed');
-  await page.getByRole('button', { name: 'Run all' }).click();
-  await expect(page.getByText(/(\d+) of \1 cases passed/)).toBeVisible();
+  await expect(saved.getByRole('listitem')).toContainText('Failed');
   await expectAccessible(page);
 
   await saved.getByRole('link').click();
   await page.getByRole('tab', { name: 'Scenario' }).click();
   await page.getByLabel('Scenario as YAML').fill(text.replace(/^bugs:.*$/m, 'bugs: []'));
   await page.getByRole('button', { name: 'Save', exact: true }).click();
-  await expect.poll(() => rejoin.api('GET', '/lab/cases')).toHaveProperty('items.0.last_result.failures.0');
+  await expect.poll(() => rejoin.api('GET', '/lab/cases')).toHaveProperty('items.0.last_result.failures', []);
+  await page.getByRole('main').getByRole('link', { name: 'Lab' }).click();
+  await page.getByRole('button', { name: 'Run all' }).click();
+  await expect(page.getByText(/(\d+) of \1 cases passed/)).toBeVisible();
+
+  await saved.getByRole('link').click();
   await page.getByRole('button', { name: 'Delete this case' }).click();
   await page.getByRole('button', { name: 'Delete', exact: true }).click();
   await expect(saved).toContainText('None yet');

@@ -26,34 +26,42 @@ const (
 	usualDrop    = 5 * time.Second
 	oldestToken  = 5 * time.Minute // playing until an older one has its age would slow every run
 	latestStep   = 2 * time.Hour
-	forever      = bot.Patience + time.Minute // a gap from which no bot returns
+	endless      = bot.Patience + time.Minute // a gap from which no bot returns
 	longestWait  = 15 * time.Minute           // for a grace period, once the faults are over
 	maxDerived   = 20                         // steps
 )
 
+// slowing lists the faults that end a session only by chance, which a replay cannot count on.
+var slowing = []fault.Kind{fault.Lag, fault.Loss, fault.Throttle, fault.WeakSignal}
+
 // derivation is a diagnosed report being read for the faults behind it.
 type derivation struct {
-	reconnect.Report
-	history *timeline.History
-	dropAt  time.Duration // when the drop falls in the scenario
+	*timeline.Drop
+	dropAt time.Duration // when the drop falls in the scenario
 }
 
 // Stagings gives the scenarios that might replay a report, the most literal first.
 // None has a bug planted. There are several because the evidence seldom says
 // which end saw what.
-func Stagings(report reconnect.Report) []scenario.Scenario {
-	d := derivation{Report: report, history: timeline.Read(report.Timeline, timeline.Handshake), dropAt: usualDrop}
+func Stagings(report reconnect.Report) []scenario.Scenario { return derive(report).stagings() }
+
+func derive(report reconnect.Report) derivation {
+	d := derivation{Drop: timeline.ReadDrop(report), dropAt: usualDrop}
 	if report.TokenAge != nil && report.TokenAge.Duration() <= oldestToken {
 		// The first token is issued at 0 s, so this gives it its age.
 		d.dropAt = max(report.TokenAge.Duration(), earliestDrop)
 	}
-	var guesses []scenario.Scenario
+	return d
+}
+
+func (d derivation) stagings() []scenario.Scenario {
+	var stagings []scenario.Scenario
 	for _, steps := range d.plots() {
 		for _, terms := range d.policies() {
-			guesses = append(guesses, d.stage(steps, terms))
+			stagings = append(stagings, d.stage(steps, terms))
 		}
 	}
-	return guesses
+	return stagings
 }
 
 // plots lists the sequences of faults that fit the evidence.
@@ -89,17 +97,16 @@ func (d derivation) plots() [][]scenario.Step {
 // drops has a step for each time the player lost the link.
 func (d derivation) drops() []scenario.Step {
 	var steps []scenario.Step
-	for i, s := range d.history.Sessions {
+	for _, s := range d.Sessions {
 		loss := s.Loss()
-		if loss == nil || s.Refused != nil || loss.Reason.GoodCause() || s.KilledWithPrevious() || s.ReleasedWhileOpen() {
+		if loss == nil || s.Refused != nil || slices.Contains(d.Unfinished, s) || loss.Reason.GoodCause() || s.KilledWithPrevious() || s.ReleasedWhileOpen() {
 			continue
 		}
-		back := firstReturn(d.history.Sessions[i+1:])
-		away, returned := timeline.Between(loss, back)
-		if !returned || away < 0 { // a ghost's end may be the only sign of its drop
-			away = d.gap()
+		back, away := d.returnTo(s), d.gap()
+		if measured := d.Away(back); back.First != nil && measured != nil {
+			away = measured.Duration()
 		}
-		steps = append(steps, d.step(timeline.Earliest(loss, back).Time(), kindOfDrop(s, back), away))
+		steps = append(steps, d.step(timeline.Earliest(loss, back.Arrival()).Time(), d.kindOfDrop(s, back.Arrival()), away))
 	}
 	if len(steps) == 0 && d.Outcome != reconnect.OutcomeNoDrop {
 		return []scenario.Step{d.step(d.At, d.kindOfSummary(), d.gap())}
@@ -107,23 +114,26 @@ func (d derivation) drops() []scenario.Step {
 	return steps[:min(len(steps), maxDerived)]
 }
 
-func firstReturn(later []*timeline.Session) *timeline.Entry {
-	for _, s := range later {
-		if !s.Foreign {
-			return s.Arrival()
+// returnTo is the first return that came for a session's slot. It is blank if there was none.
+func (d derivation) returnTo(s *timeline.Session) *timeline.Session {
+	for _, back := range d.Returns {
+		if d.From(back) == s {
+			return back
 		}
 	}
-	return nil
+	return &timeline.Session{}
 }
 
 // kindOfDrop tells the faults apart by who noticed, and how soon.
-func kindOfDrop(s *timeline.Session, back *timeline.Entry) fault.Kind {
+func (d derivation) kindOfDrop(s *timeline.Session, back *timeline.Entry) fault.Kind {
 	named := fault.Kind(s.Loss().Fault)
 	switch {
 	case s.Resume() && s.Synced == nil && s.Previous != nil && named != "":
 		return fault.Cut // the second half of a fault that the first drop names
-	case named.Lasts() && named != fault.Lag && slices.Contains(fault.SimulatedKinds(), named):
+	case named.Lasts() && !slices.Contains(slowing, named) && slices.Contains(fault.SimulatedKinds(), named):
 		return named
+	case s.Dropped != nil && d.Asleep(s.Dropped.At, s.Dropped.At.Add(2*prompt)) > prompt:
+		return fault.Suspend
 	case s.Ended.Why() == reconnect.ConnectionLost && !back.Before(s.Ended) && !timeline.Over(s.Dropped, s.Ended, prompt):
 		return fault.Cut
 	case timeline.Over(s.Dropped, s.Detected, prompt):
@@ -150,6 +160,9 @@ func (d derivation) interventions() []scenario.Step {
 			steps = append(steps, d.step(at, kind, d.gap()))
 		}
 	}
+	if d.Loop != nil {
+		add(d.Loop[0].Arrival().Time(), fault.SecondDevice)
+	}
 	for _, event := range append(slices.Clone(d.Timeline), reconnect.Event{At: d.At, Reason: d.Reason}) {
 		switch named := fault.Kind(event.Fault); {
 		case named == fault.SecondDevice || named == fault.StaleToken || named == fault.ForgedToken:
@@ -173,7 +186,7 @@ func (d derivation) gap() time.Duration {
 	case d.Gap != nil:
 		return min(max(d.Gap.Duration(), 0), fault.LongestFor)
 	case d.Outcome == reconnect.OutcomeNeverReturned || d.Outcome == reconnect.OutcomeEnded:
-		return forever
+		return endless
 	default:
 		return fault.DefaultFor
 	}

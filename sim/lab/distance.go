@@ -23,7 +23,7 @@ func between(original reconnect.Report, replay *reconnect.Report) distance {
 	for _, finding := range original.Findings {
 		if has(replay, finding.Name) {
 			d.findings -= 2
-			if causeOf(replay, finding.Name) != finding.Fix {
+			if causeOf(replay, finding.Name) != causeOf(&original, finding.Name) {
 				d.causes++
 			}
 		} else if finding.Class == reconnect.ClassBug {
@@ -50,13 +50,27 @@ func blank(report reconnect.Report) bool {
 	return report.Outcome == reconnect.OutcomeUnknown && len(report.Findings) == 0
 }
 
-// causeOf tells apart the causes of one finding, by its fix. It is "" if the
-// report lacks the finding.
-func causeOf(report *reconnect.Report, name reconnect.FindingName) string {
-	if i := slices.Index(namesOf(report), name); i >= 0 {
-		return report.Findings[i].Fix
+// cause tells apart the forms of one finding.
+type cause struct {
+	fix, assertion string
+	sender         reconnect.Witness
+}
+
+// causeOf is zero if the report lacks the finding.
+func causeOf(report *reconnect.Report, name reconnect.FindingName) cause {
+	finding := find(report, name)
+	if name == reconnect.FoundRefusedWhileHeld || name == reconnect.FoundRestoreUnfinished {
+		finding.Fix = "" // it depends on nodes, and on which end's timeout is shorter; the model has one of each
 	}
-	return ""
+	return cause{fix: finding.Fix, assertion: finding.Evidence.What, sender: finding.Evidence.From}
+}
+
+// find is zero if the report lacks the finding.
+func find(report *reconnect.Report, name reconnect.FindingName) reconnect.Finding {
+	if i := slices.Index(namesOf(report), name); i >= 0 {
+		return report.Findings[i]
+	}
+	return reconnect.Finding{}
 }
 
 func has(report *reconnect.Report, name reconnect.FindingName) bool {

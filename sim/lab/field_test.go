@@ -8,6 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/lab"
+	"github.com/rejoin-console/rejoin/sim/scenario"
 	"github.com/rejoin-console/rejoin/sim/session"
 )
 
@@ -100,5 +103,73 @@ func TestTheVerdictSaysWhereAReplayFallsShort(t *testing.T) {
 		`{"outcome": "started_over", "gap_ms": 50000, "policy": {"grace_ms": 30000}}`:                    "The replay ends as refused (grace_expired), but the report as started_over.",
 	} {
 		assert.Contains(t, reproduce(t, filed).Verdict, says)
+	}
+}
+
+func TestEachKindOfFieldReportNamesItsMistake(t *testing.T) {
+	const joined, dropped, held = `-60 joined s1 "slot": "red"`, `0 dropped s1`, `0.2 held s1 "reason": "connection_lost"`
+	const before, back = `-1 playing s1 "by": "server", "seq": 2, "count": 2`, `3 accepted s2 "slot": "red"`
+	for bug, steps := range map[session.Bug][]string{
+		session.MissHeldSlot: {held + `, "node": "n1"`, `3 refused s2 "reason": "no seat", "node": "n2"`, `30.2 released s1 "node": "n1", "reason": "grace_expired"`},
+		session.NextFreeSeat: {held, `3 accepted s2 "slot": "blue"`},
+		session.NoGraceTimer: {held + `, "grace_ms": 20000`, `300 released s1 "reason": "match_ended"`},
+		session.OversizedRestore: {
+			`-59 synced s1`, held, back, `18 held s2 "reason": "timeout"`, `20 accepted s3`, `35 held s3 "reason": "timeout"`,
+		},
+		session.LoseEarlyInputs: {before, held, back, `5 playing s2 "by": "server", "seq": 5, "count": 4`},
+		session.RepeatLastInput: {before, held, back, `5 playing s2 "by": "server", "seq": 5, "count": 6`},
+		session.HoldOnOldClose:  {`3 closed s1 "reason": "replaced"`, back, `8 held s1 "reason": "connection_lost"`},
+		session.DeafAfterResume: {held, back, `3.1 synced s2`, `9 stalled s2 "by": "client"`},
+	} {
+		found := reproduce(t, story(t, append([]string{joined, dropped}, steps...)...))
+		assert.True(t, found.Reproduced, "%s: %s", bug, found.Verdict)
+		assert.Equal(t, []session.Bug{bug}, found.Bugs)
+	}
+}
+
+func TestNoMistakeIsNamedThatTheReportRulesOut(t *testing.T) {
+	const dropped, held = `0 dropped s1`, `0 held s1 "reason": "connection_lost", "grace_ms": 30000`
+	for name, steps := range map[string][]string{
+		"a timer left running, with no resume": {dropped, held, `5 released s1 "reason": "grace_expired"`},
+		"no timer, where one fired":            {dropped, held, `90 released s1 "reason": "grace_expired"`},
+		"the model's assertion, for another":   {dropped, held, `2 accepted s2`, `3 failed s2 "what": "gold is never negative"`},
+		"lost inputs, for the server's messages": {
+			`-1 playing s1 "by": "client", "seq": 2, "count": 2`, dropped, held, `2 accepted s2`,
+			`3 playing s2 "by": "client", "seq": 5, "count": 4`,
+		},
+		"one repeated input, for three": {
+			`-1 playing s1 "by": "server", "seq": 4, "count": 4`, dropped, held, `2 accepted s2`,
+			`3 playing s2 "by": "server", "seq": 5, "count": 8`,
+		},
+	} {
+		found := reproduce(t, story(t, steps...))
+		assert.False(t, found.Reproduced, "%s: %s", name, found.Verdict)
+		assert.Empty(t, found.Bugs, "%s: %s", name, found.Verdict)
+	}
+}
+
+func TestEachGuessIsMarkedAndNothingElse(t *testing.T) {
+	found := reproduce(t, `{"outcome": "resumed", "gap_ms": 4000, "policy": {"grace_ms": 20000, "heartbeat_timeout_ms": 5000}}`)
+	assert.Contains(t, found.YAML, "while_away: shielded} # guessed: token_lifetime, token_renew, while_away\n")
+	assert.Contains(t, found.YAML, "fault: cut, for: 4s} # guessed: fault\n")
+
+	found = reproduce(t, story(t, `0 dropped s1 "fault": "cut"`, `0 held s1 "reason": "connection_lost"`, `20 released s1 "reason": "grace_expired"`))
+	assert.Contains(t, found.Guessed, lab.Guess{Step: 1, Field: "for", Value: "11 min"})
+	assert.NotRegexp(t, "guessed: .*(grace|fault)", found.YAML)
+}
+
+func TestTheCorrectServerExplainsNoBrokenPromise(t *testing.T) {
+	found := reproduce(t, `{"outcome": "refused", "reason": "token_expired", "gap_ms": 21000, "token_age_ms": 110000,
+		"policy": {"grace_ms": 30000, "token_lifetime_ms": 120000}}`)
+	assert.Contains(t, found.Verdict, "breaks the promise admitted")
+	assert.NotContains(t, found.Verdict, "correct server")
+
+	saved, err := scenario.Parse([]byte(found.YAML))
+	require.NoError(t, err)
+	for lifetime, passes := range map[reconnect.Millis]bool{120_000: false, 300_000: true} {
+		saved.Policy.TokenLifetime = lifetime
+		result, err := scenario.Run(t.Context(), saved)
+		require.NoError(t, err)
+		assert.Equal(t, passes, result.Passed(), lifetime)
 	}
 }

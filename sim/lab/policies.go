@@ -18,12 +18,7 @@ func (d derivation) policies() []reconnect.Terms {
 	if stated := d.Policy.HeartbeatTimeout.Duration(); stated != 0 {
 		timeouts = append(timeouts, stated)
 	}
-	for _, shown := range []time.Duration{d.serverTimeout(), d.clientTimeout()} {
-		// A server notices on a tick, so a timeout shows as up to a tick longer than it is.
-		if shown = shown.Truncate(2 * arena.TickLength); shown > 0 {
-			timeouts = append(timeouts, shown)
-		}
-	}
+	timeouts = append(timeouts, d.shownTimeouts()...)
 	const usual = 0
 	outlasting := (d.gap() + 2*prompt).Truncate(time.Second)
 	switch {
@@ -46,18 +41,38 @@ func (d derivation) policies() []reconnect.Terms {
 	return policies
 }
 
-// terms is the report's policy, completed from what its timeline shows.
-func (d derivation) terms() reconnect.Terms {
+// shownTimeouts lists how long the server, and the client, bore with the dead link.
+func (d derivation) shownTimeouts() []time.Duration {
+	var timeouts []time.Duration
+	for _, shown := range []time.Duration{d.serverTimeout(), d.clientTimeout()} {
+		// A server notices on a tick, so a timeout shows as up to a tick longer than it is.
+		if shown = shown.Truncate(2 * arena.TickLength); shown > 0 {
+			timeouts = append(timeouts, shown)
+		}
+	}
+	return timeouts
+}
+
+// shownTerms are those that the timeline gives away.
+func (d derivation) shownTerms() reconnect.Terms {
 	var shown reconnect.Terms
-	for _, s := range d.history.Sessions {
+	for _, s := range d.Sessions {
 		if held, known := timeline.Between(s.Held(), s.Released); known && s.Released.Reason == reconnect.GraceExpired {
 			shown.Grace = reconnect.MillisOf(held)
 		}
-		if token := timeline.Granted(d.history.LastGrant(s, time.Time{})); !token.IssuedAt.IsZero() && !token.ExpiresAt.IsZero() {
+		if token := timeline.Granted(d.LastGrant(s, time.Time{})); !token.IssuedAt.IsZero() && !token.ExpiresAt.IsZero() {
 			shown.TokenLifetime = reconnect.Between(token.IssuedAt, token.ExpiresAt)
 		}
 	}
-	terms := d.Policy.Or(shown).Or(d.implied())
+	if has(&d.Report, reconnect.FoundHarmedWhileAway) {
+		shown.WhileAway = reconnect.Vulnerable
+	}
+	return shown
+}
+
+// terms is the report's policy, completed from what its timeline shows.
+func (d derivation) terms() reconnect.Terms {
+	terms := d.Policy.Or(d.shownTerms()).Or(d.implied())
 
 	// The token must reach its age unrenewed, whatever the policy says should happen.
 	if age := reconnect.MillisOf(d.dropAt); age >= terms.Or(reconnect.DefaultPolicy().Terms).TokenRenew {
@@ -84,8 +99,9 @@ func (d derivation) implied() reconnect.Terms {
 	covering := func(span time.Duration) reconnect.Millis {
 		return reconnect.MillisOf(span.Truncate(time.Minute) + time.Minute)
 	}
-	held := d.gap() - cmp.Or(d.Noticed, new(reconnect.Millis)).Duration()
-	switch tooLate := held > defaults.Grace.Duration(); {
+	late := timeline.PastGrace(reconnect.MillisOf(d.gap()), *cmp.Or(d.Noticed, new(reconnect.Millis)), defaults.Grace)
+	held := (defaults.Grace + late).Duration()
+	switch tooLate := late > 0; {
 	case has(&d.Report, reconnect.FoundGraceExpired):
 		if !tooLate {
 			terms.Grace = reconnect.MillisOf(held / 2)
@@ -102,7 +118,7 @@ func (d derivation) implied() reconnect.Terms {
 // serverTimeout is how long the server bore with the dead link, or zero if the
 // report does not show it.
 func (d derivation) serverTimeout() time.Duration {
-	old := d.oldest()
+	old := d.Old
 	silence, timed := timeline.Between(old.Loss(), old.Ended)
 	if timed && !old.Ended.Reason.GoodCause() && (silence > prompt || old.Ended.Reason == reconnect.Timeout) {
 		return silence
@@ -121,16 +137,8 @@ func (d derivation) metOldSession() bool {
 
 // clientTimeout is how long the client bore with the dead link, or zero.
 func (d derivation) clientTimeout() time.Duration {
-	if silence, _ := timeline.Between(d.oldest().Dropped, d.oldest().Detected); silence > prompt {
+	if silence, _ := timeline.Between(d.Old.Dropped, d.Old.Detected); silence > prompt {
 		return silence
 	}
 	return 0
-}
-
-// oldest is the first session, or a blank one if the report has no timeline.
-func (d derivation) oldest() *timeline.Session {
-	if len(d.history.Sessions) == 0 {
-		return &timeline.Session{}
-	}
-	return d.history.Sessions[0]
 }

@@ -21,11 +21,12 @@ const searchBudget = 12 * time.Hour
 type Reproduction struct {
 	Reproduced bool           `json:"reproduced"`
 	Verdict    string         `json:"verdict"`
-	Servers    []ServerResult `json:"trials" doc:"The same faults on the correct server, then with each planted bug."`
+	Servers    []ServerResult `json:"trials" doc:"The same faults on the correct server, then with each planted bug that the report does not rule out."`
 
-	Bugs   []session.Bug     `json:"bugs" doc:"Those planted in the scenario."`
-	YAML   string            `json:"yaml" doc:"The scenario that reproduces it, or the nearest miss. It expects what it gives."`
-	Replay *reconnect.Report `json:"replay,omitempty" doc:"The scenario's report that answers to the original; absent if the faults caused no drop."`
+	Bugs    []session.Bug     `json:"bugs" doc:"Those planted in the scenario."`
+	YAML    string            `json:"yaml" doc:"The scenario that reproduces it, or the nearest miss. It expects the right behaviour."`
+	Guessed []Guess           `json:"guessed" doc:"The scenario's values that the report does not show."`
+	Replay  *reconnect.Report `json:"replay,omitempty" doc:"The scenario's report that answers to the original; absent if the faults caused no drop."`
 }
 
 // ServerResult is what one server made of the derived faults.
@@ -47,6 +48,7 @@ type attempt struct {
 
 type search struct {
 	original reconnect.Report
+	suspects []session.Mistake
 	spent    time.Duration
 	best     *attempt
 }
@@ -54,21 +56,26 @@ type search struct {
 // Reproduce derives faults, timing and policy from a diagnosed report, and looks
 // for the server, correct or with planted bugs, that gives the same findings.
 func Reproduce(ctx context.Context, report reconnect.Report) (Reproduction, error) {
-	guesses := Stagings(report)
-	if len(report.Timeline) == 0 && report.Gap == nil || len(guesses) == 0 {
+	// One player's replay cannot show a pattern across drops.
+	report.Findings = slices.DeleteFunc(slices.Clone(report.Findings), func(f reconnect.Finding) bool {
+		return f.Name == reconnect.FoundMassDrop || f.Name == reconnect.FoundFixedAgeCuts
+	})
+	d := derive(report)
+	stagings := d.stagings()
+	if len(report.Timeline) == 0 && report.Gap == nil || len(stagings) == 0 {
 		return Reproduction{}, reconnect.Errorf(reconnect.ErrInvalid,
 			"this report shows no drop to replay: it needs a timeline with one, or gap_ms")
 	}
-	s := &search{original: report}
-	servers := suspects(report)
-	for _, guess := range guesses {
-		if err := s.try(ctx, guess, servers); err != nil {
+	s := &search{original: report, suspects: d.suspects()}
+	servers := s.likelyServers()
+	for _, staging := range stagings {
+		if err := s.try(ctx, staging, servers); err != nil {
 			return Reproduction{}, err
 		}
 	}
 	// A bug may also show as something other than its usual finding.
-	for _, guess := range []scenario.Scenario{guesses[0], s.best.scenario} {
-		if err := s.try(ctx, guess, singleServers()); err != nil {
+	for _, staging := range []scenario.Scenario{stagings[0], s.best.scenario} {
+		if err := s.try(ctx, staging, s.singleServers()); err != nil {
 			return Reproduction{}, err
 		}
 	}
@@ -85,16 +92,16 @@ func Reproduce(ctx context.Context, report reconnect.Report) (Reproduction, erro
 			return Reproduction{}, err
 		}
 	}
-	return s.conclude(ctx)
+	return s.conclude(ctx, d)
 }
 
-// try runs a guess on each server, unless the search is over.
-func (s *search) try(ctx context.Context, guess scenario.Scenario, servers [][]session.Bug) error {
+// try runs a staging on each server, unless the search is over.
+func (s *search) try(ctx context.Context, staging scenario.Scenario, servers [][]session.Bug) error {
 	for _, bugs := range servers {
 		if s.best != nil && (s.best.distance == distance{} || s.spent >= searchBudget) {
 			break
 		}
-		run, err := s.run(ctx, guess, bugs)
+		run, err := s.run(ctx, staging, bugs)
 		if err != nil {
 			return err
 		}
@@ -105,14 +112,14 @@ func (s *search) try(ctx context.Context, guess scenario.Scenario, servers [][]s
 	return nil
 }
 
-func (s *search) run(ctx context.Context, guess scenario.Scenario, bugs []session.Bug) (*attempt, error) {
-	guess.Bugs = bugs
-	result, err := scenario.Run(ctx, guess)
+func (s *search) run(ctx context.Context, staging scenario.Scenario, bugs []session.Bug) (*attempt, error) {
+	staging.Bugs = bugs
+	result, err := scenario.Run(ctx, staging)
 	if err != nil {
 		return nil, err
 	}
 	s.spent += result.Duration
-	run := &attempt{scenario: guess, reports: result.Reports, distance: between(s.original, nil)}
+	run := &attempt{scenario: staging, reports: result.Reports, distance: between(s.original, nil)}
 	for _, report := range result.Reports {
 		report = withEvidenceOf(s.original, report)
 		if d := between(s.original, &report); report.Player == Subject && (run.replay == nil || d.less(run.distance)) {
@@ -122,11 +129,16 @@ func (s *search) run(ctx context.Context, guess scenario.Scenario, bugs []sessio
 	return run, nil
 }
 
-func (s *search) conclude(ctx context.Context) (Reproduction, error) {
+func (s *search) conclude(ctx context.Context, d derivation) (Reproduction, error) {
 	best := s.best
 	found := Reproduction{Reproduced: best.distance.same() && !blank(s.original), Bugs: best.scenario.Bugs, Replay: best.replay}
-	found.YAML = string(Expecting(best.scenario, best.reports).YAML())
-	servers := singleServers()
+	asCase, err := AsCase(ctx, best.scenario, best.reports)
+	if err != nil {
+		return Reproduction{}, err
+	}
+	found.Guessed = d.guesses(asCase)
+	found.YAML = markedYAML(asCase, found.Guessed)
+	servers := s.singleServers()
 	if len(best.scenario.Bugs) > 1 {
 		servers = append(servers, best.scenario.Bugs)
 	}
@@ -149,34 +161,21 @@ func (a *attempt) result() ServerResult {
 	return result
 }
 
-// Expecting gives the scenario the expectations that a run's reports meet exactly.
-func Expecting(s scenario.Scenario, reports []reconnect.Report) scenario.Scenario {
-	byPlayer := map[string][]reconnect.Report{}
-	for _, report := range reports {
-		byPlayer[report.Player] = append(byPlayer[report.Player], report)
-	}
-	s.Expect = map[string]scenario.Expectation{}
-	for player, own := range byPlayer {
-		s.Expect[player] = scenario.Observed(own)
-	}
-	return s
-}
-
-// singleServers lists the correct server, then one for each bug.
-func singleServers() [][]session.Bug {
+// singleServers lists the correct server, then one for each suspect.
+func (s *search) singleServers() [][]session.Bug {
 	servers := [][]session.Bug{{}}
-	for _, bug := range session.Bugs() {
-		servers = append(servers, []session.Bug{bug})
+	for _, mistake := range s.suspects {
+		servers = append(servers, []session.Bug{mistake.Bug})
 	}
 	return servers
 }
 
-// suspects lists the correct server, then each mix of the bugs that the report's
-// findings point at, the smallest first.
-func suspects(report reconnect.Report) [][]session.Bug {
+// likelyServers lists the correct server, then each mix of the suspects that the
+// report's findings point at, the smallest first.
+func (s *search) likelyServers() [][]session.Bug {
 	mixes := [][]session.Bug{{}}
-	for _, mistake := range session.Mistakes() {
-		if has(&report, mistake.FoundAs) {
+	for _, mistake := range s.suspects {
+		if has(&s.original, mistake.FoundAs) {
 			for _, mix := range mixes {
 				mixes = append(mixes, append(slices.Clone(mix), mistake.Bug))
 			}
@@ -215,8 +214,15 @@ func redealt(s scenario.Scenario, random *rand.Rand) scenario.Scenario {
 }
 
 // withEvidenceOf hides from a replay what the original did not have. A report
-// that knows no expected state can only say that the state changed.
+// that knows no expected state can only say that the state changed, and one that
+// stops during a wrong hold cannot show the release that follows.
 func withEvidenceOf(original, replay reconnect.Report) reconnect.Report {
+	if has(&original, reconnect.FoundHeldWhileConnected) && !has(&original, reconnect.FoundSlotReleasedEarly) {
+		replay.Timeline = slices.DeleteFunc(slices.Clone(replay.Timeline), func(e reconnect.Event) bool {
+			return e.Reason == reconnect.GraceExpired
+		})
+		replay = diagnose.Diagnose(replay)
+	}
 	if !has(&original, reconnect.FoundStateChanged) {
 		return replay
 	}

@@ -49,7 +49,14 @@ func TestACaptureFromTheSimulationReproducesWithItsOwnFindings(t *testing.T) {
 				require.NoError(t, err)
 				rerun, err := scenario.Run(t.Context(), saved)
 				require.NoError(t, err)
-				assert.Empty(t, rerun.Failures)
+				broken := capture.Promises.With(reconnect.Broken)
+				assert.Equal(t, len(broken) == 0, rerun.Passed(), "a case fails while it breaks %v: %v", broken, rerun.Failures)
+				if len(saved.Bugs) > 0 {
+					saved.Bugs = nil
+					rerun, err = scenario.Run(t.Context(), saved)
+					require.NoError(t, err)
+					assert.Empty(t, rerun.Failures, "without the mistake")
+				}
 			}
 		})
 	}
@@ -65,7 +72,7 @@ func TestAResumeAndALateCloseReproduceAsAKeptSession(t *testing.T) {
 	assert.Equal(t, []session.Bug{session.KeepOldSession}, found.Bugs)
 	assert.Equal(t, "Reproduced on the model server when it keeps the old session until its timeout; "+
 		"without that mistake it resumes cleanly.", found.Verdict)
-	assert.Len(t, found.Servers, 1+len(session.Bugs()))
+	assert.Empty(t, found.Servers[0].Bugs)
 	assert.NotContains(t, found.YAML, "p-1042")
 }
 

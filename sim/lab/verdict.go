@@ -19,7 +19,7 @@ func verdict(original reconnect.Report, best *attempt, servers []ServerResult) s
 	case !nearest.Same:
 		return missed(original, best, correct)
 	}
-	text := reproduced(nearest, servers)
+	text := reproduced(original, nearest, servers)
 	if best.distance.outcome > 0 {
 		text += fmt.Sprintf(" The replay ends as %s, but the report as %s.",
 			ending(nearest.Outcome, nearest.Reason), ending(original.Outcome, original.Reason))
@@ -27,8 +27,12 @@ func verdict(original reconnect.Report, best *attempt, servers []ServerResult) s
 	return text
 }
 
-func reproduced(match ServerResult, servers []ServerResult) string {
+func reproduced(original reconnect.Report, match ServerResult, servers []ServerResult) string {
 	correct := servers[0]
+	if broken := original.Promises.With(reconnect.Broken); len(match.Bugs) == 0 && len(broken) > 0 {
+		return fmt.Sprintf("Reproduced with no bug planted: this policy on this network breaks %s. The model server %s.",
+			listed("promise", broken), describe(correct))
+	}
 	if len(match.Bugs) == 0 {
 		return fmt.Sprintf("Reproduced on the correct server, with no bug planted: it %s.", describe(correct))
 	}
@@ -46,14 +50,14 @@ func reproduced(match ServerResult, servers []ServerResult) string {
 }
 
 func missed(original reconnect.Report, best *attempt, correct ServerResult) string {
-	wanted := "just " + listFindings(namesOf(&original))
+	wanted := "just " + listed("finding", namesOf(&original))
 	switch {
 	case len(original.Findings) == 0:
 		wanted = fmt.Sprintf("the outcome %s with no finding", ending(original.Outcome, original.Reason))
 	case best.distance.findings == 0:
-		wanted = listFindings(namesOf(&original)) + " for the same cause"
+		wanted = listed("finding", namesOf(&original)) + " for the same cause"
 	}
-	text := fmt.Sprintf("Not reproduced: neither the correct server nor any planted bug gives %s.", wanted)
+	text := fmt.Sprintf("Not reproduced: neither the correct server nor any planted bug that fits the report gives %s.", wanted)
 	if nearest := best.result(); len(nearest.Bugs) > 0 {
 		text += fmt.Sprintf(" The model server comes nearest when it %s: it %s.", mistakesOf(nearest.Bugs), describe(nearest))
 	}
@@ -79,6 +83,8 @@ func describe(result ServerResult) string {
 			return "resumes cleanly"
 		}
 		text = "resumes"
+	case reconnect.OutcomeStuck:
+		text = "lets the player in, who never gets to play"
 	case reconnect.OutcomeRefused:
 		text = fmt.Sprintf("refuses the return as %s", result.Reason)
 	case reconnect.OutcomeStartedOver:
@@ -91,7 +97,7 @@ func describe(result ServerResult) string {
 		text = "keeps the player connected"
 	}
 	if len(result.Findings) > 0 {
-		text += ", with " + listFindings(result.Findings)
+		text += ", with " + listed("finding", result.Findings)
 	}
 	return text
 }
@@ -103,13 +109,14 @@ func ending(outcome reconnect.Outcome, reason reconnect.Reason) string {
 	return fmt.Sprintf("%s (%s)", outcome, reason)
 }
 
-func listFindings(names []reconnect.FindingName) string {
+// listed gives "the finding a", or "the findings a and b".
+func listed[W ~string](noun string, names []W) string {
 	words := make([]string, len(names))
 	for i, name := range names {
 		words[i] = string(name)
 	}
-	if len(words) == 1 {
-		return "the finding " + words[0]
+	if len(words) > 1 {
+		noun += "s"
 	}
-	return "the findings " + strings.Join(words, " and ")
+	return "the " + noun + " " + strings.Join(words, " and ")
 }

@@ -159,6 +159,9 @@ func (r *reader) expectation(node ast.Node) Expectation {
 	r.fields(node, fields{
 		"outcome": func(n ast.Node) { expected.Outcome = word(r, n, "outcome", reconnect.Outcomes) },
 		"reason":  func(n ast.Node) { expected.Reason = word(r, n, "reason", reconnect.Reasons) },
+		"kept": func(n ast.Node) {
+			r.list(n, func(n ast.Node) { expected.Kept = append(expected.Kept, word(r, n, "promise", reconnect.AllPromises)) })
+		},
 		"findings": func(n ast.Node) {
 			r.list(n, func(n ast.Node) {
 				expected.Findings = append(expected.Findings, word(r, n, "finding", findingNames()))

@@ -71,6 +71,11 @@ func (s Scenario) Check(reports []reconnect.Report) []string {
 // exactly. Its outcome is no_drop if the player never lost the link.
 func Observed(reports []reconnect.Report) Expectation {
 	observed := Expectation{Outcome: reconnect.OutcomeNoDrop}
+	for _, promise := range reconnect.AllPromises {
+		if AnyIs(reports, promise, reconnect.Kept) && !AnyIs(reports, promise, reconnect.Broken) {
+			observed.Kept = append(observed.Kept, promise)
+		}
+	}
 	for _, report := range reports {
 		if report.Outcome != reconnect.OutcomeNoDrop {
 			observed.Outcome, observed.Reason = report.Outcome, report.Reason
@@ -84,6 +89,11 @@ func Observed(reports []reconnect.Report) Expectation {
 	return observed
 }
 
+// AnyIs reports whether a promise has a standing in any of the reports.
+func AnyIs(reports []reconnect.Report, promise reconnect.Promise, standing reconnect.Standing) bool {
+	return slices.ContainsFunc(reports, func(r reconnect.Report) bool { return r.Promises.Of(promise) == standing })
+}
+
 func (e Expectation) unmet(observed Expectation) []string {
 	var failures []string
 	if e.Outcome != "" && e.Outcome != observed.Outcome {
@@ -95,6 +105,11 @@ func (e Expectation) unmet(observed Expectation) []string {
 	for _, name := range e.Findings {
 		if !slices.Contains(observed.Findings, name) {
 			failures = append(failures, fmt.Sprintf("expected the finding %s, which no report has", name))
+		}
+	}
+	for _, promise := range e.Kept {
+		if !slices.Contains(observed.Kept, promise) {
+			failures = append(failures, fmt.Sprintf("expected the promise %s to be kept", promise))
 		}
 	}
 	return failures

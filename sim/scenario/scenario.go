@@ -75,6 +75,7 @@ type Expectation struct {
 	Outcome  reconnect.Outcome
 	Reason   reconnect.Reason
 	Findings []reconnect.FindingName
+	Kept     []reconnect.Promise // proved by a report, and broken by none
 }
 
 // Terms is the policy with its defaults filled in.

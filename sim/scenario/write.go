@@ -42,6 +42,7 @@ func (s Scenario) YAML() []byte {
 			pair("outcome", quote(expected.Outcome)),
 			pair("reason", quote(expected.Reason)),
 			pair("findings", brackets(expected.Findings)),
+			pair("kept", brackets(expected.Kept)),
 		), " "))
 	}
 	return []byte(strings.Join(lines, "\n") + "\n")

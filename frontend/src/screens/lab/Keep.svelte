@@ -23,7 +23,8 @@
   const over = $derived(bench.isVaried ? undefined : saved);
 
   const play = new Action(async () => {
-    const { match } = await body(api.POST('/api/v1/lab/performances', { body: { yaml: bench.yaml } }));
+    const request = { yaml: bench.yaml, without_bugs: bench.withoutBugs };
+    const { match } = await body(api.POST('/api/v1/lab/performances', { body: request }));
     route.go(route.href('/live', { source: 'sim', match, q: match }));
   }, toastError);
 

@@ -17,8 +17,8 @@
   const unnamed = $derived(run.reports.length - endings.length);
 </script>
 
-<Notice tone={run.failures.length > 0 ? 'bad' : varied ? 'accent' : 'good'}>
-  <strong>{run.failures.length > 0 ? 'Failed.' : varied ? 'With your changes:' : 'Passed.'}</strong>
+<Notice tone={run.failures.length > 0 ? 'bad' : 'good'}>
+  <strong>{run.failures.length > 0 ? 'Failed' : 'Passed'}{varied ? ' with your changes' : ''}.</strong>
   {endings.join(' · ') || 'No player lost the link.'}
   {#if unnamed > 0}and {formatCount(unnamed)} more{/if}
   {#each run.failures as failure, index (index)}<p>{failure}</p>{/each}

@@ -11,10 +11,12 @@
 
   interface Props {
     run: Run;
+    /** The bugs that the run had. */
+    planted: string[];
     reproduces?: { original: Schemas['ExplainedReport']; replay: Schemas['Report'] | undefined };
   }
 
-  let { run, reproduces }: Props = $props();
+  let { run, planted, reproduces }: Props = $props();
 
   // A variation may change the replay's id, but not whose report it is.
   const shown = $derived(
@@ -45,7 +47,7 @@
         {#if reproduces}
           <h2>Replay</h2>
           <span class="muted">
-            {run.bugs.length > 0 ? `with ${run.bugs.join(' and ')} planted` : 'on the correct server'}
+            {planted.length > 0 ? `with ${planted.join(' and ')} planted` : 'on the correct server'}
           </span>
         {/if}
         {#if options.length > 1}

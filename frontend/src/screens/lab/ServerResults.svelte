@@ -16,6 +16,17 @@
     label={found.reproduced ? 'Reproduced' : 'Nearest miss'}
   />
   {#snippet footnote()}
+    {#if found.guessed.length > 0}
+      <p class="small muted">
+        Guessed, since the report does not show them:
+        {found.guessed
+          .map(
+            ({ step, field, value }) =>
+              `${step ? `step ${step} ` : ''}${formatName(field).toLowerCase()} ${value}`,
+          )
+          .join(', ')}.
+      </p>
+    {/if}
     <details>
       <summary class="small muted">The same faults on {formatCount(found.trials.length, 'server')}</summary>
       <table class="table">

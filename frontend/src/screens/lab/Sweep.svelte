@@ -10,7 +10,13 @@
   import Segmented from '../../ui/Segmented.svelte';
   import OutcomeMap from './OutcomeMap.svelte';
 
-  let { yaml, graceMs = 30_000 }: { yaml: string; graceMs?: number } = $props();
+  interface Props {
+    yaml: string;
+    withoutBugs: boolean;
+    graceMs?: number;
+  }
+
+  let { yaml, withoutBugs, graceMs = 30_000 }: Props = $props();
 
   const [columns, rows] = [12, 6];
   const axes = [
@@ -35,7 +41,9 @@
     return {
       label,
       grid,
-      ...(await body(api.POST('/api/v1/lab/sweeps', { body: { yaml, ...grid }, signal }))),
+      ...(await body(
+        api.POST('/api/v1/lab/sweeps', { body: { yaml, without_bugs: withoutBugs, ...grid }, signal }),
+      )),
     };
   });
 

@@ -6,6 +6,7 @@
   import ErrorState from '../../ui/ErrorState.svelte';
   import Loading from '../../ui/Loading.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
+  import Segmented from '../../ui/Segmented.svelte';
   import Tabs from '../../ui/Tabs.svelte';
   import { Bench } from './bench.svelte';
   import Editor from './Editor.svelte';
@@ -57,7 +58,23 @@
   <WhatIf {bench} />
   {#if bench.run.error}
     <ErrorState error={bench.run.error} />
-  {:else if run && (!reproduces || bench.isVaried || bench.submitted !== yaml)}
+  {:else if run}
+    {#if run.bugs.length > 0}
+      <div class="row">
+        <Segmented
+          label="Server"
+          options={[
+            { value: 'on', label: 'With the mistake' },
+            { value: 'off', label: 'Without it' },
+          ]}
+          bind:value={
+            () => (bench.withoutBugs ? 'off' : 'on'),
+            (bugs) => route.go(route.with({ bugs: bugs === 'off' ? bugs : undefined }))
+          }
+        />
+        <code class="muted">{run.bugs.join(', ')}</code>
+      </div>
+    {/if}
     <Outcome {run} varied={bench.isVaried} />
   {/if}
 
@@ -74,9 +91,9 @@
     {:else if tab === 'replay'}
       {#key run}<Scrubber {run} />{/key}
     {:else if tab === 'sweep'}
-      <Sweep yaml={bench.submitted} graceMs={run.policy.grace_ms} />
+      <Sweep yaml={bench.submitted} withoutBugs={bench.withoutBugs} graceMs={run.policy.grace_ms} />
     {:else}
-      <Reports {run} {reproduces} />
+      <Reports {run} {reproduces} planted={bench.withoutBugs ? [] : run.bugs} />
     {/if}
   </Tabs>
 </div>

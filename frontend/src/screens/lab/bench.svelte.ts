@@ -45,10 +45,14 @@ export class Bench {
   readonly variation = $derived(JSON.parse(this.#variation) as Variation);
   readonly isVaried = $derived(Object.values(paramsOf(this.variation)).some(Boolean));
 
+  /** Whether the planted bugs are switched off. The scenario itself keeps them. */
+  readonly withoutBugs = $derived(route.param('bugs') === 'off');
+
   constructor(yaml: string) {
     this.draft = this.submitted = yaml;
     this.run = load((signal) => {
-      const request = { yaml: this.submitted, variation: this.isVaried ? this.variation : undefined };
+      const variation = this.isVaried ? this.variation : undefined;
+      const request = { yaml: this.submitted, variation, without_bugs: this.withoutBugs };
       return body(api.POST('/api/v1/lab/runs', { body: request, signal }));
     });
   }
