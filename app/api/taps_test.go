@@ -206,8 +206,15 @@ func TestATapPresumesNoGracePeriodThatNobodyStated(t *testing.T) {
 		wanted := settings.TapSettings{Upstream: c.SimURL, Grace: grace}
 		return consoletest.Call[taps.Status](c.Client, "PUT /sources/staging/tap", wanted)
 	}
+	usual := reconnect.DefaultPolicy().Grace
 	assert.Zero(t, set(0).Grace)
-	assert.EqualValues(t, 45_000, set(45_000).Grace)
+	assert.Equal(t, usual, set(usual).Grace)
+
+	// Release 1.0 stored such a tap with no policy.
+	consoletest.Call[any](c.Client, "POST /sources", `{"name": "old"}`)
+	old := settings.TapSettings{Upstream: c.SimURL, Protocol: "rejoin", Listen: "127.0.0.1:0", Grace: usual}
+	require.NoError(t, c.Settings.SaveTap(t.Context(), settings.Tap{Source: "old", TapSettings: old}))
+	assert.Equal(t, usual, c.Restart().Taps.List()[0].Grace)
 }
 
 func TestSharingOpensATapOnTheSamePort(t *testing.T) {

@@ -53,6 +53,17 @@ func statedPolicy(source *hub.Source) func() reconnect.Policy {
 	}
 }
 
+// stateGrace completes a tap that release 1.0 stored, which wrote no policy if the grace period was the default.
+func (e *entry) stateGrace(ctx context.Context) (err error) {
+	if e.source == nil || e.Grace == 0 {
+		return nil
+	}
+	if current, _ := e.source.PolicyVersion(); current.Version == 0 {
+		_, err = e.source.ChangePolicy(ctx, tell(e.Grace, "rejoin"))
+	}
+	return err
+}
+
 func tell(grace reconnect.Millis, author string) settings.PolicyChange {
 	return settings.PolicyChange{
 		Author: author, Note: "Told to the tap",

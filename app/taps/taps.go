@@ -43,6 +43,9 @@ func Start(ctx context.Context, data *folder.Folder, h *hub.Hub) (*Taps, error) 
 		if e.problem = t.open(ctx, e); e.problem != nil {
 			slog.Warn("a tap did not start", "tap", e.Source, "error", e.problem)
 		}
+		if err := e.stateGrace(ctx); err != nil {
+			slog.Warn("a tap's grace period did not become the policy's", "tap", e.Source, "error", err)
+		}
 	}
 	return t, nil
 }

@@ -165,3 +165,14 @@ rules:
   await tap.getByRole('link', { name: 'Watch in Live' }).click();
   await expect(page.getByRole('region', { name: 'Players' }).getByRole('listitem')).toContainText('ana');
 });
+
+test('a tap that was told the wrong protocol offers the right one', async ({ page, open, rejoin }) => {
+  const settings = { upstream: rejoin.origin, protocol: 'colyseus' };
+  const { url } = await rejoin.api<{ url: string }>('PUT', '/sources/hub/tap', settings);
+  await open('/live?source=hub');
+  await fetch(`${url}/game/negotiate?negotiateVersion=1`, { method: 'POST' });
+  const health = page.getByRole('group', { name: 'Health of the tap' });
+  await expect(health).toContainText('Traffic is passing, but it is not Colyseus');
+  await health.getByRole('button', { name: 'Read it as SignalR' }).click();
+  await expect(health).toContainText('Reading SignalR');
+});

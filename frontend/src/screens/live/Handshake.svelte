@@ -10,14 +10,14 @@
     return drop < 0 ? [] : steps.slice(drop);
   });
 
-  // A refusal does not count once a retry has got in.
-  const refusal = $derived(!find('accepted') && find('refused'));
+  // A refusal does not count once a retry has got in, nor a return once it is shown to be a resume.
+  const answer = $derived(['accepted', 'returned', 'refused'].find(find) ?? 'accepted');
   // After a half-open drop, a resume can reach the server before it has noticed.
   const heldLate = $derived(position('attempted') >= 0 && position('held') > position('attempted'));
   const order = $derived([
     'dropped',
     ...(heldLate ? ['attempted', 'held'] : ['held', 'attempted']),
-    refusal ? 'refused' : 'accepted',
+    answer,
     'restored',
     'synced',
   ]);
