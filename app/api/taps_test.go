@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/app/taps"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -129,6 +130,15 @@ func TestATapChangesAPolicyOnlyWhenAsked(t *testing.T) {
 
 	consoletest.Call[any](c.As(settings.Server, "staging"), "GET /sources/staging/policy", nil)
 	assert.Equal(t, http.StatusConflict, set(`, "grace_ms": 50000`), "a server follows it")
+}
+
+func TestAStartScriptDoesNotUndoALaterPolicy(t *testing.T) {
+	c := consoletest.Start(t, func(options *console.Options) {
+		options.Tap = settings.Tap{Source: "staging", TapSettings: settings.TapSettings{Upstream: "tcp://127.0.0.1:1", Grace: 45_000}}
+	})
+	consoletest.Call[any](c.As(settings.Server, "staging"), "GET /sources/staging/policy", nil)
+	consoletest.Call[any](c.Client, "PATCH /sources/staging/policy", `{"grace_ms": 120000}`)
+	assert.EqualValues(t, 120_000, c.Restart().Taps.List()[0].Grace)
 }
 
 func TestSavingATapKeepsItsChecklists(t *testing.T) {
