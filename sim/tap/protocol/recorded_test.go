@@ -186,6 +186,17 @@ func TestPlayerByReadsRecordedTraffic(t *testing.T) {
 	}
 }
 
+func TestPlayerByReadsSignalRsArgumentsInEitherEncoding(t *testing.T) {
+	by, err := ParsePlayerBy("json:arguments.0.name")
+	require.NoError(t, err)
+	for _, line := range []string{
+		`> text "{\"target\":\"Join\",\"arguments\":[{\"name\":\"ana\"}],\"type\":1}\x1e"`,
+		"> binary 14950180c0a44a6f696e9181a46e616d65a3616e61", // the same, as the real client packs it
+	} {
+		assert.Equal(t, "ana", by.Name(recordedMessage(t, line, nil), signalR.NewReader()), line)
+	}
+}
+
 // FuzzReaders replays a recording with other bytes in one of its messages, to every reader.
 func FuzzReaders(f *testing.F) {
 	all := recordings(f)

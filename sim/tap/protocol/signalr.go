@@ -10,6 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 	"github.com/tidwall/gjson"
+	"github.com/tinylib/msgp/msgp"
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -194,9 +195,19 @@ func lengthPrefixed(data []byte) iter.Seq[[]byte] {
 	}
 }
 
-// Decode gives the messages of a batch in JSON.
-func (s *signalRReader) Decode(m Message) [][]byte {
-	return bytes.Split(bytes.TrimSuffix(m.Data, []byte{recordEnd}), []byte{recordEnd})
+// Decode gives the messages of a batch. Of one in MessagePack it gives the target and
+// the arguments, under the names that they have in JSON.
+func (s *signalRReader) Decode(m Message) (documents [][]byte) {
+	if !s.packed && m.Kind != Binary {
+		return bytes.Split(bytes.TrimSuffix(m.Data, []byte{recordEnd}), []byte{recordEnd})
+	}
+	for message := range lengthPrefixed(m.Data) {
+		var array bytes.Buffer
+		if _, err := msgp.UnmarshalAsJSON(&array, message); err == nil {
+			documents = append(documents, []byte(gjson.Get(array.String(), `{"target":3,"arguments":4}`).Raw))
+		}
+	}
+	return documents
 }
 
 // subjectOf gives the user whom a JWT in a client's message is for, or "".
