@@ -38,8 +38,14 @@ func Issue(issue inbox.Issue, notes []inbox.Note, example reconnect.Report) stri
 	f.add("Issue", code(issue.ID))
 	f.add("Finding", code(issue.Finding))
 	f.add("Cause", code(issue.Cause))
-	f.add("Status", string(issue.Status))
-	f.add("Resolved in", code(issue.ResolvedIn))
+	if issue.Regressed {
+		f.add("Status", "regressed")
+		f.add("Thought fixed in", code(issue.ResolvedIn))
+	} else {
+		f.add("Status", string(issue.Status))
+		f.add("Resolved in", code(issue.ResolvedIn))
+	}
+	f.add("Assignee", prose(issue.Assignee))
 	f.add("Drops", strconv.Itoa(issue.Count))
 	f.add("Players", strconv.Itoa(issue.Players))
 	f.add("First seen", moment(issue.FirstSeen))
@@ -51,7 +57,11 @@ func Issue(issue inbox.Issue, notes []inbox.Note, example reconnect.Report) stri
 
 	var history [][]string
 	for _, note := range notes[max(len(notes)-maxRows, 0):] {
-		history = append(history, []string{moment(note.At), prose(note.Author), note.Action, code(note.Build), prose(note.Text)})
+		action := note.Action
+		if note.Assignee != "" {
+			action += " to " + prose(note.Assignee)
+		}
+		history = append(history, []string{moment(note.At), prose(note.Author), action, code(note.Build), prose(note.Text)})
 	}
 	d.table("History", []string{"When", "Who", "Action", "Build", "Note"}, history)
 

@@ -25,6 +25,7 @@ type IssueLabel struct {
 	Status     IssueStatus           `json:"status" enum:"open,resolved,ignored"`
 	Regressed  bool                  `json:"regressed" doc:"It was resolved and has come back."`
 	ResolvedIn string                `json:"resolved_in,omitempty" doc:"The build said to have the fix."`
+	Assignee   string                `json:"assignee,omitempty"`
 	OpenedAt   time.Time             `json:"opened_at" doc:"When its first report arrived, or the one that reopened it."`
 }
 
@@ -96,8 +97,12 @@ func (in *Inbox) IssuesOpenedSince(ctx context.Context, since time.Time) ([]Issu
 
 func (in *Inbox) labels(ctx context.Context, condition string, arg any) ([]IssueLabel, error) {
 	labels, err := store.All(in.db.Reader(ctx), func(l *IssueLabel) []any {
-		return []any{&l.ID, &l.Source, &l.Finding, &l.Class, &l.Cause, &l.Status, &l.Regressed, &l.ResolvedIn, store.Millis(&l.OpenedAt)}
-	}, "SELECT id, source, finding, class, cause, status, regressed, resolved_in, opened_at FROM issues WHERE "+condition, arg)
+		return []any{
+			&l.ID, &l.Source, &l.Finding, &l.Class, &l.Cause, &l.Status, &l.Regressed, &l.ResolvedIn, &l.Assignee,
+			store.Millis(&l.OpenedAt),
+		}
+	}, `SELECT id, source, finding, class, cause, status, regressed, resolved_in, assignee, opened_at
+		FROM issues WHERE `+condition, arg)
 	for i, label := range labels {
 		labels[i].Title = cmp.Or(diagnose.Title(label.Finding), label.Cause)
 	}

@@ -91,7 +91,7 @@ func TestConcentrationIsJudgedAgainstTheBaseRate(t *testing.T) {
 			report = lateDrop(fmt.Sprint(i), noon())
 		}
 		if i >= 5 && i < 35 {
-			platform = "android"
+			platform = []string{"android", "android", "Android"}[i%3]
 		}
 		captures = append(captures, withAttributes(report, reconnect.Attributes{"platform": platform, "region": "eu", "even": i%2 == 0}))
 	}
@@ -100,9 +100,10 @@ func TestConcentrationIsJudgedAgainstTheBaseRate(t *testing.T) {
 	concentration := f.onlyIssue().Concentration
 	require.Len(t, concentration, 1, "what all drops share says nothing about the issue")
 	assert.Equal(t, "75% android, against 30% of all drops", concentration[0].Summary)
+	assert.Empty(t, f.issues("platform:android")[0].Concentration, "it would only repeat the search")
 }
 
-func TestResolvedIssueRegressesOnlyOnANewOrUnknownBuild(t *testing.T) {
+func TestTriageKeepsAHistory(t *testing.T) {
 	f := newFixture(t)
 	onBuild := func(report reconnect.Report, build string) reconnect.Report {
 		return withAttributes(report, reconnect.Attributes{"build": build})
@@ -121,7 +122,7 @@ func TestResolvedIssueRegressesOnlyOnANewOrUnknownBuild(t *testing.T) {
 	assert.Len(t, f.issues("is:regressed is:open"), 1)
 
 	triage(inbox.Triage{Status: inbox.StatusResolved})
-	f.add(lateDrop("gus", noon()))
+	f.add(lateDrop("gus", time.Now()))
 	assert.True(t, f.onlyIssue().Regressed)
 	opened, err := f.IssuesOpenedSince(t.Context(), time.Time{})
 	require.NoError(t, err)
@@ -140,6 +141,77 @@ func TestResolvedIssueRegressesOnlyOnANewOrUnknownBuild(t *testing.T) {
 	assert.Equal(t, []string{
 		"mia|resolved|1.5|Raised the grace period", "|regressed|1.5|", "mia|resolved||", "|regressed||", "mia|ignored||",
 	}, history)
+}
+
+func TestAResolvedIssueReopensOnlyForADropThatHadTheFix(t *testing.T) {
+	f := newFixture(t)
+	lastYear, later := time.Now().AddDate(-1, 0, 0), time.Now().Add(time.Minute)
+	for i, test := range []struct {
+		fixedIn, build string
+		at             time.Time
+		reopens        bool
+	}{
+		{"1.4.5", "1.3.9", later, false},
+		{"1.4.5", "1.4.5-rc.1", later, false},
+		{"1.4.5", "1.4.5", later, true},
+		{"1.5.0", "1.6.0", time.Now(), true},
+		{"1.9", "1.10", later, true},
+		{"1.4.5", "game@1.4.4+90", later, false},
+		{"1.4.5+57", "1.4.5 (56)", later, false},
+		{"1042", "1041", later, false},
+		{"1.4.5", "", lastYear, false},
+		{"1.4.5", "", later, true},
+		{"", "7.0", lastYear, false},
+		{"", "7.0", later, true},
+		{"", "1.6.0", later, false},
+		{"beaver", "aardvark", later, false},
+		{"beaver", "9c0ffee", later, true},
+		{"unseen", "9c0ffee", later, false},
+	} {
+		source := fmt.Sprint("s", i)
+		add := func(build string, at time.Time) {
+			report := withAttributes(lateDrop("ana", at), reconnect.Attributes{"build": build})
+			f.importRows(source, report)
+		}
+		for _, known := range []string{"aardvark", "beaver", "9c0ffee", "1.6.0"} {
+			add(known, noon())
+		}
+		id := f.issues("source:" + source)[0].ID
+		require.NoError(t, f.Triage(t.Context(), id, "mia", inbox.Triage{Status: inbox.StatusResolved, Build: test.fixedIn}))
+		add(test.build, test.at)
+		assert.Equal(t, test.reopens, f.issues("source:" + source)[0].Regressed, "%+v", test)
+	}
+}
+
+func TestAnAssigneeIsSearchable(t *testing.T) {
+	f := newFixture(t)
+	f.capture(lateDrop("ana", noon()), wrongRestore("ben", noon(), `{"gold":1}`, `{"gold":2}`))
+	id := f.issues("finding:grace_expired")[0].ID
+	require.NoError(t, f.Triage(t.Context(), id, "mia", inbox.Triage{Assignee: new(" Bea Ortiz ")}))
+
+	assert.Equal(t, "Bea Ortiz", f.issues("assignee:bea*")[0].Assignee)
+	assert.Equal(t, []string{"ana"}, f.players(`assignee:"bea ortiz"`))
+	assert.Equal(t, []string{"ben"}, f.players("-has:assignee"))
+	suggestions, err := f.Complete(t.Context(), "assignee:b", noon())
+	require.NoError(t, err)
+	assert.Equal(t, `assignee:"Bea Ortiz" `, suggestions[0].Query)
+
+	require.NoError(t, f.Triage(t.Context(), id, "mia", inbox.Triage{Assignee: new("")}))
+	assert.Empty(t, f.issues("has:assignee"))
+}
+
+func TestASearchAboutIssuesCountsOnlyThoseThatItLists(t *testing.T) {
+	f := newFixture(t)
+	twice := wrongRestore("ana", noon(), `{"gold":1}`, `{"gold":2}`)
+	twice.Timeline[3].Active = []string{"s1", "s2"}
+	f.capture(twice, cleanDrop("ben", noon()))
+	require.NoError(t, f.Triage(t.Context(), f.issues("finding:state_mismatch")[0].ID, "mia", inbox.Triage{Status: inbox.StatusResolved}))
+
+	assert.Empty(t, f.players("is:open finding:state_mismatch"))
+	assert.Equal(t, []string{"ana"}, f.players("has:issue -is:resolved"))
+	facets, err := f.Facets(t.Context(), f.query("is:open"))
+	require.NoError(t, err)
+	assert.Equal(t, []index.FacetValue{{Value: "duplicate_session", Count: 1, Query: "finding:duplicate_session"}}, facets[0].Values)
 }
 
 func TestBadTriageIsRefused(t *testing.T) {

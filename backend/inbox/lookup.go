@@ -30,9 +30,13 @@ func (l lookup) ReportKeys(field search.Field, value search.Value) ([]int64, err
 	return keys, nil
 }
 
+func (l lookup) Assignees() ([]string, error) {
+	return store.All(l.db, store.Column[string], "SELECT DISTINCT assignee FROM issues WHERE assignee != '' ORDER BY 1")
+}
+
 func (l lookup) IssueIDs(field search.Field, choices []string) ([]string, error) {
 	condition := field.Name + " IN wanted"
-	if field.Type == search.StatusField {
+	if field.Name == "is" {
 		condition = "status IN wanted OR regressed AND '" + regressed + "' IN wanted"
 	}
 	ids, _, err := store.One(l.db, store.Column[string], `WITH wanted AS (SELECT value FROM json_each(?))

@@ -8,8 +8,8 @@ func (r *record) build() string {
 
 type sourceBuild struct{ source, name string }
 
-// noteBuild records the order in which a source's builds appear. Their names
-// follow no order that Rejoin could know.
+// noteBuild records the order in which a source's builds appear. It is the only
+// order that names have which are not versions.
 func (e *edit) noteBuild(r *record) error {
 	build := sourceBuild{r.Source, r.build()}
 	if r.build() == "" || e.builds[build] {
@@ -19,8 +19,7 @@ func (e *edit) noteBuild(r *record) error {
 	return e.Exec("INSERT INTO builds (source, name) VALUES (?, ?) ON CONFLICT DO NOTHING", r.Source, r.build())
 }
 
-// joinIssue counts a report in an issue. It reopens a resolved issue unless its
-// build was already known when the issue was resolved: players stay on old builds.
+// joinIssue counts a report in an issue.
 func (e *edit) joinIssue(r *record, g group) error {
 	now := r.storedAt.UnixMilli()
 	if err := e.Exec(`
@@ -32,13 +31,7 @@ func (e *edit) joinIssue(r *record, g group) error {
 	if e.upgrading {
 		return nil
 	}
-	reopened, err := e.Changed(`
-		UPDATE issues SET status = 'open', regressed = 1, opened_at = ? WHERE id = ? AND status = 'resolved'
-		AND NOT EXISTS (SELECT 1 FROM builds WHERE source = issues.source AND name = ? AND key <= known_builds)`, now, g.id, r.build())
-	if !reopened {
-		return err
-	}
-	return e.addNote(g.id, Note{At: r.storedAt, Action: regressed, Build: r.build()})
+	return e.reopenIfRegressed(g.id, r)
 }
 
 // leaveIssue forgets an issue with its last report, unless it has a history

@@ -13,8 +13,12 @@ import (
 const maxSuggestions = 30
 
 // Facets counts the matching reports by each field, then by each attribute.
-func (in *Inbox) Facets(ctx context.Context, q search.Query) ([]index.Facet, error) {
-	return find(ctx, in, q, index.Selection.Facets)
+func (in *Inbox) Facets(ctx context.Context, q search.Query) (facets []index.Facet, err error) {
+	err = in.search(ctx, q, func(s index.Selection) (err error) {
+		facets, err = s.FacetsInIssues()
+		return err
+	})
+	return facets, err
 }
 
 // CountPlayers counts the players of the matching reports. A report that names none counts as one.
@@ -46,6 +50,11 @@ func (in *Inbox) WithPopulation(ctx context.Context, q search.Query, lens *tune.
 // Complete suggests fields or values for the end of a search that is being typed.
 func (in *Inbox) Complete(ctx context.Context, text string, now time.Time) (suggestions []index.Suggestion, err error) {
 	draft := search.ParseDraft(text, now)
+	if f := draft.Field; f != nil && f.Name == search.Assignee {
+		if f.Choices, err = (lookup{in.db.Reader(ctx)}).Assignees(); err != nil {
+			return nil, err
+		}
+	}
 	if f := draft.Field; f != nil && f.Type == search.IDField && f.Name != search.Player {
 		suggestions, err = store.All(in.db.Reader(ctx), func(s *index.Suggestion) []any { return []any{&s.Label} },
 			"SELECT DISTINCT "+f.Name+" FROM reports WHERE "+columnBetween(*f)+" ORDER BY 1 LIMIT ?",

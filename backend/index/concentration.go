@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode"
 
 	"github.com/rejoin-console/rejoin/backend/search"
@@ -43,7 +44,6 @@ type baseRate struct {
 
 type baseValue struct {
 	term
-	id    termID
 	drops uint32
 }
 
@@ -64,17 +64,33 @@ func (x *Index) baseRateOf(source termID) *baseRate {
 	return base
 }
 
+// keepCommonest counts as one the terms that differ only in letter case, as a search
+// does, and spells each as most drops do.
 func (b *baseRate) keepCommonest(attributes termCounts) {
 	commonest := newTopN(maxBaseValues, func(a, b baseValue) int { return cmp.Compare(b.drops, a.drops) })
 	for id, drops := range attributes.byID {
-		if drops >= leastDrops {
-			commonest.offer(baseValue{attributes.terms.at(termID(id)), termID(id), drops})
+		if drops > 1 {
+			commonest.offer(baseValue{attributes.terms.at(termID(id)), drops})
 		}
 	}
-	b.values = commonest.sorted()
-	for place, v := range b.values {
-		b.places = append(b.places, make([]uint16, max(int(v.id)+1-len(b.places), 0))...)
-		b.places[v.id] = uint16(place + 1)
+	folded := func(t term) term { return term{strings.ToLower(t.field), strings.ToLower(t.value)} }
+	places, fields := map[term]uint16{}, map[string]bool{}
+	for _, v := range commonest.sorted() {
+		if key := folded(v.term); places[key] == 0 {
+			b.values = append(b.values, baseValue{term: v.term})
+			places[key], fields[key.field] = uint16(len(b.values)), true
+		}
+	}
+	candidates := attributes.terms.where(termTest{field: func(field string) bool { return fields[strings.ToLower(field)] }})
+	for id, drops := range attributes.byID {
+		if drops == 0 || !candidates.has(id) {
+			continue
+		}
+		if place := places[folded(attributes.terms.at(termID(id)))]; place != 0 {
+			b.places = append(b.places, make([]uint16, id+1-len(b.places))...)
+			b.places[id] = place
+			b.values[place-1].drops += drops
+		}
 	}
 }
 
@@ -96,6 +112,12 @@ func (b *baseRate) concentrations(counts []uint32, drops int) []Concentration {
 	slices.SortFunc(found, func(a, b Concentration) int {
 		return cmp.Or(cmp.Compare(b.Share-b.BaseShare, a.Share-a.BaseShare), cmp.Compare(a.Query, b.Query))
 	})
+	return found
+}
+
+// strongest leaves out the attributes that the search itself chose reports by.
+func strongest(found []Concentration, q search.Query) []Concentration {
+	found = slices.DeleteFunc(found, func(c Concentration) bool { return q.Mentions(search.AttributePrefix + c.Attribute) })
 	return found[:min(len(found), maxConcentrations)]
 }
 

@@ -121,7 +121,14 @@ func (s Selection) issuesDescribedBy(c search.Clause) (bitset, error) {
 	if c.Field.Name == search.Issue {
 		return terms.matching(c), nil
 	}
-	wanted := slices.DeleteFunc(slices.Clone(c.Field.Choices), func(choice string) bool { return !c.MatchesText(choice) })
+	choices := slices.Clone(c.Field.Choices)
+	if c.Field.Name == search.Assignee {
+		var err error
+		if choices, err = s.lookup.Assignees(); err != nil {
+			return nil, err
+		}
+	}
+	wanted := slices.DeleteFunc(choices, func(choice string) bool { return !c.MatchesText(choice) })
 	ids, err := s.lookup.IssueIDs(c.Field, wanted)
 	return terms.setOf(search.Issue, slices.Values(ids)), err
 }

@@ -41,6 +41,7 @@ func (s Selection) Issues(q search.Query, order IssueOrder, skip, limit int, now
 	s.x.measureIssues(counted, shown, now)
 	page := make([]IssueCount, len(shown))
 	for i, count := range shown {
+		count.figures.Concentration = strongest(count.figures.Concentration, s.query)
 		page[i] = IssueCount{count.id, count.latest.Key, *count.figures}
 	}
 	return page, len(counts), nil

@@ -11,7 +11,9 @@ import (
 type Lookup interface {
 	// ReportKeys finds reports by an ID or by the words of their message.
 	ReportKeys(field search.Field, value search.Value) ([]int64, error)
-	// IssueIDs finds the issues whose status, finding or class is one of the choices.
+	// Assignees lists everyone who has an issue.
+	Assignees() ([]string, error)
+	// IssueIDs finds the issues whose status, assignee, finding or class is one of the choices.
 	IssueIDs(field search.Field, choices []string) ([]string, error)
 	// EachTerms visits what TermsOf gave for each of some reports.
 	EachTerms(keys []int64, visit func(key int64, terms string)) error
@@ -22,11 +24,22 @@ type Selection struct {
 	x      *Index
 	filter filter
 	lookup Lookup
+	query  search.Query
+	issues bitset // those that it describes, if the query is about issues
 }
 
 // Select compiles a search.
 func (x *Index) Select(q search.Query, lookup Lookup) (Selection, error) {
-	s := Selection{x: x, lookup: lookup}
+	s := Selection{x: x, lookup: lookup, query: q}
+	if q.IsAboutIssues() {
+		var ofIssues search.Query
+		var err error
+		ofIssues, q = q.Partition(search.Clause.DescribesIssue)
+		if s.issues, err = s.issuesMatching(ofIssues); err != nil {
+			return s, err
+		}
+		s.filter = allOf(x.outlines.withAny(s.issues))
+	}
 	// Attributes come last, so that those on disk are read only for reports that pass the rest.
 	ofAttributes, others := q.Partition(func(c search.Clause) bool { return search.IsAttribute(c.Field.Name) })
 	for _, c := range slices.Concat(others.Clauses, ofAttributes.Clauses) {

@@ -32,6 +32,12 @@ const (
 	Message  = "message" // only that there is one
 )
 
+// Assignee is the field of whoever has an issue.
+const Assignee = "assignee"
+
+// timezone is no condition, but says how to read the search's dates.
+const timezone = "timezone"
+
 // Type says how a field's values are written and matched.
 type Type int
 
@@ -42,7 +48,7 @@ const (
 	TimeField                 // in Unix milliseconds
 	IDField                   // letter case counts
 	TextField                 // words and phrases within it
-	StatusField               // of a report's issues
+	StatusField               // what the team has decided about a report's issues
 	presenceField             // names another field
 )
 
@@ -89,15 +95,17 @@ func Fields() []Field {
 		{Name: "match_time", Type: DurationField, About: "How far into the match"},
 		{Name: "grace", Type: DurationField, About: "The grace period that applied"},
 		{Name: "token_lifetime", Type: DurationField, About: "The token lifetime that applied"},
-		{Name: "at", Type: TimeField, About: "A UTC date or time, or a range of them"},
+		{Name: "at", Type: TimeField, About: "A date or time, or a range of them"},
 		{Name: "since", Type: TimeField, About: "From a time on, as in 24h or 7d"},
 		{Name: "before", Type: TimeField, About: "Earlier than a time"},
 		{Name: SlotHeld, About: "Whether the slot was still there", Choices: []string{"true", "false"}},
 		{Name: "is", Type: StatusField, About: "The status of its issue", Choices: []string{"open", "resolved", "ignored", "regressed"}},
+		{Name: Assignee, Type: StatusField, About: "Who has its issue"},
 		{Name: "has", Type: presenceField, About: "A field that must be present"},
 		{Name: Message, Type: TextField, About: "Words of the message"},
 		{Name: Issue, About: "An issue's ID"},
 		{Name: "id", Type: IDField, About: "A report's ID"},
+		{Name: timezone, About: "The zone of this search's dates, as in Europe/Berlin"},
 	}
 }
 
@@ -147,6 +155,9 @@ func parseClause(w word, now time.Time) (Clause, error) {
 		w.values = []Value{{Prefix: true}}
 	}
 	for _, v := range w.values {
+		if c.Field.Type == DurationField && !strings.HasSuffix(strings.ToLower(w.name), "_ms") && couldBeSeconds(v.Text) {
+			return Clause{}, errors.New("give it a unit, as in 30s..35s or 250ms")
+		}
 		if err := c.accept(v, now); err != nil {
 			return Clause{}, err
 		}
@@ -161,6 +172,12 @@ func (c *Clause) accept(v Value, now time.Time) error {
 		return errors.New("a value is missing; to search for these words, put them in quotation marks")
 	case f.Type == DurationField, f.Type == TimeField, IsAttribute(f.Name) && !v.quoted && isRange(v.Text):
 		s, err := f.parseSpan(v, now)
+		if IsAttribute(f.Name) && (err != nil || f.holdsVersions()) {
+			if r, versionErr := parseVersionRange(v.Text); versionErr == nil || f.holdsVersions() {
+				c.versions = append(c.versions, r)
+				return versionErr
+			}
+		}
 		c.spans = append(c.spans, s)
 		return err
 	case f.Choices != nil && !slices.ContainsFunc(f.Choices, v.Matches):

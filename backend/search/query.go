@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	_ "time/tzdata" // Windows has no zone database of its own
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -21,12 +22,13 @@ type Query struct {
 	Clauses []Clause // all must hold
 }
 
-// Clause holds if the field has any of the values or falls in any of the spans.
+// Clause holds if the field has any of the values or falls in any of the ranges.
 type Clause struct {
-	Field   Field
-	Negated bool
-	Values  []Value
-	spans   []span
+	Field    Field
+	Negated  bool
+	Values   []Value
+	spans    []span
+	versions []versionRange
 }
 
 // Value is text to match. A prefix with no text matches any value.
@@ -52,7 +54,7 @@ func (v Value) Matches(text string) bool {
 func (v Value) IsAny() bool { return v.Prefix && v.Text == "" }
 
 // Parse reads a search such as `source:eu gap:30s..35s -platform:ios sword`.
-// Relative times count back from now.
+// Relative times count back from now. Dates are in UTC unless the search names a timezone.
 func Parse(text string, now time.Time) (Query, error) {
 	if len(text) > maxQueryBytes {
 		return Query{}, reconnect.Errorf(reconnect.ErrInvalid, "a search is at most %d bytes long, not %d", maxQueryBytes, len(text))
@@ -61,15 +63,37 @@ func Parse(text string, now time.Time) (Query, error) {
 	if len(words) > maxClauses {
 		return Query{}, reconnect.Errorf(reconnect.ErrInvalid, "a search has at most %d parts, not %d", maxClauses, len(words))
 	}
+	zone, err := zoneOf(words)
+	if err != nil {
+		return Query{}, err
+	}
 	var q Query
-	for _, w := range words {
-		c, err := parseClause(w, now)
+	for _, w := range slices.DeleteFunc(words, namesZone) {
+		c, err := parseClause(w, now.In(zone))
 		if err != nil {
 			return Query{}, reconnect.Errorf(reconnect.ErrInvalid, "cannot search for %s: %w", text[w.start:w.end], err)
 		}
 		q.Clauses = append(q.Clauses, c)
 	}
 	return q, nil
+}
+
+func namesZone(w word) bool { return strings.EqualFold(w.name, timezone) }
+
+// zoneOf gives the last zone that the words name.
+func zoneOf(words []word) (*time.Location, error) {
+	for _, w := range slices.Backward(words) {
+		if !namesZone(w) {
+			continue
+		}
+		zone, err := time.LoadLocation(w.values[0].Text)
+		if err != nil || w.negated || len(w.values) > 1 {
+			return nil, reconnect.Errorf(reconnect.ErrInvalid,
+				"%.80q is not one time zone, such as Europe/Berlin; for an attribute, write attr.timezone", w.values[0].Text)
+		}
+		return zone, nil
+	}
+	return time.UTC, nil
 }
 
 // InSource narrows a query to one source.
@@ -111,14 +135,14 @@ func (q Query) Partition(test func(Clause) bool) (passed, rest Query) {
 	return passed, rest
 }
 
-// MatchesValue says whether text is one of the values, or a number in one of the spans.
+// MatchesValue says whether text is one of the values, or in one of the ranges.
 func (c Clause) MatchesValue(text string) bool {
 	if len(c.spans) > 0 {
 		if n, err := strconv.ParseFloat(text, 64); err == nil && c.Covers(n) {
 			return true
 		}
 	}
-	return c.MatchesText(text)
+	return c.MatchesText(text) || slices.ContainsFunc(c.versions, func(r versionRange) bool { return r.has(text) })
 }
 
 // MatchesText says whether text is one of the values.
@@ -129,4 +153,17 @@ func (c Clause) MatchesText(text string) bool {
 // DescribesIssue tells the clauses that can be asked of an issue itself.
 func (c Clause) DescribesIssue() bool {
 	return c.Field.Type == StatusField || slices.Contains([]string{Finding, Class, Issue}, c.Field.Name)
+}
+
+// IsAboutIssues is true of a query that wants an issue, as `is:open` and `has:issue` do. All
+// its clauses that describe an issue must then hold of the same one.
+func (q Query) IsAboutIssues() bool {
+	return slices.ContainsFunc(q.Clauses, func(c Clause) bool {
+		return !c.Negated && (c.Field.Type == StatusField || c.Field.Name == Issue && slices.ContainsFunc(c.Values, Value.IsAny))
+	})
+}
+
+// Mentions says whether the query has a clause about a field.
+func (q Query) Mentions(field string) bool {
+	return slices.ContainsFunc(q.Clauses, func(c Clause) bool { return strings.EqualFold(c.Field.Name, field) })
 }

@@ -13,6 +13,11 @@ import (
 
 const day = 24 * time.Hour
 
+var (
+	errBackwards  = errors.New("the range ends before it starts")
+	errComparison = errors.New("compare with <, <=, > or >=")
+)
+
 // span is a range of numbers that includes both ends. Times and durations are in milliseconds.
 type span struct{ from, to float64 }
 
@@ -64,7 +69,7 @@ func (f Field) parseSpan(v Value, now time.Time) (span, error) {
 		if err := cmp.Or(fromErr, toErr); err != nil || from.from <= to.to {
 			return span{from.from, to.to}, err
 		}
-		return span{}, errors.New("the range ends before it starts")
+		return span{}, errBackwards
 	}
 	text := strings.TrimLeft(v.Text, "<>=")
 	comparison := strings.TrimSuffix(v.Text, text)
@@ -84,7 +89,7 @@ func (f Field) parseSpan(v Value, now time.Time) (span, error) {
 	case comparison == "":
 		return s, err
 	default:
-		return span{}, errors.New("compare with <, <=, > or >=")
+		return span{}, errComparison
 	}
 }
 
@@ -92,6 +97,19 @@ func (f Field) parseSpan(v Value, now time.Time) (span, error) {
 func lacksUnit(end, other string) bool {
 	n, err := strconv.ParseFloat(end, 64)
 	return err == nil && n != 0 && strings.ContainsFunc(other, unicode.IsLetter)
+}
+
+// couldBeSeconds is true of bare numbers that are all under 1000, as in 30..35.
+func couldBeSeconds(text string) bool {
+	largest := 0.0
+	for end := range strings.SplitSeq(strings.TrimLeft(text, "<>="), "..") {
+		n, err := strconv.ParseFloat(cmp.Or(end, "0"), 64)
+		if err != nil {
+			return false
+		}
+		largest = max(largest, n)
+	}
+	return 0 < largest && largest < 1000
 }
 
 func parseNumber(text string) (span, error) {
@@ -125,7 +143,7 @@ func parseDuration(text string) (time.Duration, bool) {
 	return d, err == nil
 }
 
-// parsePeriod reads a time as all of the day, minute or second that it names.
+// parsePeriod reads a time as all of the day, minute or second that it names, in the zone of now.
 func parsePeriod(text string, now time.Time) (span, error) {
 	period := func(start time.Time, length time.Duration) (span, error) {
 		return span{float64(start.UnixMilli()), float64(start.Add(length).UnixMilli() - 1)}, nil
@@ -137,9 +155,12 @@ func parsePeriod(text string, now time.Time) (span, error) {
 		time.DateOnly: day, "2006-01-02T15:04": time.Minute, "2006-01-02T15:04Z07:00": time.Minute,
 		"2006-01-02T15:04:05": time.Second, time.RFC3339: time.Second,
 	} {
-		if start, err := time.Parse(layout, text); err == nil {
+		if start, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
 			if start.Nanosecond() != 0 {
 				length = time.Millisecond
+			}
+			if length == day { // which is an hour off when the clocks change
+				length = start.AddDate(0, 0, 1).Sub(start)
 			}
 			return period(start, length)
 		}

@@ -15,7 +15,9 @@ test('reports are searched by keyboard, narrowed by facet, paged and exported', 
   await rejoin.api('POST', '/sources/eu/import', drops);
   await open('/inbox?source=eu&view=reports');
   await page.getByRole('link', { name: 'Next page' }).click();
-  await expect(page.getByText('10 of 60 reports')).toBeVisible();
+  await expect(page.getByText('51–60 of 60 reports')).toBeVisible();
+  await page.getByRole('link', { name: 'Previous page' }).click();
+  await expect(page.getByText('1–50 of 60 reports')).toBeVisible();
 
   const search = page.getByRole('combobox', { name: 'Search' });
   await page.keyboard.type('/plat');
@@ -26,7 +28,7 @@ test('reports are searched by keyboard, narrowed by facet, paged and exported', 
   await expectAccessible(page);
   await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Enter');
-  await expect(page.getByText('12 of 12 reports')).toBeVisible();
+  await expect(page.getByText('12 reports')).toBeVisible();
   await page.keyboard.type('gap:soon');
   await page.keyboard.press('Enter');
   await expect(search).toHaveValue('platform:android gap:soon');
@@ -70,6 +72,10 @@ test('an issue shows its figures, takes notes, is resolved and comes back', asyn
   await page.getByLabel('Note').fill(markup);
   await page.getByRole('button', { name: 'Add note' }).click();
   await expect(activity).toContainText(markup);
+  await page.getByRole('button', { name: 'Assign' }).click();
+  await page.getByLabel('Assignee').fill('Bea');
+  await page.keyboard.press('Enter');
+  await expect(activity).toContainText('assigned it to Bea');
   await page.getByRole('button', { name: 'Resolve' }).click();
   await page.getByLabel('Fixed in build').fill('1.1');
   await expectAccessible(page);
@@ -80,8 +86,42 @@ test('an issue shows its figures, takes notes, is resolved and comes back', asyn
 
   await page.getByRole('main').getByRole('link', { name: 'Inbox' }).click();
   await expect(page.getByText('No open issues in eu')).toBeVisible();
-  await rejoin.api('POST', '/reports', { ...lateReturn('ana', { build: '1.1' }), source: 'eu' });
-  await expect(page.getByRole('row', { name: /Regressed/ })).toBeVisible();
+  await rejoin.api('POST', '/reports', { ...lateReturn('ben', { build: '0.9' }), source: 'eu' });
+  expect(await rejoin.api('GET', '/issues?q=is:open')).toMatchObject({ total: 0 });
+  await rejoin.api('POST', '/reports', { ...lateReturn('ana', { build: '1.10' }), source: 'eu' });
+  await page.getByRole('combobox', { name: 'Search' }).fill('assignee:bea');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('row', { name: /Regressed Bea/ })).toBeVisible();
+  await page.screenshot({ path: '/tmp/opsed/inbox.png' });
+  await page.getByRole('link', { name: 'Back after the grace period' }).click();
+  expect(await copiedBy(page.getByRole('button', { name: 'Copy as ticket' }))).toContain('| Status | regressed |');
+  await page.screenshot({ path: '/tmp/opsed/issue.png' });
+});
+
+test.describe('in Auckland', () => {
+  test.use({ timezoneId: 'Pacific/Auckland' });
+
+  test('a date is the viewer’s, and the way back keeps the search and the place', async ({ page, open, rejoin }) => {
+    const evening = drops.map((drop) => ({ ...drop, at: '2025-03-04T20:00:00Z' }));
+    await rejoin.api('POST', '/sources/eu/import', evening);
+    await open('/inbox?source=eu&view=reports&q=platform:iso+date:2025-03-05');
+    const search = page.getByRole('combobox', { name: 'Search' });
+    await search.evaluate((box: HTMLInputElement) => box.setSelectionRange(10, 10));
+    await search.focus();
+    await page.keyboard.press('ArrowDown');
+    await page.getByRole('option', { name: 'ios' }).click();
+    await expect(search).toHaveValue('platform:ios date:2025-03-05');
+
+    const row = page.getByRole('row', { name: /clean-3 / });
+    await expect(row.locator('time')).toHaveAttribute('title', /5 Mar 2025, 09:00:00 (GMT\+13|NZDT)/);
+    for (const back of [() => page.goBack(), () => page.getByRole('main').getByRole('link', { name: 'Inbox' }).click()]) {
+      await row.getByRole('link').click();
+      await expect(page.getByRole('heading', { name: 'Report on clean-3' })).toBeVisible();
+      await back();
+      await expect(row).toBeInViewport();
+      await expect(search).toHaveValue('platform:ios date:2025-03-05');
+    }
+  });
 });
 
 test('a file dropped on an empty inbox is imported, and its bad rows are named', async ({ page, open }) => {

@@ -65,7 +65,7 @@ export function shortId(id: string): string {
 export type Instant = string | number;
 
 const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
-const dateAndClock = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
+const dateAndClock = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'long' });
 const date = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
 
 /** "14:05:09", in the viewer's zone. */
@@ -74,7 +74,7 @@ export const formatClock = (at: Instant) => clock.format(new Date(at));
 /** "2 Jan 2027", in the viewer's zone. */
 export const formatDate = (at: Instant) => date.format(new Date(at));
 
-/** "2 Jan 2027, 14:05:09", in the viewer's zone. */
+/** "2 Jan 2027, 14:05:09 CET", in the viewer's zone. */
 export const formatDateTime = (at: Instant) => dateAndClock.format(new Date(at));
 
 /** "just now", "5 min ago", "3 d ago"; the date for anything older than a month or still to come. */

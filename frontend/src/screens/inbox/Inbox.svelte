@@ -18,9 +18,11 @@
   import Facet from './Facet.svelte';
   import Import from './Import.svelte';
   import IssueRows from './IssueRows.svelte';
+  import { rememberInbox } from './links';
   import NothingFound from './NothingFound.svelte';
+  import { paging } from './paging';
   import ReportRows from './ReportRows.svelte';
-  import { termsOf } from './search';
+  import { inViewersZone, termsOf } from './search';
   import SearchBox from './SearchBox.svelte';
 
   const listEveryMs = 2000;
@@ -52,13 +54,17 @@
     route.go(route.with({ [name]: value, cursor: undefined }));
 
   const search = $derived(route.param('q'));
-  const cursor = $derived(route.param('cursor'));
+  const cursor = $derived(paging.cursor);
   const paused = $derived(route.param('paused') !== '');
   const view = $derived(chosen('view', views));
   const sort = $derived(chosen('sort', orders));
   const statusIsTyped = $derived(termsOf(search).some((term) => /^-?is:/i.test(term)));
   const status = $derived(view === 'reports' || statusIsTyped ? 'any' : chosen('status', statuses));
-  const q = $derived(`source:${sources.name} ${status === 'any' ? '' : `is:${status} `}${search}`.trim());
+  // Facets, Export and Delete take reports, and must take only those of the issues that are listed.
+  const within = $derived(view === 'reports' ? '' : status === 'any' ? 'has:issue' : `is:${status}`);
+  const q = $derived([`source:${sources.name}`, within, inViewersZone(search)].filter(Boolean).join(' '));
+
+  $effect(rememberInbox);
 
   const list = load(async (signal) => {
     const query = { q, cursor };
@@ -98,7 +104,7 @@
 <div class="page">
   <div class="row">
     <Segmented label="View" options={views} bind:value={() => view, change('view')} />
-    <SearchBox label="Search" bind:value={() => search, change('q')} />
+    <SearchBox label="Search" {within} bind:value={() => search, change('q')} />
     {#if view === 'issues'}
       <Select
         label="Status"

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import User from '@lucide/svelte/icons/user';
   import type { Schemas } from '../../api/client';
   import Badge from '../../ui/Badge.svelte';
   import { formatCount } from '../../ui/format';
@@ -26,6 +27,7 @@
       <Entry state={issue.class} title={issue.title} href={issueHref(issue.id)}>
         {#snippet badges()}
           {#if issue.regressed || issue.status !== 'open'}<IssueStatus {issue} />{/if}
+          {#if issue.assignee}<Badge tone="accent" icon={User} title="Assignee">{issue.assignee}</Badge>{/if}
           {#if hotspot}<Badge>
               {Math.round(hotspot.share * 100)}% {hotspot.attribute}
               {hotspot.value}

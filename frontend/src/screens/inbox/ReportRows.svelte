@@ -8,10 +8,10 @@
   import { headline } from './headline';
   import Rows from './Rows.svelte';
 
-  let { page }: { page: Schemas['ListReport'] } = $props();
+  let { page, size }: { page: Schemas['ListReport']; size?: number } = $props();
 </script>
 
-<Rows noun="report" {page}>
+<Rows noun="report" {page} {size}>
   {#snippet head()}
     <th>Report</th>
     <th style:width="130px">Outcome</th>

@@ -1,25 +1,35 @@
 <!-- @component One page of a list, whose rows open by their first link. The keys j and k step through them. -->
+<script lang="ts" module>
+  /** How far each list was scrolled when one of its rows was opened, by address. */
+  const leftAt: Record<string, number | undefined> = {};
+</script>
+
 <script lang="ts" generics="Item extends { id?: string }">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import ChevronsLeft from '@lucide/svelte/icons/chevrons-left';
-  import type { Snippet } from 'svelte';
+  import { onMount, type Snippet } from 'svelte';
   import { route } from '../../shell/route.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
   import { formatCount } from '../../ui/format';
   import { onShortcut } from '../../ui/shortcut';
+  import { paging } from './paging';
 
   interface Props {
     noun: string;
     page: { items: Item[]; total: number; next: string };
+    /** How many rows a full page has. */
+    size?: number;
     head: Snippet;
     row: Snippet<[Item]>;
   }
 
-  let { noun, page, head, row }: Props = $props();
+  let { noun, page, size = 50, head, row }: Props = $props();
 
   let table = $state<HTMLTableElement>();
-  const cursor = $derived(route.param('cursor'));
+  const cursor = $derived(paging.cursor);
+  const before = $derived(paging.pagesBefore * size);
 
   function step(by: number) {
     const rows = [...(table?.tBodies[0]?.rows ?? [])];
@@ -32,13 +42,24 @@
   $effect(() => {
     if (cursor) table?.closest('main')?.scrollTo(0, 0);
   });
+
+  onMount(() => {
+    const [main, address] = [table?.closest('main'), route.with({})];
+    const top = leftAt[address];
+    if (top) main?.scrollTo(0, top);
+    leftAt[address] = undefined;
+  });
+
+  function noteScroll() {
+    leftAt[route.with({})] = table?.closest('main')?.scrollTop;
+  }
 </script>
 
 <Card flush>
   <div class="scroller">
     <table class="table" aria-label="{noun}s" bind:this={table}>
       <thead><tr>{@render head()}</tr></thead>
-      <tbody>
+      <tbody onclickcapture={noteScroll}>
         {#each page.items as item (item.id)}
           <tr>{@render row(item)}</tr>
         {/each}
@@ -46,13 +67,13 @@
     </table>
   </div>
   <nav class="row small muted" aria-label="Pages">
-    <span class="count">{formatCount(page.items.length)} of {formatCount(page.total, noun)}</span>
-    {#if cursor}<Button small icon={ChevronsLeft} href={route.with({ cursor: undefined })}>
-        First page
-      </Button>{/if}
-    {#if page.next}<Button small icon={ChevronRight} href={route.with({ cursor: page.next })}>
-        Next page
-      </Button>{/if}
+    <span class="count">
+      {#if cursor || page.next}{formatCount(before + 1)}–{formatCount(before + page.items.length)} of{/if}
+      {formatCount(page.total, noun)}
+    </span>
+    {#if paging.pagesBefore > 1}<Button small icon={ChevronsLeft} href={paging.first()}>First page</Button>{/if}
+    {#if cursor}<Button small icon={ChevronLeft} href={paging.previous()}>Previous page</Button>{/if}
+    {#if page.next}<Button small icon={ChevronRight} href={paging.next(page.next)}>Next page</Button>{/if}
   </nav>
 </Card>
 

@@ -8,22 +8,26 @@
   import { formatCount } from '../../ui/format';
   import { focusOnSlash } from '../../ui/shortcut';
   import TextField from '../../ui/TextField.svelte';
+  import { completed } from './search';
 
   interface Props {
     label: string;
     /** Changes on Enter, when a value is picked, and when the box is emptied or left. */
     value: string;
     placeholder?: string;
+    /** Terms that hold besides those in the box, so that suggestions count what the list does. */
+    within?: string;
   }
 
   let {
     label,
     value = $bindable(),
     placeholder = 'Search, as in finding:grace_expired platform:ios gap:30s..35s',
+    within = '',
   }: Props = $props();
 
   const id = $props.id();
-  const scope = `source:${sources.name} `;
+  const scope = $derived(`source:${sources.name} ${within} `);
 
   let input = $state<HTMLInputElement>();
   let text = $derived(value);
@@ -52,7 +56,7 @@
 
   async function take({ query }: Schemas['InboxSuggestion']) {
     const taken = query.slice(scope.length);
-    const next = taken + text.slice(lead?.length).trimStart();
+    const next = completed(text, lead?.length ?? text.length, taken);
     const isField = taken.endsWith(':');
     text = next;
     if (!isField) commit();

@@ -16,6 +16,7 @@
     resolved: 'resolved it',
     ignored: 'ignored it',
     regressed: 'saw it come back',
+    assigned: 'assigned it to',
   };
 
   let note = $state('');
@@ -43,11 +44,12 @@
     />
     <div><Button small type="submit" denied={access.denied('test')} busy={add.busy}>Add note</Button></div>
   </form>
-  {#each issue.notes.toReversed() as { author, action, build, at, text }, index (index)}
+  {#each issue.notes.toReversed() as { author, action, build, assignee, at, text }, index (index)}
     <div class="note">
       <p class="small muted">
         <strong>{author ?? 'Rejoin'}</strong>
-        {action ? deeds[action] : 'wrote'}{build && ` in ${build}`} · <Time {at} />
+        {action ? deeds[action] : 'wrote'}{build && ` in ${build}`}
+        {#if action === 'assigned'}{assignee ?? 'nobody'}{/if} · <Time {at} />
       </p>
       {#if text}<p class="text">{text}</p>{/if}
     </div>

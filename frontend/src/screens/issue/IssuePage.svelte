@@ -10,22 +10,25 @@
   import PageHeader from '../../ui/PageHeader.svelte';
   import Split from '../../ui/Split.svelte';
   import IssueStatus from '../inbox/IssueStatus.svelte';
-  import { reportsHref } from '../inbox/links';
+  import { inboxHref, reportsHref } from '../inbox/links';
+  import { paging } from '../inbox/paging';
   import ReportRows from '../inbox/ReportRows.svelte';
   import Verdict from '../report/evidence/Verdict.svelte';
   import Activity from './Activity.svelte';
+  import Assignee from './Assignee.svelte';
   import Concentration from './Concentration.svelte';
   import Figures from './Figures.svelte';
   import Triage from './Triage.svelte';
 
   const refreshMs = 5000;
+  const pageSize = 20;
 
   const id = $derived(route.segments[1] ?? '');
-  const cursor = $derived(route.param('cursor'));
+  const cursor = $derived(paging.cursor);
 
   const issue = load((signal) => body(api.GET('/api/v1/issues/{id}', { params: { path: { id } }, signal })));
   const reports = load((signal) =>
-    body(api.GET('/api/v1/reports', { params: { query: { q: `issue:${id}`, cursor, limit: 20 } }, signal })),
+    body(api.GET('/api/v1/reports', { params: { query: { q: `issue:${id}`, cursor, limit: pageSize } }, signal })),
   );
   poll(issue, refreshMs);
   poll(reports, refreshMs);
@@ -39,9 +42,9 @@
   $effect(() => sources.follow(issue.data?.source));
 </script>
 
-<PageHeader title={issue.data?.title ?? 'Issue'} parent={{ label: 'Inbox', href: route.href('/inbox') }}>
+<PageHeader title={issue.data?.title ?? 'Issue'} parent={{ label: 'Inbox', href: inboxHref() }}>
   {#if ticket.data}<CopyButton label="Copy as ticket" text={ticket.data.markdown} />{/if}
-  {#if issue.data}<Triage bind:issue={issue.data} />{/if}
+  {#if issue.data}<Assignee bind:issue={issue.data} /><Triage bind:issue={issue.data} />{/if}
 </PageHeader>
 
 <div class="page">
@@ -59,7 +62,7 @@
           <Button small href={reportsHref(`issue:${id}`)}>Filter or export</Button>
         </div>
         <Loaded from={reports}>
-          {#snippet children(page)}<ReportRows {page} />{/snippet}
+          {#snippet children(page)}<ReportRows {page} size={pageSize} />{/snippet}
         </Loaded>
         {#snippet aside()}
           <Concentration issue={shown} />

@@ -43,7 +43,7 @@
   <TextField
     label="Fixed in build"
     placeholder="1.4.3"
-    hint="Reports from builds already seen leave it resolved. One from a new or unknown build reopens it."
+    hint="A drop on this build or a later one reopens it. Drops on earlier builds do not."
     bind:value={build}
   />
   <TextArea label="What was done" bind:value={note} />

@@ -17,7 +17,7 @@
   import PageHeader from '../../ui/PageHeader.svelte';
   import Split from '../../ui/Split.svelte';
   import { toastError } from '../../ui/toast.svelte';
-  import { reportsHref } from '../inbox/links';
+  import { inboxHref, reportsHref } from '../inbox/links';
   import { term } from '../inbox/search';
   import Details from './Details.svelte';
   import Evidence from './evidence/Evidence.svelte';
@@ -58,7 +58,7 @@
 
 <PageHeader
   title={shown?.player ? `Report on ${shown.player}` : 'Report'}
-  parent={{ label: 'Inbox', href: reportsHref('') }}
+  parent={{ label: 'Inbox', href: inboxHref(reportsHref('')) }}
 >
   {#if shown}
     {#if ticket.data}<CopyButton label="Copy as ticket" text={ticket.data.markdown} />{/if}

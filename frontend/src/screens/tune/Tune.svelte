@@ -10,6 +10,7 @@
   import Loaded from '../../ui/Loaded.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
   import Segmented from '../../ui/Segmented.svelte';
+  import { inViewersZone } from '../inbox/search';
   import SearchBox from '../inbox/SearchBox.svelte';
   import Proposal from './Proposal.svelte';
   import TrialNotice from './TrialNotice.svelte';
@@ -31,7 +32,7 @@
 
   const tuning = load((signal) => {
     const query = {
-      q,
+      q: inViewersZone(q),
       period_ms,
       grace_ms: figure('grace_ms'),
       token_lifetime_ms: figure('token_lifetime_ms'),
@@ -41,7 +42,7 @@
     return body(api.GET('/api/v1/sources/{source}/tuning', { params: { path, query }, signal }));
   });
   const trends = load((signal) =>
-    body(api.GET('/api/v1/sources/{source}/trends', { params: { path, query: { q, period_ms } }, signal })),
+    body(api.GET('/api/v1/sources/{source}/trends', { params: { path, query: { q: inViewersZone(q), period_ms } }, signal })),
   );
 
   function reload() {

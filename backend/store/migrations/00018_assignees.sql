@@ -1,0 +1,3 @@
+-- +goose Up
+ALTER TABLE issues ADD COLUMN assignee TEXT NOT NULL DEFAULT '';
+ALTER TABLE issue_notes ADD COLUMN assignee TEXT NOT NULL DEFAULT '';
