@@ -35,7 +35,7 @@ var allowed = map[string][]string{
 		"POST /sources/{source}/checklists/continue",
 		"POST /sources/{source}/checklists", "DELETE /sources/{source}/checklists", "PUT /sources/{source}/devices/{address}",
 		"POST /sources", "POST /sources/{source}/import", "PATCH /issues/{id}", "POST /alerts/dismiss",
-		"POST /alerts/{id}/resend",
+		"POST /alerts/{id}/resend", "POST /simulated-day",
 		"POST /reports/{id}/reproduction", "POST /lab/runs", "POST /lab/sweeps", "POST /lab/performances",
 		"POST /lab/cases", "PUT /lab/cases/{id}", "DELETE /lab/cases/{id}", "POST /lab/results",
 	},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/rejoin-console/rejoin/app/sample"
 	"github.com/rejoin-console/rejoin/app/tuning"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
@@ -18,6 +19,7 @@ func (a *API) tuningRoutes() {
 	route(a, "POST /sources/{source}/tuning/preview", look, "Preview a proposal", a.previewProposal)
 	route(a, "POST /sources/{source}/tuning/apply", setPolicy, "Apply a proposal", a.applyProposal)
 	route(a, "DELETE /sources/{source}/trial", setPolicy, "End the trial now", a.endTrial)
+	route(a, "POST /simulated-day", test, "Simulate a day in a source of its own", a.simulateDay)
 }
 
 type tuningInput struct {
@@ -90,4 +92,8 @@ func (a *API) endTrial(ctx context.Context, in *endTrialInput) (*struct{}, error
 		return nil, a.Settings.CloseTrial(ctx, *trial)
 	}
 	return nil, tuning.Revert(ctx, a.Folder, a.Hub, *trial, caller(ctx).Name)
+}
+
+func (a *API) simulateDay(ctx context.Context, _ *struct{}) (*struct{}, error) {
+	return nil, sample.Day(ctx, a.Folder, a.Hub, caller(ctx).Name, time.Now().UTC())
 }

@@ -13,6 +13,7 @@
   import Segmented from '../../ui/Segmented.svelte';
   import Select from '../../ui/Select.svelte';
   import Split from '../../ui/Split.svelte';
+  import SimulatedDay from '../tune/SimulatedDay.svelte';
   import DeleteReports from './DeleteReports.svelte';
   import Export from './Export.svelte';
   import Facet from './Facet.svelte';
@@ -102,6 +103,7 @@
 </PageHeader>
 
 <div class="page">
+  <SimulatedDay />
   <div class="row">
     <Segmented label="View" options={views} bind:value={() => view, change('view')} />
     <SearchBox label="Search" {within} bind:value={() => search, change('q')} />

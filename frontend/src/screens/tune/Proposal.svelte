@@ -6,10 +6,11 @@
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
   import { formatName } from '../../ui/format';
+  import Notice from '../../ui/Notice.svelte';
   import Select from '../../ui/Select.svelte';
   import AdviceList from './AdviceList.svelte';
   import ApplyDialog from './ApplyDialog.svelte';
-  import { type Limits, pointAt, sameLimits, splitAt, type Tuning } from './figures';
+  import { differs, type Limits, pointAt, sameLimits, splitAt, type Tuning } from './figures';
   import SplitTable from './SplitTable.svelte';
   import TradeOff from './TradeOff.svelte';
   import WhatIf from './WhatIf.svelte';
@@ -18,22 +19,27 @@
     $props();
 
   /** Set while a limit is being moved. The address, and so the request, follows on release. */
-  let moving = $state.raw<Limits>();
+  let moving = $state.raw<Partial<Limits>>();
   let applying = $state.raw<{ terms: Schemas['Terms']; trial: boolean }>();
 
-  const limits = $derived(
-    moving ?? {
-      grace_ms: Number(route.param('grace_ms')) || tuning.now.grace_ms,
-      token_lifetime_ms: Number(route.param('token_lifetime_ms')) || tuning.now.token_lifetime_ms,
-    },
+  const figure = (name: keyof Limits) => Number(route.param(name)) || undefined;
+  /** Only the limits that were moved. */
+  const moved = $derived(
+    changesIn({ grace_ms: figure('grace_ms'), token_lifetime_ms: figure('token_lifetime_ms'), ...moving }),
   );
-  const unchanged = $derived(sameLimits(limits, tuning.now));
+  const limits = $derived({
+    grace_ms: moved.grace_ms ?? tuning.now.grace_ms,
+    token_lifetime_ms: moved.token_lifetime_ms ?? tuning.now.token_lifetime_ms,
+  });
+  const unchanged = $derived(!moved.grace_ms && !moved.token_lifetime_ms);
+  const graceIsTold =
+    'This grace period only describes the tapped server. Change it there, then under Connect.';
 
-  function changesIn({ grace_ms, token_lifetime_ms }: Partial<Limits>): Partial<Limits> {
-    return {
-      grace_ms: grace_ms === tuning.now.grace_ms ? undefined : grace_ms,
-      token_lifetime_ms: token_lifetime_ms === tuning.now.token_lifetime_ms ? undefined : token_lifetime_ms,
-    };
+  /** Leaves out a limit that every one of these players has already. */
+  function changesIn(wanted: Partial<Limits>): Partial<Limits> {
+    const change = (name: keyof Limits) =>
+      wanted[name] === tuning.now[name] && !differs(tuning, name) ? undefined : wanted[name];
+    return { grace_ms: change('grace_ms'), token_lifetime_ms: change('token_lifetime_ms') };
   }
 
   function propose(next: Partial<Limits>) {
@@ -42,13 +48,16 @@
   }
 </script>
 
+{#if tuning.grace_told}<Notice>{graceIsTold} You can try others here, but not apply them.</Notice>{/if}
+
 <div class="grid">
   <WhatIf
     {tuning}
     {limits}
+    {moved}
     proposed={pointAt(tuning, limits) ?? tuning}
-    onmove={(moved) => (moving = { ...limits, ...moved })}
-    onrelease={() => propose(limits)}
+    onmove={(next) => (moving = { ...moving, ...next })}
+    onrelease={() => propose(moved)}
   >
     {#snippet actions()}
       <Button
@@ -60,8 +69,8 @@
       </Button>
       <Button
         variant="primary"
-        denied={access.denied('set_policy') ?? (unchanged ? 'Move a limit first.' : undefined)}
-        onclick={() => (applying = { terms: changesIn(limits), trial: false })}
+        denied={access.denied('set_policy') ?? (unchanged ? 'Move a limit first.' : undefined) ?? (tuning.grace_told && moved.grace_ms ? graceIsTold : undefined)}
+        onclick={() => (applying = { terms: moved, trial: false })}
       >
         Apply…
       </Button>

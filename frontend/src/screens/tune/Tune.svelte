@@ -7,12 +7,14 @@
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import EmptyState from '../../ui/EmptyState.svelte';
+  import { formatCount } from '../../ui/format';
   import Loaded from '../../ui/Loaded.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
   import Segmented from '../../ui/Segmented.svelte';
   import { inViewersZone } from '../inbox/search';
   import SearchBox from '../inbox/SearchBox.svelte';
   import Proposal from './Proposal.svelte';
+  import SimulatedDay from './SimulatedDay.svelte';
   import TrialNotice from './TrialNotice.svelte';
   import WhyPlayersDrop from './WhyPlayersDrop.svelte';
 
@@ -75,12 +77,15 @@
   </div>
   <Loaded from={tuning}>
     {#snippet children(data)}
+      <SimulatedDay offer={!q && !period_ms && !data.apart.gap_unknown && data.caveats.some(({ kind }) => kind === 'too_few')} />
       {#if data.trial}<TrialNotice trial={data.trial} onended={reload} />{/if}
       {#if data.drops > 0}
         <Proposal tuning={data} {period_ms} onapplied={reload} />
       {:else}
         <EmptyState title="No drops to tune on" icon={SlidersHorizontal}>
-          {#if q || period_ms}
+          {#if data.apart.gap_unknown}
+            {formatCount(data.apart.gap_unknown, 'return')} do not say how long the player was away. Import them again with the column <code>gap_ms</code>, or send that field.
+          {:else if q || period_ms}
             Nothing here that a policy could change. Widen the filter or the period.
           {:else}
             Drop some players in <a href={route.href('/live')}>Live</a>, or

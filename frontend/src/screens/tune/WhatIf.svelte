@@ -4,7 +4,7 @@
   import DurationField from '../../ui/DurationField.svelte';
   import { formatCount, formatDuration, formatName } from '../../ui/format';
   import type { Snippet } from 'svelte';
-  import { type Limits, nearest, type Point, type Tuning } from './figures';
+  import { differs, type Limits, nearest, type Point, type Tuning } from './figures';
   import Gaps from './Gaps.svelte';
   import GraceLine from './GraceLine.svelte';
   import Outcome from './Outcome.svelte';
@@ -12,13 +12,15 @@
   interface Props {
     tuning: Tuning;
     limits: Limits;
+    /** Those of them that are proposed, and not just as they are now. */
+    moved: Partial<Limits>;
     proposed: Point;
     onmove: (limits: Partial<Limits>) => void;
     onrelease: () => void;
     actions: Snippet;
   }
 
-  let { tuning, limits, proposed, onmove, onrelease, actions }: Props = $props();
+  let { tuning, limits, moved, proposed, onmove, onrelease, actions }: Props = $props();
 
   const graces = $derived(tuning.grace_curve.map((point) => point.grace_ms));
   const lifetimes = $derived(tuning.lifetime_curve.map((point) => point.token_lifetime_ms));
@@ -29,13 +31,21 @@
   );
 
   // What is typed counts once it is entered, or half-typed values would rescale the chart.
-  let typed = $derived<Partial<Limits>>(limits);
+  let typed = $derived<Partial<Limits>>({ grace_ms: shown('grace_ms'), token_lifetime_ms: shown('token_lifetime_ms') });
+
+  /** Players with different limits have no one value to show until another is proposed. */
+  function shown(name: keyof Limits) {
+    return differs(tuning, name) ? moved[name] : limits[name];
+  }
+
+  function now(name: keyof Limits): string {
+    if (!differs(tuning, name)) return `Now ${formatDuration(tuning.now[name])}`;
+    const each = tuning.present.map((own) => `${formatDuration(own[name])} for ${own.audience}`);
+    return `Now ${each.join(', ')}`;
+  }
 
   function enter() {
-    onmove({
-      grace_ms: typed.grace_ms || tuning.now.grace_ms,
-      token_lifetime_ms: typed.token_lifetime_ms || tuning.now.token_lifetime_ms,
-    });
+    onmove({ grace_ms: typed.grace_ms || undefined, token_lifetime_ms: typed.token_lifetime_ms || undefined });
     onrelease();
   }
 </script>
@@ -57,13 +67,15 @@
   <div class="limits">
     <DurationField
       label="Grace period"
-      hint="Now {formatDuration(tuning.now.grace_ms)}"
+      hint={now('grace_ms')}
+      placeholder="As now"
       bind:value={() => typed.grace_ms, (grace_ms) => (typed = { ...typed, grace_ms })}
       onchange={enter}
     />
     <DurationField
       label="Token lifetime"
-      hint="Now {formatDuration(tuning.now.token_lifetime_ms)}"
+      hint={now('token_lifetime_ms')}
+      placeholder="As now"
       bind:value={
         () => typed.token_lifetime_ms, (token_lifetime_ms) => (typed = { ...typed, token_lifetime_ms })
       }
