@@ -74,10 +74,11 @@ class ArenaRoom extends Room {
   /**
    * @override
    * @param {Client} client
-   * @param {{ connection?: unknown }} [options]
+   * @param {{ connection?: unknown, platform?: unknown }} [options]
    */
   onJoin({ sessionId: player, reconnectionToken: token }, options) {
-    const attributes = { connection: String(options?.connection ?? '').slice(0, 32) };
+    const text = (/** @type {unknown} */ value) => String(value ?? '').slice(0, 32);
+    const attributes = { connection: text(options?.connection), platform: text(options?.platform) };
     this.slots.set(player, { session: randomUUID(), token, attributes });
     this.state.scores.set(player, 0);
     this.record('joined', player, { token, attributes, slot: player });

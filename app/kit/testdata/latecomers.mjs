@@ -1,4 +1,4 @@
-// Colyseus players who all drop at once. Each line of input gives a name for their connection, then how many
+// Colyseus players who all drop at once. Each line of input gives their connection/platform, then how many
 // milliseconds each stays away. The answer has the report that the client of each refused player would file,
 // and the most by which a busy machine made anyone late.
 import { argv, stdin } from 'node:process';
@@ -9,8 +9,9 @@ import { Client } from '@colyseus/sdk';
 const client = new Client(argv[2]);
 const witness = await client.joinOrCreate('arena');
 
-async function join(connection) {
-  const room = await client.joinById(witness.roomId, { connection });
+async function join(attributes) {
+  const [connection, platform] = attributes.split('/');
+  const room = await client.joinById(witness.roomId, { connection, platform });
   room.reconnection.enabled = false;
   await new Promise((synced) => room.onStateChange.once(synced));
   return room;
