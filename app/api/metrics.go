@@ -123,7 +123,7 @@ func (g *gauges) addDrops(source string, recent tune.Period) {
 	} {
 		g.add("recent_session_ends", "Session ends in the last 15 minutes.", float64(ends), prometheus.Labels{"source": source, "cause": cause})
 	}
-	if recent.Success.Of == 0 {
+	if recent.Gaps == 0 {
 		return
 	}
 	for percentile, gap := range map[string]tune.Millis{"50": recent.GapP50, "90": recent.GapP90, "99": recent.GapP99} {

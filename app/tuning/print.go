@@ -31,7 +31,13 @@ func (v View) Print(w io.Writer) error {
 	}
 	fmt.Fprintln(table, "\n\tgrace\ttoken lifetime\tsaved\tshare (95% interval)\tslots idle\tper drop")
 	printPoint(table, "now", v.Now)
-	if v.Limits != v.Now.Limits {
+	differ := slices.ContainsFunc(v.Present, func(part tune.Present) bool { return part.Limits != v.Now.Limits })
+	for _, part := range v.Present {
+		if differ {
+			fmt.Fprintf(table, "  %s\t%s\t%s\t\t\t\t\n", terminal.Text(part.Audience), part.Grace, part.TokenLifetime)
+		}
+	}
+	if v.Point != v.Now {
 		printPoint(table, "proposed", v.Point)
 	}
 	if v.Split != nil {

@@ -26,7 +26,9 @@ type evidence struct {
 	underLongest durations // the same, of those made under the longest grace period
 	late         lateReturns
 	agesKnown    int
-	lostToToken  int // in time for the slot, too late for the token
+	lostToToken  int  // in time for the slot, too late for the token
+	expiredBlind int  // refused for a token whose age is not given
+	noGap        Rate // failures, of the returns whose gap is not given
 	timeouts     int
 	nearMisses   int // timed out, and back within nearMissWindow
 }
@@ -41,9 +43,9 @@ func (e *evidence) add(drop *Drop, limits *cohortLimits) {
 	}
 	need := drop.graceNeeded()
 	if drop.Grace == e.longestGrace {
-		e.underLongest.add(need, drop.lifetimeNeeded())
+		e.underLongest.add(need, drop.leastTokenAge())
 	} else {
-		e.needs.add(need, drop.lifetimeNeeded())
+		e.needs.add(need, drop.leastTokenAge())
 	}
 	e.late.add(need, limits.now.Grace)
 	if drop.TokenAge != Unknown {
@@ -52,11 +54,25 @@ func (e *evidence) add(drop *Drop, limits *cohortLimits) {
 			e.lostToToken++
 		}
 	}
+	if drop.expiredAtUnknownAge() {
+		e.expiredBlind++
+	}
 	if drop.Cause == reconnect.Timeout && drop.Noticed != Unknown {
 		e.timeouts++
 		if need <= nearMissWindow {
 			e.nearMisses++
 		}
+	}
+}
+
+// addApart notes a drop that the what-if leaves out.
+func (e *evidence) addApart(drop *Drop, why string) {
+	if why != gapUnknown {
+		return
+	}
+	e.noGap.Of++
+	if drop.triedToResume() && !drop.resumed() {
+		e.noGap.Count++
 	}
 }
 
@@ -78,7 +94,7 @@ func (e *evidence) knowsAges() bool { return e.agesKnown >= e.sampleNeeded() }
 
 // Caveat is a limit on what the drops can show.
 type Caveat struct {
-	Kind string `json:"kind" enum:"too_few,filed_only,blind,beyond_evidence,token_age_unknown,overrides,grace_unknown,forever"`
+	Kind string `json:"kind" enum:"too_few,filed_only,blind,beyond_evidence,gap_unknown,token_age_unknown,overrides,grace_unknown,forever"`
 	Text string `json:"text"`
 }
 
@@ -86,6 +102,10 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 	caveats, returns := []Caveat{}, e.needs.total
 	say := func(kind, format string, args ...any) {
 		caveats = append(caveats, Caveat{kind, fmt.Sprintf(format, args...)})
+	}
+	if e.noGap.Of > 0 {
+		say(gapUnknown, "These figures leave out %s returns that have no gap_ms, of which %s failed. Add that column or field.",
+			count(e.noGap.Of), count(e.noGap.Count))
 	}
 	if !e.enough() {
 		say("too_few", "Too few drops to advise on: a target of %s takes %s returning players, and there are %s.",
@@ -102,7 +122,7 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 		return caveats
 	}
 	if e.guessed {
-		say("grace_unknown", "These drops do not give their grace period, so the present one is taken to be the default, %s. If yours differs, set it in the source's policy first.",
+		say("grace_unknown", "These drops do not give their grace period, so the present one is taken to be %s, which best fits who was let in. If yours differs, set it in the source's policy first.",
 			e.current.Grace)
 	}
 	if !e.seesLate {
@@ -121,7 +141,11 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 		if !e.knowsAges() {
 			consequence = "There is no advice on token lifetime without it."
 		}
-		say("token_age_unknown", "The token's age is unknown for %s of returns, and is taken as zero. %s", percent(unknown.Value), consequence)
+		if e.expiredBlind > 0 {
+			consequence = fmt.Sprintf("The %s of them who were refused as token_expired count as lost under every lifetime. %s",
+				count(e.expiredBlind), consequence)
+		}
+		say("token_age_unknown", "%s of returns have no token_age_ms. %s", percent(unknown.Value), consequence)
 	}
 	return caveats
 }

@@ -9,6 +9,9 @@ import (
 // DefaultTarget is the share of returning players that advice aims to save.
 const DefaultTarget = 0.95
 
+// longestLimit is the most that a question may propose.
+const longestLimit = 3650 * day
+
 // Question asks what would come of applying other limits to an audience.
 type Question struct {
 	Policy   reconnect.Policy
@@ -24,7 +27,7 @@ type Question struct {
 // Validate names the first figure that is out of range.
 func (q Question) Validate() error {
 	for _, limit := range []*Millis{q.Grace, q.TokenLifetime} {
-		if limit != nil && (*limit < 0 || *limit > 3650*day) && (limit != q.Grace || *limit != reconnect.Forever) {
+		if limit != nil && (*limit < 0 || *limit > longestLimit) && (limit != q.Grace || *limit != reconnect.Forever) {
 			return reconnect.Errorf(reconnect.ErrInvalid, "a grace period or token lifetime must be from 0 to 10 years, not %s", *limit)
 		}
 	}
@@ -37,12 +40,30 @@ func (q Question) Validate() error {
 // Lens sees the attributes that the answer depends on.
 func (q Question) Lens() *Lens { return NewLens(q.Split, q.policyMoving(true, true)) }
 
-// present is the terms of the audience's first players.
+// present is the terms of the audience. Where its parts differ, it has the shortest limits.
 func (q Question) present() reconnect.Terms {
 	if len(q.Audience) == 0 {
 		return q.Policy.Terms
 	}
-	return q.Policy.For(PlayerWith(q.Audience[0]))
+	terms := q.Policy.For(PlayerWith(q.Audience[0]))
+	for _, part := range q.presentByAudience() {
+		terms.Grace, terms.TokenLifetime = min(terms.Grace, part.Grace), min(terms.TokenLifetime, part.TokenLifetime)
+	}
+	return terms
+}
+
+// Present is the limits that some players have now.
+type Present struct {
+	Audience string `json:"audience" doc:"As in \"platform ios\"."`
+	Limits
+}
+
+func (q Question) presentByAudience() []Present {
+	parts := []Present{}
+	for _, when := range q.Audience {
+		parts = append(parts, Present{reconnect.Override{When: when}.Audience(), LimitsOf(q.Policy.For(PlayerWith(when)))})
+	}
+	return parts
 }
 
 // moving stands in a policy for a limit that is yet to be chosen, to find out

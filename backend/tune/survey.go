@@ -2,7 +2,6 @@ package tune
 
 import (
 	"iter"
-	"math"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
@@ -10,7 +9,7 @@ import (
 // survey is what must be known of the drops before they can be binned and judged.
 type survey struct {
 	gaps     durations
-	latest   latestTerms
+	terms    termsSeen
 	byCohort []visibility
 }
 
@@ -22,9 +21,9 @@ type visibility struct {
 }
 
 func surveyOf(drops iter.Seq[*Drop], cohorts int) survey {
-	s := survey{latest: noTerms(), byCohort: make([]visibility, cohorts)}
+	s := survey{byCohort: make([]visibility, cohorts)}
 	for drop := range drops {
-		s.latest.add(drop)
+		s.terms.add(drop)
 		if drop.exclusion() == "" && drop.returned() {
 			s.gaps.add(drop.Gap, 0)
 			s.byCohort[drop.Cohort].add(drop)
@@ -53,29 +52,4 @@ func (s *survey) visibilityOf(limits []cohortLimits) (all visibility) {
 		}
 	}
 	return all
-}
-
-// latestTerms follows the limits of the latest return that carries a grace period.
-type latestTerms struct {
-	at Millis
-	reconnect.Terms
-}
-
-func noTerms() latestTerms { return latestTerms{at: math.MinInt64} }
-
-func (l *latestTerms) add(drop *Drop) {
-	if drop.Grace != 0 && drop.At >= l.at && (drop.triedToResume() || drop.undecided()) {
-		l.at, l.Grace, l.TokenLifetime = drop.At, drop.Grace, drop.TokenLifetime
-	}
-}
-
-// TermsSeen gives the limits of the latest return that carries a grace period,
-// and no terms if none does.
-func TermsSeen(population Population) reconnect.Terms {
-	drops, _ := population.measured()
-	latest := noTerms()
-	for drop := range drops {
-		latest.add(drop)
-	}
-	return latest.Terms
 }

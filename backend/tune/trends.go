@@ -23,6 +23,7 @@ type Period struct {
 	From         time.Time `json:"from"`
 	Success      Rate      `json:"success" doc:"Resumed, of the players who came back to a match that still wanted them."`
 	CleanRestore Rate      `json:"clean_restore" doc:"Restores shown to be right, of those shown to be right or wrong."`
+	Gaps         int       `json:"gaps" doc:"Returns that give their gap. With none, the percentiles mean nothing."`
 	GapP50       Millis    `json:"gap_p50_ms" doc:"Gap percentiles are rounded up, to a second at the usual sizes."`
 	GapP90       Millis    `json:"gap_p90_ms"`
 	GapP99       Millis    `json:"gap_p99_ms"`
@@ -101,7 +102,7 @@ func (t *tally) merge(other *tally) {
 func (t *tally) period(from time.Time) Period {
 	return Period{
 		From: from, Success: RateOf(t.resumed, t.tried), CleanRestore: RateOf(t.clean, t.restores),
-		GapP50: t.gaps.quantile(0.5), GapP90: t.gaps.quantile(0.9), GapP99: t.gaps.quantile(0.99),
+		Gaps: t.gaps.total, GapP50: t.gaps.quantile(0.5), GapP90: t.gaps.quantile(0.9), GapP99: t.gaps.quantile(0.99),
 		Ends: t.ends,
 	}
 }

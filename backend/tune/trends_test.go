@@ -35,7 +35,7 @@ func TestTrendsFollowRatesAndCausesOverTime(t *testing.T) {
 	require.Len(t, trends.Periods, 60)
 	assert.Equal(t, tune.Period{
 		From: noon, Success: tune.RateOf(8, 10), CleanRestore: tune.RateOf(2, 4),
-		GapP50: 2 * second, GapP90: 50 * second, GapP99: 50 * second,
+		Gaps: 10, GapP50: 2 * second, GapP90: 50 * second, GapP99: 50 * second,
 		Ends: tune.Ends{Recovered: 8, Lost: 2},
 	}, trends.Periods[0])
 	assert.Equal(t, tune.Ends{Lost: 1, Timeout: 2, ServerFailure: 3, Removed: 4}, trends.Periods[59].Ends)

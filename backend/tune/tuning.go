@@ -9,9 +9,10 @@ import (
 // Tuning answers a Question. Its own point is the proposal's.
 type Tuning struct {
 	Point
-	Now   Point          `json:"now" doc:"The same drops under the present limits."`
-	Basis Basis          `json:"basis" enum:"captures,filed"`
-	Apart map[string]int `json:"apart" doc:"Reports that no policy would change, by why."`
+	Now     Point          `json:"now" doc:"The same drops under the present limits."`
+	Present []Present      `json:"present" doc:"The limits that each part of the audience has now. Those in now are the shortest."`
+	Basis   Basis          `json:"basis" enum:"captures,filed"`
+	Apart   map[string]int `json:"apart" doc:"Reports that no policy would change, by why."`
 
 	Histogram     []Bin   `json:"histogram"`
 	LongestGap    Millis  `json:"longest_gap_ms"`
@@ -29,8 +30,9 @@ func Answer(population Population, question Question) Tuning {
 	drops, basis := population.measured()
 	survey := surveyOf(drops, len(population.Cohorts))
 	evidence := evidence{target: cmp.Or(question.Target, DefaultTarget), gaps: survey.gaps}
-	if seen := survey.latest.Terms; question.Assumed {
-		question.Policy.Terms, evidence.guessed = seen.Or(question.Policy.Terms), seen.Grace == 0
+	if question.Assumed {
+		question.Policy.Terms = survey.terms.terms().Or(question.Policy.Terms)
+		evidence.guessed = survey.terms.latest.Grace == 0
 	}
 	limits := question.limitsOf(population.Cohorts)
 	now, proposed := LimitsOf(question.present()), question.proposed()
@@ -48,6 +50,7 @@ func Answer(population Population, question Question) Tuning {
 	for drop := range drops {
 		if why := drop.exclusion(); why != "" {
 			apart[why]++
+			evidence.addApart(drop, why)
 			continue
 		}
 		own, curves := &limits[drop.Cohort], &curvesByCohort[drop.Cohort]
@@ -66,7 +69,7 @@ func Answer(population Population, question Question) Tuning {
 	lifetimes := stepsUpTo(max(2*now.TokenLifetime, proposed.TokenLifetime*5/4, gaps.end()))
 	tuning := Tuning{
 		Point: Point{proposed, all.Proposed}, Now: Point{now, all.Now},
-		Basis: basis, Apart: apart,
+		Present: question.presentByAudience(), Basis: basis, Apart: apart,
 		Histogram: gaps, LongestGap: evidence.gaps.longest,
 		GraceCurve:    curves.grace.points(graces, Limits{moving, proposed.TokenLifetime}),
 		LifetimeCurve: curves.lifetime.points(lifetimes, Limits{proposed.Grace, moving}),

@@ -1,9 +1,8 @@
 package tune
 
-import (
-	"github.com/rejoin-console/rejoin/backend/reconnect"
-	"github.com/rejoin-console/rejoin/backend/timeline"
-)
+import "github.com/rejoin-console/rejoin/backend/reconnect"
+
+const gapUnknown = "gap_unknown"
 
 // exclusion says why no policy would have changed a drop, or is "" for a drop
 // that the what-if counts.
@@ -25,19 +24,13 @@ func (d *Drop) exclusion() string {
 	case d.broken&retried != 0 && !d.resumed():
 		return "client_gave_up"
 	case d.returned() && d.Gap == Unknown:
-		return "gap_unknown"
+		return gapUnknown
 	}
 	return ""
 }
 
 // returned reports whether the player of a counted drop came back.
 func (d *Drop) returned() bool { return d.Outcome != reconnect.OutcomeNeverReturned }
-
-// graceNeeded is how long the slot had to be held for a player who came back.
-func (d *Drop) graceNeeded() Millis { return max(0, timeline.PastGrace(d.Gap, max(d.Noticed, 0), 0)) }
-
-// lifetimeNeeded is the age of the token when its player came back.
-func (d *Drop) lifetimeNeeded() Millis { return max(d.TokenAge, 0) + d.Gap }
 
 // savedBy reports whether a counted drop would have resumed under the limits.
 func (d *Drop) savedBy(limits Limits) bool {

@@ -42,7 +42,7 @@ func bruteForce(all reports, limits tune.Limits) (c counts) {
 		}
 		c.returned++
 		g, d, a := *r.Gap, orZero(r.Noticed), orZero(r.TokenAge)
-		if g <= d+limits.Grace && a+g <= limits.TokenLifetime {
+		if g <= d+limits.Grace && a+g <= limits.TokenLifetime && (r.TokenAge != nil || r.Reason != "token_expired") {
 			c.saved++
 			c.idle += max(0, g-d)
 		} else {

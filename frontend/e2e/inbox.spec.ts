@@ -94,14 +94,20 @@ test('an issue shows its figures, takes notes, is resolved and comes back', asyn
   await expect(page.getByRole('row', { name: /Regressed Bea/ })).toBeVisible();
   await page.screenshot({ path: '/tmp/opsed/inbox.png' });
   await page.getByRole('link', { name: 'Back after the grace period' }).click();
-  expect(await copiedBy(page.getByRole('button', { name: 'Copy as ticket' }))).toContain('| Status | regressed |');
+  expect(await copiedBy(page.getByRole('button', { name: 'Copy as ticket' }))).toContain(
+    '| Status | regressed |',
+  );
   await page.screenshot({ path: '/tmp/opsed/issue.png' });
 });
 
 test.describe('in Auckland', () => {
   test.use({ timezoneId: 'Pacific/Auckland' });
 
-  test('a date is the viewer’s, and the way back keeps the search and the place', async ({ page, open, rejoin }) => {
+  test('a date is the viewer’s, and the way back keeps the search and the place', async ({
+    page,
+    open,
+    rejoin,
+  }) => {
     const evening = drops.map((drop) => ({ ...drop, at: '2025-03-04T20:00:00Z' }));
     await rejoin.api('POST', '/sources/eu/import', evening);
     await open('/inbox?source=eu&view=reports&q=platform:iso+date:2025-03-05');
@@ -114,7 +120,10 @@ test.describe('in Auckland', () => {
 
     const row = page.getByRole('row', { name: /clean-3 / });
     await expect(row.locator('time')).toHaveAttribute('title', /5 Mar 2025, 09:00:00 (GMT\+13|NZDT)/);
-    for (const back of [() => page.goBack(), () => page.getByRole('main').getByRole('link', { name: 'Inbox' }).click()]) {
+    for (const back of [
+      () => page.goBack(),
+      () => page.getByRole('main').getByRole('link', { name: 'Inbox' }).click(),
+    ]) {
       await row.getByRole('link').click();
       await expect(page.getByRole('heading', { name: 'Report on clean-3' })).toBeVisible();
       await back();

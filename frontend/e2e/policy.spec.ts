@@ -106,10 +106,17 @@ test('a trial shows in Policy, and is over once someone undoes it', async ({ pag
   await expect(page.getByText('on trial')).toBeHidden();
 });
 
-test('a tapped source shows its overrides, and says at once that its grace period is fixed', async ({ page, open, rejoin }) => {
+test('a tapped source shows its overrides, and says at once that its grace period is fixed', async ({
+  page,
+  open,
+  rejoin,
+}) => {
   await rejoin.api('PUT', '/sources/eu/tap', { upstream: rejoin.origin, grace_ms: 30_000 });
   await importDrops(rejoin, new Date(), 30, [[5, 'cellular', 40]]);
-  await rejoin.api('POST', '/sources/eu/tuning/apply', { terms: { token_lifetime_ms: 900_000 }, when: [{ connection: 'cellular' }] });
+  await rejoin.api('POST', '/sources/eu/tuning/apply', {
+    terms: { token_lifetime_ms: 900_000 },
+    when: [{ connection: 'cellular' }],
+  });
   await open('/policy?source=eu');
   await expect(page.getByLabel('For players with')).toHaveValue('connection:cellular');
   await expect(page.getByRole('group', { name: 'Override 1' }).getByLabel('Grace period')).toBeDisabled();

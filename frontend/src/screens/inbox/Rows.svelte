@@ -71,7 +71,9 @@
       {#if cursor || page.next}{formatCount(before + 1)}–{formatCount(before + page.items.length)} of{/if}
       {formatCount(page.total, noun)}
     </span>
-    {#if paging.pagesBefore > 1}<Button small icon={ChevronsLeft} href={paging.first()}>First page</Button>{/if}
+    {#if paging.pagesBefore > 1}<Button small icon={ChevronsLeft} href={paging.first()}>
+        First page
+      </Button>{/if}
     {#if cursor}<Button small icon={ChevronLeft} href={paging.previous()}>Previous page</Button>{/if}
     {#if page.next}<Button small icon={ChevronRight} href={paging.next(page.next)}>Next page</Button>{/if}
   </nav>

@@ -12,4 +12,5 @@ const lastView = () => `rejoin.inbox.${sources.name}`;
 export const rememberInbox = () => sessionStorage.setItem(lastView(), route.with({}));
 
 /** The address of the Inbox as this tab last showed it. */
-export const inboxHref = (otherwise = route.href('/inbox')) => sessionStorage.getItem(lastView()) ?? otherwise;
+export const inboxHref = (otherwise = route.href('/inbox')) =>
+  sessionStorage.getItem(lastView()) ?? otherwise;

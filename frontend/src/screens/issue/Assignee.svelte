@@ -29,7 +29,12 @@
 </Button>
 
 <Dialog title="Assign this issue" bind:open onsubmit={() => assign.run(name)}>
-  <TextField label="Assignee" hint="A person or a team. Search for it with assignee:name." maxlength={200} bind:value={name} />
+  <TextField
+    label="Assignee"
+    hint="A person or a team. Search for it with assignee:name."
+    maxlength={200}
+    bind:value={name}
+  />
   {#if assign.error}<ErrorState error={assign.error} />{/if}
   {#snippet actions()}
     {#if issue.assignee}<Button onclick={() => assign.run('')}>Unassign</Button>{/if}

@@ -28,7 +28,12 @@
 
   const issue = load((signal) => body(api.GET('/api/v1/issues/{id}', { params: { path: { id } }, signal })));
   const reports = load((signal) =>
-    body(api.GET('/api/v1/reports', { params: { query: { q: `issue:${id}`, cursor, limit: pageSize } }, signal })),
+    body(
+      api.GET('/api/v1/reports', {
+        params: { query: { q: `issue:${id}`, cursor, limit: pageSize } },
+        signal,
+      }),
+    ),
   );
   poll(issue, refreshMs);
   poll(reports, refreshMs);

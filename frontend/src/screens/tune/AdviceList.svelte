@@ -55,7 +55,14 @@
       <div class="row">
         <h3>{titles[kind]}</h3>
         {#if terms && (kind === 'trial' || kind === 'heartbeat')}
-          <Button small denied={access.denied('set_policy') ?? (tuning.grace_told && terms.grace_ms ? 'Lengthen it on the tapped server, then under Connect.' : undefined)} onclick={() => onapply(terms, kind === 'trial')}>
+          <Button
+            small
+            denied={access.denied('set_policy') ??
+              (tuning.grace_told && terms.grace_ms
+                ? 'Lengthen it on the tapped server, then under Connect.'
+                : undefined)}
+            onclick={() => onapply(terms, kind === 'trial')}
+          >
             {kind === 'trial' ? 'Start a trial…' : 'Apply…'}
           </Button>
         {:else if terms}

@@ -69,7 +69,9 @@
       </Button>
       <Button
         variant="primary"
-        denied={access.denied('set_policy') ?? (unchanged ? 'Move a limit first.' : undefined) ?? (tuning.grace_told && moved.grace_ms ? graceIsTold : undefined)}
+        denied={access.denied('set_policy') ??
+          (unchanged ? 'Move a limit first.' : undefined) ??
+          (tuning.grace_told && moved.grace_ms ? graceIsTold : undefined)}
         onclick={() => (applying = { terms: moved, trial: false })}
       >
         Apply…

@@ -24,16 +24,27 @@
 
 {#if sources.name === source}
   <Notice tone="accent">
-    <strong>These players are simulated.</strong> Find a better grace period in <a href={route.href('/tune')}>Tune</a>, and the two planted bugs in the <a href={route.href('/inbox')}>Inbox</a>. Delete this source in Settings when you are done.
+    <strong>These players are simulated.</strong> Find a better grace period in
+    <a href={route.href('/tune')}>Tune</a>, and the two planted bugs in the
+    <a href={route.href('/inbox')}>Inbox</a>. Delete this source in Settings when you are done.
   </Notice>
 {:else if offer}
   <Notice>
-    Too few drops so far? Learn on a simulated day of bots, with two planted bugs. It goes in a source of its own.
+    Too few drops so far? Learn on a simulated day of bots, with two planted bugs. It goes in a source of its
+    own.
     {#snippet actions()}
       {#if exists}
         <Button small href={route.href('/tune', { source })}>Open the simulated day</Button>
       {:else}
-        <Button small icon={FastForward} busy={simulate.busy} denied={access.denied('test')} onclick={simulate.run}>Simulate a day</Button>
+        <Button
+          small
+          icon={FastForward}
+          busy={simulate.busy}
+          denied={access.denied('test')}
+          onclick={simulate.run}
+        >
+          Simulate a day
+        </Button>
       {/if}
     {/snippet}
   </Notice>

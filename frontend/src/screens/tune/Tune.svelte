@@ -44,7 +44,12 @@
     return body(api.GET('/api/v1/sources/{source}/tuning', { params: { path, query }, signal }));
   });
   const trends = load((signal) =>
-    body(api.GET('/api/v1/sources/{source}/trends', { params: { path, query: { q: inViewersZone(q), period_ms } }, signal })),
+    body(
+      api.GET('/api/v1/sources/{source}/trends', {
+        params: { path, query: { q: inViewersZone(q), period_ms } },
+        signal,
+      }),
+    ),
   );
 
   function reload() {
@@ -77,14 +82,19 @@
   </div>
   <Loaded from={tuning}>
     {#snippet children(data)}
-      <SimulatedDay offer={!q && !period_ms && !data.apart.gap_unknown && data.caveats.some(({ kind }) => kind === 'too_few')} />
+      <SimulatedDay
+        offer={!q &&
+          !period_ms &&
+          !data.apart.gap_unknown &&
+          data.caveats.some(({ kind }) => kind === 'too_few')}
+      />
       {#if data.trial}<TrialNotice trial={data.trial} onended={reload} />{/if}
       {#if data.drops > 0}
         <Proposal tuning={data} {period_ms} onapplied={reload} />
       {:else}
         <EmptyState title="No drops to tune on" icon={SlidersHorizontal}>
           {#if data.apart.gap_unknown}
-            {formatCount(data.apart.gap_unknown, 'return')} do not say how long the player was away. Import them again with the column <code>gap_ms</code>, or send that field.
+            Nothing says how long the player was away, in {formatCount(data.apart.gap_unknown, 'return')}. Import the file again with the column <code>gap_ms</code>, or send that field.
           {:else if q || period_ms}
             Nothing here that a policy could change. Widen the filter or the period.
           {:else}

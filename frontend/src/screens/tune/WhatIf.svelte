@@ -31,7 +31,10 @@
   );
 
   // What is typed counts once it is entered, or half-typed values would rescale the chart.
-  let typed = $derived<Partial<Limits>>({ grace_ms: shown('grace_ms'), token_lifetime_ms: shown('token_lifetime_ms') });
+  let typed = $derived<Partial<Limits>>({
+    grace_ms: shown('grace_ms'),
+    token_lifetime_ms: shown('token_lifetime_ms'),
+  });
 
   /** Players with different limits have no one value to show until another is proposed. */
   function shown(name: keyof Limits) {
@@ -45,7 +48,10 @@
   }
 
   function enter() {
-    onmove({ grace_ms: typed.grace_ms || undefined, token_lifetime_ms: typed.token_lifetime_ms || undefined });
+    onmove({
+      grace_ms: typed.grace_ms || undefined,
+      token_lifetime_ms: typed.token_lifetime_ms || undefined,
+    });
     onrelease();
   }
 </script>

@@ -26,7 +26,7 @@
     value: (period: Period) => (period[name].of ? period[name].value : null),
   });
   const gap = (name: 'gap_p50_ms' | 'gap_p90_ms' | 'gap_p99_ms') => ({
-    figure: formatDuration(overall[name]),
+    figure: overall.gaps ? formatDuration(overall[name]) : '–',
     value: (period: Period) => period[name] || null,
   });
 
@@ -86,7 +86,7 @@
       {every}
     />
   </Card>
-  <Card title="Gap percentiles" description="How long returning players were away.">
+  <Card title="Gap percentiles" description={overall.gaps || !overall.success.of ? 'How long returning players were away.' : 'No return has the column or field gap_ms.'}>
     <OverTime
       label="The median, 90th and 99th percentile of the gap over time"
       {trends}

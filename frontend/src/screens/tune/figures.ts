@@ -11,9 +11,14 @@ type Group = Schemas['TuneGroup'];
 export const sameLimits = (a: Limits, b: Limits) =>
   a.grace_ms === b.grace_ms && a.token_lifetime_ms === b.token_lifetime_ms;
 
+/** Whether the filtered players have different values of a limit now. */
+export const differs = ({ present, now }: Tuning, name: keyof Limits) => present.some((own) => own[name] !== now[name]);
+
 /** The what-if at some limits, if the answer at hand holds it. */
 export function pointAt(tuning: Tuning, limits: Limits): Point | undefined {
-  const known = [tuning, tuning.now, ...tuning.grace_curve, ...tuning.lifetime_curve];
+  // Where limits differ now, giving everyone the shortest is a change, and not how things stand.
+  const mixed = differs(tuning, 'grace_ms') || differs(tuning, 'token_lifetime_ms');
+  const known = [tuning, ...(mixed ? [] : [tuning.now]), ...tuning.grace_curve, ...tuning.lifetime_curve];
   return known.find((point) => sameLimits(point, limits));
 }
 
@@ -24,7 +29,7 @@ export function splitAt(tuning: Tuning, split: Split, limits: Limits): Split {
   const [byGrace, byLifetime] = [tuning.grace_curve.findIndex(at), tuning.lifetime_curve.findIndex(at)];
 
   function move(group: Group): Group {
-    if (at(tuning.now)) return { ...group, proposed: group.now };
+    if (pointAt(tuning, limits) === tuning.now) return { ...group, proposed: group.now };
     const [trace, index] = byGrace >= 0 ? [group.along_grace, byGrace] : [group.along_lifetime, byLifetime];
     const { drops, returned, share } = group.proposed;
     const saved = trace?.saved[index] ?? group.proposed.saved;
