@@ -72,10 +72,18 @@ func (d *drop) latestHold(start, until *timeline.Entry) *timeline.Entry {
 		switch entry := &d.Entries[i]; entry.Step {
 		case reconnect.Held:
 			start, present = entry, false
+		case reconnect.Detected:
+			if start.Is(reconnect.Detected) {
+				start, present = entry, false
+			}
 		case reconnect.TokenIssued, reconnect.Restored, reconnect.Synced, reconnect.Playing, reconnect.Returned,
 			reconnect.Dropped, reconnect.Closed:
 			elsewhere := entry.Owner.Entrance() == timeline.Fresh && entry.Owner != start.Owner
-			present = present || !elsewhere && timeline.Over(start, entry, timeline.Echo) && timeline.Over(entry, until, timeline.Echo)
+			since := timeline.Echo // another witness may be that late with the same drop
+			if entry.Is(reconnect.Restored) || entry.Is(reconnect.Synced) {
+				since = timeline.Slack
+			}
+			present = present || !elsewhere && timeline.Over(start, entry, since) && timeline.Over(entry, until, timeline.Echo)
 		case reconnect.Attempted:
 			present = present || entry.Owner.Answer() == nil
 		}

@@ -23,8 +23,8 @@ func findTokenTooShort(d *drop) {
 	if !refused || d.has(reconnect.FoundRefusedWhileHeld) {
 		return
 	}
-	if d.Old.First != nil && d.Old.Loss() == nil && !d.Current(s) {
-		return // with no drop on record, it may have been another client's old token
+	if from := d.From(s); from.First != nil && (from.Loss() == nil || timeline.Precedes(s.Refused, from.Dropped)) {
+		return // the player had not dropped, so it may have been another client
 	}
 	if there := cmp.Or(d.SlotThere(s), d.SlotHeld); there != nil && !*there {
 		return

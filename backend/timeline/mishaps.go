@@ -14,13 +14,18 @@ func (s *Session) KilledWithPrevious() bool {
 	if s.Opened == nil || s.Loss() != s.Ended || old == nil || !SameClock(old.Ended, s.Ended) {
 		return false
 	}
-	// From a source that reports no drops, a link that flaps or never came up ends in the same way.
-	flapping := old.Held().Before(s.Arrival()) && s.Held() != nil
-	ownFault := s.Ended.Why() == reconnect.Timeout || s.Ended != nil && s.Ended.Fault != ""
-	if old.Dropped == nil && (flapping || ownFault || !s.Resume() || (s.Synced == nil && !old.Outlived())) {
+	apart, known := Between(old.Ended, s.Ended)
+	if !old.Outlived() {
+		// A link that fails again ends in the same way. Unless the source reports drops, only an
+		// end in the same breath as the takeover is the server's doing, and a timeout never is.
+		withTakeover := old.Ended.Why() == reconnect.Replaced && apart <= Slack && s.Synced != nil && s.Ended != nil && s.Ended.Fault == ""
+		if s.Ended.Why() == reconnect.Timeout || old.Dropped == nil && !withTakeover {
+			return false
+		}
+	}
+	if old.Dropped == nil && !s.Resume() {
 		return false
 	}
-	apart, known := Between(old.Ended, s.Ended)
 	return known && apart.Abs() <= Cleanup && !s.Ended.Reason.GoodCause() && s.Ended.Reason != reconnect.GraceExpired
 }
 

@@ -29,7 +29,8 @@ func (h *History) owner(entry *Entry) *Session {
 		return cmp.Or(h.counted(entry), h.Holder, h.nobody)
 	case reconnect.Restored, reconnect.Synced:
 		switch s := h.named(entry.Session); {
-		case s == nil && (h.Holder == nil || h.Holder.Loss() != nil), s != nil && s.Refused == nil && returned(s, entry):
+		case s == nil && (h.Holder == nil || h.Holder.Loss() != nil || renames(entry, h.Holder)),
+			s != nil && s.Refused == nil && returned(s, entry):
 			s = h.add(entry)
 			s.implied = true
 			return s
@@ -60,13 +61,18 @@ func (h *History) player(entry *Entry) *Session {
 	case s != nil && entry.Session != "" && s != holder && s.Admitted():
 		return s
 	}
-	renamed := s == nil && holder.ID != "" && entry.Witness() == holder.First.Witness()
+	renamed := s == nil && renames(entry, holder)
 	if !renamed && !playsAgain(holder, entry) {
 		return holder
 	}
 	s = h.add(entry)
 	s.implied = true
 	return s
+}
+
+// renames reports whether an ID that has not been seen is a new session's, and not another witness's name for the holder.
+func renames(entry *Entry, holder *Session) bool {
+	return holder.ID != "" && entry.Witness() == holder.First.Witness()
 }
 
 func (s *Session) id() string {
@@ -168,7 +174,8 @@ func (h *History) releasedHolder(entry *Entry) *Session {
 func (h *History) unannounced(entry *Entry) *Session {
 	if len(h.Sessions) > 0 {
 		first := h.Sessions[0]
-		if first.Resume() && first.Previous == nil && first.Ended == nil && !Over(first.First, entry, Linger) {
+		resumed := first.Resume() && (!first.implied || first.Restored != nil) // a synced alone may follow a join
+		if resumed && first.Previous == nil && first.Ended == nil && !Over(first.First, entry, Linger) {
 			return h.prepend(entry.Session, entry)
 		}
 	}

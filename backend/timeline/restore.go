@@ -94,6 +94,9 @@ func (d *Drop) readRestore(s *Session, restored *Entry) Restore {
 
 // brief reports whether a resume is known to have ended before the player could act.
 func (d *Drop) brief(s *Session) bool {
+	if s.Ended.Why() == reconnect.Replaced && Over(s.Opened, s.Ended, Slack) {
+		return false // the server had the player in play until then, and reported no changes
+	}
 	return s.Synced == nil && s.Loss() != nil && (!Over(s.Opened, s.Loss(), Echo) || d.HasSynced && d.CutShort(s, nil))
 }
 

@@ -30,6 +30,9 @@ func between(original reconnect.Report, replay *reconnect.Report) distance {
 			d.findings++
 		}
 	}
+	if original.Outcome == reconnect.OutcomeReturned && replay.Outcome == reconnect.OutcomeResumed {
+		return d // a resume is one way to have returned
+	}
 	if original.Outcome != reconnect.OutcomeUnknown && (original.Outcome != replay.Outcome || original.Reason != replay.Reason && original.Reason != "") {
 		d.outcome = 1
 		if len(original.Findings) == 0 {

@@ -46,7 +46,7 @@ func (a Attempt) Resolve(now time.Time, t *Table) {
 		s.peer.Send(&wire.Message{Type: wire.Refused, Reason: reason})
 		s.Hangup()
 		if t != nil && t.Has(s.Player) {
-			if holder := t.slotOf(s.Player).latest; holder.provesPlayAt.IsZero() {
+			if holder := t.slotOf(s.Player).latest; holder.played {
 				holder.provesPlayAt = now.Add(playedOnAfter)
 			}
 		}

@@ -1,6 +1,8 @@
 package explore_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,16 +24,19 @@ func TestTheCorrectServerBreaksNoRule(t *testing.T) {
 	assert.Equal(t, runs, finished)
 }
 
+// The scenarios in testdata each broke a rule once, far into a search.
 func TestHardRunsBreakNoRule(t *testing.T) {
-	for seed, story := range map[uint64]string{
-		181:   "a spent token arrives while a renewal goes into a silent link",
-		2935:  "two takeovers and a drop at one instant",
-		9528:  "the match ends between a resume and its synced",
-		92317: "the link falls silent with a resume in flight",
-	} {
-		verdict, err := explore.Check(t.Context(), explore.Generate(seed, explore.Space{}))
+	files, err := filepath.Glob("testdata/*.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		source, err := os.ReadFile(file)
 		require.NoError(t, err)
-		assert.Empty(t, verdict.Detail, story)
+		s, err := scenario.Parse(source)
+		require.NoError(t, err)
+		verdict, err := explore.Check(t.Context(), s)
+		require.NoError(t, err)
+		assert.Empty(t, verdict.Detail, s.Name)
 	}
 }
 
