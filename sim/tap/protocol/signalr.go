@@ -77,7 +77,12 @@ type signalRReader struct {
 	in, over    bool
 }
 
-func (*signalRReader) Peek(fault.End) int { return signalRPeek }
+func (s *signalRReader) Peek(fault.End) int {
+	if s.in {
+		return signalRPeek
+	}
+	return Whole
+}
 
 func (s *signalRReader) Read(m Message) []Sign {
 	switch {

@@ -40,15 +40,15 @@ type stream struct {
 func (s *stream) run(from source, chunk []byte, done func()) {
 	frames, _ := s.framer.(*frameScanner)
 	for err := error(nil); ; chunk, err = from.next(frames != nil && frames.inPayload) {
-		hadSigns := s.pass(chunk)
+		parsed := s.pass(chunk)
 		if err != nil {
 			from.release()
 			s.finish(err)
 			done()
 			return
 		}
-		if hadSigns {
-			// Turning signs into events grows the stack, which an idle connection would then keep.
+		if parsed {
+			// Parsing grows the stack, which an idle connection would then keep.
 			go s.run(from, nil, done)
 			return
 		}
@@ -71,21 +71,24 @@ func (s *stream) finish(cause error) {
 }
 
 // pass forwards a chunk in one piece, unless it has messages that say something.
-// Those are judged one by one, as a fault may strike between them.
-func (s *stream) pass(chunk []byte) (hadSigns bool) {
+// Those are judged one by one, as a fault may strike between them. It reports
+// whether a message got more than a look at its head.
+func (s *stream) pass(chunk []byte) (parsed bool) {
 	for scanned := 0; scanned < len(chunk); {
-		consumed, found, ok := s.framer.scan(chunk[scanned:], s.line.Peek(s.from))
+		peek := s.line.Peek(s.from)
+		consumed, found, ok := s.framer.scan(chunk[scanned:], peek)
 		scanned += consumed
 		var signs []protocol.Sign
 		if ok {
 			signs = s.read(found)
+			parsed = parsed || len(signs) > 0 || peek > keptBuffer
 		}
 		if len(signs) > 0 || scanned == len(chunk) {
 			s.dispatch(signs, chunk[:scanned])
-			chunk, scanned, hadSigns = chunk[scanned:], 0, hadSigns || len(signs) > 0
+			chunk, scanned = chunk[scanned:], 0
 		}
 	}
-	return hadSigns
+	return parsed
 }
 
 func (s *stream) read(found protocol.Message) []protocol.Sign {
