@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/gorilla/websocket"
 	"github.com/tidwall/gjson"
@@ -130,7 +131,8 @@ func (*socketIOReader) Decode(m Message) (documents [][]byte) {
 		case ok && p.kind == socketConnect && p.data.IsObject():
 			documents = append(documents, fmt.Appendf(nil, `{"auth":%s}`, p.data.Raw))
 		case ok && p.kind == socketEvent && len(all) > 1 && all[0].Type == gjson.String:
-			documents = append(documents, fmt.Appendf(nil, `{%s:[%s}`, all[0].Raw, p.data.Raw[all[1].Index-p.data.Index:]))
+			_, arguments, _ := strings.Cut(strings.Replace(p.data.Raw, all[0].Raw, "", 1), ",")
+			documents = append(documents, fmt.Appendf(nil, `{%s:[%s}`, all[0].Raw, arguments))
 		}
 	})
 	return documents

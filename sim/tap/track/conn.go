@@ -124,6 +124,7 @@ func (t *Tracker) Close(now time.Time, c *Conn) {
 	}
 	t.end(c.session, protocol.Sign{Reason: reconnect.Timeout}, true)
 	t.Relay(c, netip.AddrPort{})
+	c.hangUp = func(fault.End) {} // the player's history must not keep the sockets and their requests
 	if c.player != nil {
 		c.player.link.Forget(c)
 	}
