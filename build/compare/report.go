@@ -77,7 +77,8 @@ type target struct {
 
 func (r results) tapTargets() (targets []target) {
 	against := func(ours, theirs string, m measure, limit float64) {
-		targets = append(targets, target{fmt.Sprintf("%s: %s, %s", theirs, ours, m), r.median(ours, m) / r.median(theirs, m), limit})
+		what := fmt.Sprintf("%s: %s, %s", theirs, ours, m)
+		targets = append(targets, target{what, r.median(ours, m) / r.median(theirs, m), limit})
 	}
 	streamed := func(ours, theirs string) {
 		against(ours, theirs, connectionMemory, 0.5)

@@ -142,7 +142,7 @@ func (c Config) loadHosts() (hosts []*url.URL, err error) {
 func (c Config) loadPlayerBy() (protocol.PlayerBy, error) {
 	by, err := protocol.ParsePlayerBy(c.PlayerBy)
 	if by.InRequest() && c.Transport() != protocol.OverHTTP {
-		return by, invalid("TCP and UDP have no query, header or cookie; name the player by json:PATH, jwt:CLAIM or text:PATTERN")
+		return by, invalid("TCP and UDP have no query, header or cookie; use json:PATH, jwt:CLAIM or text:PATTERN")
 	}
 	return by, err
 }

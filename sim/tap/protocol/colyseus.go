@@ -138,7 +138,8 @@ func (c *colyseusReader) readRequest(m Message) []Sign {
 		return nil
 	}
 	c.resumes = token != ""
-	return []Sign{{Says: Hello, Player: query.Get("sessionId"), Match: path.Base(m.Request.URL.Path), Token: TokenOf(token)}}
+	room := path.Base(m.Request.URL.Path)
+	return []Sign{{Says: Hello, Player: query.Get("sessionId"), Match: room, Token: TokenOf(token)}}
 }
 
 // readResponse reads a seat reservation. Version 0.16 sends its errors with status 200.

@@ -51,9 +51,10 @@ func (n *namingReader) Read(m Message) []Sign {
 }
 
 func (n *namingReader) rewrite(m Message, own []Sign) (signs []Sign) {
+	answers := m.FromServer() && m.Kind != Close && !Say(own, Refusal) && !Say(own, Bye)
 	if n.searching() && !m.FromServer() {
 		signs = n.search(m)
-	} else if !n.searching() && n.welcome != nil && m.FromServer() && m.Kind != Close && !Say(own, Refusal) && !Say(own, Bye) {
+	} else if !n.searching() && n.welcome != nil && answers {
 		signs, n.welcome = []Sign{n.rename(*n.welcome)}, nil
 	}
 	for _, sign := range own {

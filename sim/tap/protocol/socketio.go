@@ -168,7 +168,8 @@ type socketPacket struct {
 // it is "4", its type, a namespace and an id if it has them, and JSON.
 func parseSocketPacket(packet []byte, packed, events bool) (p socketPacket, ok bool) {
 	wanted := func(kind int) bool {
-		return kind == socketConnect || kind == socketDisconnect || kind == socketConnectError || events && kind == socketEvent
+		return kind == socketConnect || kind == socketDisconnect || kind == socketConnectError ||
+			events && kind == socketEvent
 	}
 	if packed {
 		return parsePackedPacket(packet, wanted)
@@ -200,5 +201,5 @@ func parsePackedPacket(packet []byte, wanted func(kind int) bool) (p socketPacke
 		return p, false
 	}
 	whole := gjson.Parse(text.String())
-	return socketPacket{kind: int(value[0]), namespace: whole.Get("nsp").Str, data: gjson.Parse(whole.Get("data").Raw)}, true
+	return socketPacket{kind: int(value[0]), namespace: whole.Get("nsp").Str, data: whole.Get("data")}, true
 }

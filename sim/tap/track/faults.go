@@ -110,7 +110,9 @@ func (t *Tracker) Inject(now time.Time, id string, f fault.Fault) error {
 		return err
 	}
 	closes := p.link.Inject(now, f)
-	silences := slices.ContainsFunc(f.Parts(t.config.Datagrams), func(part fault.Fault) bool { return part.Kind.Silences() })
+	silences := slices.ContainsFunc(f.Parts(t.config.Datagrams), func(part fault.Fault) bool {
+		return part.Kind.Silences()
+	})
 	if s := p.current; s != nil && (silences || t.config.Datagrams && len(closes) > 0) {
 		t.silence(s, f.Kind)
 	}

@@ -119,7 +119,8 @@ func (t *Tracker) disown(c *Conn, m Message) {
 	if !playsOn || p == nil || !p.nameless || t.config.Solo || c.session.stage < admitted || p.current.conn == c {
 		return
 	}
-	if other := p.current.conn.flow; t.now.Sub(p.current.askedAt) < 2*doubtFor || t.now.Sub(other.last[fault.Client]) > doubtFor {
+	newPortSent := p.current.conn.flow.last[fault.Client]
+	if t.now.Sub(p.current.askedAt) < 2*doubtFor || t.now.Sub(newPortSent) > doubtFor {
 		return
 	}
 	p.link.Forget(c)
