@@ -77,6 +77,7 @@ func TestWhatBecomesOfAReturn(t *testing.T) {
 		syncs   = cut + "1 synced s1;"
 		counted = cut + "59 playing s1 seq=10 count=10;" + resume
 	)
+	const outlived = halfOpen + resume + "63 playing s2; 69.9 playing s2; 70 closed s1 timeout;"
 	check(t, []story{
 		{"two restores time out", syncs + "62 accepted s2; 70 held s2 timeout; 72 accepted s3; 80 held s3 timeout", "stuck: restore_unfinished", `"count":2`},
 		{"and a third gets there", syncs + "62 accepted s2; 70 held s2 timeout; 72 accepted s3; 80 held s3 timeout; 82 accepted s4; 83 playing s4", "resumed:", ""},
@@ -88,6 +89,9 @@ func TestWhatBecomesOfAReturn(t *testing.T) {
 
 		{"frozen", cut + resume + "68 stalled -", "stuck: frozen_after_resume", ""},
 		{"frozen until the next return", cut + resume + "68 stalled s2; 80 dropped s2; 80 held s2; 82 accepted s3; 83 playing s3", "resumed: frozen_after_resume", ""},
+		{"frozen by the old session's close", outlived + "75 stalled s2", "stuck: duplicate_session frozen_after_resume", ""},
+		{"a stall that passes after that close", outlived + "75 stalled s2; 76 playing s2", "resumed: duplicate_session", ""},
+		{"a stall long after that close", outlived + "85 stalled s2", "resumed: duplicate_session", ""},
 		{"a stall that passes", cut + resume + "68 stalled s2; 69 playing s2", "resumed:", ""},
 		{"a stall that began before the return", cut + resume + "63 stalled s2", "resumed:", ""},
 		{"a stall on a dead link", cut + resume + "63 dropped s2; 68 stalled s2", "resumed:", ""},

@@ -64,12 +64,16 @@ func (d *Drop) StayedOpen(s *Session) *Entry {
 	return last
 }
 
-// Frozen finds a stall of a session that never got to play, though its link was up and its app awake.
+// Frozen finds a stall of a session that never got to play, or played only until the
+// old session ended, though its link was up and its app awake.
 func (d *Drop) Frozen(s *Session) *Entry {
-	if s.Opened == nil || s.Playing != nil {
+	if s.Opened == nil {
 		return nil
 	}
 	for _, stall := range s.Stalls {
+		if s.Playing != nil && (!s.LastPlaying.Before(stall) || !s.stallsWithPrevious(stall)) {
+			continue
+		}
 		// An action from before the return may rightly have come to nothing.
 		sinceReturn := SurelyOver(s.Arrival(), stall, StallSpan-time.Second)
 		if sinceReturn && d.linkUp(s, stall) && d.Asleep(stall.At.Add(-StallSpan), stall.At) == 0 {
@@ -77,6 +81,15 @@ func (d *Drop) Frozen(s *Session) *Entry {
 		}
 	}
 	return nil
+}
+
+// stallsWithPrevious reports whether a stall began as the session before ended, which had outlived the return.
+func (s *Session) stallsWithPrevious(stall *Entry) bool {
+	if s.Previous == nil || !s.Opened.Before(s.Previous.Ended) {
+		return false
+	}
+	after, known := Between(s.Previous.Ended, stall)
+	return known && (after-StallSpan).Abs() <= Cleanup
 }
 
 // linkUp reports whether nothing suggests that a session's link was dead at a step.

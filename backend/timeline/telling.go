@@ -37,8 +37,9 @@ func (h *History) FirstWords(s *Session) []*Entry {
 	}
 	const few = 3
 	for _, stall := range s.Stalls[:min(len(s.Stalls), few)] {
-		// Once the player has played, only a stall right after the return is this drop's.
-		if !s.Loss().Before(stall) && (!s.Playing.Before(stall) || s.Loss() == nil && !Over(s.Opened, stall, Handshake)) {
+		// Once the player has played, only a stall right after the return or the old session's end is this drop's.
+		soon := !Over(s.Opened, stall, Handshake) || s.stallsWithPrevious(stall)
+		if !s.Loss().Before(stall) && (!s.Playing.Before(stall) || s.Loss() == nil && soon) {
 			words = append(words, stall, h.playAfter(s, stall, 0))
 		}
 	}

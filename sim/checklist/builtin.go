@@ -1,7 +1,6 @@
 package checklist
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +25,7 @@ type builtIn struct {
 // builtIns puts the checks that may cost the player their slot last.
 func builtIns(game Game) []builtIn {
 	brief, inside, past := game.brief(), game.inside(), game.past()
-	timeout := cmp.Or(game.Terms.HeartbeatTimeout.Duration(), longestTimeout)
+	timeout := game.timeout()
 	// A frozen client has yet to notice the dead link when it wakes, so it is left half the grace period.
 	asleep := min(inside, game.grace()/2, timeout+brief)
 	step := func(kind fault.Kind, length time.Duration) Step {

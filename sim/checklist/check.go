@@ -3,6 +3,7 @@
 package checklist
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -71,6 +72,11 @@ type Game struct {
 func (g Game) grace() time.Duration { return g.Terms.Grace.Duration() }
 
 func (g Game) holdsForever() bool { return g.Terms.Grace >= reconnect.Forever }
+
+// timeout is the longest that the server may take to give a silent link up.
+func (g Game) timeout() time.Duration {
+	return cmp.Or(g.Terms.HeartbeatTimeout.Duration(), longestTimeout)
+}
 
 // brief is an outage that any game should survive.
 func (g Game) brief() time.Duration { return min(fault.DefaultFor, g.grace()/5) }

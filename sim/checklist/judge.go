@@ -31,11 +31,7 @@ func judge(game Game, part Part, seen observed, otherSlots []string) Result {
 	if j.faultWasWhole() {
 		j.judgeEnd()
 	}
-	for _, promise := range part.Promises {
-		if standing := j.Promises.Of(promise); standing == reconnect.Unproven && len(j.Failures) == 0 {
-			j.doubt("The promise %s was not shown to be kept. %s", promise, j.toProve(promise))
-		}
-	}
+	j.judgePromises()
 	return j.Result
 }
 
@@ -51,6 +47,22 @@ func (j *judgment) takeReports() {
 			if finding.Class == reconnect.ClassBug && (!j.restarted || slices.Contains(afterRestart, finding.Name)) {
 				j.fail(finding.Name, "%s", finding.Summary)
 			}
+		}
+	}
+}
+
+// judgePromises holds a case to the promises that it names, which a finding of any class may break.
+func (j *judgment) judgePromises() {
+	for _, promise := range j.part.Promises {
+		for _, report := range j.reports {
+			for _, finding := range report.Findings {
+				if diagnose.PromiseOf(finding.Name) == promise && report.Promises.Of(promise) == reconnect.Broken {
+					j.fail(finding.Name, "%s", finding.Summary)
+				}
+			}
+		}
+		if len(j.Failures) == 0 && j.Promises.Of(promise) != reconnect.Kept {
+			j.doubt("The promise %s was not shown to be kept. %s", promise, j.toProve(promise))
 		}
 	}
 }

@@ -72,7 +72,7 @@ func (j *judgment) judgeEnd() {
 		j.failUnlessExplained(reconnect.FoundSlotLeaked, "The player still had their slot after %s away, though the grace period is %s: %s.",
 			spell(j.upAt.Sub(j.began)), j.game.Terms.Grace, because)
 	default:
-		j.prove("The slot was gone: %s.", because)
+		j.proveGone(because)
 	}
 }
 
@@ -143,6 +143,8 @@ func (j *judgment) judgeAbsence() {
 		j.failTooLate()
 	case refused && j.part.Want == Resumption:
 		j.failUnlessExplained(reconnect.FoundRefusedWhileHeld, "The resume was refused (%s).", cmp.Or(last.Reason, "no reason given"))
+	case refused && j.part.Want == LostSlot:
+		j.proveGone("the player was turned away")
 	case refused:
 		j.prove("The player was turned away.")
 	case owed:
@@ -176,9 +178,9 @@ func (j *judgment) judgeExcusedAbsence() {
 	released := j.said.since(j.began).by(reconnect.ByServer).has(reconnect.Released)
 	switch {
 	case j.part.Want == LostSlot && released:
-		j.prove("The slot was gone: the server released it.")
+		j.proveGone("the server released it")
 	case j.part.Want == LostSlot && entry == otherSlot:
-		j.prove("The slot was gone: %s.", because)
+		j.proveGone(because)
 	case j.part.Want == LostSlot:
 		j.doubt("The client did not get back in, so nothing shows that the slot was gone. " +
 			"Have it keep trying past the grace period and print REJOIN refused, or have the server report released.")
@@ -193,6 +195,11 @@ func (j *judgment) judgeExcusedAbsence() {
 	default:
 		j.prove("The player was away past the grace period, and was owed nothing.")
 	}
+}
+
+func (j *judgment) proveGone(because string) {
+	j.keep(reconnect.PromiseHeld)
+	j.prove("The slot was gone: %s.", because)
 }
 
 func (j *judgment) prove(format string, args ...any) {

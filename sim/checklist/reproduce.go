@@ -3,19 +3,14 @@ package checklist
 import (
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
-	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/lab"
 	"github.com/rejoin-console/rejoin/sim/scenario"
 )
-
-const mostStagings = 10
 
 // Bench runs checks on a real game: a Suite, or one device on a tap.
 type Bench struct {
@@ -30,7 +25,7 @@ type Reproduction struct {
 	Reproduced bool                `json:"reproduced"`
 	Verdict    string              `json:"verdict" doc:"The result in a few sentences."`
 	Promises   []reconnect.Promise `json:"promises" doc:"Those that the report shows broken."`
-	Tries      []Try               `json:"tries"`
+	Tries      []*Try              `json:"tries"`
 	YAML       string              `json:"yaml" doc:"A case that fails while the bug is there."`
 }
 
@@ -47,63 +42,74 @@ type Try struct {
 	results  []Result
 }
 
-// Reproduce stages a diagnosed report's faults, then others that fit its evidence
-// and nearby timings, until one breaks a promise that the report shows broken.
-// That one is run so many times in all.
+// Reproduce stages a diagnosed report's faults, then nearby timings and other faults
+// that fit its evidence, until one breaks every promise that the report shows broken.
+// The one that came nearest is run so many times in all.
 func (b Bench) Reproduce(ctx context.Context, report reconnect.Report, runs int) (Reproduction, error) {
 	r := Reproduction{Promises: append([]reconnect.Promise{}, report.Promises.With(reconnect.Broken)...)}
 	tries := b.stagings(report)
 	if len(tries) == 0 {
 		return r, invalid("the report shows no fault that can be performed on this game")
 	}
-	best := -1
-	for len(r.Tries) < len(tries) && best < 0 {
-		batch := tries[len(r.Tries):min(len(r.Tries)+b.Width, len(tries))]
-		if err := b.try(ctx, &r, pointers(batch)...); err != nil {
+	var chosen *Try
+	for batch := range slices.Chunk(tries, b.Width) {
+		if err := b.try(ctx, r.Promises, batch); err != nil {
 			return r, err
 		}
-		r.Tries = tries[:len(r.Tries)+len(batch)]
-		best = slices.IndexFunc(r.Tries, func(t Try) bool { return t.Broke > 0 })
-	}
-	r.Reproduced = best >= 0
-	chosen := &r.Tries[max(best, 0)]
-	if r.Reproduced {
-		if err := b.try(ctx, &r, slices.Repeat([]*Try{chosen}, runs-1)...); err != nil {
-			return r, err
+		r.Tries = append(r.Tries, batch...)
+		chosen = slices.MaxFunc(r.Tries, func(a, b *Try) int { return len(a.results[0].broke(r.Promises)) - len(b.results[0].broke(r.Promises)) })
+		if i := slices.IndexFunc(r.Tries, func(t *Try) bool { return t.results[0].shows(r.Promises) }); i >= 0 {
+			chosen, r.Reproduced = r.Tries[i], true
+			break
 		}
 	}
-	r.Verdict, r.YAML = r.verdict(chosen), string(chosen.scenario.YAML())
+	shown := chosen.results[0].broke(r.Promises)
+	if len(shown) == 0 && !r.Reproduced {
+		shown = r.Promises
+	} else if err := b.try(ctx, shown, slices.Repeat([]*Try{chosen}, runs-1)); err != nil {
+		return r, err
+	}
+	for _, t := range r.Tries {
+		t.count(shown)
+	}
+	expected := chosen.scenario.Expect[lab.Subject]
+	expected.Kept = shown
+	chosen.scenario.Expect[lab.Subject] = expected
+	r.Verdict, r.YAML = r.verdict(chosen, shown), string(chosen.scenario.YAML())
 	return r, nil
 }
 
-func pointers(tries []Try) (all []*Try) {
-	for i := range tries {
-		all = append(all, &tries[i])
-	}
-	return all
+// broke lists those of some promises that were broken.
+func (r Result) broke(promises []reconnect.Promise) []reconnect.Promise {
+	return slices.DeleteFunc(slices.Clone(promises), func(p reconnect.Promise) bool { return r.Promises.Of(p) != reconnect.Broken })
 }
 
-func (b Bench) try(ctx context.Context, r *Reproduction, tries ...*Try) error {
+// shows reports whether all of some promises were broken. Where a report shows
+// none broken, any failure may be what its sender saw.
+func (r Result) shows(promises []reconnect.Promise) bool {
+	if len(promises) == 0 {
+		return len(r.Failures) > 0
+	}
+	return len(r.broke(promises)) == len(promises)
+}
+
+func (b Bench) try(ctx context.Context, sought []reconnect.Promise, tries []*Try) error {
 	var checks []Check
 	for _, t := range tries {
 		checks = append(checks, t.check)
 	}
-	// Of a report that shows no broken promise, any failure may be what its sender saw.
-	same := func(f Failure) bool {
-		return len(r.Promises) == 0 || slices.Contains(r.Promises, diagnose.PromiseOf(f.Finding))
+	results, err := b.Run(ctx, checks, func(f Failure) bool {
+		return len(sought) == 0 || slices.Equal(sought, []reconnect.Promise{diagnose.PromiseOf(f.Finding)})
+	})
+	for i := 0; i < len(results) && err == nil; i++ {
+		tries[i].results, err = append(tries[i].results, results[i]), results[i].notRun()
 	}
-	results, err := b.Run(ctx, checks, same)
-	if err != nil {
-		return err
-	}
-	for i, result := range results {
-		if err := result.notRun(); err != nil {
-			return err
-		}
-		t := tries[i]
-		t.Runs, t.results = t.Runs+1, append(t.results, result)
-		broken := func(promise reconnect.Promise) bool { return result.Promises.Of(promise) == reconnect.Broken }
-		if slices.ContainsFunc(result.Failures, same) || slices.ContainsFunc(r.Promises, broken) {
+	return err
+}
+
+func (t *Try) count(sought []reconnect.Promise) {
+	for _, result := range t.results {
+		if t.Runs++; result.shows(sought) {
 			t.Broke++
 		}
 		for _, failure := range result.Failures {
@@ -113,109 +119,40 @@ func (b Bench) try(ctx context.Context, r *Reproduction, tries ...*Try) error {
 			t.Reports = append(t.Reports, report.ID)
 		}
 	}
-	return nil
 }
 
-// stagings lists distinct ways to stage a report, the most literal first.
-func (b Bench) stagings(report reconnect.Report) (tries []Try) {
-	add := func(steps []scenario.Step) {
-		s := b.Game.caseOf(report, steps)
-		check, err := FromScenario(s, b.Game)
-		known := slices.ContainsFunc(tries, func(t Try) bool { return reflect.DeepEqual(t.check.Parts, check.Parts) })
-		if err == nil && len(check.Omitted) == 0 && !known && len(tries) < mostStagings {
-			check.Name = describe(s.Steps)
-			tries = append(tries, Try{Faults: check.Name, scenario: s, check: check})
+// verdict tells how the chosen try went, given the promises that it was judged by.
+func (r Reproduction) verdict(chosen *Try, shown []reconnect.Promise) string {
+	what := []string{"a promise", "the promise ", "the promises "}[min(len(shown), 2)] + joinWords(shown, " and ")
+	text := fmt.Sprintf("after %s, %s broke in %d of %d runs", chosen.Faults, what, chosen.Broke, chosen.Runs)
+	if len(chosen.Findings) > 0 {
+		text += ", by " + joinWords(chosen.Findings, " and ")
+	}
+	switch {
+	case r.Reproduced:
+		return "Reproduced: " + text + "."
+	case chosen.Broke > 0:
+		text = "Partly reproduced: " + text + "."
+	default:
+		text = fmt.Sprintf("Not reproduced: in %d ways of staging the drop, %s never broke.", len(r.Tries), what)
+	}
+	for _, promise := range r.Promises {
+		stands := func(standing reconnect.Standing) bool {
+			return slices.ContainsFunc(r.Tries, func(t *Try) bool { return t.results[0].Promises.Of(promise) == standing })
+		}
+		switch {
+		case stands(reconnect.Broken):
+		case stands(reconnect.Kept):
+			text += fmt.Sprintf(" The game kept %s.", promise)
+		default:
+			text += fmt.Sprintf(" No run showed %s to be kept either. %s", promise, chosen.results[0].toProve(promise))
 		}
 	}
-	staged := lab.Stagings(report)
-	if len(staged) == 0 {
-		return nil
-	}
-	add(staged[0].Steps)
-	for _, nearby := range []func(time.Duration) time.Duration{
-		func(d time.Duration) time.Duration { return d / 2 },
-		func(d time.Duration) time.Duration { return d + max(d/4, time.Second) },
-	} {
-		steps := slices.Clone(staged[0].Steps)
-		steps[0].For = nearby(steps[0].For)
-		add(steps)
-	}
-	for _, s := range staged[1:] {
-		add(s.Steps)
-	}
-	return tries
-}
-
-// caseOf fits a staging to the game, and states what should come of it.
-func (g Game) caseOf(report reconnect.Report, steps []scenario.Step) scenario.Scenario {
-	s := scenario.Scenario{Name: "A reported drop", Policy: g.Terms, Players: []string{lab.Subject}, Steps: slices.Clone(steps)}
-	// Real seconds are dear, so play before the drop is kept only to age a token.
-	skipped := steps[0].At - time.Second
-	for _, finding := range slices.Backward(report.Findings) {
-		if s.Name = "No " + string(finding.Name); finding.Name == reconnect.FoundTokenTooShort {
-			skipped = 0
-		}
-	}
-	for i := range s.Steps {
-		step := &s.Steps[i]
-		step.At, step.For = max(step.At-skipped, 0).Round(pollInterval), min(step.For, g.past()).Round(pollInterval)
-	}
-	s.Name += " after " + describe(s.Steps)
-	return g.stating(s)
-}
-
-// stating expects a resume of each player whose outages are ones that any client can come back from.
-func (g Game) stating(s scenario.Scenario) scenario.Scenario {
-	s.Expect = map[string]scenario.Expectation{}
-	for _, player := range s.Cast() {
-		steps := slices.DeleteFunc(s.Schedule(), func(step scenario.Step) bool { return step.Player != "" && step.Player != player })
-		severs := slices.ContainsFunc(steps, func(step scenario.Step) bool { return step.Kind.Severs() })
-		crashes := slices.ContainsFunc(steps, func(step scenario.Step) bool { return step.Kind == fault.Crash })
-		if severs && !crashes && !slices.ContainsFunc(steps, func(step scenario.Step) bool { return step.Over()-steps[0].At > g.inside() }) {
-			s.Expect[player] = scenario.Expectation{Outcome: reconnect.OutcomeResumed}
-		}
-	}
-	return s
-}
-
-func describe(steps []scenario.Step) string {
-	const named = 3
-	var words []string
-	for _, step := range steps[:min(len(steps), named)] {
-		if step.Fault = step.WithDefaults(); step.For > 0 {
-			step.Kind += fault.Kind(" for " + spell(step.For).String())
-		}
-		words = append(words, string(step.Kind))
-	}
-	if len(steps) > named {
-		words = append(words, fmt.Sprint(len(steps)-named, " more"))
-	}
-	return strings.Join(words, ", then ")
-}
-
-func (r Reproduction) verdict(chosen *Try) string {
-	what := "a promise"
-	if len(r.Promises) > 0 {
-		what = "the promise " + joinWords(r.Promises, " or ")
-	}
-	if r.Reproduced {
-		text := fmt.Sprintf("Reproduced: after %s, %s broke in %d of %d runs", chosen.Faults, what, chosen.Broke, chosen.Runs)
-		if len(chosen.Findings) > 0 {
-			text += ", by " + joinWords(chosen.Findings, " and ")
-		}
-		return text + "."
-	}
-	text := fmt.Sprintf("Not reproduced: in %d ways of staging the drop, %s never broke.", len(r.Tries), what)
 	var others []reconnect.FindingName
 	for _, t := range r.Tries {
 		others = appendNew(others, t.Findings...)
 	}
-	for _, promise := range r.Promises {
-		if !slices.ContainsFunc(r.Tries, func(t Try) bool { return t.results[0].Promises.Of(promise) == reconnect.Kept }) {
-			text += fmt.Sprintf(" No run showed %s to be kept either. %s", promise, chosen.results[0].toProve(promise))
-		}
-	}
-	if len(others) > 0 {
+	if chosen.Broke == 0 && len(others) > 0 {
 		text += " Some runs failed in another way: " + joinWords(others, ", ") + "."
 	}
 	return text

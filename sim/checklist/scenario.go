@@ -66,6 +66,9 @@ func (g Game) performable(step Step) (_ Step, ok bool) {
 	case step.Kind == fault.Cut || step.Kind == fault.HalfOpen:
 		// A close is a drop however short, and silence only once an end gives up.
 		step.Kind, step.From, step.Unseen = fault.Blackhole, EitherGivesUp, max(step.For, min(g.inside(), longestTimeout))
+		if step.For >= g.past() {
+			step.From, step.Unseen = ServerGivesUp, g.timeout()+step.For
+		}
 	default:
 		return step, false
 	}
@@ -80,11 +83,16 @@ func (g Game) expecting(part Part, expected scenario.Expectation) Part {
 		longest, drops = max(longest, step.For), drops || step.Kind.Severs() || step.Kind.Silences() || step.Kind == fault.Suspend
 	}
 	part.Rideable = g.Datagrams || !drops || expected.Outcome == reconnect.OutcomeNoDrop
+	part.Promises = expected.Kept
+	resumes := expected.Outcome == reconnect.OutcomeResumed ||
+		expected.Outcome == "" && slices.Contains(expected.Kept, reconnect.PromiseAdmitted)
 	switch {
 	case part.has(fault.Crash):
-	case expected.Outcome == reconnect.OutcomeResumed && longest < g.grace():
+	case resumes && longest >= g.grace(): // this game owes them no slot, nor what would follow from one
+		part.Promises = nil
+	case resumes:
 		part.Want = Resumption
-	case expected.Reason == reconnect.GraceExpired && longest >= g.past() && part.has(fault.Cut):
+	case expected.Reason == reconnect.GraceExpired && longest >= g.past() && (part.has(fault.Cut) || part.Steps[0].From != AtOnce):
 		part.Want = LostSlot
 	}
 	return part

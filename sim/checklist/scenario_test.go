@@ -22,7 +22,7 @@ steps:
   - {at: 5s, player: ana, fault: cut}
   - {at: 6s, player: cy, fault: kick}
 expect:
-  ana: {outcome: resumed}
+  ana: {kept: [admitted]}
   ben: {outcome: resumed}
 `))
 	require.NoError(t, err)
@@ -33,7 +33,7 @@ expect:
 	cut := checklist.Step{At: 5 * time.Second, Fault: fault.Fault{Kind: fault.Cut, For: fault.DefaultFor}}
 	sleep := checklist.Step{At: 9 * time.Second, Fault: fault.Fault{Kind: fault.Suspend, For: 20 * time.Second}}
 	assert.Equal(t, checklist.Check{Name: "Tunnel", Omitted: []fault.Kind{fault.Kick}, Parts: []checklist.Part{
-		{Player: "ana", Steps: []checklist.Step{cut}, Want: checklist.Resumption},
+		{Player: "ana", Steps: []checklist.Step{cut}, Want: checklist.Resumption, Promises: []reconnect.Promise{reconnect.PromiseAdmitted}},
 		{Player: "ben", Steps: []checklist.Step{sleep}, Want: checklist.Answer}, // past this game's grace period
 	}}, check)
 
