@@ -32,6 +32,7 @@ var bugs = map[string]string{
 	"blocks":           "the server refuses a resume while the old session is open",
 	"burns_token":      "the server forgets a token before the client has the next",
 	"old_close_freeze": "the old session's close makes the server ignore the player",
+	"late_freeze":      "the server closes the old session, and a grace period later ignores the player",
 	"old_close_kill":   "the old session's close ends the new one",
 	"shown_offline":    "the old session's close shows the player to others as offline",
 	"stale_timer":      "the server leaves the grace timer running after a resume",

@@ -141,6 +141,13 @@ func (s *server) resume(c *session, st *seat, have int) message {
 		if !slices.Contains([]string{"old_close_freeze", "old_close_kill", "shown_offline"}, *bug) {
 			old.Close()
 		}
+		if *bug == "late_freeze" {
+			time.AfterFunc(*grace, func() {
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				st.frozen = true
+			})
+		}
 	}
 	if st.timer != nil && *bug != "stale_timer" {
 		st.timer.Stop()

@@ -64,6 +64,7 @@ func scripted(fails func(checklist.Check) bool) checklist.Bench {
 			result := checklist.Result{Promises: reconnect.Promises{Playing: reconnect.Unproven}}
 			if fails(check) {
 				result.Failures = []checklist.Failure{{Finding: reconnect.FoundFrozenAfterResume}}
+				result.Promises.Playing = reconnect.Broken
 			}
 			results = append(results, result)
 		}

@@ -59,6 +59,7 @@ var plantedBugs = []struct{ bug, onStream, overUDP, findings string }{
 	{"blocks", "half_open", "", "rejoin_blocked"},
 	{"burns_token", "lose_reply", "", "refused_while_held token_burned"},
 	{"old_close_freeze", "late_close", "", "frozen_after_resume"},
+	{"late_freeze", "half_open", "", "frozen_after_resume"},
 	{"old_close_kill", "late_close", "", "live_session_killed"},
 	{"shown_offline", "half_open", "", "game_assertion"},
 	{"stale_timer", "cut", "suspend", "slot_released_early"},

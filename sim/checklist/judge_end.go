@@ -64,6 +64,8 @@ func (j *judgment) judgeEnd() {
 		j.failUnlessExplained(reconnect.FoundWrongSlot, "The player was given another's slot: %s.", because)
 	case j.part.Want == Resumption && j.cameTooLate():
 		j.failTooLate()
+	case j.part.Want == Resumption && j.wasRefused():
+		j.failUnlessExplained(reconnect.FoundRefusedWhileHeld, "The player's resume was refused inside the grace period: %s.", because)
 	case j.part.Want == Resumption:
 		j.failUnlessExplained(reconnect.FoundNoRecovery, "The player lost their slot inside the grace period: %s.", because)
 	case entry == ownSlot && j.countedAfresh():
@@ -79,7 +81,11 @@ func (j *judgment) judgeEnd() {
 // wasToldSlotGone reports whether the server turned the player away or released their
 // slot. A fresh start may then have been given the old slot's name.
 func (j *judgment) wasToldSlotGone() bool {
-	return j.said.since(j.began).has(reconnect.Refused, reconnect.Released) || slices.ContainsFunc(j.reports, func(report reconnect.Report) bool {
+	return j.wasRefused() || j.said.since(j.began).has(reconnect.Released)
+}
+
+func (j *judgment) wasRefused() bool {
+	return j.said.since(j.began).has(reconnect.Refused) || slices.ContainsFunc(j.reports, func(report reconnect.Report) bool {
 		return said(report.Timeline).since(j.upAt).has(reconnect.Refused)
 	})
 }

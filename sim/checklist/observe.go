@@ -119,15 +119,23 @@ func (o *observed) refused() bool {
 
 func (o *observed) quit() bool { return o.ending != nil || o.said.since(o.began).has(reconnect.GaveUp) }
 
+// playsBy is when a player who is not playing has had time enough.
+func (o *observed) playsBy(game Game) time.Time {
+	const toRecover = 2 * stallAfter
+	due := later(later(o.upAt, o.redropped), o.said.last(reconnect.Playing).At).Add(max(o.patience, toRecover))
+	// Over UDP, a link that looks up may be one that the client has yet to find dead.
+	if o.stalledFor() > 0 && o.backAt.Before(due) && (!game.Datagrams || o.quietSince().Add(toRecover).After(due)) {
+		return o.quietSince().Add(toRecover)
+	}
+	return due
+}
+
 // waitingFor names what must yet happen before there can be a verdict, if anything.
 func (p *player) waitingFor() string {
 	o := &p.seen
 	longest := o.patience + longestTimeout + min(p.run.game.grace(), longestTimeout)
-	patience, since := o.patience, later(o.upAt, later(o.redropped, o.said.last(reconnect.Playing).At))
-	if !p.run.game.Datagrams && o.stalledFor() > 0 {
-		// Over UDP, a client that has yet to notice a dead link looks the same.
-		patience, since = min(patience, 2*stallAfter), o.quietSince()
-	}
+	// A game whose resume was refused may yet get its slot back by joining anew.
+	over := o.quit() || o.refused() && (p.part.Want != Resumption || !o.printsPlaying())
 	switch {
 	case o.now.Before(o.upAt):
 		return "the network to return"
@@ -135,7 +143,7 @@ func (p *player) waitingFor() string {
 		return ""
 	case p.client == nil && o.lastDrop().Outcome == reconnect.OutcomeStartedOver && !o.oldSessionOpen():
 		return "" // a tap with many players may know them by another name now
-	case !o.playing() && !o.refused() && !o.quit() && o.now.Sub(since) < max(patience, stallAfter+time.Second):
+	case !o.playing() && !over && o.now.Before(o.playsBy(p.run.game)):
 		return "the player to play again"
 	case o.oldSessionOpen() && o.now.Sub(o.upAt) < longestTimeout:
 		return "the server to end the old session"
@@ -145,7 +153,7 @@ func (p *player) waitingFor() string {
 }
 
 // timersEnd is when every timer that an old session could have started has
-// passed, and what it did has had time to show.
+// passed, with some to spare.
 func (p *player) timersEnd() time.Time {
 	o, game := &p.seen, p.run.game
 	if !o.playing() {
@@ -159,17 +167,20 @@ func (p *player) timersEnd() time.Time {
 	if game.Datagrams && !o.link.Reported {
 		ended = later(ended, o.upAt)
 	}
+	// A library may tell its game of a close some time after the wire shows it: 5 s, for Centrifuge.
+	timers := 5 * time.Second
 	if !game.holdsForever() && p.part.Want != LostSlot && !o.restarted {
-		ended = ended.Add(game.grace() + game.grace()/20)
+		timers = max(timers, game.grace()+game.grace()/20)
 	}
+	ended = ended.Add(timers)
 	back := o.backAt
 	if !o.redropped.IsZero() {
 		back = o.redropped
 	}
-	return later(ended, later(o.upAt, back)).Add(o.timeToShow())
+	return later(ended, later(o.upAt, back)).Add(2 * time.Second)
 }
 
-// timeToShow is how long harm to a player can take to be seen.
+// timeToShow is how long harm to a player can take to be judged.
 func (o *observed) timeToShow() time.Duration {
 	if o.printsPlaying() {
 		return stallAfter + time.Second

@@ -104,11 +104,22 @@ func (r *run) watch(ctx context.Context) (result Result, err error) {
 		if !slices.ContainsFunc(result.Failures, r.decides) {
 			failingSince = now
 		}
-		if failingSince = cmp.Or(failingSince, now); now.After(timersEnd) || now.Sub(failingSince) > standsFor {
+		if failingSince = cmp.Or(failingSince, now); now.After(timersEnd) && !r.awaitsPlay(timersEnd, now) || now.Sub(failingSince) > standsFor {
 			return result, nil
 		}
-		r.progress(fmt.Sprintf("watching for %s more", spell(timersEnd.Sub(now).Round(time.Second)+time.Second)))
+		r.progress(fmt.Sprintf("watching for %s more", spell(max(timersEnd.Sub(now), 0).Round(time.Second)+time.Second)))
 	}
+}
+
+// awaitsPlay reports whether someone has neither played since a time nor stalled yet.
+// Only play after the last timer shows that it did no harm.
+func (r *run) awaitsPlay(since, now time.Time) bool {
+	awaits := func(words said) bool {
+		last := words.last(reconnect.Playing).At
+		return last.Before(since) && now.Sub(last) <= stallAfter
+	}
+	return slices.ContainsFunc(r.players, func(p *player) bool { return awaits(p.seen.said) }) ||
+		r.witness != nil && awaits(r.witness.said())
 }
 
 func (r *run) judge(now time.Time) Result {

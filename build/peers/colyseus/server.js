@@ -18,6 +18,7 @@ class Arena extends Room {
   }
 
   onDrop(client) {
+    console.error('holding', client.sessionId);
     this.allowReconnection(client, graceSeconds).catch(() => {});
   }
 }

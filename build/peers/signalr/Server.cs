@@ -35,6 +35,13 @@ class Game(Seats seats) : Hub
     {
         if (Player == "banned") throw new HubException("This player is banned.");
         Context.Items["seat"] = seats.Of(Player, Context.ConnectionId);
+        Console.Error.WriteLine($"{Player} connected as {Context.ConnectionId}");
+        return Task.CompletedTask;
+    }
+
+    public override Task OnDisconnectedAsync(Exception? cause)
+    {
+        Console.Error.WriteLine($"{Player} disconnected as {Context.ConnectionId}");
         return Task.CompletedTask;
     }
 

@@ -9,7 +9,10 @@ socket.on('disconnect', (reason) => console.log('dropped', reason));
 
 if (process.argv.includes('plays')) {
   let [seq, count] = [0, 0];
-  socket.on('tick', (tick) => ([seq, count] = [Math.max(seq, tick), count + 1]));
+  socket.on('tick', (tick) => {
+    if (count && tick <= seq) console.log('got tick', tick, 'again');
+    [seq, count] = [Math.max(seq, tick), count + 1];
+  });
   socket.on('connect', () => socket.recovered || (count = 0));
   const moved = () => count && console.log('REJOIN playing', JSON.stringify({ slot: socket.id, seq, count }));
   setInterval(() => socket.connected && socket.emit('move', moved), 250);

@@ -16,7 +16,10 @@ const io = new Server(http, {
 let tick = 0;
 setInterval(() => io.emit('tick', tick++), 250);
 
-io.on('connection', (socket) => socket.on('move', (done) => done()));
+io.on('connection', (socket) => {
+  socket.on('move', (done) => done());
+  socket.on('disconnect', (reason) => console.error('lost', socket.id, reason));
+});
 
 const port = Number(process.env.PORT ?? 0);
 http.listen(port, '127.0.0.1', () => console.log(`http://127.0.0.1:${http.address().port}`));
