@@ -14,15 +14,14 @@ const printPlaying = `Have the client print REJOIN playing {"slot": "NAME"} each
 type judgment struct {
 	observed
 	Result
-	game       Game
 	part       Part
 	otherSlots []string // of the other players in the match
 }
 
 // judge says what was proved of one player. Findings come first; what the check
 // itself saw adds only what they do not already say.
-func judge(game Game, part Part, seen observed, otherSlots []string) Result {
-	j := &judgment{observed: seen, game: game, part: part, otherSlots: otherSlots}
+func judge(part Part, seen observed, otherSlots []string) Result {
+	j := &judgment{observed: seen, part: part, otherSlots: otherSlots}
 	j.takeReports()
 	if !j.Has(reconnect.FoundGameAssertion) {
 		failAssertions(&j.Result, "The game", j.said)

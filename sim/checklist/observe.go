@@ -12,6 +12,7 @@ import (
 
 // observed is all that a verdict on one player rests on.
 type observed struct {
+	game    Game
 	now     time.Time
 	reports []reconnect.Report // since the first fault
 	said    said
@@ -40,7 +41,7 @@ func (p *player) look(ctx context.Context, now time.Time) error {
 		o.ending = p.client.ending() // first, so that its last line is among those read next
 		o.said = p.client.said()
 	}
-	o.followLink(p.run.game)
+	o.followLink()
 	if p.client != nil && o.stalledFor() >= stallAfter && !o.said.since(o.quietSince()).has(reconnect.Stalled) {
 		p.client.note(reconnect.Event{Step: reconnect.Stalled, By: reconnect.ByClient, Inferred: true})
 	}
@@ -54,13 +55,13 @@ func (p *player) look(ctx context.Context, now time.Time) error {
 	return err
 }
 
-func (o *observed) followLink(game Game) {
+func (o *observed) followLink() {
 	// A return must stand for this long before another drop is one of its own.
 	const steady = time.Second
 	if o.oldSessionOpen() {
 		o.endedAt = o.now
 	}
-	up := o.link.Playing && o.now.After(o.upAt) && (!game.Datagrams || o.link.HeardAt.After(o.upAt))
+	up := o.link.Playing && o.now.After(o.upAt) && (!o.game.Datagrams || o.link.HeardAt.After(o.upAt))
 	if !o.backAt.IsZero() && (!up || o.link.Attempts > o.attemptsBack) {
 		if o.attemptsBack > o.attemptsBefore && o.now.Sub(o.backAt) > steady && !o.wasPending && o.redropped.IsZero() {
 			o.redropped = o.now
@@ -73,8 +74,9 @@ func (o *observed) followLink(game Game) {
 	o.wasPending = o.link.Pending
 }
 
+// oldSessionOpen reports whether the server is seen to keep a session that the client has lost.
 func (o *observed) oldSessionOpen() bool {
-	return o.link.OldOpen > 0 || o.link.Dropped && o.link.ServerOpen
+	return o.link.OldOpen > 0 || o.link.Dropped && o.link.ServerOpen && !o.game.Datagrams
 }
 
 // printsPlaying reports whether the game tells of each action that takes effect.
@@ -120,11 +122,11 @@ func (o *observed) refused() bool {
 func (o *observed) quit() bool { return o.ending != nil || o.said.since(o.began).has(reconnect.GaveUp) }
 
 // playsBy is when a player who is not playing has had time enough.
-func (o *observed) playsBy(game Game) time.Time {
+func (o *observed) playsBy() time.Time {
 	const toRecover = 2 * stallAfter
 	due := later(later(o.upAt, o.redropped), o.said.last(reconnect.Playing).At).Add(max(o.patience, toRecover))
 	// Over UDP, a link that looks up may be one that the client has yet to find dead.
-	if o.stalledFor() > 0 && o.backAt.Before(due) && (!game.Datagrams || o.quietSince().Add(toRecover).After(due)) {
+	if o.stalledFor() > 0 && o.backAt.Before(due) && (!o.game.Datagrams || o.quietSince().Add(toRecover).After(due)) {
 		return o.quietSince().Add(toRecover)
 	}
 	return due
@@ -143,7 +145,7 @@ func (p *player) waitingFor() string {
 		return ""
 	case p.client == nil && o.lastDrop().Outcome == reconnect.OutcomeStartedOver && !o.oldSessionOpen():
 		return "" // a tap with many players may know them by another name now
-	case !o.playing() && !over && o.now.Before(o.playsBy(p.run.game)):
+	case !o.playing() && !over && o.now.Before(o.playsBy()):
 		return "the player to play again"
 	case o.oldSessionOpen() && o.now.Sub(o.upAt) < longestTimeout:
 		return "the server to end the old session"

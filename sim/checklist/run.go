@@ -136,7 +136,7 @@ func (r *run) judge(now time.Time) Result {
 		if len(r.players) > 1 {
 			prefix = p.client.role + ": "
 		}
-		result.add(judge(r.game, p.part, p.seen, slices.Delete(slices.Clone(slots), i, i+1)), prefix)
+		result.add(judge(p.part, p.seen, slices.Delete(slices.Clone(slots), i, i+1)), prefix)
 	}
 	if r.witness != nil {
 		result.add(r.judgeWitness(now), "")

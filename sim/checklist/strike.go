@@ -50,7 +50,7 @@ func (p *player) begin(ctx context.Context) error {
 	}
 	now := time.Now()
 	p.seen = observed{
-		began: now, upAt: now, endedAt: now, attemptsBefore: p.link().Attempts,
+		game: p.run.game, began: now, upAt: now, endedAt: now, attemptsBefore: p.link().Attempts,
 		patience: p.run.patience, restarted: p.run.check.restartsServer(),
 	}
 	return err
