@@ -26,3 +26,17 @@ func BenchmarkDiagnose(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkDiagnoseWithoutStates(b *testing.B) {
+	for name, script := range map[string]string{
+		"resumed": cut + resume,
+		"late":    cut + "90 released s1 grace_expired; 94 attempted s2 token=a; 94 refused s2 grace_expired",
+	} {
+		r := reconnect.Report{Policy: reconnect.DefaultPolicy().Terms, Timeline: timelinetest.Events(b, script)}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				diagnose.Diagnose(r)
+			}
+		})
+	}
+}

@@ -51,7 +51,7 @@ test('reports are searched by keyboard, narrowed by facet, paged and exported', 
   await page.keyboard.press('j');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('heading', { name: 'Report on newcomer' })).toBeVisible();
-  await expect(page.getByRole('region', { name: 'Missing evidence' })).toContainText('Would settle');
+  await expect(page.getByRole('region', { name: 'Promises' })).toContainText('Send');
 });
 
 test('an issue shows its figures, takes notes, is resolved and comes back', async ({
