@@ -22,8 +22,8 @@ func Diagnose(report reconnect.Report) reconnect.Report {
 	for _, d.rule = range rules {
 		d.rule.check(d)
 	}
-	for _, promise := range promises {
-		if d.Promises.Of(promise.Name) == "" {
+	for i := range promises {
+		if promise := &promises[i]; d.Promises.Of(promise.Name) == "" {
 			standing, _ := promise.judge(d)
 			d.Promises.Set(promise.Name, standing)
 		}

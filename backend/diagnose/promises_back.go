@@ -37,9 +37,9 @@ func judgeAdmitted(d *drop) (reconnect.Standing, Seen) {
 		return inapplicable()
 	case reconnect.OutcomeRefused, reconnect.OutcomeStartedOver:
 		from := d.From(last)
-		late := d.TooLate(last) || d.has(reconnect.FoundGraceExpired) || timeline.Precedes(from.Released, last.Arrival())
-		removed := timeline.Precedes(from.Released, last.Arrival()) && from.Released.Reason.Final()
-		if d.Reason.GoodCause() || removed || late && d.triedInTime() == nil {
+		gone := timeline.Precedes(from.Released, last.Arrival())
+		excused := d.Reason.GoodCause() || gone && from.Released.Reason.Final() || d.has(reconnect.FoundGraceExpired)
+		if excused || (gone || d.TooLate(last)) && d.triedInTime() == nil {
 			return inapplicable()
 		}
 		if blamesToken(d.Reason) {

@@ -13,7 +13,7 @@ func clause(format string, figure *reconnect.Millis) string {
 	if figure == nil {
 		return ""
 	}
-	return fmt.Sprintf(format, *figure)
+	return strings.Replace(format, "%s", figure.String(), 1)
 }
 
 // positive is the figure if it is above zero and has an end, else nil.

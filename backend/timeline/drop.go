@@ -23,11 +23,14 @@ type Drop struct {
 	Unfinished []*Session // resumes that prove that the restore does not finish
 }
 
+// blank stands for a session that was not seen. Nothing changes it.
+var blank Session
+
 // ReadDrop puts a report's timeline in order, reads it, and derives the report's summary.
 func ReadDrop(report reconnect.Report) *Drop {
 	report.Timeline = inOrder(report.Timeline)
-	blank := &Session{}
-	d := &Drop{Report: report, History: Read(report.Timeline, Handshake), Old: blank, Last: blank}
+	d := &Drop{Report: report, History: Read(report.Timeline, Handshake)}
+	d.Old, d.Last = &blank, &blank
 	for i, s := range d.Sessions {
 		switch {
 		case i == 0 && d.droppedFirst(s):
@@ -102,7 +105,7 @@ func (d *Drop) From(s *Session) *Session {
 		return s.Previous
 	}
 	if s == d.Old || d.Old.First == nil {
-		return &Session{}
+		return &blank
 	}
 	return d.Old
 }
@@ -143,7 +146,7 @@ func (d *Drop) Refusal(reason reconnect.Reason) (*Session, bool) {
 		}
 	}
 	if d.Outcome == reconnect.OutcomeRefused && d.Reason == reason {
-		return &Session{}, true
+		return &blank, true
 	}
 	return nil, false
 }

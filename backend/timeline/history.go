@@ -29,6 +29,7 @@ type History struct {
 	HasSynced  bool // some step is a synced
 	HasReasons bool // some step gives a reason, so one that gives none had no good cause
 
+	hasState  bool     // some step has a state or a tick
 	sleeps    []*Entry // suspended and woke
 	nobody    *Session // owns the client's steps from before any session
 	handshake time.Duration
@@ -75,6 +76,7 @@ func (h *History) apply(entry *Entry) {
 	if s.Opened == nil && (s.pending() || s.implied) && catchesUp(entry) {
 		s.Opened, s.implied = entry, true
 	}
+	h.hasState = h.hasState || entry.State != nil || entry.LiveState != nil || entry.Tick != nil
 	h.HasReasons = h.HasReasons || entry.Reason != ""
 	if !wasOpen && s.Opened != nil {
 		h.admit(s)

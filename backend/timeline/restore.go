@@ -24,8 +24,11 @@ type Restore struct {
 	SkippedChanges bool     // Restored equals Held, and should not
 }
 
-// Restores gives a Restore for each session that was held or handed on.
+// Restores gives a Restore for each session that was held or handed on, if any step has a state or a tick.
 func (d *Drop) Restores() (restores []Restore) {
+	if !d.hasState {
+		return nil
+	}
 	for _, s := range d.Sessions {
 		switch restored := d.restoredState(s); {
 		case restored != nil:
