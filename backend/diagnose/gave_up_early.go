@@ -34,14 +34,16 @@ func findGaveUpEarly(d *drop) {
 		fix := "Keep retrying, with a growing and jittered wait, for as long as the server holds the slot."
 		effort := "after " + counted(tries, "attempt")
 		if tries == 0 {
-			fix = "Have the client reconnect by itself after any close that the player did not ask for, for as long as the server holds the slot."
+			fix = "Have the client reconnect by itself after any close that the player did not ask for, " +
+				"for as long as the server holds the slot."
 			effort = "and never tried at all, as far as the timeline shows"
 		}
 		left := positive(new(d.GraceLeft(s, gaveUp)))
 		if gaveUp.Before(s.Held()) {
 			left = positive(new(s.Grace(d.Policy)))
 		}
-		evidence := d.found(gaveUp, fix, "The client gave up while its slot was held%s, %s.", clause(", with %s of grace left", left), effort)
+		evidence := d.found(gaveUp, fix, "The client gave up while its slot was held%s, %s.",
+			clause(", with %s of grace left", left), effort)
 		evidence.Early, evidence.Count = left, tries
 		return
 	}

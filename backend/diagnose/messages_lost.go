@@ -34,7 +34,8 @@ func (d *drop) miscounted(delivery timeline.Delivery, fix, fate string) {
 	case reconnect.ByClient:
 		from, way = reconnect.ByServer, " from the server"
 	}
-	evidence := d.found(delivery.After, fix, "%s%s %s: across the drop the numbers went on by %d, and the count of those applied by %d.",
+	evidence := d.found(delivery.After, fix, "%s%s %s: across the drop the numbers went on by %d, "+
+		"and the count of those applied by %d.",
 		counted(number, "message"), way, fate, delivery.Sent, delivery.Sent+delivery.Surplus)
 	evidence.Count, evidence.From = number, from
 }

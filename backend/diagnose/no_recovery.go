@@ -20,10 +20,12 @@ func findNoRecovery(d *drop) {
 		return
 	}
 	old := d.LastHolder()
-	fix := "Look a returning player up by their token and give them their slot back, even if the server has not noticed the drop yet."
+	fix := "Look a returning player up by their token and give them their slot back, " +
+		"even if the server has not noticed the drop yet."
 	switch {
 	case old.Held().Before(d.Last.Arrival()):
-		fix = "Have the client come back with its token, and have the server look the held slot up by it before it makes a new one."
+		fix = "Have the client come back with its token, and have the server look the held slot up by it before it makes " +
+			"a new one."
 	case old.Ended.Before(d.Last.Arrival()) && old.Ended.FromServer():
 		fix = "Hold a dropped player's slot for a grace period, and give it back when they return with their token."
 	}

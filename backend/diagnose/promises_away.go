@@ -10,7 +10,8 @@ import (
 // lostLink reports whether the player may have lost a link, rather than being thrown out or taken over.
 func (d *drop) lostLink() bool {
 	old := d.Old
-	return d.Outcome != reconnect.OutcomeNoDrop && (old.Dropped != nil || old.Detected.Before(old.Ended) || !d.Cause.GoodCause())
+	return d.Outcome != reconnect.OutcomeNoDrop &&
+		(old.Dropped != nil || old.Detected.Before(old.Ended) || !d.Cause.GoodCause())
 }
 
 func judgeNoticed(d *drop) (reconnect.Standing, Seen) {
@@ -92,5 +93,6 @@ func judgeRetried(d *drop) (reconnect.Standing, Seen) {
 // outlasted reports whether a step came after the end of a session's hold.
 func (d *drop) outlasted(s *timeline.Session, step *timeline.Entry) bool {
 	deadline := s.Deadline(d.Policy)
-	return timeline.Precedes(s.Released, step) || !deadline.IsZero() && step.At.After(deadline.Add(timeline.Doubt(s.Held(), step)))
+	return timeline.Precedes(s.Released, step) || !deadline.IsZero() &&
+		step.At.After(deadline.Add(timeline.Doubt(s.Held(), step)))
 }

@@ -29,7 +29,8 @@ func findRefusedWhileHeld(d *drop) {
 	if s.Refused.Inferred && (from.Ended == nil || from.Ended.Inferred) {
 		return
 	}
-	fix := "Find why the server turned away the holder of this slot. Check that the client sends its token, and that the server looks it up where the slot is held."
+	fix := "Find why the server turned away the holder of this slot. Check that the client sends its token, " +
+		"and that the server looks it up where the slot is held."
 	difference, otherNode := differenceBetween(from, s)
 	if otherNode {
 		fix = "Send a returning player to the node that holds their slot, or keep held slots where every node can find them."

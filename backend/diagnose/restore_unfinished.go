@@ -22,7 +22,8 @@ func findRestoreUnfinished(d *drop) {
 		return
 	}
 	last := d.Unfinished[len(d.Unfinished)-1]
-	fix := "Find what the client waits for after a resume. If the state is large, send it in parts, and keep heartbeats going meanwhile."
+	fix := "Find what the client waits for after a resume. If the state is large, send it in parts, " +
+		"and keep heartbeats going meanwhile."
 	if last.Ended.Why() == reconnect.Timeout {
 		fix = "Keep the heartbeat timeout from ending a session that is still loading, or send the state in smaller parts."
 	}

@@ -30,7 +30,8 @@ func findServerFailure(d *drop) {
 		d.found(at, fix, "The server failed or restarted, and the player's session went with it.")
 		return
 	}
-	d.found(d.Began(), fix, "%d of the match's %d players dropped within 2 s, which points at the server and not their networks.",
+	d.found(d.Began(), fix, "%d of the match's %d players dropped within 2 s, "+
+		"which points at the server and not their networks.",
 		d.DroppedTogether, d.MatchSize)
 }
 

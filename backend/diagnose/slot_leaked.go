@@ -25,7 +25,8 @@ func findSlotLeaked(d *drop) {
 			continue
 		}
 		proof := s.Released
-		if next := s.Next; next != nil && next.Entrance() == timeline.Resumed && next.Opened.Is(reconnect.Accepted) && !next.Opened.Inferred {
+		if next := s.Next; next != nil && next.Entrance() == timeline.Resumed && next.Opened.Is(reconnect.Accepted) &&
+			!next.Opened.Inferred {
 			proof = next.Arrival()
 		}
 		if proof == nil || proof.Inferred {
@@ -39,7 +40,8 @@ func findSlotLeaked(d *drop) {
 		if over-timeline.Doubt(start, proof) < leakAllowance(grace) {
 			continue
 		}
-		fix := "Start a timer at each hold that releases the slot. If slots are meant to be held for longer, or until the match ends, make the policy say so."
+		fix := "Start a timer at each hold that releases the slot. If slots are meant to be held for longer, " +
+			"or until the match ends, make the policy say so."
 		if proof.Reason == reconnect.GraceExpired {
 			fix = "Release the slot when its grace period ends. If the server's is meant to be longer, make the policy say so."
 		}

@@ -22,7 +22,8 @@ func findSlotReleasedEarly(d *drop) {
 			continue
 		}
 		if s.ReleasedWhileOpen() {
-			evidence := d.found(s.Released, d.earlyReleaseFix(s), "The slot was released while %s was open on it.", named("live", s))
+			evidence := d.found(s.Released, d.earlyReleaseFix(s), "The slot was released while %s was open on it.",
+				named("live", s))
 			if s.Previous != nil {
 				evidence.Early = positive(new(d.GraceLeft(s.Previous, s.Released)))
 			}
@@ -34,10 +35,12 @@ func findSlotReleasedEarly(d *drop) {
 			continue
 		}
 		if grace := s.Grace(d.Policy); grace == reconnect.Forever {
-			d.found(s.Released, d.earlyReleaseFix(s), "The slot was released after %s, though it is to be held until the match ends.",
+			d.found(s.Released, d.earlyReleaseFix(s), "The slot was released after %s, "+
+				"though it is to be held until the match ends.",
 				*timeline.Elapsed(s.Held(), s.Released))
 		} else {
-			d.found(s.Released, d.earlyReleaseFix(s), "The slot was released with %s of its %s grace period left.", left, grace).Early = &left
+			d.found(s.Released, d.earlyReleaseFix(s), "The slot was released with %s of its %s grace period left.", left,
+				grace).Early = &left
 		}
 		return
 	}

@@ -23,7 +23,8 @@ func findTimeoutTooShort(d *drop) {
 	for _, s := range d.Sessions {
 		// No silence at all means that the sender dated the drop by the timeout.
 		silence, _ := timeline.Between(s.Dropped, s.Held())
-		if s.Held().Why() == reconnect.Timeout && silence > 0 && silence < shortestFairTimeout && timeline.SameClock(s.Dropped, s.Held()) {
+		if s.Held().Why() == reconnect.Timeout && silence > 0 && silence < shortestFairTimeout &&
+			timeline.SameClock(s.Dropped, s.Held()) {
 			d.found(s.Ended, fix, "The server gave up on the link after only %s of silence.", reconnect.MillisOf(silence)).
 				Silence = new(reconnect.MillisOf(silence))
 			return

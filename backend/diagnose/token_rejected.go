@@ -19,7 +19,8 @@ var tokenRejected = rule{
 }
 
 func findTokenRejected(d *drop) {
-	const fix = "Nothing, if this is rare. If real players meet it, check that every server signs with the same key and that clients keep their newest token."
+	const fix = "Nothing, if this is rare. If real players meet it, " +
+		"check that every server signs with the same key and that clients keep their newest token."
 	reject := func(s *timeline.Session, reason reconnect.Reason) {
 		fault := "had already been used"
 		if reason == reconnect.BadSignature {
@@ -34,7 +35,8 @@ func findTokenRejected(d *drop) {
 		if s.Refused == nil || s.Burned || d.has(reconnect.FoundRefusedWhileHeld) && d.Current(s) {
 			continue
 		}
-		if reason := s.Refused.Reason; guarded(reason) || slices.Contains(d.Foreign, s) && (!s.Harmless || blamesToken(reason)) {
+		if reason := s.Refused.Reason; guarded(reason) || slices.Contains(d.Foreign, s) &&
+			(!s.Harmless || blamesToken(reason)) {
 			reject(s, reason)
 			return
 		}

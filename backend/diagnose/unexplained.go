@@ -36,11 +36,14 @@ func findUnexplained(d *drop) {
 	case last.Attempted != nil && last.Answer() == nil && last.Attempted.FromServer() && d.HeldAt(holder, last.Attempted) &&
 		timeline.SurelyOver(last.Attempted, holder.Released, timeline.SweepDelay) && !holder.Released.Reason.GoodCause():
 		d.found(last.Attempted, "Look at what the server did with this attempt. Every attempt should be accepted or refused.",
-			"The player came back in time%s and their slot was released with no answer on record.", clause(", after %s,", d.Away(last)))
+			"The player came back in time%s and their slot was released with no answer on record.",
+			clause(", after %s,", d.Away(last)))
 	case last.Opened != nil && last.Playing == nil && len(last.Stalls) > 0 && last.Dropped == nil && last.Ended != nil &&
 		timeline.Over(last.Opened, last.Stalls[len(last.Stalls)-1], timeline.StallSpan):
-		d.found(last.Stalls[len(last.Stalls)-1], "Send dropped, dated when the client was last heard, and Rejoin can tell a dead link from a frozen game.",
-			"The player was let back in and nothing that they did took effect. The evidence does not show whether the link was up.")
+		d.found(last.Stalls[len(last.Stalls)-1], "Send dropped, dated when the client was last heard, "+
+			"and Rejoin can tell a dead link from a frozen game.",
+			"The player was let back in and nothing that they did took effect. "+
+				"The evidence does not show whether the link was up.")
 	}
 }
 
@@ -60,7 +63,8 @@ func (d *drop) unexplainedRefusalFix(s *timeline.Session) string {
 	case from.Ended.Is(reconnect.Closed) && from.Ended.FromServer():
 		return "The server closed the session and began no hold. Have it hold the slot, or make the policy say what it does."
 	case from.Held() == nil && from.Released == nil:
-		return "Check that the policy states the grace period that the server uses. Send held and released, and Rejoin can tell whether the slot was there."
+		return "Check that the policy states the grace period that the server uses. Send held and released, " +
+			"and Rejoin can tell whether the slot was there."
 	case !d.HasReasons:
 		return "Send a reason on refused and released, and Rejoin can tell whether there was a good cause."
 	default:

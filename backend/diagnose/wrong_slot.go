@@ -16,7 +16,8 @@ var wrongSlot = rule{
 }
 
 func findWrongSlot(d *drop) {
-	const fix = "Tie a token to one slot, and find the slot by the token alone: never by address, position or order of arrival."
+	const fix = "Tie a token to one slot, and find the slot by the token alone: never by address, " +
+		"position or order of arrival."
 	for _, s := range d.Returns {
 		if before, after := s.SlotNames(); after != nil && before.Slot != after.Slot && s.Entrance() == timeline.Resumed {
 			d.found(after, fix, "The player dropped from the slot %q and was resumed into %q.",

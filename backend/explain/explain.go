@@ -106,7 +106,8 @@ func (d drop) promiseRows() []PromiseRow {
 			row.Send = diagnose.ToProve(d.Report, promise.Name)
 		}
 		for _, finding := range d.Findings {
-			if title := diagnose.Title(finding.Name); diagnose.PromiseOf(finding.Name) == promise.Name && !slices.Contains(row.BrokenBy, title) {
+			if title := diagnose.Title(finding.Name); diagnose.PromiseOf(finding.Name) == promise.Name &&
+				!slices.Contains(row.BrokenBy, title) {
 				row.BrokenBy = append(row.BrokenBy, title)
 			}
 		}

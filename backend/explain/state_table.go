@@ -76,7 +76,8 @@ func stateSentence(r timeline.Restore) string {
 	case r.Expected != nil:
 		return "The restored state is the expected one."
 	case len(r.Paths) > 0:
-		return "The restored state differs from the client's last one" + jsonstate.Where(r.Paths) + ". The report does not say what to expect."
+		return "The restored state differs from the client's last one" + jsonstate.Where(r.Paths) +
+			". The report does not say what to expect."
 	case r.Before.StateOrNil() != nil:
 		return "The restored state is the client's last one."
 	default:

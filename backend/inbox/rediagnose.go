@@ -86,12 +86,14 @@ func (in *Inbox) rediagnose(e *edit, row outdated, first settings.PolicyVersion)
 	evidence := row.Report
 	// Release 1.0 stamped captures with a default that nobody chose. Only the simulated server obeyed it.
 	unstated := first.Version == 0 || row.At.Before(first.ChangedAt)
-	if row.Kind == reconnect.Capture && row.Source != simulation && unstated && row.Policy == reconnect.DefaultPolicy().Terms {
+	if row.Kind == reconnect.Capture && row.Source != simulation && unstated &&
+		row.Policy == reconnect.DefaultPolicy().Terms {
 		evidence.Policy = first.Policy.For(row.Attributes)
 	}
 	report := diagnose.Diagnose(evidence)
 
-	_, triaged, err := store.One(e.Tx, store.Column[int], "SELECT 1 FROM issue_notes WHERE issue IN (SELECT value FROM json_each(?)) LIMIT 1",
+	_, triaged, err := store.One(e.Tx, store.Column[int],
+		"SELECT 1 FROM issue_notes WHERE issue IN (SELECT value FROM json_each(?)) LIMIT 1",
 		store.List(index.IssuesIn(old.terms)))
 	if err != nil {
 		return err

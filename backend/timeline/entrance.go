@@ -82,7 +82,8 @@ func (s *Session) SlotNames() (before, after *Entry) {
 	if after != nil {
 		return before, after
 	}
-	for _, pair := range [][2]reconnect.Witness{{reconnect.ByServer, reconnect.ByClient}, {reconnect.ByClient, reconnect.ByServer}} {
+	for _, pair := range [][2]reconnect.Witness{{reconnect.ByServer, reconnect.ByClient},
+		{reconnect.ByClient, reconnect.ByServer}} {
 		if was, is := s.Previous.lastNamed(pair[0]), firstBy(s.named, pair[1]); was != nil && is != nil {
 			return was, is
 		}

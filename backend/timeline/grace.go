@@ -98,7 +98,8 @@ func (d *Drop) TooLate(s *Session) bool {
 	return late != nil && *late > 0 && late.Duration() >= d.doubt(s)
 }
 
-// SlotThere says whether the slot was still there, and still the player's, when a return arrived. It is nil if that is unknown.
+// SlotThere says whether the slot was still there, and still the player's, when a return arrived. It is nil if that
+// is unknown.
 func (d *Drop) SlotThere(s *Session) *bool {
 	from, arrival := d.From(s), s.Arrival()
 	switch {

@@ -110,7 +110,8 @@ func catchesUp(entry *Entry) bool {
 // admit makes s the holder.
 func (h *History) admit(s *Session) {
 	for i := s.Opened.Index - 1; i >= 0 && h.Entries[i].At.Equal(s.Opened.At); i-- {
-		s.mayBeLost = s.mayBeLost || h.Entries[i].Session == "" && (h.Entries[i].Is(reconnect.Held) || h.Entries[i].Is(reconnect.Dropped))
+		s.mayBeLost = s.mayBeLost || h.Entries[i].Session == "" &&
+			(h.Entries[i].Is(reconnect.Held) || h.Entries[i].Is(reconnect.Dropped))
 	}
 	if old := h.Holder; old != nil && old != s {
 		s.Previous, old.Next = old, s

@@ -115,7 +115,8 @@ func continues(s *Session, entry *Entry) bool {
 	case s.Opened.Is(reconnect.Returned) && s.Loss() == nil && (entry.Is(reconnect.Joined) || entry.Is(reconnect.Accepted)) &&
 		(entry.Session != "" || !Over(s.Opened, entry, Echo)):
 		return true // the sender has since found out which it was
-	case (entry.Is(reconnect.Joined) || entry.Is(reconnect.Returned)) && entry.Session != "" && s.Opened != nil && s.Loss() == nil:
+	case (entry.Is(reconnect.Joined) || entry.Is(reconnect.Returned)) && entry.Session != "" && s.Opened != nil &&
+		s.Loss() == nil:
 		return true // announced again, as by a sender that restarted
 	case !s.Resume():
 		return false

@@ -58,7 +58,8 @@ func (d *Drop) StayedOpen(s *Session) *Entry {
 	if last.Reason == reconnect.Timeout {
 		open -= d.Policy.HeartbeatTimeout.Duration() // the link was dead for that long
 	}
-	if last.Is(reconnect.Detected) && last.Fault != "" || open-d.Asleep(s.Opened.At, last.At)-Doubt(s.Opened, last) < Handshake {
+	if last.Is(reconnect.Detected) && last.Fault != "" ||
+		open-d.Asleep(s.Opened.At, last.At)-Doubt(s.Opened, last) < Handshake {
 		return nil
 	}
 	return last

@@ -47,7 +47,8 @@ func (h *History) FirstWords(s *Session) []*Entry {
 		words = append(words, h.firstAfter(s, s.Opened, reconnect.TokenIssued, Handshake))
 	}
 	return slices.DeleteFunc(words, func(entry *Entry) bool {
-		return entry == nil || Over(s.Opened, entry, Linger) || entry == s.Loss() || s.Loss().Before(entry) && !entry.Is(reconnect.Playing)
+		return entry == nil || Over(s.Opened, entry, Linger) || entry == s.Loss() || s.Loss().Before(entry) &&
+			!entry.Is(reconnect.Playing)
 	})
 }
 

@@ -44,7 +44,10 @@ func (r *Reading) Draft(id string) *Draft {
 }
 
 func (r *Reading) draft(e *episode) *Draft {
-	synced := slices.ContainsFunc(e.entries, func(entry *timeline.Entry) bool { return entry.Owner != e.origin && entry.Owner.Synced != nil })
+	synced := slices.ContainsFunc(e.entries, func(entry *timeline.Entry) bool {
+		return entry.Owner != e.origin &&
+			entry.Owner.Synced != nil
+	})
 	draft := &Draft{report: e.report, unsynced: r.awaitsSynced && !synced, last: e.last().At}
 	draft.report.Timeline = slices.AppendSeq(make([]reconnect.Event, 0, len(e.support)+len(e.entries)), e.timeline)
 	if r.source.NearbyTerms != nil {
