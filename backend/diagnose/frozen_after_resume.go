@@ -16,19 +16,22 @@ var frozenAfterResume = rule{
 }
 
 func findFrozenAfterResume(d *drop) {
-	const fix = "Bind the new session to all that the old one had: its input handler, subscriptions and groups, and the numbers of its messages."
+	const fix = "Bind the new session to all that the old one had: its input handler, subscriptions and groups, " +
+		"and the numbers of its messages."
 	for _, s := range d.Returns {
-		stall := d.Frozen(s)
-		if stall != nil && s.Playing != nil {
+		switch stall := d.Frozen(s); {
+		case stall == nil:
+			continue
+		case s.Playing != nil && s.StallsWithPrevious(stall):
 			d.found(stall, "Make a close affect only its own session: look it up by session, never by player.",
-				"The player was back and playing until %s ended. From then on nothing that they did took effect, though the link was up.",
+				"The player was back and playing until %s ended. "+
+					"From then on nothing that they did took effect, though the link was up.",
 				named("old", s.Previous)).Sessions = []string{s.Previous.ID, s.ID}
-			return
-		}
-		if stall != nil {
-			d.found(stall, fix, "The player was let back in, and %s later nothing that they did had taken effect, though the link was up.",
+		default:
+			d.found(stall, fix,
+				"The player was let back in, and %s later nothing that they did was taking effect, though the link was up.",
 				*timeline.Elapsed(s.Opened, stall)).Sessions = []string{s.ID}
-			return
 		}
+		return
 	}
 }

@@ -49,7 +49,8 @@ func findGraceExpired(d *drop) {
 func (d *drop) triedInTime() *timeline.Session {
 	early := func(s *timeline.Session) bool { return d.InTime(s) && d.LateBy(s).Duration() < -timeline.Slack }
 	for _, s := range d.Returns {
-		if s.Previous == d.Last.Previous && early(s) {
+		reached := s.Answer() != nil || s.Attempted.FromServer() // a client also tries while it has no network
+		if s.Previous == d.Last.Previous && reached && early(s) {
 			return s
 		}
 	}

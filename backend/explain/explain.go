@@ -60,10 +60,10 @@ func (d drop) outcomeSentence() string {
 	case reconnect.OutcomeStartedOver:
 		return fmt.Sprintf("The player came back%s and started over as a new player.", after)
 	case reconnect.OutcomeNeverReturned:
-		if len(d.Returns) > 0 {
+		if d.LastHolder() != d.Old {
 			return fmt.Sprintf("The player came back%s, was gone again before catching up, and the slot was released.", after)
 		}
-		return "No return of the player is on record, and the slot was released."
+		return "No attempt of the player is shown to have reached the server, and the slot was released."
 	case reconnect.OutcomeEnded:
 		return fmt.Sprintf("The slot ended before the player was back in play%s.", because(d.Reason))
 	case reconnect.OutcomeNoDrop:

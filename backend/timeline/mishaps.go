@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -88,10 +89,21 @@ const (
 // that a tester injected does not count.
 func (s *Session) TookOver() bool {
 	old := s.Previous
-	if old == nil || old.Next != s || s.Arrival().Fault != "" || old.Ended.Why() != reconnect.Replaced {
+	if old == nil || old.Next != s || s.Arrival().Fault != "" || !old.madeWay() {
 		return false
 	}
 	return !Earliest(old.Dropped, old.Detected).Before(s.Arrival()) && old.Loss() == old.Ended
+}
+
+// madeWay reports whether the session was closed for the next one: as replaced, or at that moment in the game's own words.
+func (s *Session) madeWay() bool {
+	reason := s.Ended.Why()
+	if reason == reconnect.Replaced {
+		return true
+	}
+	apart, _ := Between(s.Ended, s.Next.Opened)
+	ownWords := reason != "" && !slices.Contains(reconnect.Reasons, reason)
+	return ownWords && s.Ended.Is(reconnect.Closed) && apart.Abs() <= Slack
 }
 
 // TakeoverLoops lists the runs of sessions that push each other out too often to be a person changing devices.

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -65,14 +66,14 @@ func (d *Drop) StayedOpen(s *Session) *Entry {
 	return last
 }
 
-// Frozen finds a stall of a session that never got to play, or played only until the
-// old session ended, though its link was up and its app awake.
+// Frozen finds a stall after a return that no play followed, though the link was up and the app awake.
 func (d *Drop) Frozen(s *Session) *Entry {
 	if s.Opened == nil {
 		return nil
 	}
 	for _, stall := range s.Stalls {
-		if s.Playing != nil && (!s.LastPlaying.Before(stall) || !s.stallsWithPrevious(stall)) {
+		// After some play, a link that has just died looks the same. Only the link's own end rules that out.
+		if !s.lasting(stall) || s.Playing != nil && s.Loss() == nil && !s.StallsWithPrevious(stall) {
 			continue
 		}
 		// An action from before the return may rightly have come to nothing.
@@ -84,8 +85,14 @@ func (d *Drop) Frozen(s *Session) *Entry {
 	return nil
 }
 
-// stallsWithPrevious reports whether a stall began as the session before ended, which had outlived the return.
-func (s *Session) stallsWithPrevious(stall *Entry) bool {
+// lasting reports whether no play followed a stall, and it came soon enough to belong to the return.
+func (s *Session) lasting(stall *Entry) bool {
+	soon := !Over(s.Opened, stall, Handshake) || s.StallsWithPrevious(stall)
+	return s.Playing == nil || s.LastPlaying.Before(stall) && soon
+}
+
+// StallsWithPrevious reports whether a stall began as the session before ended, which had outlived the return.
+func (s *Session) StallsWithPrevious(stall *Entry) bool {
 	if s.Previous == nil || !s.Opened.Before(s.Previous.Ended) {
 		return false
 	}
@@ -155,12 +162,12 @@ func (d *Drop) Deliveries() (deliveries []Delivery) {
 }
 
 // Troubled reports whether a return has yet to show that it got going, and there is reason
-// to expect it to: it stalled without playing, or its sender reports synced and it has none.
+// to expect it to: it stalled for good, or its sender reports synced and it has none.
 func (s *Session) Troubled(sendsSynced bool) bool {
-	if s.Opened == nil || s.Playing != nil {
+	if s.Opened == nil {
 		return false
 	}
 	expected := s.Previous != nil && s.Previous.Synced.Is(reconnect.Synced) || sendsSynced && s.Restored != nil
-	stalled := len(s.Stalls) > 0 && !s.Loss().Before(s.Stalls[0])
+	stalled := slices.ContainsFunc(s.Stalls, func(stall *Entry) bool { return s.lasting(stall) && !s.Loss().Before(stall) })
 	return stalled || expected && s.Synced == nil && s.Entrance() == Resumed && !s.Opened.Inferred
 }

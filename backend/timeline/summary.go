@@ -48,7 +48,7 @@ func (d *Drop) outcome() (reconnect.Outcome, reconnect.Reason) {
 		return reconnect.OutcomeReturned, ""
 	case entrance == Resumed && d.caughtUp(last):
 		return reconnect.OutcomeResumed, ""
-	case last.Resume() && entrance == NotIn:
+	case last.Resume() && entrance == NotIn && (holder.Released == nil || last.Attempted.FromServer()):
 		return reconnect.OutcomeUnknown, ""
 	case ending.Final() && ending != reconnect.Left:
 		return reconnect.OutcomeEnded, ending

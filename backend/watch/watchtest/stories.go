@@ -72,6 +72,8 @@ func Stories() []Story {
 		{"a message lost", Cut + Play(1, 59, "s1 seq=5 count=5") + Resume + Play(63, 70, "s2 seq=5 count=5") + Play(71, 150, "s2 seq=9 count=8"), "resumed: messages_lost"},
 		{"a message late", Cut + Play(1, 59, "s1 seq=5 count=5") + Resume + Play(63, 70, "s2 seq=9 count=8") + Play(71, 150, "s2 seq=9 count=9"), "resumed:"},
 		{"frozen", Cut + Resume + "68 stalled s2 by=client; 300 closed s2 left", "stuck: frozen_after_resume"},
+		{"frozen after a moment of play", Cut + Resume + "63 playing s2; 70 stalled s2 by=client; 200 closed s2 left", "stuck: frozen_after_resume"},
+		{"takeovers in the game's own words", strings.ReplaceAll(Takeovers(4, 5), "replaced", "logged_in_elsewhere"), "stuck: takeover_loop"},
 		{"a stall that passes", Cut + Resume + "68 stalled s2 by=client;" + Play(69, 150, "s2"), "resumed:"},
 		{"a stall on a link that has died again", Cut + Resume + "63 dropped s2; 68 stalled s2 by=client; 71 held s2 timeout; 72 accepted s3; 72 synced s3", "resumed: | resumed:"},
 		{"an assertion after a resume", Cut + Resume + "70 failed s2 what=a; 70.1 failed s2 what=a; 71 failed s2 what=b", "resumed: game_assertion game_assertion"},
