@@ -40,13 +40,19 @@ test('the snippets work as pasted, and turn the lights green', async ({ page, op
   await makeKey();
   await expect(light).toContainText('Waiting for the first event');
   await expect(
-    page.locator('summary').filter({ hasText: /^\s*One session/ }).getByRole('img'),
+    page
+      .locator('summary')
+      .filter({ hasText: /^\s*One session/ })
+      .getByRole('img'),
   ).toHaveAccessibleName('Not yet:');
 
   await follow(page, 'curl', 'events.sh', 'sh events.sh');
   await expect(light).toContainText('Connected');
   await expect(
-    page.locator('summary').filter({ hasText: /^\s*One session/ }).getByRole('img'),
+    page
+      .locator('summary')
+      .filter({ hasText: /^\s*One session/ })
+      .getByRole('img'),
   ).toHaveAccessibleName('Possible:');
   await expect(page.getByRole('region', { name: 'What to send next' })).toContainText('restored');
   await expectAccessible(page);

@@ -20,7 +20,11 @@ const events = [
   step(62.1, 'synced', { session: resumed }),
 ];
 
-test('a drop shows its promises, from Tune through the search to its page', async ({ page, rejoin, open }) => {
+test('a drop shows its promises, from Tune through the search to its page', async ({
+  page,
+  rejoin,
+  open,
+}) => {
   await rejoin.api('POST', '/sources/eu/events', events);
   await expect
     .poll(async () => (await rejoin.api<{ total: number }>('GET', '/reports?q=broken:restored')).total)
@@ -29,7 +33,10 @@ test('a drop shows its promises, from Tune through the search to its page', asyn
   await open('/tune?source=eu');
   const rates = page.getByRole('region', { name: 'Promises' });
   await expect(rates.getByRole('row', { name: /^Playing/ })).toContainText('not shown');
-  await rates.getByRole('row', { name: /^Restored/ }).getByRole('link').click();
+  await rates
+    .getByRole('row', { name: /^Restored/ })
+    .getByRole('link')
+    .click();
   await page.locator('a[href*="/reports/"]').first().click();
 
   const promises = page.getByRole('region', { name: 'Promises' });

@@ -86,7 +86,12 @@
       {every}
     />
   </Card>
-  <Card title="Gap percentiles" description={overall.gaps || !overall.success.of ? 'How long returning players were away.' : 'No return has the column or field gap_ms.'}>
+  <Card
+    title="Gap percentiles"
+    description={overall.gaps || !overall.success.of
+      ? 'How long returning players were away.'
+      : 'No return has the column or field gap_ms.'}
+  >
     <OverTime
       label="The median, 90th and 99th percentile of the gap over time"
       {trends}

@@ -12,7 +12,8 @@ export const sameLimits = (a: Limits, b: Limits) =>
   a.grace_ms === b.grace_ms && a.token_lifetime_ms === b.token_lifetime_ms;
 
 /** Whether the filtered players have different values of a limit now. */
-export const differs = ({ present, now }: Tuning, name: keyof Limits) => present.some((own) => own[name] !== now[name]);
+export const differs = ({ present, now }: Tuning, name: keyof Limits) =>
+  present.some((own) => own[name] !== now[name]);
 
 /** The what-if at some limits, if the answer at hand holds it. */
 export function pointAt(tuning: Tuning, limits: Limits): Point | undefined {
