@@ -45,7 +45,7 @@ type API struct {
 	mux             *http.ServeMux
 	huma            huma.API
 	needs           map[string]permission // by mux pattern
-	labBench        *semaphore.Weighted
+	labTurn         *semaphore.Weighted
 	signInCode      atomic.Pointer[string]
 	reports, events bodyBudget
 	unstored        *semaphore.Weighted // bytes of the batches that are parsed and not yet on disk
@@ -85,7 +85,7 @@ func New(config Config) *API {
 }
 
 func withoutRoutes(config Config) *API {
-	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}, labBench: semaphore.NewWeighted(1)}
+	a := &API{Config: config, mux: http.NewServeMux(), needs: map[string]permission{}, labTurn: semaphore.NewWeighted(1)}
 	a.huma = newHuma(a)
 	a.reports, a.events = newBodyBudget(4<<10), newBodyBudget(256<<10)
 	a.unstored = semaphore.NewWeighted(ingest.MaxBatchBytes)

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	labPatience     = time.Minute
+	longestLabJob   = time.Minute
 	maxReportsOfRun = 100
 )
 
@@ -28,11 +28,11 @@ func (a *API) labRoutes() {
 
 // inLab runs one job at a time, and none for long, so that the Lab cannot starve the live match.
 func inLab[T any](ctx context.Context, a *API, job func(context.Context) (T, error)) (result T, err error) {
-	if err := a.labBench.Acquire(ctx, 1); err != nil {
+	if err := a.labTurn.Acquire(ctx, 1); err != nil {
 		return result, err
 	}
-	defer a.labBench.Release(1)
-	ctx, cancel := context.WithTimeout(ctx, labPatience)
+	defer a.labTurn.Release(1)
+	ctx, cancel := context.WithTimeout(ctx, longestLabJob)
 	defer cancel()
 	if result, err = job(ctx); errors.Is(err, context.DeadlineExceeded) {
 		err = reconnect.Errorf(reconnect.ErrTooLarge,
