@@ -15,6 +15,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/journal"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/backend/watch/watchtest"
 )
 
@@ -192,4 +193,25 @@ func TestRejudgingAppliesNewTermsToThePast(t *testing.T) {
 	require.NoError(t, r.cutter().Rejudge(t.Context()))
 	r.cut()
 	assert.Equal(t, "never_returned:", r.verdicts())
+}
+
+func TestNewTermsForThePastLoseNoReport(t *testing.T) {
+	r := newRig(t)
+	r.source.Terms = watch.Always(reconnect.Terms{Grace: 600_000})
+	r.deliver("ana", watchtest.Cut+"90 released s1 grace_expired; 900 joined s2 match=m2")
+	r.source.Terms = watch.Always(reconnect.Terms{Grace: 30_000})
+	require.NoError(t, r.cutter().Rejudge(t.Context()))
+	r.deliver("ana", "970 token_issued s2 match=m2")
+	assert.Equal(t, "never_returned:", r.verdicts())
+}
+
+func TestAJoinThatIsToldTwiceStillTimesItsMatch(t *testing.T) {
+	r := newRig(t)
+	later := watchtest.Events(t, "ana", "600 held s1; 602 accepted s2")
+	earlier := watchtest.Events(t, "ben", "0 joined s1; 0 joined s2; 10 closed s2 left")
+	for _, events := range [][]reconnect.Event{later, earlier} {
+		r.append(events...)
+		r.finish()
+	}
+	r.requireReportsOf(t, slices.Concat(later, earlier))
 }

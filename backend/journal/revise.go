@@ -94,7 +94,7 @@ func newWalk(c *Cutter, db store.Querier, a *arrival, unusable []*unusablePage) 
 		w.events[minute] = append(w.events[minute], event)
 	}
 	for _, page := range unusable {
-		if page.withNews {
+		if page.withNews || len(w.events[page.minute]) == 0 {
 			delete(w.events, page.minute)
 		}
 	}
@@ -206,11 +206,16 @@ func (w *walk) read(p *page, changed bool) (*watch.Reading, error) {
 	if err := p.checkSize(); err != nil {
 		return nil, w.unusableBecause(err)
 	}
-	if !changed {
-		return w.source.Read(p.Page), nil
-	}
 	reading := w.source.Read(p.Page)
-	p.Settled, p.Open = reading.Marks()
+	if !changed && len(p.Open.Drops)+len(p.Settled.Drops) == 0 {
+		return reading, nil
+	}
+	// New terms can settle a drop that was open. The carry then leaves it out, so the marks must follow.
+	settled, open := reading.Marks()
+	if !changed && slices.Equal(settled.Drops, p.Settled.Drops) && slices.Equal(open.Drops, p.Open.Drops) {
+		return reading, nil
+	}
+	p.Settled, p.Open = settled, open
 	body := p.encode()
 	w.pages = append(w.pages, written{pageRow{p.key, p.Player, p.Minute, body}, len(body) - p.stored})
 	return reading, nil

@@ -19,24 +19,38 @@ func staleSpans(gone, come watch.Marks) (spans []span) {
 		spans = append(spans, span{drop.At.Add(-watch.CrowdReach), drop.At.Add(watch.CrowdReach)})
 	}
 	// A stay that only got another end changes nothing before the earlier of the two.
-	ends := map[watch.Stay]watch.Instant{}
-	for _, stay := range slices.Concat(gone.Stays, come.Stays) {
-		end := stay.Until
-		stay.Until = 0
-		if other, twice := ends[stay]; twice {
-			spans = append(spans, span{since: min(end, other), until: max(end, other).Add(watch.CrowdReach)})
-			delete(ends, stay)
+	ends := map[watch.Stay][]watch.Instant{} // of the stays that have gone, by all else about them
+	for _, stay := range gone.Stays {
+		ends[endless(stay)] = append(ends[endless(stay)], stay.Until)
+	}
+	for _, stay := range come.Stays {
+		if old := ends[endless(stay)]; len(old) > 0 {
+			spans = append(spans, span{min(stay.Until, old[0]), max(stay.Until, old[0]).Add(watch.CrowdReach)})
+			ends[endless(stay)] = old[1:]
 		} else {
-			ends[stay] = end
+			spans = append(spans, reachOf(stay))
 		}
 	}
-	for stay, end := range ends {
-		if stay.Joined {
-			end = max(end, stay.Since.Add(watch.JoinReach))
+	for stay, unmatched := range ends {
+		for _, stay.Until = range unmatched {
+			spans = append(spans, reachOf(stay))
 		}
-		spans = append(spans, span{since: stay.Since, until: max(end, stay.Since).Add(watch.CrowdReach)})
 	}
 	return spans
+}
+
+func endless(stay watch.Stay) watch.Stay {
+	stay.Until = 0
+	return stay
+}
+
+// reachOf is the time in which a stay counts towards stamps.
+func reachOf(stay watch.Stay) span {
+	end := max(stay.Since, stay.Until)
+	if stay.Joined {
+		end = max(end, stay.Since.Add(watch.JoinReach))
+	}
+	return span{stay.Since, end.Add(watch.CrowdReach)}
 }
 
 // merged joins the spans that overlap, and puts them in order.
