@@ -60,12 +60,7 @@ func (a *API) deleteSource(ctx context.Context, in *SourcePath) (*deletionOutput
 	if err := a.Taps.Remove(ctx, in.Source); err != nil && !errors.Is(err, reconnect.ErrNotFound) {
 		return nil, err
 	}
-	var erased folder.Erasure
-	err := a.Hub.Drop(ctx, in.Source, func() (err error) {
-		erased, err = a.DeleteSource(ctx, in.Source)
-		return err
-	})
-	return replyToDeletion(erased, err)
+	return replyToDeletion(a.Hub.DeleteSource(ctx, in.Source))
 }
 
 // deletion is what a search would delete.

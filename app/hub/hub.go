@@ -26,6 +26,9 @@ const lookInterval = time.Second
 type Hub struct {
 	data *folder.Folder
 
+	// Deletions take turns. A second one could otherwise unlist a new source of the same name, and leave it running.
+	deleting sync.Mutex
+
 	mu      sync.Mutex
 	sources map[string]*Source
 	closed  bool
@@ -126,18 +129,22 @@ func (h *Hub) Erase(ctx context.Context, only, player string) (folder.Erasure, e
 	return h.data.Erase(ctx, only, player)
 }
 
-// Drop stops a source, and has remove delete it. If that fails, the source starts again when it is next used.
-func (h *Hub) Drop(ctx context.Context, name string, remove func() error) error {
+// DeleteSource stops a source and deletes it. If that fails, the source starts again when it is next used.
+func (h *Hub) DeleteSource(ctx context.Context, name string) (folder.Erasure, error) {
+	h.deleting.Lock()
+	defer h.deleting.Unlock()
 	source, err := h.Source(ctx, name)
 	if err != nil {
-		return err
+		return folder.Erasure{}, err
 	}
 	source.halt()
-	err = remove()
+	source.cutting.Lock() // an import may be ending, or being undone
+	defer source.cutting.Unlock()
+	erased, err := h.data.DeleteSource(ctx, name)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.sources, name)
-	return err
+	return erased, err
 }
 
 // Close stops the sources, and stores each drop that has no outcome yet as it stands.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/journal"
 	"github.com/rejoin-console/rejoin/backend/search"
 	"github.com/rejoin-console/rejoin/backend/store"
 )
@@ -39,7 +40,7 @@ func (f *Folder) DeleteSource(ctx context.Context, name string) (erased Erasure,
 	var late int // reports that arrived meanwhile
 	if err := f.Store.Write(ctx, func(tx *store.Tx) (err error) {
 		late, err = inbox.DeleteSource(tx, name, slices.Max(append(keys, 0)))
-		return errors.Join(err, activity.DeleteSource(tx, name), f.Settings.DeleteSource(tx, name))
+		return errors.Join(err, journal.DeleteSource(tx, name), activity.DeleteSource(tx, name), f.Settings.DeleteSource(tx, name))
 	}); err != nil {
 		return erased, err
 	}

@@ -54,6 +54,18 @@ func (in *Inbox) Prepare(ctx context.Context, captures []reconnect.Report, retra
 	return Captures{records, retracted}, nil
 }
 
+// Without gives the change less the captures with some IDs.
+func (c Captures) Without(ids map[string]bool) Captures {
+	c.records = slices.DeleteFunc(slices.Clone(c.records), func(r *record) bool { return ids[r.ID] })
+	return c
+}
+
+// Has reports whether a report with some ID is stored.
+func Has(db store.Querier, id string) (bool, error) {
+	_, found, err := store.One(db, store.Column[int], "SELECT 1 FROM reports WHERE id = ?", id)
+	return found, err
+}
+
 // Store makes the change. If the transaction fails, it can be made in another.
 func (c Captures) Store(tx *store.Tx) error {
 	return applyEdit(tx, func(e *edit) error {

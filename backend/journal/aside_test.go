@@ -85,3 +85,63 @@ func TestAMinuteTooLargeToReadIsSetAside(t *testing.T) {
 	assert.Equal(t, "resumed:", r.verdicts())
 	assert.Contains(t, r.setAside().Cause, "64 MiB")
 }
+
+func TestACaptureThatTheInboxRefusesHoldsUpNoOther(t *testing.T) {
+	r := newRig(t)
+	r.deliver("ana", watchtest.Cut)
+	r.finish()
+	require.NoError(t, r.Store.Exec(t.Context(), "UPDATE reports SET kind = 'filed'")) // as an edited export can
+	r.append(watchtest.Events(t, "ana", watchtest.Resume)...)
+	assert.Zero(t, r.deliver("ben", drop).NextDue)
+	assert.Equal(t, 1, r.capturesOf("ben"))
+	assert.Contains(t, r.setAside().Cause, "belongs to another report")
+}
+
+func TestADropWhosePageIsDamagedWhileItWaitsIsToldOf(t *testing.T) {
+	r := newRig(t)
+	r.deliver("ana", watchtest.Cut)
+	r.damage("pages", "body", "true")
+	r.finish()
+	assert.Contains(t, r.setAside().Cause, "damaged")
+}
+
+func TestDamagedAgeLimitsStopNothing(t *testing.T) {
+	r := newRig(t)
+	r.deliver("ana", drop)
+	require.NoError(t, r.Store.Exec(t.Context(), "UPDATE age_limits SET limits = 'damage'"))
+	r.deliver("ben", watchtest.Joined)
+	assert.Equal(t, 2, r.reports()[0].MatchSize)
+}
+
+func TestAPanicWhileStampingIsNotMetAgain(t *testing.T) {
+	r := newRig(t)
+	r.limits.Chunk = 1 << 60 // stamping overflows it
+	r.deliver("ana", drop)
+	assert.Contains(t, r.setAside().Cause, "panicked")
+	assert.Zero(t, r.count("stale_spans"))
+
+	r.limits = journal.DefaultLimits
+	r.finish()
+	assert.Equal(t, "resumed:", r.verdicts())
+}
+
+func TestNothingOfAPageThatWasSetAsideOutlastsRetention(t *testing.T) {
+	r := newRig(t)
+	r.deliver("ana", drop)
+	r.damage("pages", "body", "minute = (SELECT max(minute) FROM pages)")
+	r.deliver("ana", "70 token_issued s9")
+	r.finish()
+	later := r.now.Add(time.Hour)
+	require.NoError(t, r.Journal.Expire(t.Context(), "eu", later, 1<<30, later))
+	assert.Equal(t, []int{0, 0, 0}, []int{r.count("set_aside"), r.count("stays"), r.count("drops")})
+}
+
+func TestErasingReachesASourceThatHasOnlyPartsSetAside(t *testing.T) {
+	r := newRig(t)
+	r.append(watchtest.Events(t, "ana", drop)...)
+	r.damage("batches", "events", "true")
+	r.cut()
+	_, err := r.Erase(t.Context(), "", "ana")
+	require.NoError(t, err)
+	assert.Zero(t, r.number("SELECT length(body) FROM set_aside"))
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/store"
 	"github.com/rejoin-console/rejoin/backend/watch"
@@ -33,18 +34,35 @@ func (c *Cutter) capture(ctx context.Context, now time.Time) error {
 			return err
 		}
 		if err := inChunks(ctx, due, c.Limits.Chunk, func(ctx context.Context, chunk []dropRow) error {
-			return c.captureChunk(ctx, chunk, now)
+			verdicts, err := c.judgeAll(ctx, chunk, now)
+			if err != nil {
+				return err
+			}
+			return c.storeVerdicts(ctx, verdicts)
 		}); err != nil {
 			return err
 		}
 	}
 }
 
-func (c *Cutter) captureChunk(ctx context.Context, due []dropRow, now time.Time) error {
-	verdicts, err := c.judgeAll(ctx, due, now)
-	if err != nil {
+// storeVerdicts sets aside any capture that the inbox refuses, which would otherwise hold up all later ones.
+func (c *Cutter) storeVerdicts(ctx context.Context, verdicts []verdict) error {
+	err := guard(func() error { return c.storeTogether(ctx, verdicts) })
+	if !errors.Is(err, errPanic) && !errors.Is(err, reconnect.ErrInvalid) && !errors.Is(err, reconnect.ErrConflict) {
 		return err
 	}
+	if len(verdicts) == 1 {
+		return c.storeTogether(ctx, []verdict{{dropRow: verdicts[0].dropRow, damage: err}})
+	}
+	for one := range slices.Chunk(verdicts, 1) {
+		if err := c.storeVerdicts(ctx, one); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Cutter) storeTogether(ctx context.Context, verdicts []verdict) error {
 	var reports []reconnect.Report
 	for _, v := range verdicts {
 		if v.report != nil {
@@ -57,13 +75,26 @@ func (c *Cutter) captureChunk(ctx context.Context, due []dropRow, now time.Time)
 		return err
 	}
 	return c.journal.db.Write(ctx, func(tx *store.Tx) error {
+		deleted := map[string]bool{}
 		for _, v := range verdicts {
-			if err := v.store(tx, c.source.Name); err != nil {
+			if deleted[v.ID], err = v.deleted(tx); err == nil {
+				err = v.store(tx, c.source.Name)
+			}
+			if err != nil {
 				return err
 			}
 		}
-		return captures.Store(tx)
+		return captures.Without(deleted).Store(tx)
 	})
+}
+
+// deleted reports whether an admin or retention has taken the drop's capture, which a revision must not bring back.
+func (d dropRow) deleted(db store.Querier) (bool, error) {
+	if !d.stored {
+		return false, nil
+	}
+	has, err := inbox.Has(db, d.ID)
+	return !has, err
 }
 
 func (v verdict) store(tx *store.Tx, source string) error {
@@ -90,7 +121,7 @@ func (c *Cutter) judgeAll(ctx context.Context, due []dropRow, now time.Time) ([]
 	for i, drop := range due {
 		verdicts[i].dropRow = drop
 		err := guard(func() error { return finder.judge(&verdicts[i], now) })
-		if errors.Is(err, errPanic) {
+		if errors.Is(err, errPanic) || errors.Is(err, errDamaged) {
 			verdicts[i].damage = err
 		} else if err != nil {
 			return nil, err
@@ -109,8 +140,8 @@ type finder struct {
 
 func (f *finder) judge(v *verdict, now time.Time) error {
 	draft, err := f.draft(v.Drop)
-	if draft == nil { // its page has expired or was set aside
-		return err
+	if draft == nil { // no page that can be read has it
+		return cmp.Or(err, errDamaged)
 	}
 	capture := draft.Capture(v.readStamps())
 	if !capture.Due.IsZero() && !v.stored {

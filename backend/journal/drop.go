@@ -27,6 +27,12 @@ func dropRows(db store.Querier, condition string, args ...any) ([]dropRow, error
 		FROM drops WHERE source = ? AND `+condition, args...)
 }
 
+func stayRows(db store.Querier, condition string, args ...any) ([]watch.Stay, error) {
+	return store.All(db, func(s *watch.Stay) []any {
+		return []any{&s.Match, &s.Node, (*int64)(&s.Since), (*int64)(&s.Until), &s.Joined}
+	}, "SELECT match, node, since, until, joined FROM stays WHERE source = ? AND "+condition, args...)
+}
+
 func dropsOf(rows []dropRow) []watch.Drop {
 	drops := make([]watch.Drop, len(rows))
 	for i, row := range rows {

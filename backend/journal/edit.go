@@ -21,13 +21,14 @@ type edit struct {
 }
 
 func (e *edit) revise(r *revision) error {
+	lostPages := false
 	for _, page := range r.unusable {
-		size, _, err := store.One(e.tx, store.Column[int],
+		size, found, err := store.One(e.tx, store.Column[int],
 			"DELETE FROM pages WHERE source = ? AND player = ? AND minute = ? RETURNING length(body)", e.source, r.player, page.minute)
 		if err := errors.Join(err, page.store(e.tx, e.source)); err != nil {
 			return err
 		}
-		e.growth -= size
+		e.growth, lostPages = e.growth-size, lostPages || found
 	}
 	for _, page := range r.pages {
 		if err := e.write(page); err != nil {
@@ -42,7 +43,10 @@ func (e *edit) revise(r *revision) error {
 			e.days = append(e.days, drop.DaysSampling()...)
 		}
 	}
-	return errors.Join(e.addMarks(r.player, come), e.removeMarks(r.player, gone))
+	if err := errors.Join(e.addMarks(r.player, come), e.removeMarks(r.player, gone)); err != nil || !lostPages {
+		return err
+	}
+	return e.removeUnlistedMarks(r.player)
 }
 
 func (e *edit) write(page written) error {
@@ -106,6 +110,18 @@ func (e *edit) removeMarks(player string, marks watch.Marks) error {
 		}
 	}
 	return nil
+}
+
+// removeUnlistedMarks is for when a page has gone unread. It has to scan the whole source.
+func (e *edit) removeUnlistedMarks(player string) error {
+	pages, pagesErr := readablePages(e.tx, "player = ?2 ORDER BY minute", e.source, player)
+	drops, dropsErr := dropRows(e.tx, "player = ?", e.source, player)
+	stays, staysErr := stayRows(e.tx, "player = ?", e.source, player)
+	if err := errors.Join(pagesErr, dropsErr, staysErr); err != nil {
+		return err
+	}
+	listed := appendMarks(watch.Marks{}, pages, nil)
+	return e.removeMarks(player, watch.Marks{Drops: without(dropsOf(drops), listed.Drops), Stays: without(stays, listed.Stays)})
 }
 
 func (e *edit) close() error {

@@ -19,6 +19,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/store"
 )
 
@@ -35,7 +36,7 @@ func New(db *store.Store, in *inbox.Inbox) (*Journal, error) {
 	return &Journal{db, in, codec}, err
 }
 
-// Batch is some events, packed with their players.
+// Batch is some events, packed with their players. Batches that are joined end to end make a batch.
 type Batch []byte
 
 // NewBatch packs events.
@@ -53,10 +54,15 @@ func (b Batch) Without(player string) (rest Batch) {
 	return rest
 }
 
-// Append returns once a batch is on disk. Batches that are joined end to end make a batch.
+// Append returns once a batch is on disk. It refuses one for a source that is not there, or no longer.
 func (j *Journal) Append(ctx context.Context, source string, batch Batch) error {
 	body := j.codec.compress(batch)
-	return j.db.Write(ctx, func(tx *store.Tx) error { return insertBatch(tx, source, body) })
+	return j.db.Write(ctx, func(tx *store.Tx) error {
+		if _, err := settings.SourceIn(tx, source); err != nil {
+			return err
+		}
+		return insertBatch(tx, source, body)
+	})
 }
 
 func insertBatch(tx *store.Tx, source string, body []byte) error {
@@ -65,7 +71,8 @@ func insertBatch(tx *store.Tx, source string, body []byte) error {
 
 // Sources lists the sources that have had events.
 func (j *Journal) Sources(ctx context.Context) ([]string, error) {
-	return store.All(j.db.Reader(ctx), store.Column[string], "SELECT source FROM journals UNION SELECT source FROM batches")
+	return store.All(j.db.Reader(ctx), store.Column[string],
+		"SELECT source FROM journals UNION SELECT source FROM batches UNION SELECT source FROM set_aside")
 }
 
 // Unfiled lists the sources with batches that no Cutter has finished, whichever process appended them.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/store"
@@ -66,6 +67,9 @@ func (j *Journal) Captures(ctx context.Context, source, player string) ([]Captur
 	for _, drop := range appendMarks(watch.Marks{}, pages, nil).Drops {
 		link, found, err := store.One(db, func(l *CaptureLink) []any { return []any{store.JSON(l)} },
 			"SELECT link FROM drops WHERE (source, at, id) = (?, ?, ?) AND link IS NOT NULL", source, drop.At, drop.ID)
+		if found && err == nil {
+			found, err = inbox.Has(db, link.ID)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -11,12 +11,14 @@ import (
 
 // Nothing here touches a capture, and none of it may run beside a Cut of the same source.
 
-// youngest is the age below which a page outlasts any quota, so that each of its drops is stored first.
+// youngest is the age below which a page outlasts any quota, so that a drop is not cut off from its start.
 const youngest = 15 * time.Minute
 
 // Expire removes a source's pages that arrived before a time, and then the oldest until the rest fit in a quota.
+// A player's pages stay while a drop of theirs has yet to be stored.
 func (j *Journal) Expire(ctx context.Context, source string, before time.Time, quotaBytes int64, now time.Time) error {
-	const oldest = "stored_at < ?2 ORDER BY stored_at"
+	const oldest = `stored_at < ?2 AND player NOT IN
+		(SELECT player FROM drops INDEXED BY drops_due WHERE source = ?1 AND due_at IS NOT NULL) ORDER BY stored_at`
 	if err := j.removePages(ctx, source, nil, oldest, before.UnixMilli()); err != nil {
 		return err
 	}
@@ -61,19 +63,13 @@ func (e *edit) removePage(row pageRow) error {
 	e.growth -= len(row.body)
 	next, _, err := store.One(e.tx, store.Column[*watch.Minute],
 		"SELECT min(minute) FROM pages WHERE source = ? AND player = ? AND minute > ?", e.source, row.player, row.minute)
-	if p, damage := row.decode(); err == nil && damage == nil {
-		err = e.removeMarks(row.player, p.marks(next))
-	} else if err == nil {
-		err = e.removeAllMarks(row.player)
+	if err := errors.Join(err, e.tx.Exec("DELETE FROM pages WHERE key = ?", row.key)); err != nil {
+		return err
 	}
-	return errors.Join(err, e.tx.Exec("DELETE FROM pages WHERE key = ?", row.key))
-}
-
-// removeAllMarks is for marks that no readable page lists. It has to scan the whole source.
-func (e *edit) removeAllMarks(player string) error {
-	return errors.Join(
-		e.tx.Exec("DELETE FROM stays WHERE source = ? AND player = ?", e.source, player),
-		e.tx.Exec("DELETE FROM drops WHERE source = ? AND player = ?", e.source, player))
+	if p, damage := row.decode(); damage == nil {
+		return e.removeMarks(row.player, p.marks(next))
+	}
+	return e.removeUnlistedMarks(row.player)
 }
 
 // Erase removes every event of a player, from one source or from all.
@@ -115,12 +111,16 @@ func (j *Journal) eraseFromBatches(ctx context.Context, source, player string) e
 // eraseFromSetAside also empties the parts that may hold anyone's events.
 func (j *Journal) eraseFromSetAside(ctx context.Context, source, player string) error {
 	return j.db.Write(ctx, func(tx *store.Tx) error {
-		hadPages, err := tx.Changed("DELETE FROM set_aside WHERE source = ? AND player = ?", source, player)
-		if hadPages {
-			err = (&edit{tx: tx, source: source}).removeAllMarks(player)
-		}
-		return errors.Join(err, tx.Exec("UPDATE set_aside SET body = x'' WHERE source = ? AND player = ''", source))
+		return errors.Join(
+			tx.Exec("DELETE FROM set_aside WHERE source = ? AND player = ?", source, player),
+			tx.Exec("UPDATE set_aside SET body = x'' WHERE source = ? AND player = ''", source))
 	})
+}
+
+// DeleteSource removes the batches that were appended after Clear. It must share
+// a transaction with the source's own deletion, after which Append takes no more.
+func DeleteSource(tx *store.Tx, source string) error {
+	return tx.Exec("DELETE FROM batches WHERE source = ?", source)
 }
 
 // Clear removes all of a source's events.

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/journal"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/watch/watchtest"
 )
 
@@ -77,4 +79,47 @@ func TestClearingOneSourceLeavesTheOthers(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"us"}, sources)
 	assert.Equal(t, []int{0, 0, 0, 0}, []int{r.count("pages"), r.count("stays"), r.count("drops"), r.count("age_limits")})
+}
+
+func TestAPageOutlastsTheQuotaUntilItsDropIsStored(t *testing.T) {
+	r := newRig(t)
+	r.deliver("ana", "0 joined s1")
+	r.now = r.now.Add(time.Hour)
+	r.deliver("ana", "30 held s1")
+	r.expire(24*time.Hour, 0)
+	r.finish()
+	assert.Equal(t, "unknown:", r.verdicts())
+	r.expire(24*time.Hour, 0)
+	assert.Zero(t, r.count("pages"))
+}
+
+func TestADeletedCaptureStaysDeleted(t *testing.T) {
+	r := newRig(t)
+	r.deliver("ana", drop)
+	_, err := r.DeleteReports(t.Context(), []int64{int64(r.number("SELECT key FROM reports"))})
+	require.NoError(t, err)
+
+	r.deliver("ben", watchtest.Joined) // which changes the size of the match
+	assert.Empty(t, r.verdicts())
+	require.NoError(t, r.cutter().Rejudge(t.Context()))
+	r.cut()
+	assert.Empty(t, r.verdicts())
+	links, err := r.Journal.Captures(t.Context(), "eu", "ana")
+	require.NoError(t, err)
+	assert.Empty(t, links)
+}
+
+func TestADeletedSourceKeepsNoBatchThatWasOnItsWay(t *testing.T) {
+	r := newRig(t)
+	r.deliver("ana", drop)
+	// A batch lands after the journal has been cleared, while the reports are being deleted.
+	require.NoError(t, r.Store.Exec(t.Context(), `CREATE TRIGGER late AFTER DELETE ON reports
+		BEGIN INSERT INTO batches (source, arrived_at, events) VALUES ('eu', 0, x''); END`))
+	_, err := r.DeleteSource(t.Context(), "eu")
+	require.NoError(t, err)
+	assert.Zero(t, r.count("batches"))
+
+	batch, err := journal.NewBatch(watchtest.Events(t, "ana", drop))
+	require.NoError(t, err)
+	assert.ErrorIs(t, r.Journal.Append(t.Context(), "eu", batch), reconnect.ErrNotFound)
 }

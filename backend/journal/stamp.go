@@ -14,7 +14,20 @@ import (
 )
 
 // stamp brings the stamps in the stale spans up to date, and makes due each drop whose stamps change.
+// After a panic the drops keep the stamps that they have, or it would be met again at every start.
 func (c *Cutter) stamp(ctx context.Context, now time.Time) error {
+	err := guard(func() error { return c.stampStale(ctx, now) })
+	if !errors.Is(err, errPanic) {
+		return err
+	}
+	return c.journal.db.Write(ctx, func(tx *store.Tx) error {
+		return errors.Join(aside{cause: err}.store(tx, c.source.Name),
+			tx.Exec("DELETE FROM stale_spans WHERE source = ?", c.source.Name),
+			tx.Exec("UPDATE age_limits SET stale = 0 WHERE source = ?", c.source.Name))
+	})
+}
+
+func (c *Cutter) stampStale(ctx context.Context, now time.Time) error {
 	if err := c.findAgeLimits(ctx); err != nil {
 		return err
 	}
@@ -82,8 +95,7 @@ func (c *Cutter) stampSlice(ctx context.Context, slice span, now time.Time) erro
 	if err != nil {
 		return err
 	}
-	stays, err := store.All(c.reader(ctx), func(s *watch.Stay) []any { return []any{&s.Match, &s.Node, (*int64)(&s.Since), (*int64)(&s.Until)} },
-		"SELECT match, node, since, until FROM stays WHERE source = ? AND until >= ? AND since <= ?", c.source.Name, since, until)
+	stays, err := stayRows(c.reader(ctx), "until >= ? AND since <= ?", c.source.Name, since, until)
 	if err != nil {
 		return err
 	}
@@ -145,11 +157,12 @@ func (s *surroundings) of(drop watch.Drop) (watch.Instant, watch.AgeLimits, erro
 		}
 	}
 	if _, known := s.limits[day]; !known {
-		limits, _, err := store.One(s.db, func(l *watch.AgeLimits) []any { return []any{store.JSON(l)} },
-			"SELECT limits FROM age_limits WHERE source = ? AND day = ?", s.source, day)
+		text, _, err := store.One(s.db, store.Column[[]byte], "SELECT limits FROM age_limits WHERE source = ? AND day = ?", s.source, day)
 		if err != nil {
 			return 0, nil, err
 		}
+		var limits watch.AgeLimits
+		_ = json.Unmarshal(text, &limits) // damaged limits count as none, until the day's next lost link mends them
 		s.limits[day] = limits
 	}
 	return s.joins[key], s.limits[day], nil

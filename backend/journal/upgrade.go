@@ -81,9 +81,11 @@ func convertCheckpoint(tx *store.Tx, codec codec, source string) error {
 			return err
 		}
 		// The joins themselves may be long gone, and a match is timed from its first.
+		// These stays name no player, because no page lists them and so erasing would not find them.
 		for _, stay := range track.Stays {
 			if joined := watch.InstantOf(stay.Joined); !stay.Joined.IsZero() {
-				if err := insertStay(tx, source, track.Player, watch.Stay{Match: stay.Match, Since: joined, Until: joined - 1, Joined: true}); err != nil {
+				join := watch.Stay{Match: stay.Match, Since: joined, Until: joined - 1, Joined: true}
+				if err := insertStay(tx, source, "", join); err != nil {
 					return err
 				}
 			}
