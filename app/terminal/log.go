@@ -31,6 +31,9 @@ func LogSummary(w io.Writer, d *logs.Diagnosis) error {
 	p.issues(s)
 	p.table("Drops by cause", shares(s.Causes, s.Drops, "not logged"))
 	p.table("How they ended", shares(s.Outcomes, s.Drops, ""))
+	if s.Outcomes[reconnect.OutcomeUnknown] > 0 {
+		p.line("  Where it is unknown, the log shows no return, and no end of the player's slot.")
+	}
 	p.gaps(s)
 	p.blindSpots(d)
 	_, err := io.WriteString(w, p.text.String())

@@ -35,6 +35,7 @@ type Format struct {
 	prefix        *regexp.Regexp // what stands before a line's message
 	beforePrinted *regexp.Regexp // what may stand in a message before REJOIN
 	reasons       []reasonRule
+	clues         [][]byte
 	readsEvents   bool // a line may be an event in JSON
 	namesSessions bool // some rule finds a session
 }
@@ -125,6 +126,7 @@ func (w file) compile() (f *Format, err error) {
 		f.Rules = append(f.Rules, rule)
 		f.namesSessions = f.namesSessions || rule.Finds("session")
 	}
+	f.clues = f.findClues()
 	return f, nil
 }
 

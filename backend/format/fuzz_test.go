@@ -47,6 +47,7 @@ func FuzzLog(f *testing.F) {
 			restarted := rules.NewReader(options)
 			restarted.Recall(memory)
 			want, _ := steady.Read(rules.Match(line))
+			require.True(t, len(want) == 0 || rules.MayMatter([]byte(line)), line)
 			got, _ := restarted.Read(rules.Match(line))
 			require.ElementsMatch(t, want, got, line)
 

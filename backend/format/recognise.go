@@ -34,7 +34,7 @@ func (f *Format) hasPrefix(line string) bool {
 
 // Unrecognised is the error for a log in no known format. It shows how to write one.
 func Unrecognised() error {
-	return invalid(`neither reports or events (JSON, or CSV with an "outcome", "message" or "step" column), nor a log that Rejoin knows.
+	return invalid(`not a log that Rejoin knows, nor JSON, nor CSV with an "outcome", "message" or "step" column.
 The built-in formats are %s.
 For another server, describe its lines in a file, and pass it with --format mygame.yaml:
 

@@ -9,8 +9,12 @@ import (
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
 
-// A log's clock may step back this far without the stream having moved on.
-const streamSlack = 5 * time.Minute
+const (
+	// A log's clock may step back this far without the stream having moved on.
+	streamSlack = 5 * time.Minute
+	// Each advance looks at every player that the stream remembers.
+	advanceEvery = time.Hour
+)
 
 // Diagnosis cuts the events of some files into diagnosed reports, and stores nothing.
 type Diagnosis struct {
@@ -62,7 +66,7 @@ func (d *Diagnosis) take(events []reconnect.Event, clock time.Time) error {
 	if !d.next.IsZero() && d.next.Before(clock) { // the next file overlaps this one
 		clock = d.next
 	}
-	if clock.After(d.reached) {
+	if clock.Sub(d.reached) > advanceEvery {
 		d.reached = clock
 		done = append(done, d.stream.Advance(clock.Add(-streamSlack))...)
 	}

@@ -101,8 +101,9 @@ func (f *File) recognise(given *format.Format) error {
 	chunks := chunker{text: f.text}
 	var err error
 	for found := false; !found && err == nil && head.Len() < HeadBytes; {
-		var chunk string
-		chunk, err = chunks.next()
+		var read []byte
+		read, err = chunks.next(nil)
+		chunk := string(read)
 		head.WriteString(chunk)
 		if f.Format = given; given == nil {
 			f.Format = format.Recognise(chunk)

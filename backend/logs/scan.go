@@ -7,7 +7,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,23 +27,24 @@ type chunker struct {
 	rest []byte // the start of a line
 }
 
-// next gives a chunk, and with the last one the error that ended the text.
-func (c *chunker) next() (string, error) {
+// next gives a chunk in the memory of a buffer, and with the last one the error that ended the text.
+func (c *chunker) next(buffer []byte) ([]byte, error) {
 	for {
 		had := min(len(c.rest), maxLineBytes)
-		buffer := slices.Grow(c.rest[:had], chunkBytes)[:had+chunkBytes]
+		buffer = slices.Grow(append(buffer[:0], c.rest[:had]...), chunkBytes)[:had+chunkBytes]
 		n, err := fill(c.text, buffer[had:])
 		buffer = buffer[:had+n]
 		end := bytes.LastIndexByte(buffer, '\n') + 1
 		if errors.Is(err, io.EOF) {
 			end = len(buffer)
 		}
-		chunk := string(buffer[:end])
-		if c.rest = buffer[:copy(buffer, buffer[end:])]; chunk != "" || err != nil {
-			return chunk, err
+		if c.rest = append(c.rest[:0], buffer[end:]...); end > 0 || err != nil {
+			return buffer[:end], err
 		}
 	}
 }
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // fill is io.ReadFull, but for telling the text's own end from that of a gzip stream that is cut short.
 func fill(text io.Reader, buffer []byte) (n int, err error) {
@@ -67,10 +68,12 @@ type matchedChunk struct {
 	count int // of all its lines
 }
 
-func matchChunk(f *format.Format, chunk string, everyLine bool) (matched matchedChunk) {
-	for text := range strings.Lines(chunk) {
-		matched.count++
-		text = strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
+func matchChunk(f *format.Format, chunk []byte, everyLine bool) (matched matchedChunk) {
+	for written := range bytes.Lines(chunk) {
+		if matched.count++; !everyLine && !f.MayMatter(written) {
+			continue
+		}
+		text := string(bytes.TrimRight(written, "\r\n"))
 		if m := f.Match(text); m != nil || everyLine {
 			matched.lines = append(matched.lines, line{matched.count, text, m})
 		}
@@ -86,15 +89,18 @@ func scan(ctx context.Context, text io.Reader, f *format.Format, everyLine bool,
 	group.Go(func() error {
 		defer close(pending)
 		for chunks := (chunker{text: text}); ended == nil; {
-			chunk, err := chunks.next()
+			chunk := buffers.Get().(*[]byte)
+			*chunk, ended = chunks.next(*chunk) // what was read before an error still counts
 			result := make(chan matchedChunk, 1)
 			select {
 			case pending <- result:
 			case <-ctx.Done():
 				return ctx.Err()
 			}
-			go func() { result <- matchChunk(f, chunk, everyLine) }()
-			ended = err // what was read before an error still counts
+			go func() {
+				defer buffers.Put(chunk)
+				result <- matchChunk(f, *chunk, everyLine)
+			}()
 		}
 		return nil
 	})

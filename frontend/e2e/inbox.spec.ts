@@ -148,7 +148,7 @@ test('a file dropped on an empty inbox is imported, and its bad rows are named',
   await page.getByLabel('Into the source').fill('analytics');
   await page.getByRole('button', { name: 'Start import' }).click();
   await expect(page.getByText('Added 1 report.')).toBeVisible();
-  await expect(page.getByRole('list', { name: 'Bad rows' })).toContainText(/Line 3.*gap_ms/);
+  await expect(page.getByRole('list', { name: 'Bad rows' })).toContainText(/Line 3.*gap_ms/s);
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Import again' }).click();
   await expect(page.getByText('Skipped 1 already stored.')).toBeVisible();

@@ -3,6 +3,9 @@
   import { formatCount } from '../../ui/format';
 
   let { problems, name }: { problems: Schemas['IngestProblem'][]; name: string } = $props();
+
+  const placeOf = ({ file, line }: Schemas['IngestProblem']) =>
+    `${file && file !== name ? `${file}, line` : 'Line'} ${formatCount(line)}`;
 </script>
 
 {#if problems.length > 0}
@@ -10,11 +13,7 @@
   <ul class="small" tabindex="0" aria-label="Bad rows of {name}">
     {#each problems as problem (problem)}
       <li>
-        <span class="muted numeric">
-          {problem.file && problem.file !== name ? `${problem.file}, line` : 'Line'}
-          {formatCount(problem.line)}
-        </span>
-        {problem.error}
+        <span class="muted numeric">{placeOf(problem)}</span> {problem.error}
       </li>
     {/each}
   </ul>
