@@ -134,7 +134,7 @@ func TestATapChangesAPolicyOnlyWhenAsked(t *testing.T) {
 
 func TestAStartScriptDoesNotUndoALaterPolicy(t *testing.T) {
 	c := consoletest.Start(t, func(options *console.Options) {
-		options.Tap = settings.Tap{Source: "staging", TapSettings: settings.TapSettings{Upstream: "tcp://127.0.0.1:1", Grace: 45_000}}
+		options.Tap.Source, options.Tap.Upstream, options.Tap.Grace = "staging", "tcp://127.0.0.1:1", 45_000
 	})
 	consoletest.Call[any](c.As(settings.Server, "staging"), "GET /sources/staging/policy", nil)
 	consoletest.Call[any](c.Client, "PATCH /sources/staging/policy", `{"grace_ms": 120000}`)

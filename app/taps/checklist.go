@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/checklist"
@@ -50,6 +51,8 @@ type checklistRun struct {
 	mu        sync.Mutex
 	state     Checklist
 	confirmed string // the newcomer whom a tester has said is the device
+
+	joinedAt time.Time // a slot taken since then is a new one; only follow uses it
 }
 
 // RunChecklist starts the built-in checks, or only those named, on a connected player.

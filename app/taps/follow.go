@@ -25,18 +25,22 @@ func (r *checklistRun) follow(ctx context.Context, running *tap.Tap, player stri
 
 	for ticks := time.Tick(followEvery); ; {
 		last, err := running.Standing(player)
-		if err != nil || last.Playing {
+		mayBeAnother := last.Nameless && !r.joinedAt.IsZero() && last.JoinedAt.After(r.joinedAt)
+		if err != nil || last.Playing && !mayBeAnother {
+			r.joinedAt = last.JoinedAt
 			return player, err
 		}
 		var newcomers []string
 		for _, other := range running.Standings() {
-			if other.Playing && other.Address == last.Address && other.JoinedAt.After(last.HeardAt) {
+			if isNew := other.Player == player || other.JoinedAt.After(last.HeardAt); isNew && other.Playing &&
+				other.Address == last.Address {
 				newcomers = append(newcomers, other.Player)
 			}
 		}
 		var confirmed string
 		r.update(func() { r.state.Newcomers, confirmed = newcomers, r.confirmed })
 		if slices.Contains(newcomers, confirmed) {
+			r.joinedAt = time.Now()
 			return confirmed, nil
 		}
 		select {

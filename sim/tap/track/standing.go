@@ -16,6 +16,8 @@ const stillServed = 2 * time.Second
 type Standing struct {
 	Player  string
 	Address string // of their device
+	// Nameless says that they are known by address only, so the next to join from it may be taken for them.
+	Nameless bool
 	// Playing says that the latest session is past its handshake and has not dropped.
 	// Over UDP, traffic must also have flowed both ways since the last silence.
 	Playing  bool
@@ -62,7 +64,7 @@ func (t *Tracker) player(id string) (*player, error) {
 
 func (p *player) standing(now time.Time) Standing {
 	standing := Standing{
-		Player: p.id, Address: p.address, JoinedAt: p.joinedAt,
+		Player: p.id, Address: p.address, Nameless: p.nameless, JoinedAt: p.joinedAt,
 		Attempts: p.attempts, Reported: p.reported, Pending: p.pending != "",
 	}
 	current := p.current
