@@ -76,7 +76,8 @@ func TestAnEpisodeRaisesOneAlert(t *testing.T) {
 
 	crash(start.Add(10 * time.Minute))
 	for _, minutes := range []int{10, 11, 16, 24, 60} {
-		require.Equal(t, append(one, tune.MatchDropped), rulesAfter(time.Duration(minutes)*time.Minute), "a second outage, after a lull")
+		require.Equal(t, append(one, tune.MatchDropped), rulesAfter(time.Duration(minutes)*time.Minute),
+			"a second outage, after a lull")
 	}
 }
 
@@ -137,7 +138,8 @@ func TestDelivery(t *testing.T) {
 		"for another source":        {[]int{200}, []string{"us"}, 0, activity.DeliveryNone, ""},
 	} {
 		server, received := channel(t, test.statuses...)
-		require.NoError(t, data.Settings.SetWebhook(t.Context(), settings.Webhook{URL: server.URL + "/secret", Format: "json", Sources: test.sources}))
+		hook := settings.Webhook{URL: server.URL + "/secret", Format: "json", Sources: test.sources}
+		require.NoError(t, data.Settings.SetWebhook(t.Context(), hook))
 		file(t, data, name)
 		checked(t, data, time.Now())
 
@@ -159,7 +161,8 @@ func TestAFailureKeepsTheAddressSecret(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer server.Close()
 	hook := settings.Webhook{URL: server.URL + "/secret"}
-	require.EqualError(t, post(t.Context(), newClient(1, time.Millisecond), hook, activity.Alert{}), "the webhook could not be reached")
+	require.EqualError(t, post(t.Context(), newClient(1, time.Millisecond), hook, activity.Alert{}),
+		"the webhook could not be reached")
 
 	err := Try(t.Context(), hook, time.Now())
 	require.ErrorContains(t, err, "the webhook could not be reached: ")

@@ -26,7 +26,8 @@ func play(t *testing.T, data *folder.Folder, now *time.Time, minutes, resumed in
 		good := reconnect.Report{Kind: reconnect.Capture, Summary: reconnect.Summary{At: *now, Outcome: reconnect.OutcomeResumed}}
 		bad := good
 		bad.Outcome, bad.Reason = reconnect.OutcomeRefused, reconnect.GraceExpired
-		reports := slices.Concat(slices.Repeat([]reconnect.Report{good}, resumed), slices.Repeat([]reconnect.Report{bad}, 100-resumed))
+		reports := slices.Concat(slices.Repeat([]reconnect.Report{good}, resumed),
+			slices.Repeat([]reconnect.Report{bad}, 100-resumed))
 		_, err := data.Inbox.BeginImport("eu").Add(t.Context(), reports)
 		require.NoError(t, err)
 		falls = slices.DeleteFunc(checked(t, data, *now), func(a activity.Alert) bool { return a.Rule != tune.SuccessFalling })

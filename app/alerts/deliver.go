@@ -74,7 +74,8 @@ func Resend(ctx context.Context, data *folder.Folder, id int64) error {
 	case i < 0:
 		return reconnect.Errorf(reconnect.ErrNotFound, "there is no alert %d", id)
 	case !hook.Wants(alerts[i].Source):
-		return reconnect.Errorf(reconnect.ErrConflict, "no webhook takes the alerts of %s; an admin can set one", alerts[i].Source)
+		return reconnect.Errorf(reconnect.ErrConflict,
+			"no webhook takes the alerts of %s; an admin can set one", alerts[i].Source)
 	}
 	return data.Activity.SetDelivery(ctx, alerts[i], activity.DeliveryPending, "")
 }

@@ -117,7 +117,8 @@ func Try(ctx context.Context, hook settings.Webhook, now time.Time) error {
 	}
 	client := newClient(0, 0)
 	defer client.HTTPClient.CloseIdleConnections()
-	err := post(ctx, client, hook, activity.Alert{Source: "test", Rule: "test", Text: "Alerts will arrive here.", RaisedAt: now})
+	err := post(ctx, client, hook,
+		activity.Alert{Source: "test", Rule: "test", Text: "Alerts will arrive here.", RaisedAt: now})
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = fmt.Errorf("%w: %w", err, failed.Err)
 	}

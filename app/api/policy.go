@@ -106,9 +106,14 @@ func (a *API) describePolicy(ctx context.Context, in *SourcePath) (*reply[policy
 	for _, override := range version.Policy.Overrides {
 		audiences = append(audiences, search.SpellEqualities(override.When))
 	}
+	idle, err := tuning.IdleOverrides(ctx, a.Folder, source.Name, version.Policy)
+	if err != nil {
+		return nil, err
+	}
 	trial, err := a.Settings.Trial(ctx, source.Name)
 	return replyWith(policyStatus{
-		PolicyVersion: version, Warnings: version.Policy.Warnings(), Servers: append([]hub.Fetch{}, source.Fetches()...),
+		PolicyVersion: version, Warnings: append(version.Policy.Warnings(), idle...),
+		Servers:   append([]hub.Fetch{}, source.Fetches()...),
 		GraceTold: a.Taps.GraceTold(source.Name), Audiences: audiences, Trial: trial,
 	}, err)
 }

@@ -118,7 +118,8 @@ func (a *API) changePolicy(ctx context.Context, in *changePolicyInput) (*changeP
 	change.Edit = func(current settings.PolicyVersion) (reconnect.Policy, error) {
 		if (&conditional.Params{IfMatch: in.IfMatch}).PreconditionFailed(policyTag(current), time.Time{}) != nil {
 			return reconnect.Policy{}, huma.Error412PreconditionFailed(
-				cmp.Or(current.Author, "someone") + " has changed the policy since you loaded it; look at it again before you save")
+				cmp.Or(current.Author, "someone") +
+					" has changed the policy since you loaded it; look at it again before you save")
 		}
 		return edit(current.Policy), nil
 	}
@@ -146,11 +147,13 @@ func (a *API) checkGraceEdit(source *hub.Source, edit func(reconnect.Policy) rec
 	from := source.Policy()
 	to := edit(from)
 	addsGrace := slices.ContainsFunc(to.Overrides, func(o reconnect.Override) bool {
-		return o.Grace != 0 && !slices.ContainsFunc(from.Overrides, func(old reconnect.Override) bool { return reflect.DeepEqual(old, o) })
+		return o.Grace != 0 &&
+			!slices.ContainsFunc(from.Overrides, func(old reconnect.Override) bool { return reflect.DeepEqual(old, o) })
 	})
 	if a.Taps.GraceTold(source.Name) && (from.Grace != to.Grace || addsGrace) {
 		return reconnect.Errorf(reconnect.ErrConflict,
-			"the grace period of %s is the game server's own, as told to its tap; change it on the server, then in the tap's settings", source.Name)
+			"the grace period of %s is the game server's own, as told to its tap; change it on the server, "+
+				"then in the tap's settings", source.Name)
 	}
 	return nil
 }

@@ -21,7 +21,9 @@ type Preview struct {
 }
 
 // PreviewOf finds all whom a proposal affects among the drops in scope.
-func PreviewOf(ctx context.Context, data *folder.Folder, scope Scope, proposal tune.Proposal, split string, now time.Time) (Preview, error) {
+func PreviewOf(
+	ctx context.Context, data *folder.Folder, scope Scope, proposal tune.Proposal, split string, now time.Time,
+) (Preview, error) {
 	query, history, err := open(ctx, data, scope, now)
 	if err != nil {
 		return Preview{}, err
@@ -55,7 +57,9 @@ type Order struct {
 }
 
 // Apply carries out an order.
-func Apply(ctx context.Context, data *folder.Folder, source *hub.Source, order Order, author string, now time.Time) (settings.PolicyVersion, error) {
+func Apply(
+	ctx context.Context, data *folder.Folder, source *hub.Source, order Order, author string, now time.Time,
+) (settings.PolicyVersion, error) {
 	change := settings.PolicyChange{Author: author, Note: order.Note}
 	change.Edit = func(current settings.PolicyVersion) (reconnect.Policy, error) {
 		if order.Version != nil && *order.Version != current.Version {

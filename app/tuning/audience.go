@@ -35,7 +35,8 @@ func SpellingsOf(ctx context.Context, data *folder.Folder, source string) (Spell
 
 // Of spells a name as the source does, or as typed if the source has no such attribute.
 func (s Spellings) Of(typed string) string {
-	if i := slices.IndexFunc(s, func(name string) bool { return strings.EqualFold(name, typed) }); i >= 0 && !slices.Contains(s, typed) {
+	i := slices.IndexFunc(s, func(name string) bool { return strings.EqualFold(name, typed) })
+	if i >= 0 && !slices.Contains(s, typed) {
 		return s[i]
 	}
 	return typed

@@ -2,6 +2,9 @@ package tuning
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/folder"
@@ -13,7 +16,9 @@ import (
 
 // PresentPolicy is the policy that the source's servers follow. Until someone
 // sets one, its drops say more about that than the defaults do.
-func PresentPolicy(ctx context.Context, data *folder.Folder, source string, stored settings.PolicyVersion) (reconnect.Policy, error) {
+func PresentPolicy(
+	ctx context.Context, data *folder.Folder, source string, stored settings.PolicyVersion,
+) (reconnect.Policy, error) {
 	policy := stored.Policy
 	if stored.Version > 0 {
 		return policy, nil
@@ -29,7 +34,9 @@ const recordedNote = "The limits of the latest drops"
 
 // ChangePolicy makes a change to the present policy. Limits that only the drops gave are recorded
 // first, so that those which the change does not name stay, and a trial has them to revert to.
-func ChangePolicy(ctx context.Context, data *folder.Folder, source *hub.Source, change settings.PolicyChange) (settings.PolicyVersion, error) {
+func ChangePolicy(
+	ctx context.Context, data *folder.Folder, source *hub.Source, change settings.PolicyChange,
+) (settings.PolicyVersion, error) {
 	stored, _ := source.PolicyVersion()
 	present, err := PresentPolicy(ctx, data, source.Name, stored)
 	if err != nil {
@@ -60,4 +67,27 @@ func ChangePolicy(ctx context.Context, data *folder.Folder, source *hub.Source, 
 		return edit(current)
 	}
 	return source.ChangePolicy(ctx, change)
+}
+
+// IdleOverrides says, a sentence each, which stored overrides cannot apply. A source's drops may
+// spell a name otherwise than it was saved, and earlier releases saved any list.
+func IdleOverrides(
+	ctx context.Context, data *folder.Folder, source string, policy reconnect.Policy,
+) (warnings []string, err error) {
+	if len(policy.Overrides) == 0 {
+		return nil, nil
+	}
+	if err := policy.CheckOverridesApply(); err != nil {
+		warnings = append(warnings, fmt.Sprintf("Not all of this applies: %s.", err))
+	}
+	spellings, err := SpellingsOf(ctx, data, source)
+	for _, override := range policy.Overrides {
+		for _, name := range slices.Sorted(maps.Keys(override.When)) {
+			if right := spellings.Of(name); right != name {
+				warnings = append(warnings,
+					fmt.Sprintf("The override for %s matches nobody: write %s.", override.Audience(), right))
+			}
+		}
+	}
+	return warnings, err
 }

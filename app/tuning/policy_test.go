@@ -17,7 +17,8 @@ import (
 
 type policyStatus struct {
 	settings.PolicyVersion
-	Trial *settings.Trial
+	Trial    *settings.Trial
+	Warnings []string
 }
 
 func statusOf(c *consoletest.Console, source string) policyStatus {
@@ -95,14 +96,17 @@ func TestAnOverrideNamesItsPlayersAsASearchDoes(t *testing.T) {
 		assert.Contains(t, save(rows...).Body, cause)
 	}
 
-	reach := consoletest.Call[tuning.Reach](c.Client, "GET /sources/eu/policy/reach?players="+url.QueryEscape("Connection:cellular,5g"), nil)
+	reach := consoletest.Call[tuning.Reach](c.Client,
+		"GET /sources/eu/policy/reach?players="+url.QueryEscape("Connection:cellular,5g"), nil)
 	assert.Equal(t, tuning.Reach{Players: 3, Of: 10}, reach)
 }
 
 func TestAGameServerGetsAnOverrideForPlayersWhoMatchTwo(t *testing.T) {
 	c := consoletest.Start(t)
-	consoletest.Call[any](c.Client, "PATCH /sources/sim/policy", `{"overrides": [{"players": "connection:cellular", "grace_ms": 90000}]}`)
-	consoletest.Call[any](c.Client, "POST /sources/sim/tuning/apply", `{"terms": {"token_lifetime_ms": 900000}, "when": [{"platform": "ios"}]}`)
+	consoletest.Call[any](c.Client, "PATCH /sources/sim/policy",
+		`{"overrides": [{"players": "connection:cellular", "grace_ms": 90000}]}`)
+	consoletest.Call[any](c.Client, "POST /sources/sim/tuning/apply",
+		`{"terms": {"token_lifetime_ms": 900000}, "when": [{"platform": "ios"}]}`)
 
 	served := consoletest.Call[reconnect.Policy](c.Client, "GET /sources/sim/policy", nil)
 	assert.Equal(t, reconnect.Override{
@@ -111,4 +115,14 @@ func TestAGameServerGetsAnOverrideForPlayersWhoMatchTwo(t *testing.T) {
 	}, served.Overrides[0])
 	assert.Len(t, statusOf(c, "sim").Policy.Overrides, 2)
 	assert.Equal(t, http.StatusOK, c.Do("PATCH /sources/sim/policy", served).Status, "a script may send back what it got")
+}
+
+func TestAnOverrideThatTheDropsSpellOtherwiseIsNamed(t *testing.T) {
+	c := consoletest.Start(t)
+	reports := drops(1, time.Now(), "wifi", second, 30*second)
+	store(t, c, "eu")
+	consoletest.Call[any](c.Client, "PATCH /sources/eu/policy", `{"overrides": [{"players": "Mode:duel", "grace_ms": 9000}]}`)
+	reports[0].Attributes["mode"] = "duel"
+	store(t, c, "eu", reports)
+	assert.Equal(t, []string{"The override for Mode duel matches nobody: write mode."}, statusOf(c, "eu").Warnings)
 }

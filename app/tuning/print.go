@@ -44,7 +44,8 @@ func (v View) Print(w io.Writer) error {
 		printSplit(table, *v.Split)
 	}
 	if v.Trial != nil {
-		fmt.Fprintf(table, "\nPolicy version %d is on trial until %s.\n", v.Trial.Version, v.Trial.EndsAt.Format("2006-01-02 15:04 MST"))
+		fmt.Fprintf(table,
+			"\nPolicy version %d is on trial until %s.\n", v.Trial.Version, v.Trial.EndsAt.Format("2006-01-02 15:04 MST"))
 	}
 	fmt.Fprintln(table)
 	for _, caveat := range v.Caveats {
@@ -67,7 +68,8 @@ func printSplit(w io.Writer, split tune.Split) {
 	fmt.Fprintf(w, "\n%s\tcame back\tnow\tproposed\n", terminal.Text(split.Attribute))
 	for _, group := range slices.Concat(split.Groups, []tune.Group{split.Other, split.Missing}) {
 		if group.Now.Drops > 0 {
-			fmt.Fprintf(w, "%.40s\t%d\t%s\t%s\n", terminal.Text(group.Value), group.Now.Returned, group.Now.Share, group.Proposed.Share)
+			fmt.Fprintf(w, "%.40s\t%d\t%s\t%s\n", terminal.Text(group.Value), group.Now.Returned, group.Now.Share,
+				group.Proposed.Share)
 		}
 	}
 }

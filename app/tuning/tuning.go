@@ -86,7 +86,9 @@ func Ask(ctx context.Context, data *folder.Folder, request Request, now time.Tim
 }
 
 // open gives the query of a scope, and its source's policies, newest first.
-func open(ctx context.Context, data *folder.Folder, scope Scope, now time.Time) (search.Query, []settings.PolicyVersion, error) {
+func open(
+	ctx context.Context, data *folder.Folder, scope Scope, now time.Time,
+) (search.Query, []settings.PolicyVersion, error) {
 	query, err := scope.query(now)
 	if err != nil {
 		return query, nil, err

@@ -87,7 +87,8 @@ func testFromWhatIfToPredictedAgainstActual(t *testing.T, c *consoletest.Console
 	assert.Equal(t, http.StatusConflict, c.Do("POST /sources/eu/tuning/apply", order).Status, "its preview is stale")
 	assert.Equal(t, 45*second, ask("q=connection:cellular").Now.Grace)
 
-	store(t, c, "eu", drops(30, applied.ChangedAt, "cellular", 40*second, 45*second), drops(5, applied.ChangedAt, "wifi", 40*second, 30*second))
+	store(t, c, "eu", drops(30, applied.ChangedAt, "cellular", 40*second, 45*second),
+		drops(5, applied.ChangedAt, "wifi", 40*second, 30*second))
 	history := consoletest.Call[tuning.History](c.Client, "GET /sources/eu/trends", nil)
 	require.Len(t, history.Changes, 1)
 	assert.Equal(t, "Tunnels", history.Changes[0].Note)
@@ -109,11 +110,13 @@ func testAnOverrideOnAnImportedSourceLeavesTheOthersTheirLimits(t *testing.T, c 
 	assert.Equal(t, "grace period 20 s to 45 s for connection 4g or connection 5g", preview.Summary)
 	assert.Contains(t, fmt.Sprint(preview.Warnings), "for everyone: grace period 30 s to 20 s")
 
-	consoletest.Call[any](c.Client, "POST /sources/csv/tuning/apply", tuning.Order{Proposal: proposal, Version: &preview.Version})
+	consoletest.Call[any](c.Client, "POST /sources/csv/tuning/apply",
+		tuning.Order{Proposal: proposal, Version: &preview.Version})
 	now := consoletest.Call[tuning.View](c.Client, "GET /sources/csv/tuning", nil).Now
 	assert.Equal(t, 20*second, now.Grace)
 	assert.Equal(t, tune.RateOf(2, 3), now.Share)
-	assert.Len(t, consoletest.Call[tuning.History](c.Client, "GET /sources/csv/trends", nil).Changes, 1, "recording the limits changed nothing")
+	assert.Len(t, consoletest.Call[tuning.History](c.Client, "GET /sources/csv/trends", nil).Changes, 1,
+		"recording the limits changed nothing")
 }
 
 func testBadQuestionsAreRefused(t *testing.T, c *consoletest.Console) { //nolint:thelper // a subtest
@@ -161,7 +164,8 @@ func TestATrialOutlivesARestartAndItsRevertKeepsLaterEdits(t *testing.T) {
 		return consoletest.Call[reconnect.Policy](c.Client, "GET /sources/sim/policy", nil)
 	}
 	trial := func(grace, length reconnect.Millis) int {
-		return c.Do("POST /sources/sim/tuning/apply", tuning.Order{Proposal: tune.Proposal{Terms: reconnect.Terms{Grace: grace}}, Trial: length}).Status
+		return c.Do("POST /sources/sim/tuning/apply",
+			tuning.Order{Proposal: tune.Proposal{Terms: reconnect.Terms{Grace: grace}}, Trial: length}).Status
 	}
 
 	require.Equal(t, http.StatusOK, trial(60*second, 3600*second))

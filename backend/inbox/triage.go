@@ -61,7 +61,8 @@ func (d Triage) validate() error {
 	case d.Build != "" && d.Status != StatusResolved:
 		return reconnect.Errorf(reconnect.ErrInvalid, "a build goes only with the status resolved")
 	case utf8.RuneCountInString(d.Note) > maxNoteRunes || utf8.RuneCountInString(d.Build) > maxNameRunes:
-		return reconnect.Errorf(reconnect.ErrTooLarge, "a note has at most %d characters, and a build %d", maxNoteRunes, maxNameRunes)
+		return reconnect.Errorf(reconnect.ErrTooLarge,
+			"a note has at most %d characters, and a build %d", maxNoteRunes, maxNameRunes)
 	case d.Assignee != nil && utf8.RuneCountInString(*d.Assignee) > maxNameRunes:
 		return reconnect.Errorf(reconnect.ErrTooLarge, "an assignee's name has at most %d characters", maxNameRunes)
 	default:
@@ -88,12 +89,14 @@ func (in *Inbox) Triage(ctx context.Context, id, author string, decision Triage)
 		}
 		if decision.Status != "" {
 			if err := e.Exec(`
-				UPDATE issues SET status = ?, regressed = 0, resolved_in = ?, known_builds = (SELECT coalesce(max(key), 0) FROM builds)
+				UPDATE issues SET status = ?, regressed = 0, resolved_in = ?,
+					known_builds = (SELECT coalesce(max(key), 0) FROM builds)
 				WHERE id = ?`, decision.Status, decision.Build, id); err != nil {
 				return err
 			}
 		}
-		return e.addNote(id, Note{At: time.Now(), Author: author, Action: string(decision.Status), Build: decision.Build, Text: decision.Note})
+		return e.addNote(id,
+			Note{At: time.Now(), Author: author, Action: string(decision.Status), Build: decision.Build, Text: decision.Note})
 	})
 }
 

@@ -41,7 +41,8 @@ func (p Policy) CheckOverridesApply() error {
 			case override.Covers(earlier):
 				return Errorf(ErrInvalid, "two overrides are for players with %s; put their values in one", override.Audience())
 			case earlier.Or(override.Terms) != override.Or(earlier.Terms):
-				return Errorf(ErrInvalid, "the override for %s comes too late to apply: the one for %s sets the same value first; move it up",
+				return Errorf(ErrInvalid,
+					"the override for %s comes too late to apply: the one for %s sets the same value first; move it up",
 					override.Audience(), earlier.Audience())
 			}
 		}
@@ -137,11 +138,13 @@ func (t Terms) warnings() []string {
 		}
 	case t.TokenLifetime <= t.TokenRenew:
 		warnings = append(warnings, fmt.Sprintf(
-			"A token lasts %s but is renewed every %s, so it expires during play and a drop then cannot resume. Raise the lifetime to %s.",
+			"A token lasts %s but is renewed every %s, so it expires during play and a drop then cannot resume. "+
+				"Raise the lifetime to %s.",
 			t.TokenLifetime, t.TokenRenew, needed))
 	case t.TokenLifetime < needed:
 		warnings = append(warnings, fmt.Sprintf(
-			"A token can expire inside the grace period: it may be %s old at the drop, the server may take %s to notice, and the slot is then held %s. Raise the lifetime from %s to %s.",
+			"A token can expire inside the grace period: it may be %s old at the drop, "+
+				"the server may take %s to notice, and the slot is then held %s. Raise the lifetime from %s to %s.",
 			t.TokenRenew, t.HeartbeatTimeout, t.Grace, t.TokenLifetime, needed))
 	}
 	if t.HeartbeatTimeout < ordinaryStall {

@@ -24,7 +24,8 @@ func (q Query) Equalities() map[string][]string {
 // equality gives no values unless the clause fixes an attribute to exact ones.
 func (c Clause) equality() (name string, values []string) {
 	name, isAttribute := strings.CutPrefix(c.Field.Name, AttributePrefix)
-	if !isAttribute || c.Negated || len(c.spans)+len(c.versions) > 0 || slices.ContainsFunc(c.Values, func(v Value) bool { return v.Prefix }) {
+	if !isAttribute || c.Negated || len(c.spans)+len(c.versions) > 0 ||
+		slices.ContainsFunc(c.Values, func(v Value) bool { return v.Prefix }) {
 		return name, nil
 	}
 	for _, v := range c.Values {

@@ -57,7 +57,8 @@ func (v Value) IsAny() bool { return v.Prefix && v.Text == "" }
 // Relative times count back from now. Dates are in UTC unless the search names a timezone.
 func Parse(text string, now time.Time) (Query, error) {
 	if len(text) > maxQueryBytes {
-		return Query{}, reconnect.Errorf(reconnect.ErrInvalid, "a search is at most %d bytes long, not %d", maxQueryBytes, len(text))
+		return Query{}, reconnect.Errorf(reconnect.ErrInvalid,
+			"a search is at most %d bytes long, not %d", maxQueryBytes, len(text))
 	}
 	words := splitWords(text)
 	if len(words) > maxClauses {
@@ -159,7 +160,8 @@ func (c Clause) DescribesIssue() bool {
 // its clauses that describe an issue must then hold of the same one.
 func (q Query) IsAboutIssues() bool {
 	return slices.ContainsFunc(q.Clauses, func(c Clause) bool {
-		return !c.Negated && (c.Field.Type == StatusField || c.Field.Name == Issue && slices.ContainsFunc(c.Values, Value.IsAny))
+		anyIssue := c.Field.Name == Issue && slices.ContainsFunc(c.Values, Value.IsAny)
+		return !c.Negated && (c.Field.Type == StatusField || anyIssue)
 	})
 }
 

@@ -45,7 +45,8 @@ func TestRangesOfVersions(t *testing.T) {
 	} {
 		q, err := Parse(text, time.Time{})
 		require.NoError(t, err)
-		assert.Equal(t, want, slices.DeleteFunc(slices.Clone(builds), func(b string) bool { return !q.Clauses[0].MatchesValue(b) }), text)
+		assert.Equal(t, want,
+			slices.DeleteFunc(slices.Clone(builds), func(b string) bool { return !q.Clauses[0].MatchesValue(b) }), text)
 		assert.Empty(t, q.Equalities())
 	}
 }

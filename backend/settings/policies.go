@@ -102,7 +102,8 @@ func latestPolicies(db store.Querier, source string, limit int) ([]PolicyVersion
 		func(v *PolicyVersion) []any {
 			return []any{&v.Version, store.JSON(&v.Policy), &v.Author, &v.Note, store.Millis(&v.ChangedAt)}
 		},
-		"SELECT version, policy, author, note, changed_at FROM policies WHERE source = ? ORDER BY version DESC LIMIT ?", source, limit)
+		"SELECT version, policy, author, note, changed_at FROM policies WHERE source = ? ORDER BY version DESC LIMIT ?",
+		source, limit)
 	if err == nil && len(versions) < limit {
 		versions = append(versions, PolicyVersion{Policy: reconnect.DefaultPolicy()})
 	}

@@ -71,7 +71,8 @@ func openTrial(tx *store.Tx, source string, version int, endsAt time.Time) error
 		return err
 	}
 	if len(open) > 0 {
-		return reconnect.Errorf(reconnect.ErrConflict, "version %d is still on trial; revert it before you start another", open[0].Version)
+		return reconnect.Errorf(reconnect.ErrConflict,
+			"version %d is still on trial; revert it before you start another", open[0].Version)
 	}
 	return tx.Exec("INSERT INTO trials VALUES (?, ?, ?)", source, version, endsAt.UnixMilli())
 }

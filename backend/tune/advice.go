@@ -45,7 +45,8 @@ func (e *evidence) onGrace() []Advice {
 			return e.offerTrial()
 		}
 		return append(advise("grace", reconnect.Terms{}, "Of the %s players %s, the present %s would have saved %s.",
-			count(needs.total), who, e.current.Grace, RateOf(needs.upTo(e.current.Grace).count, needs.total)), e.offerTrial()...)
+			count(needs.total), who, e.current.Grace,
+			RateOf(needs.upTo(e.current.Grace).count, needs.total)), e.offerTrial()...)
 	}
 	saved := needs.upTo(grace)
 	terms := reconnect.Terms{Grace: grace}
@@ -85,7 +86,9 @@ func (e *evidence) onTokenKicks() []Advice {
 	}
 	lifetime := roundUp(e.needs.upTo(e.current.Grace).peak)
 	return advise("token_kicks", reconnect.Terms{TokenLifetime: lifetime},
-		"The token lifetime, not the grace period, is what kicks players: %s came back to a held slot with an expired token, against %s who came back too late. A lifetime of %s, up from %s, lets them in.",
+		"The token lifetime, not the grace period, is what kicks players: "+
+			"%s came back to a held slot with an expired token, against %s who came back too late. "+
+			"A lifetime of %s, up from %s, lets them in.",
 		count(e.lostToToken), count(e.late.late), lifetime, e.current.TokenLifetime)
 }
 
@@ -105,7 +108,8 @@ func (e *evidence) onHeartbeat() []Advice {
 	}
 	longer := e.current.HeartbeatTimeout + nearMissWindow
 	return advise("heartbeat", reconnect.Terms{HeartbeatTimeout: longer},
-		"The heartbeat timeout cuts players who would have been back in a moment: %s of the %s who timed out and returned did so within %s. A timeout of %s, up from %s, would wait for them.",
+		"The heartbeat timeout cuts players who would have been back in a moment: "+
+			"%s of the %s who timed out and returned did so within %s. A timeout of %s, up from %s, would wait for them.",
 		count(e.nearMisses), count(e.timeouts), nearMissWindow, longer, e.current.HeartbeatTimeout)
 }
 
@@ -116,10 +120,13 @@ func (e *evidence) onGivingUp() []Advice {
 	cliff := e.gaps.longest
 	nearCliff := e.gaps.total - e.gaps.upTo(cliff*4/5).count
 	lost := RateOf(e.now.Drops-e.now.Returned, e.now.Drops)
-	if cliff > e.current.Grace*3/4 || e.current.Grace == reconnect.Forever || nearCliff < max(10, e.gaps.total/100) || lost.Value < 0.05 {
+	if cliff > e.current.Grace*3/4 || e.current.Grace == reconnect.Forever ||
+		nearCliff < max(10, e.gaps.total/100) || lost.Value < 0.05 {
 		return nil
 	}
 	return advise("clients_give_up", reconnect.Terms{},
-		"Clients seem to give up before the grace period ends: returns stop dead at %s though slots are held for %s, and %s of players never come back. Make the client retry for the whole grace period.",
+		"Clients seem to give up before the grace period ends: "+
+			"returns stop dead at %s though slots are held for %s, and %s of players never come back. "+
+			"Make the client retry for the whole grace period.",
 		cliff, e.current.Grace, percent(lost.Value))
 }

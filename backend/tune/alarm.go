@@ -137,7 +137,8 @@ func outages(failures []time.Time, now time.Time) (alarms []Alarm) {
 			alarms = append(alarms, Alarm{
 				Rule: MatchDropped, Episode: Episode{Since: failures[first].Add(-outageLull), Seen: at},
 				Over: now.Sub(at) > outageLull,
-				Text: fmt.Sprintf("%s players were dropped by a server failure or along with most of their match.", count(players)),
+				Text: fmt.Sprintf("%s players were dropped by a server failure or along with most of their match.",
+					count(players)),
 			})
 		}
 		first = last + 1

@@ -112,28 +112,40 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 			percent(e.target), count(e.sampleNeeded()), count(returns))
 	}
 	if basis == FromFiled {
-		say("filed_only", "These figures have only filed reports behind them. Those come from unhappy players, so the true success rate is likely higher.")
+		say("filed_only",
+			"These figures have only filed reports behind them. Those come from unhappy players, "+
+				"so the true success rate is likely higher.")
 	}
 	if e.overridden > 0 {
-		say("overrides", "Overrides keep their own grace period for %s of these drops, so the advice is for the rest. Filter to an override's players to tune it.",
+		say("overrides",
+			"Overrides keep their own grace period for %s of these drops, so the advice is for the rest. "+
+				"Filter to an override's players to tune it.",
 			percent(RateOf(e.overridden, e.now.Drops).Value))
 	}
 	if returns == 0 {
 		return caveats
 	}
 	if e.guessed {
-		say("grace_unknown", "These drops do not give their grace period, so the present one is taken to be %s, which best fits who was let in. If yours differs, set it in the source's policy first.",
+		say("grace_unknown",
+			"These drops do not give their grace period, so the present one is taken to be %s, "+
+				"which best fits who was let in. If yours differs, set it in the source's policy first.",
 			e.current.Grace)
 	}
 	if !e.seesLate {
-		say("blind", "No player was seen to return after the grace period. This source may be blind to late returns, so these figures do not show that %s is long enough.",
+		say("blind",
+			"No player was seen to return after the grace period. This source may be blind to late returns, "+
+				"so these figures do not show that %s is long enough.",
 			e.current.Grace)
 	}
 	if e.current.Grace == reconnect.Forever || proposed.Grace == reconnect.Forever {
-		say("forever", "Under forever, the idle time leaves out the players who are not saved: their slots stay empty until the match ends.")
+		say("forever",
+			"Under forever, the idle time leaves out the players who are not saved: "+
+				"their slots stay empty until the match ends.")
 	}
 	if proposed.Grace > max(e.current.Grace, roundUp(e.needs.longest)) {
-		say("beyond_evidence", "A grace period of %s is beyond the longest return seen, which needed %s. The drops say nothing about what the extra time would save.",
+		say("beyond_evidence",
+			"A grace period of %s is beyond the longest return seen, which needed %s. "+
+				"The drops say nothing about what the extra time would save.",
 			proposed.Grace, e.needs.longest)
 	}
 	if unknown := RateOf(returns-e.agesKnown, returns); unknown.Count > 0 {

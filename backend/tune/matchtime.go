@@ -60,7 +60,8 @@ func (m *MatchTimes) findSpike() {
 		}
 		tallest = drops
 		m.Spike = &Spike{Bin: bin, Text: fmt.Sprintf(
-			"%s drops fall between %s and %s into the match, against at most %s at the moments around it. Networks fail at any time, so look at what the game does then.",
+			"%s drops fall between %s and %s into the match, against at most %s at the moments around it. "+
+				"Networks fail at any time, so look at what the game does then.",
 			count(drops), Millis(bin)*m.Step, Millis(bin+1)*m.Step, count(around))}
 	}
 }

@@ -28,7 +28,8 @@ type Question struct {
 func (q Question) Validate() error {
 	for _, limit := range []*Millis{q.Grace, q.TokenLifetime} {
 		if limit != nil && (*limit < 0 || *limit > longestLimit) && (limit != q.Grace || *limit != reconnect.Forever) {
-			return reconnect.Errorf(reconnect.ErrInvalid, "a grace period or token lifetime must be from 0 to 10 years, not %s", *limit)
+			return reconnect.Errorf(reconnect.ErrInvalid,
+				"a grace period or token lifetime must be from 0 to 10 years, not %s", *limit)
 		}
 	}
 	if inRange := q.Target >= 0.5 && q.Target <= 0.999; q.Target != 0 && !inRange {
@@ -102,7 +103,8 @@ type cohortLimits struct{ now, proposed, alongGrace, alongLifetime Limits }
 // that an override which it does not replace keeps its players.
 func (q Question) limitsOf(cohorts []reconnect.Attributes) []cohortLimits {
 	grace, lifetime := q.Grace != nil, q.TokenLifetime != nil
-	applied, alongGrace, alongLifetime := q.policyMoving(grace, lifetime), q.policyMoving(true, lifetime), q.policyMoving(grace, true)
+	applied, alongGrace, alongLifetime := q.policyMoving(grace, lifetime), q.policyMoving(true,
+		lifetime), q.policyMoving(grace, true)
 	proposed := q.proposed()
 	limits := make([]cohortLimits, len(cohorts))
 	for i, cohort := range cohorts {

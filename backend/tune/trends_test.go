@@ -105,7 +105,8 @@ func TestARateCountsOnlyWhatIsShown(t *testing.T) {
 	assert.Equal(t, tune.RateOf(3, 4), trends.Overall.Success)
 	assert.Equal(t, 20*second, trends.Overall.GapP50)
 	assert.Equal(t, "not shown", trends.Overall.CleanRestore.String())
-	assert.Contains(t, trends.Promises, tune.PromiseRate{Promise: reconnect.PromiseRestored, Kept: tune.RateOf(0, 0), Unproven: 3})
+	assert.Contains(t, trends.Promises,
+		tune.PromiseRate{Promise: reconnect.PromiseRestored, Kept: tune.RateOf(0, 0), Unproven: 3})
 	assert.Contains(t, trends.Promises, tune.PromiseRate{Promise: reconnect.PromisePlaying, Kept: tune.RateOf(3, 4)})
 }
 

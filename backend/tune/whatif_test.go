@@ -105,7 +105,8 @@ func TestWhatIfMatchesABruteForceCount(t *testing.T) {
 		require.NotEmpty(t, got.LifetimeCurve)
 		for _, points := range [][]tune.Point{{got.Point, got.Now}, got.GraceCurve, got.LifetimeCurve} {
 			for _, point := range points {
-				require.Equal(t, bruteForce(all, point.Limits), countsOf(point.Projection), "seed %d at %+v", seed, point.Limits)
+				require.Equal(t, bruteForce(all, point.Limits), countsOf(point.Projection), "seed %d at %+v", seed,
+					point.Limits)
 			}
 		}
 
@@ -177,7 +178,8 @@ func TestDropsThatNoPolicyChangesAreCountedApart(t *testing.T) {
 }
 
 func TestAGapOnABinEdgeFallsInTheBinThatEndsThere(t *testing.T) {
-	got := ask(tune.Question{}, reports{back(0), back(30 * second), back(30*second + 1)}, times(400, back(5*second)), times(1, back(9000*second)))
+	got := ask(tune.Question{}, reports{back(0), back(30 * second), back(30*second + 1)}, times(400, back(5*second)),
+		times(1, back(9000*second)))
 	assert.Equal(t, tune.Bin{To: second, Count: 1, Resumed: 1}, got.Histogram[0])
 	assert.Equal(t, tune.Bin{From: 29 * second, To: 30 * second, Count: 1, Resumed: 1}, got.Histogram[29])
 	assert.Equal(t, tune.Bin{From: 30 * second, To: 31 * second, Count: 1, GraceExpired: 1}, got.Histogram[30])
@@ -186,7 +188,8 @@ func TestAGapOnABinEdgeFallsInTheBinThatEndsThere(t *testing.T) {
 
 func TestAnUntunedSourceIsJudgedByTheTermsOfItsLatestDrop(t *testing.T) {
 	drops := times(1, back(second), func(r *report) { r.Policy = reconnect.Terms{Grace: 90 * second} })
-	assert.Equal(t, tune.Limits{Grace: 90 * second, TokenLifetime: 300 * second}, ask(tune.Question{Assumed: true}, drops).Now.Limits)
+	assert.Equal(t, tune.Limits{Grace: 90 * second, TokenLifetime: 300 * second},
+		ask(tune.Question{Assumed: true}, drops).Now.Limits)
 	assert.Equal(t, 30*second, ask(tune.Question{}, drops).Now.Grace)
 }
 
@@ -204,7 +207,8 @@ func TestSplitShowsTheUnknownShareAndPutsNumbersInRanges(t *testing.T) {
 }
 
 func TestSplitOverlooksLetterCase(t *testing.T) {
-	split := ask(tune.Question{Split: "os"}, times(2, back(second), having("os", "iOS")), times(1, back(second), having("os", "ios"))).Split
+	split := ask(tune.Question{Split: "os"}, times(2, back(second), having("os", "iOS")),
+		times(1, back(second), having("os", "ios"))).Split
 	require.Len(t, split.Groups, 1)
 	assert.Equal(t, "iOS", split.Groups[0].Value)
 	assert.Equal(t, 3, split.Groups[0].Now.Drops)
