@@ -19,7 +19,7 @@ const Source = "simulated-day"
 
 const (
 	matches    = 48
-	matchEvery = 24 * time.Hour / matches
+	matchEvery = 28 * time.Minute // so that the day fits an hourly trend
 	batchSize  = 1000
 )
 

@@ -92,12 +92,10 @@ test('an issue shows its figures, takes notes, is resolved and comes back', asyn
   await page.getByRole('combobox', { name: 'Search' }).fill('assignee:bea');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('row', { name: /Regressed Bea/ })).toBeVisible();
-  await page.screenshot({ path: '/tmp/opsed/inbox.png' });
   await page.getByRole('link', { name: 'Back after the grace period' }).click();
   expect(await copiedBy(page.getByRole('button', { name: 'Copy as ticket' }))).toContain(
     '| Status | regressed |',
   );
-  await page.screenshot({ path: '/tmp/opsed/issue.png' });
 });
 
 test.describe('in Auckland', () => {

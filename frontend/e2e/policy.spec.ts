@@ -120,7 +120,6 @@ test('a tapped source shows its overrides, and says at once that its grace perio
   await open('/policy?source=eu');
   await expect(page.getByLabel('For players with')).toHaveValue('connection:cellular');
   await expect(page.getByRole('group', { name: 'Override 1' }).getByLabel('Grace period')).toBeDisabled();
-  await page.screenshot({ path: '/tmp/opsed/policy.png' });
 
   await open('/tune?source=eu&grace_ms=45000');
   await expect(page.getByText('only describes the tapped server')).toBeVisible();

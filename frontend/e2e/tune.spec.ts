@@ -77,32 +77,38 @@ test('late returns raise an alert, and a longer grace period is tried on cellula
   await expect(page.getByRole('link', { name: 'Alerts', exact: true })).toBeVisible();
 });
 
-test('each filtered platform shows its own limit, and a missing column is named', async ({ page, open, rejoin }) => {
-  const returns = ['ios', 'android'].map((platform) => ({ ...lateReturn('ana', { platform }), kind: 'capture' }));
+test('each filtered platform shows its own limit, and a missing column is named', async ({
+  page,
+  open,
+  rejoin,
+}) => {
+  const returns = ['ios', 'android'].map((platform) => ({
+    ...lateReturn('ana', { platform }),
+    kind: 'capture',
+  }));
   await rejoin.api('POST', '/sources/eu/import', returns);
-  await rejoin.api('PATCH', '/sources/eu/policy', { overrides: [{ players: 'platform:ios', grace_ms: 60_000 }] });
+  await rejoin.api('PATCH', '/sources/eu/policy', {
+    overrides: [{ players: 'platform:ios', grace_ms: 60_000 }],
+  });
   await open('/tune?source=eu&q=platform:ios,android');
-  await expect(page.getByText('Now 30 s for platform android, 60 s for platform ios')).toBeVisible();
+  await expect(page.getByText('is now 30 s for platform android, 60 s for platform ios')).toBeVisible();
   await page.getByLabel('Grace period', { exact: true }).fill('60s');
   await page.keyboard.press('Enter');
-  await page.screenshot({ path: '/tmp/opsed/mixed.png' });
   await page.getByRole('button', { name: 'Apply…' }).click();
   await expect(page.getByRole('dialog')).toContainText('Grace period 30 s to 60 s for platform android.');
 
   await rejoin.api('POST', '/sources/us/import', [{ kind: 'capture', at: new Date(), outcome: 'resumed' }]);
   await open('/tune?source=us');
-  await expect(page.getByText('with the column gap_ms')).toBeVisible();
+  await expect(page.getByText('the column gap_ms')).toBeVisible();
   await expect(page.getByRole('region', { name: 'Gap percentiles' })).not.toContainText('0 ms');
-  await page.screenshot({ path: '/tmp/opsed/nogap.png' });
 });
 
 test('a first run simulates a day to learn on', async ({ page, open }) => {
   await open('/tune');
   await page.getByRole('button', { name: 'Simulate a day' }).click();
   await expect(page.getByText('is the shortest that saves 95%')).toBeVisible();
-  await page.screenshot({ path: '/tmp/opsed/day.png' });
+  await expectAccessible(page);
   await page.getByRole('main').getByRole('link', { name: 'Inbox' }).click();
   await expect(page.getByText('These players are simulated')).toBeVisible();
   await expect(page.getByRole('row', { name: /100% region asia/ })).toBeVisible();
-  await page.screenshot({ path: '/tmp/opsed/dayinbox.png' });
 });

@@ -9,6 +9,7 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import ChevronsLeft from '@lucide/svelte/icons/chevrons-left';
   import { onMount, type Snippet } from 'svelte';
+  import { on } from 'svelte/events';
   import { route } from '../../shell/route.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
@@ -48,6 +49,7 @@
     const top = leftAt[address];
     if (top) main?.scrollTo(0, top);
     leftAt[address] = undefined;
+    return table && on(table, 'click', noteScroll, { capture: true });
   });
 
   function noteScroll() {
@@ -59,7 +61,7 @@
   <div class="scroller">
     <table class="table" aria-label="{noun}s" bind:this={table}>
       <thead><tr>{@render head()}</tr></thead>
-      <tbody onclickcapture={noteScroll}>
+      <tbody>
         {#each page.items as item (item.id)}
           <tr>{@render row(item)}</tr>
         {/each}

@@ -34,7 +34,7 @@ function spellOverride(override: Override): string {
   const terms = durations.flatMap(({ field, label }) =>
     override[field] ? `${label.toLowerCase()} ${formatDuration(override[field])}` : [],
   );
-  return `${audience.join(' ')}: ${[...terms, override.while_away].filter(Boolean).join(', ')}`;
+  return `${audience.join(' ')} (${[...terms, override.while_away].filter(Boolean).join(', ')})`;
 }
 
 /** Each difference between two policies, in a few words. */

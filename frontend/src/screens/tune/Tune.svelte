@@ -94,7 +94,8 @@
       {:else}
         <EmptyState title="No drops to tune on" icon={SlidersHorizontal}>
           {#if data.apart.gap_unknown}
-            Nothing says how long the player was away, in {formatCount(data.apart.gap_unknown, 'return')}. Import the file again with the column <code>gap_ms</code>, or send that field.
+            The time away is missing from {formatCount(data.apart.gap_unknown, 'return')}. Tune needs the
+            column <code>gap_ms</code> in a file, or that field in a report.
           {:else if q || period_ms}
             Nothing here that a policy could change. Widen the filter or the period.
           {:else}

@@ -41,11 +41,11 @@
     return differs(tuning, name) ? moved[name] : limits[name];
   }
 
-  function now(name: keyof Limits): string {
-    if (!differs(tuning, name)) return `Now ${formatDuration(tuning.now[name])}`;
-    const each = tuning.present.map((own) => `${formatDuration(own[name])} for ${own.audience}`);
-    return `Now ${each.join(', ')}`;
-  }
+  const now = (name: keyof Limits) =>
+    differs(tuning, name) ? 'Now it differs' : `Now ${formatDuration(tuning.now[name])}`;
+
+  const eachNow = (name: keyof Limits) =>
+    tuning.present.map((own) => `${formatDuration(own[name])} for ${own.audience}`).join(', ');
 
   function enter() {
     onmove({
@@ -99,6 +99,10 @@
       onchange={onrelease}
     />
   </div>
+  {#if differs(tuning, 'grace_ms')}<p>The grace period is now {eachNow('grace_ms')}.</p>{/if}
+  {#if differs(tuning, 'token_lifetime_ms')}<p>
+      The token lifetime is now {eachNow('token_lifetime_ms')}.
+    </p>{/if}
   <p class="small muted">
     Heights are on a square-root scale, and the last bar holds all longer gaps. Grace runs from when the
     server notices a drop, so some gaps right of the line are saved too. {formatCount(
