@@ -32,11 +32,11 @@ var promises = [...]promise{
 	},
 	{
 		Promise{reconnect.PromiseRetried, "Retried", "The client keeps trying while the slot is held."},
-		seenAttempt | seenGiveUp, judgeRetried,
+		seenAttempt, judgeRetried,
 	},
 	{
 		Promise{reconnect.PromiseAdmitted, "Admitted", "Their own attempt, made in time, gets their own slot back."},
-		seenOpening | seenAttempt | seenSlot, judgeAdmitted,
+		seenOpening | seenAttempt, judgeAdmitted,
 	},
 	{
 		Promise{reconnect.PromiseOneSession, "One session", "They are in the match once."},

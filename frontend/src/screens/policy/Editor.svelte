@@ -97,9 +97,9 @@
     {#if denied}<Notice>{denied}</Notice>{/if}
     {#if unstated}
       <Notice>
-        These are defaults that nobody chose, so no drop is judged by them. Enter what your server does, or
-        <Button small type="submit" busy={saving.busy}>Confirm these values</Button>. The first saved policy
-        also applies to past drops.
+        These are defaults that nobody chose, so no drop is judged by them. Enter what your server does. The
+        first saved policy also applies to past drops.
+        <div><Button small type="submit" busy={saving.busy}>Confirm these values</Button></div>
       </Notice>
     {/if}
     <Card title="For every player">

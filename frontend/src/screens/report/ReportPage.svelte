@@ -13,6 +13,7 @@
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
   import CopyButton from '../../ui/CopyButton.svelte';
+  import { shortId } from '../../ui/format';
   import Loaded from '../../ui/Loaded.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
   import Split from '../../ui/Split.svelte';
@@ -57,7 +58,7 @@
 </script>
 
 <PageHeader
-  title={shown?.player ? `Report on ${shown.player}` : 'Report'}
+  title={shown?.player ? `Report on ${shortId(shown.player)}` : 'Report'}
   parent={{ label: 'Inbox', href: inboxHref(reportsHref('')) }}
 >
   {#if shown}

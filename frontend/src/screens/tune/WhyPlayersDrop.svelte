@@ -54,7 +54,7 @@
     most={1}
     lines={[
       { label: 'Reconnect success', colour: '--mark-good', ...rate('success') },
-      { label: 'Clean restores, of those shown', colour: '--mark-accent', ...rate('clean_restore') },
+      { label: 'Clean restores', colour: '--mark-accent', ...rate('clean_restore') },
     ]}
   />
 </Card>

@@ -51,14 +51,15 @@
 <style>
   ul {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(max(96px, 11%), 1fr));
-    gap: var(--space-2);
+    grid-template-columns: repeat(auto-fill, minmax(max(88px, 11%), 1fr));
+    gap: 6px;
     padding: 0;
   }
 
   li {
     display: grid;
-    padding: 6px var(--space-2);
+    padding: 6px;
+    white-space: nowrap;
     border: 1px solid var(--border);
     border-radius: var(--radius);
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Schemas } from '../../../api/client';
-  import { formatName } from '../../../ui/format';
+  import { formatName, shortId } from '../../../ui/format';
   import { type Axis, formatOffset } from './axis';
   import Folded from './Folded.svelte';
   import Lane from './Lane.svelte';
@@ -21,7 +21,7 @@
       refused,
     } = $derived(token)}
     <Lane
-      name={token.session ? `Token of ${token.session}` : 'Token'}
+      name={token.session ? `Token of ${shortId(token.session)}` : 'Token'}
       id={token.fingerprint}
       notes={[
         expires === undefined ? 'Expiry unknown' : `Expires at ${formatOffset(expires)}`,
