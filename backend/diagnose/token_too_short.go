@@ -19,12 +19,9 @@ var tokenTooShort = rule{
 
 func findTokenTooShort(d *drop) {
 	const fix = "Make a token outlast the renewal interval, the heartbeat timeout and the grace period together."
-	s, refused := d.Refusal(reconnect.TokenExpired)
-	if !refused || d.has(reconnect.FoundRefusedWhileHeld) {
+	s := d.ownExpiredToken()
+	if s == nil || d.has(reconnect.FoundRefusedWhileHeld) {
 		return
-	}
-	if from := d.From(s); from.First != nil && (from.Loss() == nil || timeline.Precedes(s.Refused, from.Dropped)) {
-		return // the player had not dropped, so it may have been another client
 	}
 	if there := cmp.Or(d.SlotThere(s), d.SlotHeld); there != nil && !*there {
 		return
@@ -40,4 +37,20 @@ func findTokenTooShort(d *drop) {
 	evidence := d.found(s.Refused, advice, "The player came back%s, but their token had expired%s.",
 		clause(" after %s", d.Away(s)), clause(" %s earlier", over))
 	evidence.Over, evidence.Tokens = over, d.presented(s)
+}
+
+// ownExpiredToken is the first return that was refused as expired, or nil. One
+// that came while the player had not dropped may have been another client's.
+func (d *drop) ownExpiredToken() *timeline.Session {
+	for _, s := range d.Returns {
+		from := d.From(s)
+		connected := from.First != nil && from.Loss() == nil
+		if s.Refused.Why() == reconnect.TokenExpired && !connected {
+			return s
+		}
+	}
+	if s, refused := d.Refusal(reconnect.TokenExpired); refused && s.Refused == nil {
+		return s // the report is only a summary
+	}
+	return nil
 }

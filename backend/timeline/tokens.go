@@ -121,7 +121,9 @@ func (h *History) reconsider(s *Session) {
 	playedOn := SurelyOver(s.Refused, holder.LastPlaying, Echo) && !holder.Loss().Before(holder.LastPlaying)
 	// With no synced to miss and no loss, nothing says that the new token went astray.
 	unharmed := s.Burned && !h.HasSynced && holder.Loss() == nil && holder.Next == nil
-	if playedOn || unharmed {
+	// An expired token that came before the player had dropped was not their return.
+	early := s.Refused.Reason == reconnect.TokenExpired && Precedes(s.Refused, holder.Dropped)
+	if playedOn || unharmed || early {
 		s.Burned, s.Foreign, s.Harmless = false, true, playedOn
 	}
 }

@@ -46,6 +46,7 @@ type network struct {
 	// disturbedBy is the label of the fault that silences or slows the link for longest.
 	disturbedBy    fault.Kind
 	disturbedUntil time.Time
+	longestLag     time.Duration // by which a message may outlast that fault
 	throttledUntil time.Time
 	awaitsOnline   bool             // an online notice is on its way
 	sleeper        *session.Session // set while the client is suspended

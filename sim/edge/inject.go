@@ -24,7 +24,7 @@ func (e *Edge) Suffer(player string, f fault.Fault) error {
 func (e *Edge) Heal(player string) {
 	n := e.network(player)
 	n.link.Heal()
-	n.disturbedUntil, n.throttledUntil = e.now, e.now
+	n.disturbedUntil, n.throttledUntil, n.longestLag = e.now, e.now, 0
 	for i := range e.delayed {
 		if p := e.delayed[i]; p.network == n || p.conn != nil && p.conn.network == n {
 			e.delayed[i].at = e.now
@@ -92,9 +92,10 @@ func (e *Edge) disturb(n *network, seat session.Seat, f fault.Fault) {
 		case part.Kind == fault.Throttle:
 			n.throttledUntil = e.now.Add(part.For)
 		}
-		if until := e.now.Add(part.For + part.Delay + part.Jitter); until.After(n.disturbedUntil) {
+		if until := e.now.Add(part.For); until.After(n.disturbedUntil) {
 			n.disturbedBy, n.disturbedUntil = n.label(f.Kind), until
 		}
+		n.longestLag = max(n.longestLag, part.Delay+part.Jitter)
 		for _, s := range seat.Sessions() {
 			s.Silenced(e.now, silentUntil, n.label(f.Kind))
 		}

@@ -108,7 +108,7 @@ func (e *Edge) arrive(c *Conn, to fault.End, message *wire.Message) {
 			silentUntil = c.network.link.SilentUntil(c)
 		}
 		e.Server.Receive(e.now, c.session, message)
-		if c.network.disturbedUntil.After(e.now) { // the next message may come too late
+		if c.network.disturbedUntil.Add(c.network.longestLag).After(e.now) { // the next message may come too late
 			c.session.Silenced(e.now, silentUntil, c.network.disturbedBy)
 		}
 		if message.Type == wire.Ack {

@@ -46,9 +46,7 @@ func (a Attempt) Resolve(now time.Time, t *Table) {
 		s.peer.Send(&wire.Message{Type: wire.Refused, Reason: reason})
 		s.Hangup()
 		if t != nil && t.Has(s.Player) {
-			if holder := t.slotOf(s.Player).latest; holder.played {
-				holder.provesPlayAt = now.Add(playedOnAfter)
-			}
+			t.slotOf(s.Player).latest.playsOnAt = now.Add(playedOnAfter)
 		}
 		return
 	}
@@ -98,7 +96,7 @@ func (l *slot) resume(now time.Time, s *Session) {
 		l.avatar.State = rules.stateToRestore(l.held.state, live)
 	}
 
-	s.resumedAt, s.provesPlayAt, s.peer = now, now, rules.wayBack(s.peer)
+	s.resumedAt, s.peer = now, rules.wayBack(s.peer)
 	welcome := l.seat(now, s, syncing, reconnect.Accepted)
 	rules.afterRotation(l)
 	welcome.Resumed, welcome.State, welcome.LiveState = true, new(l.avatar.State), &live

@@ -46,10 +46,10 @@ type Session struct {
 	cause   fault.Kind    // the injected fault behind what is happening to it
 	link    linkState
 
-	resumedAt    time.Time // zero for a session that joined
-	provesPlayAt time.Time // its first input from then on makes a playing event; zero for none
-	synced       bool
-	played       bool // one of its inputs has been applied
+	resumedAt time.Time // zero for a session that joined
+	playsOnAt time.Time // an input from then on shows that a refused attempt was not its own
+	synced    bool
+	played    bool // one of its inputs has been applied
 }
 
 // Greet notes what a join or resume says of its client.
@@ -93,10 +93,12 @@ func (s *Session) input(now time.Time, message *wire.Message) {
 	if !l.table.rules.takesInput(s, now) || !l.table.world.Apply(l.avatar, message.Seq, message.Input) {
 		return
 	}
-	if s.played = true; s.provesPlayAt.IsZero() || now.Before(s.provesPlayAt) {
+	back, playsOn := !s.played && !s.resumedAt.IsZero(), !s.playsOnAt.IsZero() && !now.Before(s.playsOnAt)
+	if s.played = true; playsOn {
+		s.playsOnAt = time.Time{}
+	} else if !back {
 		return
 	}
-	s.provesPlayAt = time.Time{}
 	s.record(now, reconnect.Playing, "", func(event *reconnect.Event) {
 		event.Slot = l.name
 		l.countInputs(event)
