@@ -19,7 +19,8 @@ func (s *Session) KilledWithPrevious() bool {
 	if !old.Outlived() {
 		// A link that fails again ends in the same way. Unless the source reports drops, only an
 		// end in the same breath as the takeover is the server's doing, and a timeout never is.
-		withTakeover := old.Ended.Why() == reconnect.Replaced && apart <= Slack && s.Synced != nil && s.Ended != nil && s.Ended.Fault == ""
+		withTakeover := old.Ended.Why() == reconnect.Replaced && apart <= Slack &&
+			s.Synced != nil && s.Ended != nil && s.Ended.Fault == ""
 		if s.Ended.Why() == reconnect.Timeout || old.Dropped == nil && !withTakeover {
 			return false
 		}

@@ -27,7 +27,7 @@ test('a report is reproduced beside its replay, and kept as a case that runs any
   await expect(page.getByRole('row', { name: 'restore_held_state' })).toContainText('Same as the original');
   await expectAccessible(page);
 
-  await expect(page.getByText(/Guessed, since.*heartbeat timeout 8 s/)).toBeVisible();
+  await expect(page.getByText('Guessed, since')).toContainText('heartbeat timeout 8 s');
 
   // The case states what should happen, so the mistake fails it.
   await expect(page.getByRole('alert')).toContainText(/Failed.*stale_restore/s);

@@ -99,7 +99,8 @@ func (d derivation) drops() []scenario.Step {
 	var steps []scenario.Step
 	for _, s := range d.Sessions {
 		loss := s.Loss()
-		if loss == nil || s.Refused != nil || slices.Contains(d.Unfinished, s) || loss.Reason.GoodCause() || s.KilledWithPrevious() || s.ReleasedWhileOpen() {
+		serversDoing := slices.Contains(d.Unfinished, s) || s.KilledWithPrevious() || s.ReleasedWhileOpen()
+		if loss == nil || s.Refused != nil || loss.Reason.GoodCause() || serversDoing {
 			continue
 		}
 		back, away := d.returnTo(s), d.gap()

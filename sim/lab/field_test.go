@@ -110,7 +110,10 @@ func TestEachKindOfFieldReportNamesItsMistake(t *testing.T) {
 	const joined, dropped, held = `-60 joined s1 "slot": "red"`, `0 dropped s1`, `0.2 held s1 "reason": "connection_lost"`
 	const before, back = `-1 playing s1 "by": "server", "seq": 2, "count": 2`, `3 accepted s2 "slot": "red"`
 	for bug, steps := range map[session.Bug][]string{
-		session.MissHeldSlot: {held + `, "node": "n1"`, `3 refused s2 "reason": "no seat", "node": "n2"`, `30.2 released s1 "node": "n1", "reason": "grace_expired"`},
+		session.MissHeldSlot: {
+			held + `, "node": "n1"`, `3 refused s2 "reason": "no seat", "node": "n2"`,
+			`30.2 released s1 "node": "n1", "reason": "grace_expired"`,
+		},
 		session.NextFreeSeat: {held, `3 accepted s2 "slot": "blue"`},
 		session.NoGraceTimer: {held + `, "grace_ms": 20000`, `300 released s1 "reason": "match_ended"`},
 		session.OversizedRestore: {
@@ -153,7 +156,8 @@ func TestEachGuessIsMarkedAndNothingElse(t *testing.T) {
 	assert.Contains(t, found.YAML, "while_away: shielded} # guessed: token_lifetime, token_renew, while_away\n")
 	assert.Contains(t, found.YAML, "fault: cut, for: 4s} # guessed: fault\n")
 
-	found = reproduce(t, story(t, `0 dropped s1 "fault": "cut"`, `0 held s1 "reason": "connection_lost"`, `20 released s1 "reason": "grace_expired"`))
+	found = reproduce(t, story(t,
+		`0 dropped s1 "fault": "cut"`, `0 held s1 "reason": "connection_lost"`, `20 released s1 "reason": "grace_expired"`))
 	assert.Contains(t, found.Guessed, lab.Guess{Step: 1, Field: "for", Value: "11 min"})
 	assert.NotRegexp(t, "guessed: .*(grace|fault)", found.YAML)
 }

@@ -53,23 +53,28 @@ func Mistakes() []Mistake {
 	longCut := fault.Fault{Kind: fault.Cut, For: 10 * time.Second}
 	return []Mistake{
 		{
-			KeepOldSession, "keeps the old session until its timeout", brief(fault.HalfOpen), reconnect.FoundDuplicateSession,
+			KeepOldSession, "keeps the old session until its timeout",
+			brief(fault.HalfOpen), reconnect.FoundDuplicateSession,
 			func(r *rules) { r.takeOver = func(*Session, time.Time) {} },
 		},
 		{
-			RefuseWhileConnected, "refuses a resume while the old session looks alive", brief(fault.HalfOpen), reconnect.FoundRejoinBlocked,
+			RefuseWhileConnected, "refuses a resume while the old session looks alive",
+			brief(fault.HalfOpen), reconnect.FoundRejoinBlocked,
 			func(r *rules) { r.objection = alreadyConnected },
 		},
 		{
-			CloseByPlayer, "looks the session up by player when a socket closes", brief(fault.LateClose), reconnect.FoundLiveSessionKilled,
+			CloseByPlayer, "looks the session up by player when a socket closes",
+			brief(fault.LateClose), reconnect.FoundLiveSessionKilled,
 			func(r *rules) { r.sessionToClose = func(closed *Session) *Session { return closed.slot.latest } },
 		},
 		{
-			KeepGraceTimer, "leaves the grace timer running after a resume", brief(fault.Cut), reconnect.FoundSlotReleasedEarly,
+			KeepGraceTimer, "leaves the grace timer running after a resume",
+			brief(fault.Cut), reconnect.FoundSlotReleasedEarly,
 			func(r *rules) { r.stopGraceTimer = func(*slot) {} },
 		},
 		{
-			BurnTokenEarly, "retires the old token before the new one is acknowledged", brief(fault.LoseReply), reconnect.FoundTokenBurned,
+			BurnTokenEarly, "retires the old token before the new one is acknowledged",
+			brief(fault.LoseReply), reconnect.FoundTokenBurned,
 			func(r *rules) { r.afterRotation = (*slot).retireOldToken },
 		},
 		{
@@ -85,11 +90,13 @@ func Mistakes() []Mistake {
 			func(r *rules) { r.stateToHold = func(l *slot) snapshot { return l.saves[0] } },
 		},
 		{
-			ReplayTwice, "applies the changes made while the player was away twice", longCut, reconnect.FoundStateMismatch,
+			ReplayTwice, "applies the changes made while the player was away twice",
+			longCut, reconnect.FoundStateMismatch,
 			func(r *rules) { r.stateToRestore = replayAgain },
 		},
 		{
-			MissHeldSlot, "fails to find a held slot, as when the resume reaches another process", brief(fault.Cut), reconnect.FoundRefusedWhileHeld,
+			MissHeldSlot, "fails to find a held slot, as when the resume reaches another process",
+			brief(fault.Cut), reconnect.FoundRefusedWhileHeld,
 			func(r *rules) { r.objection = func(*slot) reconnect.Reason { return "unknown_session" } },
 		},
 		{
@@ -97,27 +104,33 @@ func Mistakes() []Mistake {
 			func(r *rules) { r.stepIn = takeAnotherSeat },
 		},
 		{
-			NoGraceTimer, "never starts the grace timer", fault.Fault{Kind: fault.Cut, For: 40 * time.Second}, reconnect.FoundSlotLeaked,
+			NoGraceTimer, "never starts the grace timer",
+			fault.Fault{Kind: fault.Cut, For: 40 * time.Second}, reconnect.FoundSlotLeaked,
 			func(r *rules) { r.graceEnd = func(time.Time, reconnect.Millis) time.Time { return time.Time{} } },
 		},
 		{
-			OversizedRestore, "sends a restore too large to arrive before the client gives up", brief(fault.Cut), reconnect.FoundRestoreUnfinished,
+			OversizedRestore, "sends a restore too large to arrive before the client gives up",
+			brief(fault.Cut), reconnect.FoundRestoreUnfinished,
 			func(r *rules) { r.wayBack = func(peer Peer) Peer { return clogged{peer} } },
 		},
 		{
-			LoseEarlyInputs, "discards the inputs that come just after a resume", brief(fault.Cut), reconnect.FoundMessagesLost,
+			LoseEarlyInputs, "discards the inputs that come just after a resume",
+			brief(fault.Cut), reconnect.FoundMessagesLost,
 			func(r *rules) { r.takesInput = onceSettled },
 		},
 		{
-			RepeatLastInput, "applies the player's last input again at a resume", brief(fault.Cut), reconnect.FoundMessagesDoubled,
+			RepeatLastInput, "applies the player's last input again at a resume",
+			brief(fault.Cut), reconnect.FoundMessagesDoubled,
 			func(r *rules) { r.afterResume = func(l *slot) { l.table.world.Repeat(l.avatar) } },
 		},
 		{
-			HoldOnOldClose, "starts a hold when a replaced socket closes", brief(fault.LateClose), reconnect.FoundHeldWhileConnected,
+			HoldOnOldClose, "starts a hold when a replaced socket closes",
+			brief(fault.LateClose), reconnect.FoundHeldWhileConnected,
 			func(r *rules) { r.oldEndHolds = true },
 		},
 		{
-			DeafAfterResume, "never reads the inputs of a resumed session", brief(fault.Cut), reconnect.FoundFrozenAfterResume,
+			DeafAfterResume, "never reads the inputs of a resumed session",
+			brief(fault.Cut), reconnect.FoundFrozenAfterResume,
 			func(r *rules) { r.takesInput = func(s *Session, _ time.Time) bool { return s.resumedAt.IsZero() } },
 		},
 		{
@@ -125,7 +138,8 @@ func Mistakes() []Mistake {
 			func(r *rules) { r.stepIn = func(l *slot) { l.avatar.Away = false } },
 		},
 		{
-			SilentTakeover, "closes a replaced session without saying why, and lets it resume", brief(fault.SecondDevice), reconnect.FoundTakeoverLoop,
+			SilentTakeover, "closes a replaced session without saying why, and lets it resume",
+			brief(fault.SecondDevice), reconnect.FoundTakeoverLoop,
 			func(r *rules) {
 				r.takeOver = func(old *Session, now time.Time) { old.close(now, reconnect.Replaced) }
 				r.tokenIsSpent = func(*slot, int) bool { return false }

@@ -66,8 +66,8 @@
         <Select label="Player" bind:value={picked} {options} />
       {:else}
         <Notice tone="accent">
-          No one is playing through a tap. <a href={route.href('/connect', { way: 'tap' })}>Set one up</a> and join
-          the game, or run <code>rejoin reproduce --real</code>.
+          No one is playing through a tap. <a href={route.href('/connect', { way: 'tap' })}>Set one up</a> and
+          join the game, or run <code>rejoin reproduce --real</code>.
         </Notice>
       {/if}
     {/snippet}
