@@ -33,15 +33,11 @@ function joinOwnGame(url: string): void {
 async function startColyseus(program: string, url = ''): Promise<string> {
   // Node 20's own WebSocket never closes after a failed connect, which would end a client's retries.
   const flags = program === 'server' ? ['--experimental-websocket'] : [];
-  const peer = spawn(
-    process.execPath,
-    [...flags, `colyseus/${program}.js`, '0.18', '120000'],
-    {
-      cwd: '../build/peers',
-      env: { ...process.env, REJOIN_URL: url },
-      stdio: ['ignore', 'pipe', 'inherit'],
-    },
-  );
+  const peer = spawn(process.execPath, [...flags, `colyseus/${program}.js`, '0.18', '120000'], {
+    cwd: '../build/peers',
+    env: { ...process.env, REJOIN_URL: url },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   peers.push(peer);
   const [line] = (await once(createInterface(peer.stdout), 'line')) as [string];
   return line;

@@ -32,13 +32,14 @@ type recordedLine struct {
 	want    string
 }
 
-func recordings(t testing.TB) (all []recording) {
+func recordings(tb testing.TB) (all []recording) {
+	tb.Helper()
 	paths, err := filepath.Glob("testdata/recorded/*.txt")
-	require.NoError(t, err)
-	require.NotEmpty(t, paths)
+	require.NoError(tb, err)
+	require.NotEmpty(tb, paths)
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
-		require.NoError(t, err)
+		require.NoError(tb, err)
 		name := strings.TrimSuffix(filepath.Base(path), ".txt")
 		protocol, _, _ := strings.Cut(name, "-")
 		r, opens, requests := recording{name: name, protocol: Name(protocol)}, false, map[string]*http.Request{}
@@ -47,14 +48,15 @@ func recordings(t testing.TB) (all []recording) {
 				continue
 			}
 			sent, want, _ := strings.Cut(line, " => ")
-			r.lines, opens = append(r.lines, recordedLine{i + 1, opens, recordedMessage(t, sent, requests), want}), false
+			r.lines, opens = append(r.lines, recordedLine{i + 1, opens, recordedMessage(tb, sent, requests), want}), false
 		}
 		all = append(all, r)
 	}
 	return all
 }
 
-func recordedMessage(t testing.TB, line string, requests map[string]*http.Request) (m Message) {
+func recordedMessage(tb testing.TB, line string, requests map[string]*http.Request) (m Message) {
+	tb.Helper()
 	if m.From = fault.Client; line[0] == '<' {
 		m.From = fault.Server
 	}
@@ -76,7 +78,7 @@ func recordedMessage(t testing.TB, line string, requests map[string]*http.Reques
 	if m.Data = []byte(text); err != nil {
 		m.Data, err = hex.DecodeString(rest)
 	}
-	require.NoError(t, err, line)
+	require.NoError(tb, err, line)
 	return m
 }
 

@@ -59,7 +59,9 @@
     >
       {running ? 'Stop the checklist' : 'Run the checklist on this player'}
     </Button>
-    {#if run && !run.report}<span class="small muted" role="status">{passed} of {run.checks.length} passed</span>{/if}
+    {#if run && !run.report}<span class="small muted" role="status">
+        {passed} of {run.checks.length} passed
+      </span>{/if}
   </div>
   {#if run}
     {#if run.problem}<Notice tone="warn">It ended early: {run.problem}.</Notice>{/if}
@@ -90,7 +92,9 @@
               <p class="small">Join the game again on the device to go on.</p>
             {/each}
           {/if}
-          {#each [...failures, ...unproven, ...proved] as sentence, i (i)}<p class="small muted">{sentence}</p>{/each}
+          {#each [...failures, ...unproven, ...proved] as sentence, i (i)}<p class="small muted">
+              {sentence}
+            </p>{/each}
         </li>
       {/each}
     </ol>

@@ -14,7 +14,9 @@
   const download = new Action((yaml: string) => saveFile('case.yaml', yaml), toastError);
 </script>
 
-<p class="small muted">These runs stage the drop of <a href={reportHref(report)}>a report</a> on this player.</p>
+<p class="small muted">
+  These runs stage the drop of <a href={reportHref(report)}>a report</a> on this player.
+</p>
 {#if found}
   <Notice tone="accent">{found.verdict}</Notice>
   <div class="row">
