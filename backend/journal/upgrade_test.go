@@ -1,17 +1,25 @@
 package journal_test
 
 import (
+	"bytes"
 	"compress/gzip"
 	"database/sql"
+	"encoding/gob"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+	"time"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/store"
+	"github.com/rejoin-console/rejoin/backend/timeline/timelinetest"
 )
 
 // upgraded opens the sample folder of release 1.0 after a change to it. The
@@ -61,4 +69,25 @@ func TestADamagedCheckpointOfRelease1IsSetAside(t *testing.T) {
 	erased, err := r.Erase(t.Context(), "", "dee")
 	require.NoError(t, err)
 	assert.Equal(t, 1, erased.Reports)
+}
+
+func TestAJoinThatOnlyRelease1RemembersTimesItsMatchAndNamesNobody(t *testing.T) {
+	type stay struct {
+		Match  string
+		Joined time.Time
+	}
+	var state bytes.Buffer
+	encoder := gob.NewEncoder(&state)
+	require.NoError(t, encoder.Encode(struct{ Tracks int }{1}))
+	require.NoError(t, encoder.Encode(struct {
+		Player string
+		Stays  []stay
+	}{"ana", []stay{{"m1", timelinetest.At(0)}}}))
+	r := upgraded(t, fmt.Sprintf("UPDATE checkpoints SET state = x'%x'", zstd.EncodeTo(nil, state.Bytes())))
+	assert.Zero(t, r.number("SELECT count(*) FROM stays WHERE player = 'ana'"), "erasing would not find them")
+
+	r.deliver("ben", "60 held s1; 62 accepted s2; 62 synced s2")
+	reports := r.reports()
+	ben := reports[slices.IndexFunc(reports, func(report reconnect.Report) bool { return report.Player == "ben" })]
+	assert.Equal(t, new(reconnect.Millis(60_000)), ben.MatchTime)
 }
