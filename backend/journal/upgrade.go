@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/packed"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/store"
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
@@ -69,7 +70,7 @@ func convertCheckpoint(tx *store.Tx, codec codec, source string) error {
 		}
 	}
 
-	var known watch.Source
+	known := watch.Source{Name: source}
 	for _, track := range tracks {
 		var batch Batch
 		for _, event := range track.Log {
@@ -91,7 +92,40 @@ func convertCheckpoint(tx *store.Tx, codec codec, source string) error {
 			}
 		}
 	}
+	for _, track := range tracks {
+		if err := renameCaptures(tx, known, track); err != nil {
+			return err
+		}
+	}
 	return storeSyncsSince(tx, source, known.SyncsSince)
+}
+
+// renameCaptures gives a stored capture the ID that its drop has now, where release 1.0
+// named it otherwise. Cutting the converted events then revises it, and adds no second one.
+func renameCaptures(tx *store.Tx, source watch.Source, track checkpointTrack) error {
+	var captures []watch.Capture
+	_ = guard(func() error { // events that panic are set aside when they are filed
+		events := make([]reconnect.Event, len(track.Log))
+		for i, event := range track.Log {
+			events[i] = event.Unpack()
+			events[i].Player = track.Player
+		}
+		captures = source.Captures(events)
+		return nil
+	})
+	var ids []string
+	for _, capture := range captures {
+		ids = append(ids, capture.ID)
+	}
+	for _, capture := range captures {
+		if err := tx.Exec(`UPDATE OR IGNORE reports SET id = ?1
+			WHERE at >> 22 = ?2 >> 22 AND player = ?3 AND player != '' AND kind = 'capture' AND at = ?2
+			AND source = ?4 AND match = ?5 AND id NOT IN (SELECT value FROM json_each(?6))`,
+			capture.ID, capture.At.UnixMilli(), track.Player, source.Name, capture.Match, store.List(ids)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readCheckpoint gives the tracks before any damage.

@@ -17,9 +17,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/store"
 	"github.com/rejoin-console/rejoin/backend/timeline/timelinetest"
+	"github.com/rejoin-console/rejoin/backend/watch/watchtest"
 )
 
 // upgraded opens the sample folder of release 1.0 after a change to it. The
@@ -71,23 +73,46 @@ func TestADamagedCheckpointOfRelease1IsSetAside(t *testing.T) {
 	assert.Equal(t, 1, erased.Reports)
 }
 
-func TestAJoinThatOnlyRelease1RemembersTimesItsMatchAndNamesNobody(t *testing.T) {
-	type stay struct {
+// track and stay are as release 1.0 saved them.
+type (
+	track struct {
+		Player string
+		Log    []packed.Event
+		Stays  []stay
+	}
+	stay struct {
 		Match  string
 		Joined time.Time
 	}
+)
+
+// setCheckpoint gives the statement that makes one track the sample's checkpoint.
+func setCheckpoint(t *testing.T, only track) string {
+	t.Helper()
 	var state bytes.Buffer
 	encoder := gob.NewEncoder(&state)
 	require.NoError(t, encoder.Encode(struct{ Tracks int }{1}))
-	require.NoError(t, encoder.Encode(struct {
-		Player string
-		Stays  []stay
-	}{"ana", []stay{{"m1", timelinetest.At(0)}}}))
-	r := upgraded(t, fmt.Sprintf("UPDATE checkpoints SET state = x'%x'", zstd.EncodeTo(nil, state.Bytes())))
+	require.NoError(t, encoder.Encode(only))
+	return fmt.Sprintf("UPDATE checkpoints SET state = x'%x';", zstd.EncodeTo(nil, state.Bytes()))
+}
+
+func TestAJoinThatOnlyRelease1RemembersTimesItsMatchAndNamesNobody(t *testing.T) {
+	r := upgraded(t, setCheckpoint(t, track{Player: "ana", Stays: []stay{{"m1", timelinetest.At(0)}}}))
 	assert.Zero(t, r.number("SELECT count(*) FROM stays WHERE player = 'ana'"), "erasing would not find them")
 
-	r.deliver("ben", "60 held s1; 62 accepted s2; 62 synced s2")
+	r.deliver("zed", "60 held s1; 62 accepted s2; 62 synced s2")
 	reports := r.reports()
-	ben := reports[slices.IndexFunc(reports, func(report reconnect.Report) bool { return report.Player == "ben" })]
-	assert.Equal(t, new(reconnect.Millis(60_000)), ben.MatchTime)
+	zed := reports[slices.IndexFunc(reports, func(report reconnect.Report) bool { return report.Player == "zed" })]
+	assert.Equal(t, new(reconnect.Millis(60_000)), zed.MatchTime)
+}
+
+func TestADropThatRelease1NamedOtherwiseIsNotStoredTwice(t *testing.T) {
+	zed := track{Player: "zed"}
+	for _, event := range watchtest.Events(t, "zed", "0 joined s1; 30 refused x already_connected") {
+		zed.Log = append(zed.Log, packed.Pack(&event))
+	}
+	r := upgraded(t, setCheckpoint(t, zed)+fmt.Sprintf(`UPDATE reports SET player = 'zed', match = 'm1', at = %d
+		WHERE key = (SELECT min(key) FROM reports WHERE source = 'eu' AND kind = 'capture')`, timelinetest.At(30).UnixMilli()))
+	assert.Equal(t, 1, r.capturesOf("zed"))
+	assert.Equal(t, 1, r.number("SELECT count(*) FROM reports JOIN drops USING (id) WHERE drops.player = 'zed'"))
 }
