@@ -21,6 +21,7 @@ import (
 
 // games generates the events of a few players, whose stories may overlap and may lie days apart.
 func games(tb testing.TB) *rapid.Generator[[]reconnect.Event] {
+	tb.Helper()
 	shifts := []time.Duration{0, 0, time.Second, 59 * time.Second, 4 * time.Minute, time.Hour, 13 * time.Hour, -24 * time.Hour, 365 * 24 * time.Hour}
 	part := rapid.Custom(func(t *rapid.T) (events []reconnect.Event) {
 		player := rapid.SampledFrom([]string{"ana", "ben", "cy", "dee"}).Draw(t, "player")
