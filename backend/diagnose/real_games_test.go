@@ -90,6 +90,7 @@ func TestWhatBecomesOfAReturn(t *testing.T) {
 		{"frozen", cut + resume + "68 stalled -", "stuck: frozen_after_resume", ""},
 		{"frozen until the next return", cut + resume + "68 stalled s2; 80 dropped s2; 80 held s2; 82 accepted s3; 83 playing s3", "resumed: frozen_after_resume", ""},
 		{"frozen by the old session's close", outlived + "75 stalled s2", "stuck: duplicate_session frozen_after_resume", ""},
+		{"frozen later, on a link that a check saw up", outlived + "99 stalled s2 inferred", "stuck: duplicate_session frozen_after_resume", ""},
 		{"a stall that passes after that close", outlived + "75 stalled s2; 76 playing s2", "resumed: duplicate_session", ""},
 		{"a stall long after that close", outlived + "85 stalled s2", "resumed: duplicate_session", ""},
 		{"frozen after a moment of play", cut + resume + "63 playing s2; 70 stalled s2; 100 closed s2 left", "stuck: frozen_after_resume", ""},

@@ -72,8 +72,9 @@ func (d *Drop) Frozen(s *Session) *Entry {
 		return nil
 	}
 	for _, stall := range s.Stalls {
-		// After some play, a link that has just died looks the same. Only the link's own end rules that out.
-		if !s.lasting(stall) || s.Playing != nil && s.Loss() == nil && !s.StallsWithPrevious(stall) {
+		// After some play, a link that has just died looks the same. Only the link's own end rules that out,
+		// or the stall's being a check's, which infers one only while its tap sees the link up.
+		if !s.lasting(stall) || s.Playing != nil && s.Loss() == nil && !s.StallsWithPrevious(stall) && !stall.Inferred {
 			continue
 		}
 		// An action from before the return may rightly have come to nothing.
@@ -87,7 +88,7 @@ func (d *Drop) Frozen(s *Session) *Entry {
 
 // lasting reports whether no play followed a stall, and it came soon enough to belong to the return.
 func (s *Session) lasting(stall *Entry) bool {
-	soon := !Over(s.Opened, stall, Handshake) || s.StallsWithPrevious(stall)
+	soon := !Over(s.Opened, stall, Handshake) || s.StallsWithPrevious(stall) || stall.Inferred
 	return s.Playing == nil || s.LastPlaying.Before(stall) && soon
 }
 

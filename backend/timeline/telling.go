@@ -38,7 +38,7 @@ func (h *History) FirstWords(s *Session) []*Entry {
 	const few = 3
 	for _, stall := range s.Stalls[:min(len(s.Stalls), few)] {
 		// Once the player has played, only a stall right after the return or the old session's end is this drop's.
-		soon := !Over(s.Opened, stall, Handshake) || s.StallsWithPrevious(stall)
+		soon := !Over(s.Opened, stall, Handshake) || s.StallsWithPrevious(stall) || stall.Inferred
 		if !s.Loss().Before(stall) && (!s.Playing.Before(stall) || soon) {
 			words = append(words, stall, h.playAfter(s, stall, 0))
 		}

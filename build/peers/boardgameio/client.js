@@ -22,7 +22,8 @@ client.subscribe((state) => {
     if (String(seat) === playerID) console.log('REJOIN playing', JSON.stringify({ slot: playerID }));
     // One move may overtake the news of its player's return.
     movesWhileOffline[seat] = client.matchData[seat].isConnected ? 0 : (movesWhileOffline[seat] ?? 0) + 1;
-    if (movesWhileOffline[seat] === 4) console.log('REJOIN failed {"what": "a player who moves is shown as offline"}');
+    if (movesWhileOffline[seat] === 4)
+      console.log('REJOIN failed {"what": "a player who moves is shown as offline"}');
   });
   before = state?.G.moves ?? [];
 });
