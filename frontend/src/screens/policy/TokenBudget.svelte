@@ -3,7 +3,7 @@
   import { forever, formatDuration } from '../../ui/format';
   import type { Policy } from './changes';
 
-  let { policy }: { policy: Policy } = $props();
+  let { policy }: { policy: Omit<Policy, 'overrides'> } = $props();
 
   const parts = $derived([
     { label: 'Token’s age', ms: policy.token_renew_ms ?? 0, tone: 'good' },
