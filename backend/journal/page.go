@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/goccy/go-json"
-	"github.com/klauspost/compress/s2"
+	"github.com/golang/snappy"
 
 	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/store"
@@ -76,7 +76,7 @@ func (p *page) checkSize() error {
 	return nil
 }
 
-// encode gives a checksum and then S2, which is several times quicker than zstd on so few bytes.
+// encode gives a checksum and then Snappy, which is several times quicker than zstd on so few bytes.
 func (p *page) encode() []byte {
 	p.ContextLength, p.CarriedLength = len(p.Carried.Context), len(p.Carried.Events)
 	line, _ := json.Marshal(&p.header) // it has only numbers and strings
@@ -87,7 +87,7 @@ func (p *page) encode() []byte {
 			body = packed.AppendEntry(body, "", event)
 		}
 	}
-	compressed := s2.Encode(nil, body) //nolint:staticcheck // S2 is the stored format, and its successor is another
+	compressed := snappy.Encode(nil, body) //nolint:staticcheck // S2 is the stored format, and its successor is another
 	return append(binary.BigEndian.AppendUint32(make([]byte, 0, crc32.Size+len(compressed)), crc32.ChecksumIEEE(compressed)), compressed...)
 }
 
@@ -111,7 +111,7 @@ func (row pageRow) decode() (*page, error) {
 		if len(row.body) < crc32.Size || binary.BigEndian.Uint32(row.body) != crc32.ChecksumIEEE(row.body[crc32.Size:]) {
 			return errDamaged
 		}
-		body, err := s2.Decode(nil, row.body[crc32.Size:])
+		body, err := snappy.Decode(nil, row.body[crc32.Size:])
 		line, list, _ := bytes.Cut(body, []byte{'\n'})
 		if err = errors.Join(err, json.Unmarshal(line, &p.header)); err != nil {
 			return err

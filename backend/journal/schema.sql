@@ -12,7 +12,7 @@ CREATE TABLE pages (
     player    TEXT NOT NULL,
     minute    INTEGER NOT NULL,
     stored_at INTEGER NOT NULL,
-    body      BLOB NOT NULL -- a CRC-32, then S2 of a line of JSON and a packed list
+    body      BLOB NOT NULL -- a CRC-32, then Snappy of a line of JSON and a packed list
 ) STRICT;
 CREATE UNIQUE INDEX pages_by_player ON pages (source, player, minute);
 CREATE INDEX pages_by_age ON pages (source, stored_at, player);

@@ -89,8 +89,7 @@ func TestTheOrderOfEventsDoesNotMatterEvenForNonsense(t *testing.T) {
 
 func TestEveryDropOfAMarathonIsAReport(t *testing.T) {
 	reports := reportsOf(t, watchtest.Marathon(3000, 5))
-	require.Equal(t, 3000, len(reports))
-	assert.Equal(t, strings.Repeat(" | resumed:", 3000)[3:], watchtest.Verdicts(reports))
+	require.Equal(t, strings.Repeat(" | resumed:", 3000)[3:], watchtest.Verdicts(reports))
 	assert.Equal(t, "ios", reports[2999].Attributes["platform"])
 }
 
@@ -162,7 +161,7 @@ func TestAStreamThatAdvancesGivesTheSameCapturesEarlier(t *testing.T) {
 	}
 	want := source.Captures(events)
 	assert.Greater(t, len(early), len(want)/2)
-	got := append(early, stream.Close()...)
+	got := slices.Concat(early, stream.Close())
 	byID := func(a, b watch.Capture) int { return strings.Compare(a.ID, b.ID) }
 	slices.SortFunc(want, byID)
 	slices.SortFunc(got, byID)

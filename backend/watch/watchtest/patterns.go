@@ -22,12 +22,12 @@ func MassDrop(tb testing.TB, players int) (events []reconnect.Event) {
 func FixedAgeCuts(tb testing.TB, players, cuts int) (events []reconnect.Event) {
 	tb.Helper()
 	for i := range players {
-		script := fmt.Sprintf("%d joined s0 match=solo%d;", 7*i, i)
+		script := fmt.Appendf(nil, "%d joined s0 match=solo%d;", 7*i, i)
 		for n := range cuts {
 			lost := 7*i + 31*n + 30
-			script += fmt.Sprintf("%d held s%d match=solo%d; %d accepted s%d match=solo%[3]d;", lost, n, i, lost+1, n+1)
+			script = fmt.Appendf(script, "%d held s%d match=solo%d; %d accepted s%d match=solo%[3]d;", lost, n, i, lost+1, n+1)
 		}
-		events = append(events, Events(tb, fmt.Sprint("aged", i), script)...)
+		events = append(events, Events(tb, fmt.Sprint("aged", i), string(script))...)
 	}
 	return events
 }

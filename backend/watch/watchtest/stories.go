@@ -156,11 +156,11 @@ func Events(tb testing.TB, player, script string) []reconnect.Event {
 func Verdicts(reports []reconnect.Report) string {
 	var all []string
 	for _, report := range reports {
-		text := string(report.Outcome) + ":"
+		words := []string{string(report.Outcome) + ":"}
 		for _, finding := range report.Findings {
-			text += " " + string(finding.Name)
+			words = append(words, string(finding.Name))
 		}
-		all = append(all, text)
+		all = append(all, strings.Join(words, " "))
 	}
 	return strings.Join(all, " | ")
 }
