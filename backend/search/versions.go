@@ -40,7 +40,7 @@ func (b build) compare(other build) int {
 }
 
 // CompareBuilds orders two builds by version, if both are versions of one product in one style.
-func CompareBuilds(a, b string) (order int, comparable bool) {
+func CompareBuilds(a, b string) (order int, ok bool) {
 	first, firstOK := parseBuild(a)
 	second, secondOK := parseBuild(b)
 	sameProduct := first.product == second.product || first.product == "" || second.product == ""
