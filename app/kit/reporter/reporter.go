@@ -34,6 +34,9 @@ const (
 	maxBatchBytes = 1 << 20
 )
 
+// Forever is the grace period of a game that holds a slot until the match ends. It is safe in a timer.
+const Forever = 100 * 365 * 24 * time.Hour
+
 // ErrDenied means that the console does not take the key, or not for this source.
 var ErrDenied = errors.New("the console refused")
 
@@ -60,13 +63,13 @@ type Event struct {
 	Match   string    `json:"match,omitempty"`
 	Session string    `json:"session,omitempty"` // a new one for each connection
 	Slot    string    `json:"slot,omitempty"`
-	Node    string    `json:"node,omitempty"`
+	Node    string    `json:"node,omitempty"` // the server's name by default
 	Reason  string    `json:"reason,omitempty"`
 	Active  []string  `json:"active,omitempty"` // the player's open sessions just after this step
-	GraceMS int64     `json:"grace_ms,omitempty"`
 
-	Token        string    `json:"-"` // only its fingerprint is sent
-	TokenExpires time.Time `json:"-"`
+	Grace        time.Duration `json:"-"` // on held
+	Token        string        `json:"-"` // only its fingerprint is sent
+	TokenExpires time.Time     `json:"-"`
 
 	Tick      *int64 `json:"tick,omitempty"`
 	Seq       *int64 `json:"seq,omitempty"`
@@ -116,6 +119,7 @@ func New(config Config) *Reporter {
 
 // Record queues an event. It never waits for the network.
 func (r *Reporter) Record(event Event) {
+	event.Node = cmp.Or(event.Node, r.config.Name)
 	line, err := encode(event)
 	if err == nil {
 		err = r.RecordJSON(line)
@@ -154,8 +158,14 @@ func encode(event Event) ([]byte, error) {
 	sent := struct {
 		Event
 		By    string         `json:"by"`
+		Grace any            `json:"grace_ms,omitempty"`
 		Token map[string]any `json:"token,omitempty"`
 	}{Event: event, By: "server"}
+	if event.Grace >= Forever {
+		sent.Grace = "forever"
+	} else if event.Grace > 0 {
+		sent.Grace = event.Grace.Milliseconds()
+	}
 	sum := sha256.Sum256([]byte(event.Token))
 	fingerprint := hex.EncodeToString(sum[:8])
 	if event.Token != "" {
@@ -316,7 +326,7 @@ func (r *Reporter) call(ctx context.Context, method, path string, body []byte, e
 
 // Terms are what the policy says for one player.
 type Terms struct {
-	Grace            time.Duration // a century if the policy says forever
+	Grace            time.Duration
 	TokenLifetime    time.Duration
 	TokenRenew       time.Duration
 	HeartbeatTimeout time.Duration
@@ -336,7 +346,7 @@ type policy struct {
 type millis time.Duration
 
 func (m *millis) UnmarshalJSON(written []byte) error {
-	count := (100 * 365 * 24 * time.Hour).Milliseconds()
+	count := Forever.Milliseconds()
 	if string(written) != `"forever"` {
 		if err := json.Unmarshal(written, &count); err != nil {
 			return err

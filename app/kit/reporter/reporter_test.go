@@ -29,7 +29,7 @@ func TestEventsAndPolicy(t *testing.T) {
 	start := time.Now().Add(-time.Minute)
 	for i, event := range []reporter.Event{
 		{Step: "joined", Session: "s1", Token: secret},
-		{Step: "held", Session: "s1", Reason: "timeout", State: map[string]any{"score": 3, "token": secret}},
+		{Step: "held", Session: "s1", Reason: "timeout", Grace: reporter.Forever, State: map[string]any{"score": 3, "token": secret}},
 		{Step: "accepted", Session: "s2"},
 		{Step: "restored", Session: "s2", State: map[string]int{"score": 2}, LiveState: map[string]int{"score": 3}},
 		{Step: "no such step"},
@@ -42,6 +42,7 @@ func TestEventsAndPolicy(t *testing.T) {
 	assert.Equal(t, 2, rejoin.Discarded())
 	drop := c.Await("player:ana finding:state_mismatch")
 	assert.Contains(t, string(drop.Timeline[1].State), "token:"+reconnect.Fingerprint(secret))
+	assert.Equal(t, reconnect.Forever, drop.Timeline[1].Grace)
 
 	go rejoin.FollowPolicy(t.Context())
 	consoletest.Call[any](c.Client, "PATCH /sources/eu/policy",
