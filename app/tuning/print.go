@@ -83,12 +83,16 @@ func (v View) printHistogram(w io.Writer) {
 	for _, bins := range append(slices.Collect(slices.Chunk(even, (len(even)+histogramRows-1)/histogramRows)), rest) {
 		row := tune.Bin{From: bins[0].From, To: bins[len(bins)-1].To}
 		for _, bin := range bins {
-			row.Count, row.Resumed = row.Count+bin.Count, row.Resumed+bin.Resumed
+			row.Count, row.Resumed, row.Returned = row.Count+bin.Count, row.Resumed+bin.Resumed, row.Returned+bin.Returned
 		}
 		rows, tallest = append(rows, row), max(tallest, row.Count)
 	}
 
-	fmt.Fprintln(w, "\ngap\tplayers\t# resumed, x failed")
+	legend := "# resumed, x failed"
+	if slices.ContainsFunc(rows, func(row tune.Bin) bool { return row.Returned > 0 }) {
+		legend += ", ? not known which"
+	}
+	fmt.Fprintln(w, "\ngap\tplayers\t"+legend)
 	bar := func(mark string, count int) string {
 		return strings.Repeat(mark, int(math.Ceil(barWidth*float64(count)/float64(tallest))))
 	}
@@ -103,6 +107,7 @@ func (v View) printHistogram(w io.Writer) {
 		if row.From < v.Grace && v.Grace <= row.To && v.Grace != v.Now.Grace {
 			marks += " <- proposed"
 		}
-		fmt.Fprintf(w, "%s\t%d\t%s%s%s\n", label, row.Count, bar("#", row.Resumed), bar("x", row.Count-row.Resumed), marks)
+		bars := bar("#", row.Resumed) + bar("x", row.Count-row.Resumed-row.Returned) + bar("?", row.Returned)
+		fmt.Fprintf(w, "%s\t%d\t%s%s\n", label, row.Count, bars, marks)
 	}
 }

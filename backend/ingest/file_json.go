@@ -27,11 +27,12 @@ func (f jsonFile) next() (Row, error) {
 		return Row{}, err
 	}
 	row := Row{Line: line}
-	if !utf8.ValidString(record) && len(record) <= MaxBatchBytes {
+	switch {
+	case !utf8.ValidString(record) && len(record) <= MaxBatchBytes:
 		row.Err = invalid("not UTF-8 text: save the file as UTF-8")
-	} else if f.events {
+	case f.events:
 		row.Event, row.Err = known(f.event(record))
-	} else {
+	default:
 		row.Report, row.Err = f.report(record)
 		row.DateOnly = f.locale.isMidnight(row.Report.At)
 	}

@@ -278,7 +278,7 @@ func (r *Reporter) sendBatch(ctx context.Context) (left bool, err error) {
 func (r *Reporter) post(ctx context.Context, batch [][]byte) (rejected int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	response, body, err := r.call(ctx, http.MethodPost, "/events", bytes.Join(batch, []byte("\n")), "")
+	response, err := r.call(ctx, http.MethodPost, "/events", bytes.Join(batch, []byte("\n")), "")
 	if err != nil {
 		return 0, err
 	}
@@ -287,16 +287,16 @@ func (r *Reporter) post(ctx context.Context, batch [][]byte) (rejected int, err 
 		Rejected int
 		Problems []struct{ Error string }
 	}
-	switch response.StatusCode {
+	switch response.status {
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
-		r.warn("events were refused", fmt.Errorf("%.300s", body))
+		r.warn("events were refused", response)
 		return len(batch), nil
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return 0, fmt.Errorf("%w: %.300s", ErrDenied, body)
+		return 0, fmt.Errorf("%w: %w", ErrDenied, response)
 	}
 	// A proxy's page with the status 200 is no acknowledgement.
-	if json.Unmarshal(body, &answer) != nil || answer.Accepted == nil {
-		return 0, fmt.Errorf("%s: %.300s", response.Status, body)
+	if json.Unmarshal(response.body, &answer) != nil || answer.Accepted == nil {
+		return 0, response
 	}
 	if len(answer.Problems) > 0 {
 		r.warn("events were refused", errors.New(answer.Problems[0].Error))
@@ -304,11 +304,20 @@ func (r *Reporter) post(ctx context.Context, batch [][]byte) (rejected int, err 
 	return answer.Rejected, nil
 }
 
-func (r *Reporter) call(ctx context.Context, method, path string, body []byte, etag string) (*http.Response, []byte, error) {
+// reply is the console's answer. It is also the error, if it is not the one that was wanted.
+type reply struct {
+	status int
+	etag   string
+	body   []byte
+}
+
+func (r reply) Error() string { return fmt.Sprintf("status %d: %.300s", r.status, r.body) }
+
+func (r *Reporter) call(ctx context.Context, method, path string, body []byte, etag string) (reply, error) {
 	address := strings.TrimRight(r.config.URL, "/") + "/api/v1/sources/" + url.PathEscape(r.config.Source) + path
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
-		return nil, nil, err
+		return reply{}, err
 	}
 	request.Header.Set("Authorization", "Bearer "+r.config.Key)
 	request.Header.Set("Rejoin-Server", r.config.Name)
@@ -317,11 +326,11 @@ func (r *Reporter) call(ctx context.Context, method, path string, body []byte, e
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return nil, nil, err
+		return reply{}, err
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, maxBatchBytes))
-	return response, bytes.TrimSpace(answer), err
+	return reply{response.StatusCode, response.Header.Get("ETag"), bytes.TrimSpace(answer)}, err
 }
 
 // Terms are what the policy says for one player.
@@ -403,18 +412,18 @@ func (r *Reporter) FollowPolicy(ctx context.Context) {
 func (r *Reporter) awaitPolicy(ctx context.Context, etag string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 45*time.Second)
 	defer cancel()
-	response, body, err := r.call(ctx, http.MethodGet, "/policy?wait=30s", nil, etag)
-	if err != nil || response.StatusCode == http.StatusNotModified {
+	response, err := r.call(ctx, http.MethodGet, "/policy?wait=30s", nil, etag)
+	if err != nil || response.status == http.StatusNotModified {
 		return etag, err
 	}
 	var latest policy
-	if response.StatusCode != http.StatusOK || response.Header.Get("ETag") == "" || json.Unmarshal(body, &latest) != nil {
-		return etag, fmt.Errorf("%s: %.300s", response.Status, body)
+	if response.status != http.StatusOK || response.etag == "" || json.Unmarshal(response.body, &latest) != nil {
+		return etag, response
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.policy = latest
-	return response.Header.Get("ETag"), nil
+	return response.etag, nil
 }
 
 // warn speaks of a topic at most once a minute, so that an outage does not flood the log.

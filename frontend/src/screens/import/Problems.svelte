@@ -13,7 +13,8 @@
   <ul class="small" tabindex="0" aria-label="Bad rows of {name}">
     {#each problems as problem (problem)}
       <li>
-        <span class="muted numeric">{placeOf(problem)}</span> {problem.error}
+        <span class="muted numeric">{placeOf(problem)}</span>
+        {problem.error}
       </li>
     {/each}
   </ul>
