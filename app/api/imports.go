@@ -32,8 +32,9 @@ func (a *API) importRoutes() {
 
 func takesFiles(more string) func(*huma.Operation) {
 	return func(operation *huma.Operation) {
-		operation.Description = "The body is a log, or events or reports as JSON or CSV, plain or gzipped. As a multipart form it may " +
-			`hold a format file in the part "format", and then the files of one log, oldest first, each in a part "file". ` + more
+		operation.Description = "The body is a log, or events or reports as JSON or CSV, plain or gzipped. " +
+			`As a multipart form it may hold a format file in the part "format", ` +
+			`and then the files of one log, oldest first, each in a part "file". ` + more
 		operation.RequestBody = &huma.RequestBody{
 			Required: true, Content: map[string]*huma.MediaType{"application/octet-stream": {}, "multipart/form-data": {}},
 		}
@@ -54,7 +55,9 @@ func queryParam(name string, choices ...any) *huma.Param {
 
 func readOptions(r *http.Request) (options logs.Options, err error) {
 	query := r.URL.Query()
-	options.Locale = ingest.Locale{DateOrder: ingest.DateOrder(query.Get("date_order")), Decimal: ingest.Decimal(query.Get("decimal"))}
+	options.Locale = ingest.Locale{
+		DateOrder: ingest.DateOrder(query.Get("date_order")), Decimal: ingest.Decimal(query.Get("decimal")),
+	}
 	if !slices.Contains([]ingest.DateOrder{"", ingest.DayFirst, ingest.MonthFirst}, options.Locale.DateOrder) ||
 		!slices.Contains([]ingest.Decimal{"", ingest.DecimalPoint, ingest.DecimalComma}, options.Locale.Decimal) {
 		return options, reconnect.Errorf(reconnect.ErrInvalid, "date_order must be dmy or mdy, and decimal must be point or comma")

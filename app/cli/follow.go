@@ -38,7 +38,8 @@ func (c followCommand) Run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	if address, err := url.Parse(c.Console); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+	address, err := url.Parse(c.Console)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return fmt.Errorf("--console %q is not an address such as http://127.0.0.1:7420", c.Console)
 	}
 	key := os.Getenv(keyVariable)

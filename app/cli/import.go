@@ -105,7 +105,8 @@ func (c importCommand) print(env environment, name string, result transfer.Resul
 		printNotes(env.Stderr, result.Notes)
 	}
 	if result.Rejected > 0 {
-		err = cmp.Or(err, fmt.Errorf("%s: %d of %d rows rejected; correct them and import the file again, which adds only what is missing",
+		err = cmp.Or(err, fmt.Errorf(
+			"%s: %d of %d rows rejected; correct them and import the file again, which adds only what is missing",
 			name, result.Rejected, result.Read+result.Rejected))
 	}
 	return err

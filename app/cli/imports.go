@@ -63,8 +63,9 @@ func (c importsUndoCommand) Run(ctx context.Context, env environment) error {
 		fmt.Fprintf(env.Stdout, "%s: %d %s removed, %d put back\n",
 			terminal.Text(undone.Name), undone.Added-undone.Expired, undone.Holds, undone.Replaced)
 		if undone.Expired > 0 {
-			return fmt.Errorf("%d of its events had left the journal, so the reports made of them stay. This search finds them: source:%s at:%s..%s",
-				undone.Expired, undone.Source, undone.Since.Format(time.RFC3339), undone.Until.Add(time.Second).Format(time.RFC3339))
+			return fmt.Errorf("%d of its events had left the journal, so the reports made of them stay. "+
+				"This search finds them: source:%s at:%s..%s", undone.Expired, undone.Source,
+				undone.Since.Format(time.RFC3339), undone.Until.Add(time.Second).Format(time.RFC3339))
 		}
 		return nil
 	})

@@ -49,9 +49,10 @@ func File(ctx context.Context, config Config, path, placeFile string) error {
 	defer ticker.Stop()
 	for {
 		err := t.poll(ctx)
-		if err = errors.Join(err, t.save(err != nil || ctx.Err() != nil)); ctx.Err() != nil && (err == nil || errors.Is(err, ctx.Err())) {
-			return nil
-		} else if err != nil {
+		if stopped := ctx.Err(); stopped != nil && (err == nil || errors.Is(err, stopped)) {
+			return t.save(true)
+		}
+		if err = errors.Join(err, t.save(err != nil)); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		select {
@@ -75,7 +76,7 @@ func (t *tail) poll(ctx context.Context) error {
 		}
 	}()
 	info, err := current.Stat()
-	if err != nil || t.seen != nil && os.SameFile(info, t.seen) && info.Size() == t.seen.Size() && info.ModTime().Equal(t.seen.ModTime()) {
+	if err != nil || unchanged(t.seen, info) {
 		return err
 	}
 	if t.place.Offset == 0 || t.place.after(current) == nil {
@@ -90,6 +91,10 @@ func (t *tail) poll(ctx context.Context) error {
 	t.seen = info
 	t.hold(current)
 	return t.read(ctx, current, false)
+}
+
+func unchanged(before, now os.FileInfo) bool {
+	return before != nil && os.SameFile(before, now) && now.Size() == before.Size() && now.ModTime().Equal(before.ModTime())
 }
 
 func (t *tail) hold(file *os.File) {

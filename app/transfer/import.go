@@ -61,7 +61,9 @@ func (i Importer) Reports(ctx context.Context, file *logs.File) (Result, error) 
 		run.store = i.begin(file.Name, run.preview)
 	}
 	err := run.readAll(ctx, file)
-	result := Result{Format: run.preview.Format, Holds: "reports", Read: run.read, Rejects: run.preview.Rejects, Preview: run.preview}
+	result := Result{
+		Format: run.preview.Format, Holds: "reports", Read: run.read, Rejects: run.preview.Rejects, Preview: run.preview,
+	}
 	if run.read > 0 && !run.timed {
 		result.Notes = append(result.Notes, "No row has a time, so each report is dated by its import.")
 	}
@@ -71,8 +73,9 @@ func (i Importer) Reports(ctx context.Context, file *logs.File) (Result, error) 
 	err = result.close(ctx, run.store, err)
 	if run.store.VersionOf != "" && result.Duplicates+result.Replaced > 0 {
 		result.VersionOf = run.store.VersionOf
-		result.Notes = append(result.Notes, fmt.Sprintf("The rows have no id, and no exact time with a player. They are so like those of %s "+
-			"that this was taken for a version of that file. If they are other drops, import it as new (--as-new).", run.store.VersionOf))
+		result.Notes = append(result.Notes, fmt.Sprintf("The rows have no id, and no exact time with a player. "+
+			"They are so like those of %s that this was taken for a version of that file. "+
+			"If they are other drops, import it as new (--as-new).", run.store.VersionOf))
 	}
 	return result, err
 }

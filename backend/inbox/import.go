@@ -109,7 +109,8 @@ func (imp *Import) store(e *edit, row importRow, part int) error {
 		imp.Cover(row.At)
 	}
 	if row.contentID != "" { // the same report may have been filed over HTTP, or imported by release 1.0
-		if _, found, err := store.One(e.Tx, store.Column[int], "SELECT 1 FROM reports WHERE id = ?", row.contentID); found || err != nil {
+		_, found, err := store.One(e.Tx, store.Column[int], "SELECT 1 FROM reports WHERE id = ?", row.contentID)
+		if found || err != nil {
 			imp.Duplicates++
 			return err
 		}
@@ -156,7 +157,9 @@ func (imp *Import) insert(e *edit, r *record, part int) error {
 func (imp *Import) number(e *edit, row *importRow, first stored) (repeat bool, err error) {
 	n, _, err := store.One(e.Tx, store.Column[int],
 		"INSERT INTO import_rows VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET seen = seen + 1 RETURNING seen", imp.run, row.ID)
-	part, _ := slices.BinarySearchFunc(imp.keys, first.key, func(keys keyRange, key int64) int { return cmp.Compare(keys.last, key) })
+	part, _ := slices.BinarySearchFunc(imp.keys, first.key, func(keys keyRange, key int64) int {
+		return cmp.Compare(keys.last, key)
+	})
 	if part < len(imp.keys) && imp.keys[part].first <= first.key {
 		n++ // the first was not counted, as it met no other
 	}

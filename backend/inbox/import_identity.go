@@ -133,7 +133,8 @@ func (imp *Import) findLineage(e *edit, rows []importRow) error {
 	var lineage string
 	var earlierHead []byte
 	err := store.Each(e.Tx, []any{&earlier.Name, &earlier.Rejected, &lineage, &earlierHead}, func() error {
-		if imp.VersionOf == "" && !imp.AsNew && isVersion(head, decodeHead(earlierHead), earlier.Name == imp.Name || earlier.Rejected > 0) {
+		expected := earlier.Name == imp.Name || earlier.Rejected > 0
+		if imp.VersionOf == "" && !imp.AsNew && isVersion(head, decodeHead(earlierHead), expected) {
 			*imp.lineage, imp.VersionOf = lineage, cmp.Or(earlier.Name, "an earlier file")
 		}
 		return nil

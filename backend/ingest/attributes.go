@@ -65,10 +65,12 @@ func stringValue(text string) gjson.Result {
 
 var (
 	// labelName matches the names of what looks like a number and is not: build 1.10, patch 2.0.
-	labelName = regexp.MustCompile(`(?i)(^|[_. ])(id|ip|token)$|(^|[_. ])(build|version|ver|release|patch|rev|revision|os|sdk)([_. ](n(o|r|um|umber)|code|name))?$`)
+	labelName = regexp.MustCompile(`(?i)(^|[_. ])(id|ip|token)$|` +
+		`(^|[_. ])(build|version|ver|release|patch|rev|revision|os|sdk)([_. ](n(o|r|um|umber)|code|name))?$`)
 	// measureName matches the names of what is a number however it is written.
-	measureName = regexp.MustCompile(`(?i)(^|[_. ])(ms|s|secs?|seconds|pct|percent|rate|ratio|loss|ping|rtt|latency|fps|[km]b|[km]bps)$`)
-	endsInZero  = regexp.MustCompile(`[.,]\d*[1-9]0+$`)
+	measureName = regexp.MustCompile(
+		`(?i)(^|[_. ])(ms|s|secs?|seconds|pct|percent|rate|ratio|loss|ping|rtt|latency|fps|[km]b|[km]bps)$`)
+	endsInZero = regexp.MustCompile(`[.,]\d*[1-9]0+$`)
 )
 
 // losesZero reports whether making a number of the text could merge it with another value, as 1.10 with 1.1.

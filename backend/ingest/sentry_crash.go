@@ -15,7 +15,8 @@ var (
 	namesInstallations = regexp.MustCompile(`dotnet|native|unity|unreal|godot|csharp`)
 	installationID     = regexp.MustCompile(`^([\da-fA-F]{8}(-?[\da-fA-F]{4}){3}-?[\da-fA-F]{12}|[\w+/]{27}=)$`)
 	playersDevice      = regexp.MustCompile(
-		`(?i)android|\bi(pad)?os\b|cocoa|flutter|javascript\.(browser|react|vue|svelte|electron)|handheld|console|xbox|playstation|nintendo`)
+		`(?i)android|\bi(pad)?os\b|cocoa|flutter|javascript\.(browser|react|vue|svelte|electron)|` +
+			`handheld|console|xbox|playstation|nintendo`)
 	noScreen = regexp.MustCompile(`(?i)^$|null|dummy`)
 )
 

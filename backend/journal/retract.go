@@ -79,25 +79,28 @@ func (c *Cutter) Retract(ctx context.Context, r Retraction) (removed int, err er
 	if err != nil {
 		return 0, err
 	}
-	for chunk := range slices.Chunk(players, c.Limits.Chunk) {
-		var all []unfiling
-		for _, player := range chunk {
-			u, err := c.unfile(ctx, player, unwanted)
-			if err != nil {
-				return removed, err
-			}
-			if u.removed > 0 {
-				all = append(all, u)
-			}
-		}
-		if err := c.storeUnfilings(ctx, all); err != nil {
+	var waiting []unfiling
+	var bytes int
+	for i, player := range players {
+		u, err := c.unfile(ctx, player, unwanted)
+		if err != nil {
 			return removed, err
 		}
-		for _, u := range all {
+		if u.removed > 0 {
+			waiting, bytes = append(waiting, u), bytes+len(u.rest)
+		}
+		if len(waiting) < c.Limits.Chunk && bytes < c.Limits.RoundBytes && i < len(players)-1 {
+			continue
+		}
+		if err := c.storeUnfilings(ctx, waiting); err != nil {
+			return removed, err
+		}
+		for _, u := range waiting {
 			if removed += u.removed; c.Roster != nil {
 				c.Roster.Remove(u.player)
 			}
 		}
+		waiting, bytes = nil, 0
 	}
 	return removed, nil
 }
@@ -130,6 +133,7 @@ func (c *Cutter) storeUnfilings(ctx context.Context, all []unfiling) error {
 	// An earlier drop keeps its capture, which filing it afresh revises.
 	const reach = time.Hour
 	var voided []string
+	var bodies [][]byte
 	var rest Batch
 	for _, u := range all {
 		for _, drop := range appendMarks(watch.Marks{}, u.pages, nil).Drops {
@@ -137,7 +141,15 @@ func (c *Cutter) storeUnfilings(ctx context.Context, all []unfiling) error {
 				voided = append(voided, drop.ID)
 			}
 		}
-		rest = append(rest, u.rest...)
+		for player, event := range packed.Entries(string(u.rest)) {
+			if len(rest) >= c.Limits.RoundBytes { // a batch is read whole
+				bodies, rest = append(bodies, c.journal.codec.compress(rest)), nil
+			}
+			rest = packed.AppendEntry(rest, player, event)
+		}
+	}
+	if len(rest) > 0 {
+		bodies = append(bodies, c.journal.codec.compress(rest))
 	}
 	retraction, err := c.journal.inbox.Prepare(ctx, nil, voided)
 	if err != nil {
@@ -154,8 +166,8 @@ func (c *Cutter) storeUnfilings(ctx context.Context, all []unfiling) error {
 				return err
 			}
 		}
-		if len(rest) > 0 {
-			if err := insertBatch(tx, c.source.Name, c.journal.codec.compress(rest)); err != nil {
+		for _, body := range bodies {
+			if err := insertBatch(tx, c.source.Name, body); err != nil {
 				return err
 			}
 		}

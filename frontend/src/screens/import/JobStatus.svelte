@@ -9,7 +9,8 @@
 
   let { job }: { job: Job } = $props();
 
-  const { preview, error } = $derived(job.files[0] ?? {});
+  const preview = $derived(job.files[0]?.preview);
+  const error = $derived(job.files[0]?.error);
 </script>
 
 <div class="file">
