@@ -98,7 +98,7 @@ test('a recorder notices sleep and a stall by itself, and keeps few plays', asyn
     'GET',
     `/reports/${id}`,
   );
-  expect(findings?.map(({ name }) => name)).toEqual(['frozen_after_resume']);
+  expect(findings.map(({ name }) => name)).toEqual(['frozen_after_resume']);
   expect(timeline.map(({ step }) => step)).toEqual(expect.arrayContaining(['suspended', 'woke', 'stalled']));
   expect(timeline.filter(({ step }) => step === 'playing')).toMatchObject([{ seq: 500, node: 'client' }]);
 });

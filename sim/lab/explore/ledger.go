@@ -141,7 +141,7 @@ func (l *ledger) checkResume(event reconnect.Event) {
 		}
 		l.owed, l.tokens = "", append(l.tokens, event.Token)
 	case reconnect.Refused:
-		if event.Session == l.owed && !(l.maybeSpent && event.Reason == reconnect.TokenUsed) {
+		if event.Session == l.owed && (!l.maybeSpent || event.Reason != reconnect.TokenUsed) {
 			l.fail(ResumeJudged, event, "had a good token, and was refused as "+string(event.Reason))
 		}
 		l.owed = ""

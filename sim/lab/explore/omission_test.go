@@ -149,7 +149,7 @@ func (o omission) shrunk(stillFails func(omission) bool) omission {
 	if whole := (omission{o.names, 1}); stillFails(whole) {
 		o = whole
 	}
-	for i := len(o.names) - 1; i >= 0; i-- {
+	for i := range slices.Backward(o.names) {
 		if less := (omission{slices.Delete(slices.Clone(o.names), i, i+1), o.share}); stillFails(less) {
 			o = less
 		}
