@@ -49,3 +49,9 @@
     {/snippet}
   </Notice>
 {/if}
+
+<style>
+  a {
+    text-decoration: underline;
+  }
+</style>
