@@ -18,7 +18,7 @@ var graceExpired = rule{
 func findGraceExpired(d *drop) {
 	const fix = "Lengthen the grace period if many players miss it narrowly. Tune shows how many each value would save."
 	if d.SlotHeld == nil || *d.SlotHeld || d.has(reconnect.FoundSlotReleasedEarly, reconnect.FoundGaveUpEarly,
-		reconnect.FoundRestoreUnfinished, reconnect.FoundNoRecovery) {
+		reconnect.FoundRestoreUnfinished, reconnect.FoundNoRecovery) || refusedBesideOld(d.Last) {
 		return
 	}
 	last, from := d.Last, d.From(d.Last)

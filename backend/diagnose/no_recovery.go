@@ -16,22 +16,37 @@ var noRecovery = rule{
 }
 
 func findNoRecovery(d *drop) {
+	old, fresh := d.LastHolder(), d.Last
 	if d.Outcome != reconnect.OutcomeStartedOver || !d.backInTime() {
-		return
+		if fresh = d.earlierStartOver(); fresh == nil {
+			return
+		}
+		old = fresh.Previous
 	}
-	old := d.LastHolder()
 	fix := "Look a returning player up by their token and give them their slot back, " +
 		"even if the server has not noticed the drop yet."
 	switch {
-	case old.Held().Before(d.Last.Arrival()):
+	case old.Held().Before(fresh.Arrival()):
 		fix = "Have the client come back with its token, and have the server look the held slot up by it before it makes " +
 			"a new one."
-	case old.Ended.Before(d.Last.Arrival()) && old.Ended.FromServer():
+	case old.Ended.Before(fresh.Arrival()) && old.Ended.FromServer():
 		fix = "Hold a dropped player's slot for a grace period, and give it back when they return with their token."
 	}
-	ghost := positive(timeline.Elapsed(d.Last.Opened, old.Ended))
-	d.found(d.Last.Opened, fix, "The player came back%s, in time to resume, and was treated as new%s.",
-		clause(" after %s", d.Away(d.Last)), clause(", while their old session lingered for %s", ghost)).Ghost = ghost
+	ghost := positive(timeline.Elapsed(fresh.Opened, old.Ended))
+	d.found(fresh.Opened, fix, "The player came back%s, in time to resume, and was treated as new%s.",
+		clause(" after %s", d.Away(fresh)), clause(", while their old session lingered for %s", ghost)).Ghost = ghost
+}
+
+// earlierStartOver finds a new slot, taken while the old one was held, whose own drop the timeline goes on to.
+func (d *drop) earlierStartOver() *timeline.Session {
+	for _, s := range d.Returns {
+		old := s.Previous
+		if s.Entrance() == timeline.Fresh && s.Next != nil && s.Next.Resume() && s.Held() != nil &&
+			old != nil && old.Held().Before(s.Opened) && d.HeldAt(old, s.Opened) {
+			return s
+		}
+	}
+	return nil
 }
 
 // backInTime reports whether a player who started over is known to have done so

@@ -45,6 +45,8 @@ func judgeHeld(d *drop) (reconnect.Standing, Seen) {
 	switch {
 	case d.Outcome == reconnect.OutcomeNoDrop:
 		return inapplicable()
+	case d.Last.ProvenResume() && d.overdue(d.Last):
+		return unproven(seenHold | seenOpening) // the slot leaked, or the hold began late, or a new slot has the old name
 	case d.Last.ProvenResume() && released == nil, d.Outcome == reconnect.OutcomeResumed && d.Last.Opened == nil:
 		return kept()
 	case d.Last.ProvenResume() && (d.Last.Synced != nil || released.Reason.GoodCause()):
@@ -64,6 +66,12 @@ func judgeHeld(d *drop) (reconnect.Standing, Seen) {
 	default:
 		return kept()
 	}
+}
+
+// overdue reports whether a return came so late that its slot should have gone.
+func (d *drop) overdue(s *timeline.Session) bool {
+	late := d.LateBy(s)
+	return late != nil && late.Duration() >= leakAllowance(d.From(s).Grace(d.Policy))
 }
 
 func judgeRetried(d *drop) (reconnect.Standing, Seen) {

@@ -38,12 +38,16 @@ func judgeAdmitted(d *drop) (reconnect.Standing, Seen) {
 	case reconnect.OutcomeRefused, reconnect.OutcomeStartedOver:
 		from := d.From(last)
 		gone := timeline.Precedes(from.Released, last.Arrival())
-		excused := d.Reason.GoodCause() || gone && from.Released.Reason.Final() || d.has(reconnect.FoundGraceExpired)
+		excused := d.Reason.GoodCause() || from.FinishedBy(last.Arrival()) ||
+			d.has(reconnect.FoundGraceExpired, reconnect.FoundSlotReleasedEarly)
 		if excused || (gone || d.TooLate(last)) && d.triedInTime() == nil {
 			return inapplicable()
 		}
 		if blamesToken(d.Reason) {
 			return unproven(seenTokens)
+		}
+		if d.LateBy(last) != nil && !d.InTime(last) && !timeline.SameClock(from.Held(), last.Arrival()) {
+			return unproven(seenAgreedClocks)
 		}
 		return unproven(seenHold | seenRelease | seenGrace | seenRefusal.when(last.Refused != nil))
 	}
@@ -126,6 +130,8 @@ func judgePlaying(d *drop) (reconnect.Standing, Seen) {
 		return inapplicable()
 	case d.Last.Plays() && d.Outcome != reconnect.OutcomeStuck:
 		return kept()
+	case len(d.Last.Stalls) > 0:
+		return unproven(seenStallEnd)
 	default:
 		return unproven(seenPlay)
 	}

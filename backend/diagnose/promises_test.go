@@ -28,19 +28,21 @@ const fullAccount = `0 joined s1 token=a slot=x; 59 playing s1 slot=x seq=4 coun
 
 func TestPromises(t *testing.T) {
 	for script, want := range map[string]string{
-		fullAccount:                         "++++++++",
-		cut + resume:                        "+++++???",
-		"60 held s1; 62 accepted s2":        "?++++???",
-		"0 joined s1; 62 accepted s2":       "?+++????",
-		"60 closed s1 x; 62 returned s2":    "??+?+???",
-		cut:                                 "+???????",
-		cut + "90 released - timed_out":     "++?.....",
-		cut + "90 released -; 99 gave_up -": "+++.....",
-		cut + "70 released - timed_out":     "+!?.....",
-		cut + "62 refused s2 no":            "+?+!....",
-		cut + resume + "68 stalled s2":      "+++++??!",
-		joined + "60 closed s1 kicked":      "........",
-		fullAccount + "; 80 stalled s2":     "+++++++?",
+		fullAccount:                              "++++++++",
+		cut + resume:                             "+++++???",
+		"60 held s1; 62 accepted s2":             "?++++???",
+		"0 joined s1; 62 accepted s2":            "?+++????",
+		"60 closed s1 x; 62 returned s2":         "??+?+???",
+		cut:                                      "+???????",
+		cut + "90 released - timed_out":          "++?.....",
+		cut + "90 released -; 99 gave_up -":      "+++.....",
+		cut + "70 released - timed_out":          "+!?.....",
+		cut + "62 refused s2 no":                 "+?+!....",
+		cut + resume + "68 stalled s2":           "+++++??!",
+		cut + "70 released - x; 72 refused s2 x": "+!+.....",
+		"0 returned s1 slot=a; 60 held s1 timeout; 200 returned s2 slot=a": "??+++???",
+		joined + "60 closed s1 kicked":                                     "........",
+		fullAccount + "; 80 stalled s2":                                    "+++++++?",
 	} {
 		assert.Equal(t, want, standings(diagnose.Diagnose(report(t, script))), script)
 	}
@@ -52,6 +54,13 @@ func TestWithNoGracePeriodStatedAHoldIsUnproven(t *testing.T) {
 	r = diagnose.Diagnose(r)
 	assert.Equal(t, reconnect.Unproven, r.Promises.Held)
 	assert.Equal(t, "the grace period, in the policy or as `grace_ms` on `held`", diagnose.ToProve(r, reconnect.PromiseHeld))
+}
+
+func TestAnUnprovenPromiseDoesNotAskForWhatWasSent(t *testing.T) {
+	stalled := diagnose.Diagnose(report(t, fullAccount+"; 80 stalled s2"))
+	assert.Contains(t, diagnose.ToProve(stalled, reconnect.PromisePlaying), "what followed the stall")
+	skewed := diagnose.Diagnose(report(t, "60 held s1 timeout node=a; 85 refused s2 no node=b; 90 released - timeout node=a"))
+	assert.Contains(t, diagnose.ToProve(skewed, reconnect.PromiseAdmitted), "whose clocks agree")
 }
 
 func TestLeavingStepsOutOfASoundDropBreaksNothing(t *testing.T) {

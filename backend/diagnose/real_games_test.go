@@ -21,6 +21,10 @@ func TestRefusals(t *testing.T) {
 		{"until it was too late", cut + "65 refused s2 throttled;" + ranOut + "95 refused s3 grace_expired", "refused grace_expired: refused_while_held", ""},
 		{"as expired, with a good token", cut + "63 attempted s2 token=a; 63 refused s2 token_expired", "refused token_expired: refused_while_held", ""},
 		{"and then let in", cut + "63 refused s2 throttled; 70 accepted s3", "resumed:", ""},
+		{"and then in a new slot, which has a drop of its own", cut + "63 refused x no; 64 joined s2; 80 held s2 timeout; 82 accepted s3", "resumed: refused_while_held", ""},
+		{"after a leave", joined + "60 closed s1 left; 63 refused s2 no_room", "refused no_room:", ""},
+		{"after the host has left", joined + "60 closed s1 host_left; 63 refused s2 no_room", "refused no_room:", ""},
+		{"after the match has ended", cut + "70 released - match_ended; 72 refused s2 no_room", "refused no_room:", ""},
 		{"after a kick", cut + "62 released - kicked; 63 refused s2 go_away", "refused go_away: removed_by_logic", ""},
 		{"as the match ends", cut + "63 refused s2 match_ended", "refused match_ended:", ""},
 		{"as the host leaves", cut + "63 refused s2 host_left", "refused host_left:", ""},
@@ -52,6 +56,8 @@ func TestSlots(t *testing.T) {
 		{"by the client's word", seated + "59 playing - by=client slot=a; 62 accepted s2 slot=a; 63 playing - by=client slot=b", "resumed: wrong_slot", ""},
 		{"each witness has its own names", seated + "59 playing - by=client slot=1; 62 accepted s2 slot=a; 63 playing - by=client slot=1", "resumed:", ""},
 		{"moved before the drop", seated + "30 playing s1 slot=b; 62 accepted s2 slot=b", "resumed:", ""},
+		{"first named long after the return", seated + "62 accepted s2; 500 playing s2 slot=b", "resumed:", ""},
+		{"a new slot, which has a drop of its own", seated + "62 joined s2 slot=b; 80 held s2 timeout; 82 accepted s3 slot=b", "resumed: no_recovery", ""},
 		{"a sender that cannot tell", logged + "62 returned s2", "returned:", ""},
 		{"it names the same slot", logged + "62 returned s2 slot=a", "resumed:", ""},
 		{"it names another", logged + "62 returned s2 slot=b", "started_over: no_recovery", ""},
@@ -67,6 +73,8 @@ func TestSlots(t *testing.T) {
 		{"there for a late resume", cut + "200 accepted s2", "resumed: slot_leaked", ""},
 		{"a resume that went unreported", cut + "70 token_issued s1 token=b; 900 released - match_ended", "ended match_ended:", ""},
 		{"a second hold", "60 held - timeout; 200 held - timeout; 230 released - grace_expired", "never_returned grace_expired:", ""},
+		{"a hold that is extended", cut + "80 held s1 timeout grace=60; 140 released - grace_expired", "never_returned grace_expired:", ""},
+		{"still counted long after", cut + "400 refused s2 in_world active=s1", "refused in_world: rejoin_blocked slot_leaked", ""},
 		{"the hold's own grace period", "60 held s1 timeout grace=10; 70 released - grace_expired", "never_returned grace_expired:", ""},
 		{"released for no stated reason, by a sender that states none", "60 held s1; 70 released -", "never_returned:", ""},
 	})
@@ -106,11 +114,19 @@ func TestWhatBecomesOfAReturn(t *testing.T) {
 		{"a message doubled", cut + "59 playing - by=client seq=90 count=3;" + resume + "63 playing - by=client seq=92 count=6", "resumed: messages_doubled", `"count":1,"from":"server"`},
 		{"a message late", counted + "63 playing s2 seq=14 count=12; 64 playing s2 seq=14 count=14", "resumed:", ""},
 		{"numbers that start afresh", counted + "63 playing s2 seq=14 count=4", "resumed:", ""},
+		{"numbers that start afresh and overtake", counted + "63 playing s2 seq=1 count=11; 80 playing s2 seq=40 count=50", "resumed:", ""},
+		{"one lost long after", counted + "63 playing s2 seq=14 count=14; 400 playing s2 seq=99 count=98", "resumed:", ""},
+		{"one that comes long after", counted + "63 playing s2 seq=14 count=13; 400 playing s2 seq=99 count=99", "resumed:", ""},
+		{
+			"one lost, and the numbers start afresh at the next drop",
+			counted + "63 playing s2 seq=14 count=13; 70 held s2; 72 accepted s3; 73 playing s3 seq=1 count=1", "resumed: messages_lost", "",
+		},
 		{"one lost long before", cut + "59 playing s1 seq=10 count=8;" + resume + "63 playing s2 seq=14 count=12", "resumed:", ""},
 		{"one that was missing comes", cut + "59 playing s1 seq=10 count=9;" + resume + "63 playing s2 seq=14 count=14", "resumed:", ""},
 		{"the two ends' numbers", counted + "63 playing s2 by=client seq=90 count=40", "resumed:", ""},
 
 		{"held for a session that was replaced", joined + "62 closed s1 replaced;" + resume + "67 held s1 connection_lost", "resumed: held_while_connected", ""},
+		{"and released by that hold", joined + "62 closed s1 replaced;" + resume + "67 held s1; 97 released - grace_expired", "resumed: held_while_connected slot_released_early", ""},
 		{"held by a tap's guess", joined + "62 closed s1 replaced;" + resume + "67 held s1 by=tap inferred", "resumed:", ""},
 		{"released under a player who then leaves", cut + resume + "90 released - grace_expired; 98 closed s2 left", "resumed: slot_released_early", ""},
 		{"released as a player leaves", cut + resume + "90 released -; 90.5 closed s2 left", "resumed:", ""},
@@ -148,6 +164,7 @@ func TestTheClient(t *testing.T) {
 func TestTwoNodesClocksProveNoOrderWithinTenSeconds(t *testing.T) {
 	check(t, []story{
 		{"a hold stamped after its resume", "0 joined s1 node=a; 59 accepted s2 node=b; 60 held s1 timeout node=a", "resumed:", ""},
+		{"a refusal stamped before its hold", "59 refused s2 no node=b; 0 joined s1; 60 held s1 timeout node=a", "refused no: refused_while_held", `"early_ms":30000`},
 		{"by ten seconds", "0 joined s1 node=a; 50 accepted s2 node=b; 60 closed s1 timeout node=a", "resumed: duplicate_session", ""},
 		{"on one node", "0 joined s1 node=a; 59 accepted s2 node=a; 60 closed s1 timeout node=a", "resumed: duplicate_session", ""},
 		{"a release stamped early", "60 held s1 timeout node=a; 84 released - grace_expired node=b", "never_returned grace_expired:", ""},
@@ -205,6 +222,7 @@ func TestAFixFitsItsTimeline(t *testing.T) {
 		cut + resume + "90 released - grace_expired":                               "Cancel the grace timer",
 		cut + resume + "200 held s2 timeout; 210 released - grace_expired":         "Hold the slot for the whole grace period",
 		joined + "62 closed s1 replaced;" + resume + "67 held s1; 97 released - x": "When a session ends, start a hold only if",
+		cut + "63 refused s2 already_connected":                                    "Stop counting a player as connected",
 		"60 dropped -; 65 refused - grace_expired":                                 "Send held and released",
 	} {
 		findings := diagnose.Diagnose(report(t, script)).Findings

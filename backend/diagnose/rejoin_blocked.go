@@ -26,6 +26,12 @@ func findRejoinBlocked(d *drop) {
 	if i := slices.IndexFunc(d.Returns, refusedBesideOld); !refused && i >= 0 {
 		s, refused = d.Returns[i], true
 	}
+	if refused && endedBefore(s) {
+		d.found(s.Refused, "Stop counting a player as connected when their session ends, and let a valid token take the slot.",
+			"The resume was refused as if the player were still connected, %s after the old session had ended.",
+			*timeline.Elapsed(s.Previous.Ended, s.Refused))
+		return
+	}
 	if refused {
 		waited := positive(timeline.Elapsed(s.Arrival(), cmp.Or(d.Last.Opened, d.LastHolder().Ended)))
 		d.found(s.Refused, fix, "The resume was refused while the server still counted the old session%s.",
@@ -50,6 +56,11 @@ func refusedBesideOld(s *timeline.Session) bool {
 	return slices.ContainsFunc(s.Refused.Active, func(id string) bool {
 		return id != s.ID || s.Previous != nil && id == s.Previous.ID
 	})
+}
+
+// endedBefore reports whether the server had itself ended the old session before it refused a return.
+func endedBefore(s *timeline.Session) bool {
+	return s.Previous != nil && timeline.Follows(s.Refused, s.Previous.SeenEnd()) && s.Previous.Ended.FromServer()
 }
 
 // keptWaiting reports whether a resume got its answer only as the old session ended.

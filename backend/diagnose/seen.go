@@ -33,6 +33,8 @@ const (
 	seenActive        Seen = 1 << 21
 	seenTokens        Seen = 1 << 22
 	seenOneClock      Seen = 1 << 23
+	seenAgreedClocks  Seen = 1 << 24
+	seenStallEnd      Seen = 1 << 25
 )
 
 var waysToSend = map[Seen]string{
@@ -60,6 +62,8 @@ var waysToSend = map[Seen]string{
 	seenActive:        "`active` on `accepted`, as two nodes' clocks cannot settle it",
 	seenTokens:        "the `token` on each step that issues or presents one",
 	seenOneClock:      "`held` and `released` from the same `node`",
+	seenAgreedClocks:  "one `node` for all machines whose clocks agree: this return is too near the hold's end for two clocks",
+	seenStallEnd:      "what followed the stall: `playing` if play went on, or `dropped` if the link had died",
 }
 
 // SeenInEvent is the evidence that one event gives.

@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -29,12 +31,16 @@ func findSlotLeaked(d *drop) {
 			!next.Opened.Inferred {
 			proof = next.Arrival()
 		}
+		if last := d.Last; proof == nil && last.Previous == s && last.Refused != nil && slices.Contains(last.Refused.Active, s.ID) {
+			proof = last.Refused
+		}
 		if proof == nil || proof.Inferred {
 			continue
 		}
 		if start = d.latestHold(start, proof); start == nil {
 			continue
 		}
+		grace = cmp.Or(start.Grace, grace) // a later hold may give more time
 		lasted, _ := timeline.Between(start, proof)
 		over := lasted - lead - grace.Duration()
 		if over-timeline.Doubt(start, proof) < leakAllowance(grace) {

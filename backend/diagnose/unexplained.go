@@ -19,10 +19,10 @@ var unexplained = rule{
 }
 
 func findUnexplained(d *drop) {
-	if slices.ContainsFunc(d.Findings, explainsFailure) || d.Reason.GoodCause() {
+	last, holder := d.Last, d.LastHolder()
+	if slices.ContainsFunc(d.Findings, explainsFailure) || d.Reason.GoodCause() || holder.FinishedBy(last.Refused) {
 		return
 	}
-	last, holder := d.Last, d.LastHolder()
 	switch {
 	case d.Outcome == reconnect.OutcomeStuck:
 		d.found(cmp.Or(last.Loss(), last.Opened), "Look at the client's log from the moment it was let in.",

@@ -73,7 +73,7 @@ func (s *Session) SlotNames() (before, after *Entry) {
 		return nil, nil
 	}
 	for _, by := range witnesses {
-		if was, is := s.Previous.lastNamed(by), firstBy(s.named, by); was != nil && is != nil {
+		if was, is := s.Previous.lastNamed(by), s.firstNamed(by); was != nil && is != nil {
 			if before, after = was, is; was.Slot != is.Slot {
 				break
 			}
@@ -84,11 +84,19 @@ func (s *Session) SlotNames() (before, after *Entry) {
 	}
 	for _, pair := range [][2]reconnect.Witness{{reconnect.ByServer, reconnect.ByClient},
 		{reconnect.ByClient, reconnect.ByServer}} {
-		if was, is := s.Previous.lastNamed(pair[0]), firstBy(s.named, pair[1]); was != nil && is != nil {
+		if was, is := s.Previous.lastNamed(pair[0]), s.firstNamed(pair[1]); was != nil && is != nil {
 			return was, is
 		}
 	}
 	return nil, nil
+}
+
+// firstNamed is a witness's first word on the slot, unless the player has had time to change seats in play.
+func (s *Session) firstNamed(by reconnect.Witness) *Entry {
+	if entry := firstBy(s.named, by); !Over(s.Opened, entry, Linger) {
+		return entry
+	}
+	return nil
 }
 
 // lastNamed is a witness's last word on the slot, looking back past resumes that did not name it.

@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -39,7 +38,7 @@ func (d *Drop) GraceLeft(s *Session, step *Entry) reconnect.Millis {
 		return 0
 	}
 	if left := deadline.Sub(step.At); left > Slack && left >= Doubt(s.Held(), step) {
-		return reconnect.MillisOf(left)
+		return min(reconnect.MillisOf(left), s.Grace(d.Policy))
 	}
 	return 0
 }
@@ -149,15 +148,31 @@ func (d *Drop) HeldAt(s *Session, step *Entry) bool {
 // RefusedWhileHeld finds the first of the player's own attempts that was refused,
 // for no good cause, while their slot was there, and after which they never got in.
 func (d *Drop) RefusedWhileHeld() (first *Session) {
-	for _, s := range slices.Backward(d.Returns) {
-		if s.Refused == nil && s.Opened != nil && s.Entrance() != Fresh {
-			break
-		}
-		if s.Refused != nil && !s.Refused.Reason.GoodCause() && d.HeldAt(d.From(s), s.Refused) {
+	for _, s := range d.Returns {
+		switch {
+		case first == nil && s.Refused != nil && !s.Refused.Reason.GoodCause() && d.HeldAt(d.From(s), s.Refused):
 			first = s
+		case first != nil && s.Refused == nil && s.Opened != nil && !s.startedOverSince(first.Refused):
+			first = nil
 		}
 	}
 	return first
+}
+
+// startedOverSince reports whether the session's slot was newly taken after a step.
+func (s *Session) startedOverSince(step *Entry) bool {
+	for ; s != nil && step.Before(s.Opened); s = s.Previous {
+		if s.Entrance() == Fresh {
+			return true
+		}
+	}
+	return false
+}
+
+// FinishedBy reports whether, by the time of a step, a good cause had left the session nothing to come back to.
+func (s *Session) FinishedBy(step *Entry) bool {
+	finished := func(end *Entry) bool { return end.Why().Final() && !Follows(end, step) }
+	return step != nil && (finished(s.Ended) || finished(s.Released))
 }
 
 // HoldEnd is when a held slot was taken again or released, or else when it is due to be. It is zero if no end is known.

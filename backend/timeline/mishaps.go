@@ -44,7 +44,8 @@ func (s *Session) ReleasedWhileOpen() bool {
 	case loss == nil || loss == s.Detected && s.Ended == nil: // a client may notice at any time
 		// A sender that never reports a loss proves nothing by omitting this one.
 		old := s.Previous
-		reportsLosses := s.Entrance() == Resumed && old != nil && cmp.Or(old.Dropped, old.Held()) != nil && !s.mayBeLost
+		reportsLosses := s.Entrance() == Resumed && old != nil && !s.mayBeLost &&
+			(cmp.Or(old.Dropped, old.Held()) != nil || old.everHeld)
 		return reportsLosses || SurelyOver(released, s.LastPlaying, Echo)
 	case s.Ended.Is(reconnect.Closed) && s.Ended.Reason == reconnect.GraceExpired:
 		return s.Opened.Is(reconnect.Accepted)

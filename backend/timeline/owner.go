@@ -150,10 +150,16 @@ func (h *History) counted(entry *Entry) *Session {
 	// Where IDs do not tell two sessions apart, the step itself has to.
 	old := s.Previous
 	ambiguous := entry.Session == "" || old.ID == s.ID
-	if ambiguous && (!s.Admitted() || (entry.Reason == reconnect.Replaced && old.Ended == nil)) {
+	if ambiguous && (!s.Admitted() || old.Ended == nil && (entry.Reason == reconnect.Replaced || fromOldNode(entry, s))) {
 		return old
 	}
 	return s
+}
+
+// fromOldNode reports whether a loss comes from the node that a session moved away from, and may be older than the move.
+func fromOldNode(entry *Entry, s *Session) bool {
+	loss := entry.Is(reconnect.Dropped) || entry.Is(reconnect.Held) || entry.Is(reconnect.Closed)
+	return loss && !SameClock(entry, s.Opened) && !Precedes(s.Opened, entry) && entry.Node == s.Previous.First.Node
 }
 
 // releasedHolder is the last session on the slot that a release gives up.

@@ -120,48 +120,6 @@ func (s *Session) Plays() bool {
 	return s.LastPlaying != nil && (len(s.Stalls) == 0 || s.Stalls[len(s.Stalls)-1].Before(s.LastPlaying))
 }
 
-// Delivery is one witness's count of numbered messages across a drop.
-type Delivery struct {
-	Before, After *Entry
-	Sent          int64 // how far the numbers went on
-	Surplus       int64 // how many more than that were applied; negative if fewer
-}
-
-// Deliveries compares each witness's last count before the drop with its last after the return.
-func (d *Drop) Deliveries() (deliveries []Delivery) {
-	holder := d.LastHolder()
-	if holder == d.Old {
-		return nil
-	}
-	for _, by := range witnesses {
-		var before, after *Entry
-		for s := holder; s != nil; s = s.Previous {
-			entry := lastBy(s.numbered, by)
-			switch {
-			case entry == nil:
-			case after == nil && (s == holder || s.Synced != nil):
-				after = entry
-			case after != nil:
-				before = entry
-			}
-			if s.Entrance() == Fresh {
-				break
-			}
-		}
-		// Numbers that went back were started afresh, and prove nothing.
-		if before == nil || *after.Seq < *before.Seq || *after.Count < *before.Count {
-			continue
-		}
-		sent := *after.Seq - *before.Seq
-		surplus := *after.Count - *before.Count - sent
-		if surplus > 0 && *after.Count == *after.Seq {
-			surplus = 0 // a message that was missing before the drop has come
-		}
-		deliveries = append(deliveries, Delivery{before, after, sent, surplus})
-	}
-	return deliveries
-}
-
 // Troubled reports whether a return has yet to show that it got going, and there is reason
 // to expect it to: it stalled for good, or its sender reports synced and it has none.
 func (s *Session) Troubled(sendsSynced bool) bool {

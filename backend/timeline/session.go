@@ -47,6 +47,7 @@ type Session struct {
 	named     []*Entry // the steps that name its slot
 	stated    []*Entry // the dropped, restored and playing steps that have a state or a tick
 	numbered  []*Entry // the steps with both seq and count
+	everHeld  bool     // some step held its slot, if only after it had ended
 	mayBeLost bool     // a loss that names no session has the same time as its opening, and may be its own
 	implied   bool     // opened by its catching up, as the reply before that was not reported
 }
@@ -199,6 +200,7 @@ func (s *Session) noteDrop(entry *Entry) {
 }
 
 func (s *Session) noteEnd(entry *Entry) {
+	s.everHeld = s.everHeld || entry.Is(reconnect.Held) && !entry.Inferred
 	switch {
 	case entry.By == reconnect.ByClient && entry.Step == reconnect.Closed && !entry.Reason.GoodCause():
 		prefer(&s.Detected, entry) // the server may still count the session

@@ -85,6 +85,7 @@ func Stories() []Story {
 		{"held while connected, and then a leave", Joined + "20 accepted s2; 25 held s1 connection_lost; 55 released - grace_expired; 63 closed s2 left", "resumed: held_while_connected duplicate_session slot_released_early"},
 		{"held while connected, and a leave much later", Joined + "20 accepted s2; 25 held s1 connection_lost; 55 released - grace_expired; 900 closed s2 left", "resumed: held_while_connected duplicate_session slot_released_early"},
 		{"a node that is behind", "0 joined s1 node=a; 59 accepted s2 node=b; 59.1 synced s2 node=b; 60 held s1 connection_lost node=a", "resumed:"},
+		{"a node that is behind, with no IDs", "0 joined - node=a; 59 accepted - node=b; 60 held - timeout node=a", "resumed:"},
 		{"a second device kept out of a game in play", Joined + Play(1, 150, "s1") + "30.5 refused x already_connected", "no_drop:"},
 		{"three takeovers", Takeovers(3, 5), "resumed: | resumed: | resumed:"},
 		{"takeovers too far apart", Takeovers(4, 21), "resumed: | resumed: | resumed: | resumed:"},

@@ -1,0 +1,79 @@
+package timeline
+
+import (
+	"slices"
+
+	"github.com/rejoin-console/rejoin/backend/reconnect"
+)
+
+// Delivery is one witness's count of numbered messages across a drop.
+type Delivery struct {
+	Before, After *Entry
+	Sent          int64 // how far the numbers went on
+	Surplus       int64 // how many more than that were applied; negative if fewer
+}
+
+// Deliveries compares each witness's last count before the drop with its count after the return.
+func (d *Drop) Deliveries() (deliveries []Delivery) {
+	holder := d.LastHolder()
+	if holder == d.Old {
+		return nil
+	}
+	for _, by := range witnesses {
+		var before, previous *Entry
+		var latest Delivery
+		for _, s := range holder.countedBy(by) {
+			// Numbers that went back were started afresh, and prove nothing across that return.
+			switch last := lastBy(s.numbered, by); {
+			case previous == nil || wentBack(previous, firstBy(s.numbered, by)):
+				deliveries, latest, before = append(deliveries, latest), Delivery{}, last
+			case s == holder || s.Synced != nil:
+				latest = s.deliverySince(before)
+			}
+			previous = lastBy(s.numbered, by)
+		}
+		deliveries = append(deliveries, latest)
+	}
+	return slices.DeleteFunc(deliveries, func(delivery Delivery) bool { return delivery.After == nil })
+}
+
+// countedBy lists the sessions on the slot, up to this one and oldest first, in which a witness counted messages.
+func (s *Session) countedBy(by reconnect.Witness) (sessions []*Session) {
+	for ; s != nil; s = s.Previous {
+		if lastBy(s.numbered, by) != nil {
+			sessions = append(sessions, s)
+		}
+		if s.Entrance() == Fresh {
+			break
+		}
+	}
+	slices.Reverse(sessions)
+	return sessions
+}
+
+// deliverySince compares the session's counts with an earlier one. Once the numbers have moved on
+// and the handshake is over, a count can make up for the return, and can no longer be held against it.
+func (s *Session) deliverySince(before *Entry) (delivery Delivery) {
+	for _, after := range s.numbered {
+		if after.Witness() != before.Witness() {
+			continue
+		}
+		if wentBack(before, after) {
+			break
+		}
+		sent := *after.Seq - *before.Seq
+		surplus := *after.Count - *before.Count - sent
+		if surplus > 0 && *after.Count == *after.Seq {
+			surplus = 0 // a message that was missing before the drop has come
+		}
+		settled := delivery.Sent > 0 && Over(s.Opened, after, Handshake)
+		if !settled || surplus == 0 {
+			delivery = Delivery{before, after, sent, surplus}
+		}
+	}
+	return delivery
+}
+
+func wentBack(earlier, later *Entry) bool {
+	return *later.Seq < *earlier.Seq || *later.Count < *earlier.Count
+}
