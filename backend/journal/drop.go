@@ -29,8 +29,8 @@ func dropRows(db store.Querier, condition string, args ...any) ([]dropRow, error
 
 func stayRows(db store.Querier, condition string, args ...any) ([]watch.Stay, error) {
 	return store.All(db, func(s *watch.Stay) []any {
-		return []any{&s.Match, &s.Node, (*int64)(&s.Since), (*int64)(&s.Until), &s.Joined}
-	}, "SELECT match, node, since, until, joined FROM stays WHERE source = ? AND "+condition, args...)
+		return []any{&s.Match, &s.Node, (*int64)(&s.Since), (*int64)(&s.Until), &s.Joined, &s.Hostless}
+	}, "SELECT match, node, since, until, joined, hostless FROM stays WHERE source = ? AND "+condition, args...)
 }
 
 func dropsOf(rows []dropRow) []watch.Drop {

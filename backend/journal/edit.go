@@ -91,15 +91,16 @@ func (e *edit) addMarks(player string, marks watch.Marks) error {
 }
 
 func insertStay(tx *store.Tx, source, player string, s watch.Stay) error {
-	return tx.Exec("INSERT INTO stays VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-		source, s.Until, s.Since, player, s.Match, s.Joined, s.Node)
+	return tx.Exec("INSERT INTO stays VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+		source, s.Until, s.Since, player, s.Match, s.Joined, s.Node, s.Hostless)
 }
 
 // removeMarks leaves a drop that has since been revised in place.
 func (e *edit) removeMarks(player string, marks watch.Marks) error {
 	for _, s := range marks.Stays {
-		if err := e.tx.Exec("DELETE FROM stays WHERE (source, until, since, player, match, joined, node) = (?, ?, ?, ?, ?, ?, ?)",
-			e.source, s.Until, s.Since, player, s.Match, s.Joined, s.Node); err != nil {
+		if err := e.tx.Exec(`
+			DELETE FROM stays WHERE (source, until, since, player, match, joined, node, hostless) = (?, ?, ?, ?, ?, ?, ?, ?)`,
+			e.source, s.Until, s.Since, player, s.Match, s.Joined, s.Node, s.Hostless); err != nil {
 			return err
 		}
 	}

@@ -178,6 +178,18 @@ func TestLateEvidenceRetractsACapture(t *testing.T) {
 	assert.Zero(t, r.count("drops"))
 }
 
+func TestLateWordThatTheHostLeftTakesBackAnOutage(t *testing.T) {
+	r := newRig(t)
+	for _, player := range []string{"ana", "ben", "cy"} {
+		r.deliver(player, "5 joined s1; 70 held s1 timeout; 100 released - grace_expired")
+	}
+	r.finish()
+	assert.Contains(t, r.verdicts(), "server_failure")
+	r.deliver("host", "0 joined s1; 60 closed s1 host_left")
+	r.finish()
+	assert.Equal(t, "never_returned: | never_returned: | never_returned:", r.verdicts())
+}
+
 func TestARepeatRevisesNothing(t *testing.T) {
 	r := newRig(t)
 	r.deliver("ana", watchtest.Marathon(5, 50))

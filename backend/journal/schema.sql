@@ -19,14 +19,15 @@ CREATE INDEX pages_by_age ON pages (source, stored_at, player);
 
 -- Stays and drops repeat the marks of the pages, so that they can be found by time and match.
 CREATE TABLE stays (
-    source TEXT NOT NULL,
-    until  INTEGER NOT NULL,
-    since  INTEGER NOT NULL,
-    player TEXT NOT NULL,
-    match  TEXT NOT NULL,
-    joined INTEGER NOT NULL,
-    node   TEXT NOT NULL,
-    PRIMARY KEY (source, until, since, player, match, joined, node)
+    source   TEXT NOT NULL,
+    until    INTEGER NOT NULL,
+    since    INTEGER NOT NULL,
+    player   TEXT NOT NULL,
+    match    TEXT NOT NULL,
+    joined   INTEGER NOT NULL,
+    node     TEXT NOT NULL,
+    hostless INTEGER NOT NULL,
+    PRIMARY KEY (source, until, since, player, match, joined, node, hostless)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX joins_by_match ON stays (source, match, since) WHERE joined;
 

@@ -49,6 +49,18 @@ func TestStamps(t *testing.T) {
 	assert.Equal(t, reconnect.Millis(60_000), ana.Policy.Grace)
 }
 
+func TestPlayersWhoLoseTheirHostAreNoOutage(t *testing.T) {
+	const guest = "5 joined s1; 70 held s1 timeout"
+	for host, want := range map[string]string{
+		"0 joined s1; 60 closed s1 host_left":                   "unknown:",
+		"0 joined s1 match=m2; 60 closed s1 host_left match=m2": "unknown: server_failure",
+		"0 joined s1; 200 closed s1 host_left":                  "unknown: server_failure",
+	} {
+		match := scripts{"host": host, "ana": guest, "ben": guest, "cy": guest}
+		assert.Equal(t, want, watchtest.Verdicts(source.Reports(match.events(t))[:1]), host)
+	}
+}
+
 func TestDropsAloneDoNotMakeAnOutage(t *testing.T) {
 	const drop = "60 held s1; 62 accepted s2"
 	reports := source.Reports(scripts{"ana": drop, "ben": drop, "cy": drop}.events(t))

@@ -62,6 +62,9 @@ type Stay struct {
 	Since  Instant `json:"since"`
 	Until  Instant `json:"until"`
 	Joined bool    `json:"joined,omitempty"` // it began with a new slot
+
+	// Hostless makes it the time in which the match's players lose their links because its host has left.
+	Hostless bool `json:"hostless,omitempty"`
 }
 
 // With gives the marks of both.
@@ -85,9 +88,9 @@ func (r *Reading) Marks() (settled, open Marks) {
 			switch {
 			case s.Opened == nil && s.Next == nil && s != m.Holder:
 			case carried[s]:
-				open.Stays = append(open.Stays, m.stay(s))
+				open.Stays = m.appendStays(open.Stays, s)
 			default:
-				settled.Stays = append(settled.Stays, m.stay(s))
+				settled.Stays = m.appendStays(settled.Stays, s)
 			}
 		}
 	}
@@ -116,6 +119,19 @@ func nodeOf(s *timeline.Session) string {
 		return ""
 	}
 	return s.Opened.Node
+}
+
+// appendStays adds a session's stay and, if it ended with the host's leaving, the time that others take to notice.
+func (m *match) appendStays(stays []Stay, s *timeline.Session) []Stay {
+	const longestTimeout = time.Minute
+	for _, end := range [...]*timeline.Entry{s.Ended, s.Released} {
+		if end.Why() == reconnect.HostLeft {
+			at := InstantOf(end.At) // a drop is dated when the link was last heard, which may be earlier
+			hostless := Stay{Match: m.id, Since: at.Add(-timeline.Skew), Until: at.Add(longestTimeout), Hostless: true}
+			return append(stays, m.stay(s), hostless)
+		}
+	}
+	return append(stays, m.stay(s))
 }
 
 // stay ends just before the next session's begins, so that a player counts once.

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -35,13 +36,21 @@ func (s Stamps) fill(report *reconnect.Report) {
 type Stamper struct {
 	source         crowd
 	matches, nodes map[string]*crowd
+	hostless       map[string][]Stay // by match
 	massDrops      map[burstKey]reconnect.MassDrop
 }
 
 // NewStamper takes marks in any order. To stamp a drop, it needs those within CrowdReach of it.
 func NewStamper(marks Marks) *Stamper {
-	s := &Stamper{matches: map[string]*crowd{}, nodes: map[string]*crowd{}, massDrops: map[burstKey]reconnect.MassDrop{}}
+	s := &Stamper{
+		matches: map[string]*crowd{}, nodes: map[string]*crowd{},
+		hostless: map[string][]Stay{}, massDrops: map[burstKey]reconnect.MassDrop{},
+	}
 	for _, stay := range marks.Stays {
+		if stay.Hostless {
+			s.hostless[stay.Match] = append(s.hostless[stay.Match], stay)
+			continue
+		}
 		for _, c := range s.crowds(stay.Match, stay.Node) {
 			c.addStay(stay)
 		}
@@ -77,7 +86,8 @@ func (s *Stamper) Stamps(drop Drop, firstJoin Instant, limits AgeLimits) (stamps
 	// A source first heard in mid-match knows only the players who dropped, and would take them for all of it.
 	if drop.Match != "" && firstJoin <= drop.At {
 		match := s.matches[drop.Match].count()
-		if drop.LostLink {
+		during := func(stay Stay) bool { return stay.Since <= drop.At && drop.At <= stay.Until }
+		if drop.LostLink && !slices.ContainsFunc(s.hostless[drop.Match], during) {
 			stamps.Together = max(len(match.burst(drop.At)), 1)
 		}
 		stamps.MatchSize = max(match.present(drop.At), stamps.Together, 1)
