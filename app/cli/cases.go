@@ -30,7 +30,8 @@ func readScenarios(paths []string) (all []scenarioFile, err error) {
 			return nil, err
 		}
 		for _, file := range files {
-			if slices.ContainsFunc(all, func(read scenarioFile) bool { return filepath.Clean(read.path) == filepath.Clean(file) }) {
+			same := func(read scenarioFile) bool { return filepath.Clean(read.path) == filepath.Clean(file) }
+			if slices.ContainsFunc(all, same) {
 				continue
 			}
 			s, err := readScenario(file)

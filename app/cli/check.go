@@ -66,7 +66,8 @@ func (c *checkCommand) Run(ctx context.Context, command *kong.Context, env envir
 	kept, unkept := all.Keep(c.Keep)
 	err = c.conclude(env, "rejoin check", all)
 	if len(kept) > 0 && !c.JSON {
-		fmt.Fprintf(env.Stdout, "To open the failures in the console:\n  rejoin import --source check %s\n", terminal.Text(quotePaths(kept)))
+		fmt.Fprintf(env.Stdout, "To open the failures in the console:\n  rejoin import --source check %s\n",
+			terminal.Text(quotePaths(kept)))
 	}
 	if unkept != nil {
 		fmt.Fprintln(env.Stderr, "The failures could not be kept:", terminal.Lines(unkept.Error()))
@@ -151,7 +152,8 @@ func (g game) checkAllowances(cases []checklist.Check) error {
 	}
 	for _, a := range g.file.allow {
 		if a.Check != "" && !slices.Contains(names, a.Check) {
-			return fmt.Errorf("%s:%d: there is no check or case %.80q; did you mean %q?", g.file.path, a.line, a.Check, nearest(a.Check, names))
+			return fmt.Errorf("%s:%d: there is no check or case %.80q; did you mean %q?",
+				g.file.path, a.line, a.Check, nearest(a.Check, names))
 		}
 	}
 	return nil

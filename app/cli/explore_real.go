@@ -104,7 +104,8 @@ func (c *exploreCommand) reportReal(env environment, g game, search checklist.Ex
 	if c.JSON {
 		return cmp.Or(terminal.JSON(env.Stdout, realExploration{
 			exploration: exploration{
-				Runs: search.Runs, Seed: &found.Seed, Detail: found.Failure.Text, Scenario: string(text), File: file, Replay: replay,
+				Runs: search.Runs, Seed: &found.Seed, Detail: found.Failure.Text,
+				Scenario: string(text), File: file, Replay: replay,
 			},
 			Verdict: verdict, Unproven: len(search.Doubts), Promises: search.Promises,
 			Finding: found.Failure.Finding, Confirmed: &found.Confirmed,

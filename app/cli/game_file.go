@@ -185,12 +185,15 @@ func (f *gameFile) readAllowances(node ast.Node) error {
 		for _, field := range fields.Values {
 			values, isList, err := f.values(field.Value)
 			if err != nil || isList || !slices.Contains([]string{"check", "finding", "why"}, keyOf(field)) {
-				return f.errorAt(field.Key, "%.40q does not fit here; an allowance looks like %s, with quotes round a TEXT that has a comma",
+				return f.errorAt(field.Key,
+					"%.40q does not fit here; an allowance looks like %s, with quotes round a TEXT that has a comma",
 					field.Key.GetToken().Value, example)
 			}
 			given[keyOf(field)] = strings.Join(values, "")
 		}
-		allowance := checklist.Allowance{Check: given["check"], Finding: reconnect.FindingName(given["finding"]), Why: given["why"]}
+		allowance := checklist.Allowance{
+			Check: given["check"], Finding: reconnect.FindingName(given["finding"]), Why: given["why"],
+		}
 		if err := allowance.Validate(); err != nil {
 			return f.errorAt(fields, "%s", err)
 		}
@@ -202,7 +205,8 @@ func (f *gameFile) readAllowances(node ast.Node) error {
 // settingNames are check's flags, and the two settings that are no flags.
 func settingNames(command *kong.Context) []string {
 	names := []string{"cases", "allow"}
-	check := command.Model.Children[slices.IndexFunc(command.Model.Children, func(n *kong.Node) bool { return n.Name == "check" })]
+	all := command.Model.Children
+	check := all[slices.IndexFunc(all, func(n *kong.Node) bool { return n.Name == "check" })]
 	for _, flag := range check.Flags {
 		if flag.Name != "config" {
 			names = append(names, flag.Name)

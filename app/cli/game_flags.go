@@ -128,7 +128,8 @@ func (g game) validate() error {
 	case g.Server.IsZero() && strings.Contains(g.Tap.Upstream, "${PORT}"):
 		return bad("upstream", "${PORT} is for a server that Rejoin starts; give the server's command, or its real port")
 	case g.Listen != "" && (g.Parallel > 1 || g.Witness):
-		return bad("tap-listen", "each client has a tap of its own, so a fixed address allows no witness and no parallel checks")
+		return bad("tap-listen",
+			"each client has a tap of its own, so a fixed address allows no witness and no parallel checks")
 	case g.Parallel > 1 && !g.Server.IsZero() && !g.Isolated():
 		return bad("parallel", "servers that run side by side need ${PORT} in the upstream, and no events_listen")
 	default:

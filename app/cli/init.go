@@ -27,6 +27,7 @@ func (c initCommand) Run(env environment) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(env.Stdout, "Wrote %s. Put your game's commands and grace period in it, then run: rejoin check\n", c.File)
+	_, err = fmt.Fprintf(env.Stdout,
+		"Wrote %s. Put your game's commands and grace period in it, then run: rejoin check\n", c.File)
 	return err
 }

@@ -24,7 +24,7 @@ func (c *reproduceCommand) onRealGame(ctx context.Context, command *kong.Context
 	var chosen reconnect.Report
 	reports := 0
 	err = c.eachDiagnosed(env, func(report reconnect.Report, first bool) error {
-		if reports++; first || chosen.Promises.With(reconnect.Broken) == nil && report.Promises.With(reconnect.Broken) != nil {
+		if reports++; first || !breaksPromise(chosen) && breaksPromise(report) {
 			chosen = report
 		}
 		return nil
@@ -58,4 +58,8 @@ func (c *reproduceCommand) onRealGame(ctx context.Context, command *kong.Context
 	}
 	_, err = fmt.Fprint(env.Stdout, found.YAML)
 	return err
+}
+
+func breaksPromise(report reconnect.Report) bool {
+	return len(report.Promises.With(reconnect.Broken)) > 0
 }

@@ -48,11 +48,12 @@ func (f *gameFlags) showStatus(env environment, status func() (heading string, d
 func (p *statusLine) show(heading string, doing []string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	parts := append([]string{heading}, doing...)
 	if p.width == 0 {
-		fmt.Fprintln(p.out, terminal.Lines(strings.Join(append([]string{heading}, doing...), "\n")))
+		fmt.Fprintln(p.out, terminal.Lines(strings.Join(parts, "\n")))
 		return
 	}
-	fmt.Fprintf(p.out, "\r%-*.*s\r", p.width-1, p.width-1, terminal.Text(strings.Join(append([]string{heading}, doing...), "; ")))
+	fmt.Fprintf(p.out, "\r%-*.*s\r", p.width-1, p.width-1, terminal.Text(strings.Join(parts, "; ")))
 }
 
 // aside takes the line off the terminal while something else is printed.

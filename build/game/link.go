@@ -26,7 +26,8 @@ func dial(address string) (link, error) {
 		return nil, err
 	}
 	if parsed.Scheme == "ws" {
-		conn, _, err := (&websocket.Dialer{HandshakeTimeout: *timeout}).Dial(address, nil) //nolint:bodyclose // as gorilla says
+		dialer := websocket.Dialer{HandshakeTimeout: *timeout}
+		conn, _, err := dialer.Dial(address, nil) //nolint:bodyclose // as gorilla says
 		return webSocket{conn}, err
 	}
 	conn, err := net.DialTimeout(parsed.Scheme, parsed.Host, *timeout)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/sim/fault"
 )
 
 // arrange mends what the lag of printed lines and a tap's blindness do to one player's events.
@@ -18,12 +19,20 @@ func arrange(events []reconnect.Event) []reconnect.Event {
 // longestLag is how late a printed line may be. A machine that is slower has stalled.
 const longestLag = longestStall
 
-// backdatePlay moves a playing that arrived just after a link was lost to just before,
-// where it would otherwise pass for a recovery.
+// backdatePlay moves a playing that arrived after a link was lost to just before, where
+// it would otherwise pass for a recovery. Its line was late or, once the server has
+// let the session go, its client was reading what had queued up while it was frozen.
 func backdatePlay(events []reconnect.Event) {
 	seen := said(events).by(reconnect.ByTap)
-	for _, lost := range said(events).steps(reconnect.Dropped, reconnect.Suspended) {
+	for _, lost := range said(events).steps(reconnect.Dropped, reconnect.Suspended, reconnect.Held) {
 		until := lost.At.Add(longestLag)
+		if lost.Step == reconnect.Held {
+			earlier := seen.where(func(e *reconnect.Event) bool { return e.At.Before(lost.At) })
+			if lost.By != reconnect.ByTap || earlier.where(answers).last(reconnect.Steps...).Session != lost.Session {
+				continue
+			}
+			until = lost.At.Add(fault.LongestFor)
+		}
 		for _, next := range seen.steps(reconnect.Attempted, reconnect.Joined) {
 			if !next.At.Before(lost.At) && next.At.Before(until) {
 				until = next.At
@@ -38,7 +47,7 @@ func backdatePlay(events []reconnect.Event) {
 }
 
 func answers(e *reconnect.Event) bool {
-	return slices.Contains([]reconnect.Step{reconnect.Joined, reconnect.Accepted, reconnect.Returned, reconnect.Refused}, e.Step)
+	return said{*e}.has(reconnect.Joined, reconnect.Accepted, reconnect.Returned, reconnect.Refused)
 }
 
 // backdateServer restores cause and effect. A printed line can arrive after the tap
@@ -88,14 +97,15 @@ func findRefusals(events []reconnect.Event) []reconnect.Event {
 		}
 		own := func(e *reconnect.Event) bool { return e.By == reconnect.ByTap && e.Session == answer.Session }
 		during := said(events[i+1:])
-		if next := slices.IndexFunc(during, func(e reconnect.Event) bool { return e.By == reconnect.ByTap && answers(&e) }); next >= 0 {
+		isNext := func(e reconnect.Event) bool { return e.By == reconnect.ByTap && answers(&e) }
+		if next := slices.IndexFunc(during, isNext); next >= 0 {
 			during = during[:next]
 		}
 		end := during.where(own).last(reconnect.Dropped, reconnect.Held, reconnect.Closed)
 		struck := during.where(func(e *reconnect.Event) bool { return own(e) && e.Fault != "" }) != nil
 		brief := !end.At.IsZero() && end.At.Sub(answer.At) < atOnce && !struck && all[:i].has(reconnect.Playing)
-		admitted := during.has(reconnect.Playing) ||
-			all.by(reconnect.ByServer).since(answer.At.Add(-pollInterval)).before(answer.At).has(reconnect.Accepted, reconnect.Joined)
+		serversWord := all.by(reconnect.ByServer).since(answer.At.Add(-pollInterval)).before(answer.At)
+		admitted := during.has(reconnect.Playing) || serversWord.has(reconnect.Accepted, reconnect.Joined)
 		if admitted || !brief && !during.by(reconnect.ByClient).has(reconnect.Refused) {
 			continue
 		}

@@ -100,7 +100,9 @@ func (c *client) hear(event reconnect.Event, by reconnect.Witness) {
 // isNamedBy reports whether the tap knows the player by an event's name, token or address.
 func (c *client) isNamedBy(event reconnect.Event) bool {
 	// As a client's, and with no step, the question changes nothing in the tap.
-	question := reconnect.Event{Player: event.Player, Token: event.Token, Attributes: event.Attributes, By: reconnect.ByClient}
+	question := reconnect.Event{
+		Player: event.Player, Token: event.Token, Attributes: event.Attributes, By: reconnect.ByClient,
+	}
 	return c.tap.Align([]reconnect.Event{question})[0].Player == c.name
 }
 
@@ -111,5 +113,6 @@ func (c *client) outsideSince(until time.Time) time.Time {
 	if c.startedAt.After(until) {
 		return time.Time{}
 	}
-	return later(c.startedAt, said(c.events).where(func(e *reconnect.Event) bool { return e.At.Before(until) }).last(reconnect.Dropped, reconnect.Attempted, reconnect.Held).At)
+	earlier := said(c.events).where(func(e *reconnect.Event) bool { return e.At.Before(until) })
+	return later(c.startedAt, earlier.last(reconnect.Dropped, reconnect.Attempted, reconnect.Held).At)
 }

@@ -62,12 +62,14 @@ func (b Bench) Explore(ctx context.Context, search Search) (e Exploration, err e
 	}
 	search.Progress("confirming " + string(e.Found.Failure.Finding))
 	failures, err := b.rerun(ctx, e.Found, slices.Repeat([]scenario.Scenario{e.Found.Scenario}, confirmations))
-	e.Found.Reruns, e.Found.Confirmed = len(failures), len(slices.DeleteFunc(failures, func(f *Failure) bool { return f == nil }))
+	e.Found.Reruns = len(failures)
+	e.Found.Confirmed = len(slices.DeleteFunc(failures, func(f *Failure) bool { return f == nil }))
 	return e, err
 }
 
 func (b Bench) search(ctx context.Context, search Search, e *Exploration) error {
-	space := explore.Space{Players: []string{"ana", "ben", "cleo", "dev"}[:search.Players], Terms: b.Game.Terms, Kinds: b.Game.Faults()}
+	players := []string{"ana", "ben", "cleo", "dev"}[:search.Players]
+	space := explore.Space{Players: players, Terms: b.Game.Terms, Kinds: b.Game.Faults()}
 	isNew := func(f Failure) bool { return !search.Known(f) }
 	var mu sync.Mutex
 	deadline := time.Now().Add(search.For)
@@ -176,7 +178,7 @@ func (f *Found) Case(game Game) scenario.Scenario {
 	s := f.Scenario
 	s.Name = fmt.Sprintf("No %s after %s", f.Failure.Finding, describe(s.Schedule()))
 	s.Players = slices.DeleteFunc(slices.Clone(s.Players), func(player string) bool {
-		return !slices.ContainsFunc(s.Steps, func(step scenario.Step) bool { return step.Player == "" || step.Player == player })
+		return len(stepsOf(s, player)) == 0
 	})
 	return game.stating(s)
 }

@@ -1,3 +1,4 @@
+//nolint:thelper // the functions given to start are subtests, not helpers
 package checklist_test
 
 import (

@@ -76,7 +76,7 @@ func failAssertions(result *Result, whose string, words said) {
 	}
 }
 
-// failUnlessExplained fails, unless a bug has been found that breaks one of some promises.
+// failUnlessExplained fails, unless a bug has been found that costs the slot or breaks the same promise.
 func (j *judgment) failUnlessExplained(finding reconnect.FindingName, format string, args ...any) {
 	promises := []reconnect.Promise{reconnect.PromiseHeld, reconnect.PromiseAdmitted, diagnose.PromiseOf(finding)}
 	if !slices.ContainsFunc(j.Failures, func(f Failure) bool {
@@ -95,7 +95,8 @@ func (j *judgment) keep(promise reconnect.Promise) {
 
 func (j *judgment) judgeSessions() {
 	if j.oldSessionOpen() && j.link.Playing && !j.Has(reconnect.FoundDuplicateSession) && !j.link.Reported {
-		j.fail(reconnect.FoundDuplicateSession, "The server still had the old session open after %s.", spell(j.now.Sub(j.began)))
+		j.fail(reconnect.FoundDuplicateSession,
+			"The server still had the old session open after %s.", spell(j.now.Sub(j.began)))
 	}
 	j.judgeSlotKept()
 	if !j.redropped.IsZero() && j.ending == nil && !j.endedByTheGame() {
@@ -119,7 +120,8 @@ func (j *judgment) judgeSlotKept() {
 // endedByTheGame reports whether the player's match ended.
 func (j *judgment) endedByTheGame() bool {
 	reasons := []reconnect.Reason{reconnect.MatchEnded, reconnect.HostLeft}
-	return slices.Contains(reasons, j.lastDrop().Reason) || slices.Contains(reasons, j.said.last(reconnect.Closed, reconnect.Released).Reason)
+	return slices.Contains(reasons, j.lastDrop().Reason) ||
+		slices.Contains(reasons, j.said.last(reconnect.Closed, reconnect.Released).Reason)
 }
 
 // faultWasWhole reports whether the check got to test what it is for.
@@ -128,15 +130,18 @@ func (j *judgment) faultWasWhole() bool {
 	waitsForEither := slices.ContainsFunc(j.part.Steps, func(s Step) bool { return s.From == EitherGivesUp })
 	switch {
 	case j.unnoticed && waitsForEither && !j.game.Datagrams:
-		j.fail(reconnect.FoundLateDetection, "Neither end noticed in %s that nothing was getting through.", spell(longestTimeout))
+		j.fail(reconnect.FoundLateDetection,
+			"Neither end noticed in %s that nothing was getting through.", spell(longestTimeout))
 	case j.unnoticed && j.game.Datagrams:
-		j.doubt("The server reported no end of the silent session in %s. Have it report held or closed when a link times out.",
+		j.doubt("The server reported no end of the silent session in %s. "+
+			"Have it report held or closed when a link times out.",
 			spell(longestTimeout))
 	case j.unnoticed && j.playing():
 		j.doubt("No drop happened: the server kept the frozen client's link for %s. Give the server a heartbeat timeout.",
 			spell(longestTimeout))
 	case !dropped && !j.part.Rideable && j.playing():
-		j.doubt("No drop happened: the link lived through the fault. Make the fault longer than the game's heartbeat timeout.")
+		j.doubt("No drop happened: the link lived through the fault. " +
+			"Make the fault longer than the game's heartbeat timeout.")
 	case j.link.Pending && j.playing() && len(j.Failures) == 0 && (j.oldSessionOpen() || !j.part.has(fault.LateClose)):
 		j.doubt("The second half of the fault never fired, because the tap did not see the resume on the wire. " +
 			"Name the protocol, or describe it in a format file.")

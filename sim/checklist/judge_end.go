@@ -65,13 +65,16 @@ func (j *judgment) judgeEnd() {
 	case j.part.Want == Resumption && j.cameTooLate():
 		j.failTooLate()
 	case j.part.Want == Resumption && j.wasRefused():
-		j.failUnlessExplained(reconnect.FoundRefusedWhileHeld, "The player's resume was refused inside the grace period: %s.", because)
+		j.failUnlessExplained(reconnect.FoundRefusedWhileHeld,
+			"The player's resume was refused inside the grace period: %s.", because)
 	case j.part.Want == Resumption:
 		j.failUnlessExplained(reconnect.FoundNoRecovery, "The player lost their slot inside the grace period: %s.", because)
 	case entry == ownSlot && j.countedAfresh():
-		j.doubt("The slot has the same name as before, but its count began again. Name a slot so that a fresh start gets another name.")
+		j.doubt("The slot has the same name as before, but its count began again. " +
+			"Name a slot so that a fresh start gets another name.")
 	case entry == ownSlot:
-		j.failUnlessExplained(reconnect.FoundSlotLeaked, "The player still had their slot after %s away, though the grace period is %s: %s.",
+		j.failUnlessExplained(reconnect.FoundSlotLeaked,
+			"The player still had their slot after %s away, though the grace period is %s: %s.",
 			spell(j.upAt.Sub(j.began)), j.game.Terms.Grace, because)
 	default:
 		j.proveGone(because)
@@ -111,7 +114,8 @@ func (j *judgment) cameTooLate() bool {
 
 func (j *judgment) failTooLate() {
 	j.failUnlessExplained(reconnect.FoundGraceExpired,
-		"The client first tried to return %s after the fault was over, by when its slot was gone.", spell(j.firstAttempt().Sub(j.upAt)))
+		"The client first tried to return %s after the fault was over, by when its slot was gone.",
+		spell(j.firstAttempt().Sub(j.upAt)))
 }
 
 func (j *judgment) toShowSlot() string {
@@ -148,7 +152,8 @@ func (j *judgment) judgeAbsence() {
 	case refused && j.part.Want == Resumption && j.cameTooLate():
 		j.failTooLate()
 	case refused && j.part.Want == Resumption:
-		j.failUnlessExplained(reconnect.FoundRefusedWhileHeld, "The resume was refused (%s).", cmp.Or(last.Reason, "no reason given"))
+		j.failUnlessExplained(reconnect.FoundRefusedWhileHeld,
+			"The resume was refused (%s).", cmp.Or(last.Reason, "no reason given"))
 	case refused && j.part.Want == LostSlot:
 		j.proveGone("the player was turned away")
 	case refused:
@@ -194,7 +199,8 @@ func (j *judgment) judgeExcusedAbsence() {
 		j.prove("The client knew that its slot was gone, and stopped.")
 	case j.restarted && j.printsPlaying():
 		j.failUnlessExplained(reconnect.FoundUnexplained,
-			"The player was left hanging: for %s after the restart they did not play, were not turned away and did not give up.",
+			"The player was left hanging: for %s after the restart "+
+				"they did not play, were not turned away and did not give up.",
 			spell(j.now.Sub(j.upAt)))
 	case j.restarted:
 		j.doubt("The client did not come back after the restart. If it tells its player so, have it print REJOIN gave_up.")

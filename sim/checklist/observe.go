@@ -100,7 +100,8 @@ func (o *observed) playing() bool {
 		return !o.backAt.IsZero()
 	}
 	last := o.said.last(reconnect.Playing).At
-	return last.After(o.upAt) && o.now.Sub(last) < stallAfter && o.ending == nil && (o.link.Playing || o.now.Sub(last) < time.Second)
+	quiet := o.now.Sub(last)
+	return last.After(o.upAt) && o.ending == nil && (quiet < time.Second || quiet < stallAfter && o.link.Playing)
 }
 
 // lastDrop is the report of the player's latest drop, or the zero Report.

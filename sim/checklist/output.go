@@ -26,8 +26,8 @@ type Output struct {
 var (
 	colours = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
 	// Output is kept in CI's records, and games print their tokens.
-	secrets = regexp.MustCompile(
-		`(?i)((?:token|secret|password|credentials?|ticket|api_?key|authorization)["']?\s*[:=]\s*["']?(?:bearer )?|bearer )[^\s"'&,;}]+`)
+	secrets = regexp.MustCompile(`(?i)((?:token|secret|password|credentials?|ticket|api_?key|authorization)` +
+		`["']?\s*[:=]\s*["']?(?:bearer )?|bearer )[^\s"'&,;}]+`)
 )
 
 // transcript reads one program's output.

@@ -39,10 +39,12 @@ func (p Program) didNotStart(what string, running *process.Process, patience tim
 	const notExecutable, notFound, notFoundOnWindows = 126, 127, 9009
 	ending := running.Ending()
 	if ending == nil {
-		return notStarted(fmt.Sprintf("%s within %s (%s: `%s`). %s", what, spell(patience), p.Origin, p.Command, output.lastWords()))
+		return notStarted(fmt.Sprintf("%s within %s (%s: `%s`). %s",
+			what, spell(patience), p.Origin, p.Command, output.lastWords()))
 	}
 	if code := ending.ExitCode(); p.Line != "" && (code == notExecutable || code == notFound || code == notFoundOnWindows) {
 		return invalid("%s: cannot start `%s`. %s", p.Origin, p.Command, output.lastWords())
 	}
-	return notStarted(fmt.Sprintf("%s: it ended with %s (%s: `%s`). %s", what, ending, p.Origin, p.Command, output.lastWords()))
+	return notStarted(fmt.Sprintf("%s: it ended with %s (%s: `%s`). %s",
+		what, ending, p.Origin, p.Command, output.lastWords()))
 }

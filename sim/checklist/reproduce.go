@@ -57,7 +57,8 @@ func (b Bench) Reproduce(ctx context.Context, report reconnect.Report, runs int)
 			return r, err
 		}
 		r.Tries = append(r.Tries, batch...)
-		chosen = slices.MaxFunc(r.Tries, func(a, b *Try) int { return len(a.results[0].broke(r.Promises)) - len(b.results[0].broke(r.Promises)) })
+		nearness := func(t *Try) int { return len(t.results[0].broke(r.Promises)) }
+		chosen = slices.MaxFunc(r.Tries, func(a, b *Try) int { return nearness(a) - nearness(b) })
 		if i := slices.IndexFunc(r.Tries, func(t *Try) bool { return t.results[0].shows(r.Promises) }); i >= 0 {
 			chosen, r.Reproduced = r.Tries[i], true
 			break
@@ -81,7 +82,8 @@ func (b Bench) Reproduce(ctx context.Context, report reconnect.Report, runs int)
 
 // broke lists those of some promises that were broken.
 func (r Result) broke(promises []reconnect.Promise) []reconnect.Promise {
-	return slices.DeleteFunc(slices.Clone(promises), func(p reconnect.Promise) bool { return r.Promises.Of(p) != reconnect.Broken })
+	unbroken := func(promise reconnect.Promise) bool { return r.Promises.Of(promise) != reconnect.Broken }
+	return slices.DeleteFunc(slices.Clone(promises), unbroken)
 }
 
 // shows reports whether all of some promises were broken. Where a report shows

@@ -103,7 +103,8 @@ func (r *roll) serverRestarts() {
 	r.restarts++
 	for _, c := range r.clients {
 		c.fromTap(reconnect.Event{
-			At: time.Now().UTC(), Step: reconnect.Released, Reason: reconnect.ServerRestarted, By: reconnect.ByServer, Fault: "crash",
+			At: time.Now().UTC(), Step: reconnect.Released, Reason: reconnect.ServerRestarted,
+			By: reconnect.ByServer, Fault: "crash",
 		})
 	}
 }

@@ -104,7 +104,8 @@ func (r *run) watch(ctx context.Context) (result Result, err error) {
 		if !slices.ContainsFunc(result.Failures, r.decides) {
 			failingSince = now
 		}
-		if failingSince = cmp.Or(failingSince, now); now.After(timersEnd) && !r.awaitsPlay(timersEnd, now) || now.Sub(failingSince) > standsFor {
+		failingSince = cmp.Or(failingSince, now)
+		if now.Sub(failingSince) > standsFor || now.After(timersEnd) && !r.awaitsPlay(timersEnd, now) {
 			return result, nil
 		}
 		r.progress(fmt.Sprintf("watching for %s more", spell(max(timersEnd.Sub(now), 0).Round(time.Second)+time.Second)))
@@ -142,7 +143,8 @@ func (r *run) judge(now time.Time) Result {
 		result.add(r.judgeWitness(now), "")
 	}
 	if len(r.check.Omitted) > 0 {
-		result.doubt("The case's %v cannot be performed on this game, and was left out. Take it out of the case.", r.check.Omitted)
+		result.doubt("The case's %v cannot be performed on this game, and was left out. Take it out of the case.",
+			r.check.Omitted)
 	}
 	slices.SortStableFunc(result.Reports, func(a, b reconnect.Report) int { return a.At.Compare(b.At) })
 	return result

@@ -47,7 +47,7 @@ func (s said) has(steps ...reconnect.Step) bool { return !s.last(steps...).At.Is
 
 // last is the latest of some steps, or the zero Event.
 func (s said) last(steps ...reconnect.Step) reconnect.Event {
-	for i := len(s) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s) {
 		if slices.Contains(steps, s[i].Step) {
 			return s[i]
 		}
@@ -57,7 +57,7 @@ func (s said) last(steps ...reconnect.Step) reconnect.Event {
 
 // slot is the one that the player last played in, if the game names it.
 func (s said) slot() string {
-	for i := len(s) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s) {
 		if s[i].Step == reconnect.Playing && s[i].Slot != "" {
 			return s[i].Slot
 		}

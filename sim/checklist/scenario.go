@@ -80,7 +80,8 @@ func (g Game) expecting(part Part, expected scenario.Expectation) Part {
 	var longest time.Duration
 	drops := false
 	for _, step := range part.Steps {
-		longest, drops = max(longest, step.For), drops || step.Kind.Severs() || step.Kind.Silences() || step.Kind == fault.Suspend
+		longest = max(longest, step.For)
+		drops = drops || step.Kind.Severs() || step.Kind.Silences() || step.Kind == fault.Suspend
 	}
 	part.Rideable = g.Datagrams || !drops || expected.Outcome == reconnect.OutcomeNoDrop
 	part.Promises = expected.Kept
@@ -92,7 +93,8 @@ func (g Game) expecting(part Part, expected scenario.Expectation) Part {
 		part.Promises = nil
 	case resumes:
 		part.Want = Resumption
-	case expected.Reason == reconnect.GraceExpired && longest >= g.past() && (part.has(fault.Cut) || part.Steps[0].From != AtOnce):
+	case expected.Reason == reconnect.GraceExpired && longest >= g.past() &&
+		(part.has(fault.Cut) || part.Steps[0].From != AtOnce):
 		part.Want = LostSlot
 	}
 	return part

@@ -62,7 +62,8 @@ func (s *stage) startServer(ctx context.Context) error {
 		return invalid("%w", err)
 	}
 	if s.upstream == s.suite.Tap.Upstream && listens(upstream) {
-		return invalid("%s: something already listens at %s; stop it, or use ${PORT} in the upstream", s.suite.Server.Origin, upstream.Host)
+		return invalid("%s: something already listens at %s; stop it, or use ${PORT} in the upstream",
+			s.suite.Server.Origin, upstream.Host)
 	}
 	variables["PORT"] = cmp.Or(upstream.Port(), variables["PORT"])
 	console, stop, err := s.suite.TakeEvents(s.roll.fromServer)
@@ -71,7 +72,8 @@ func (s *stage) startServer(ctx context.Context) error {
 	}
 	variables["REJOIN_CONSOLE"] = console
 	s.server = &server{
-		program: s.suite.Server, variables: variables, upstream: upstream, ready: s.suite.Ready, patience: s.suite.timeToStart,
+		program: s.suite.Server, variables: variables, upstream: upstream,
+		ready: s.suite.Ready, patience: s.suite.timeToStart,
 		output: s.transcript("server", func(event reconnect.Event) { s.roll.fromServer([]reconnect.Event{event}) }),
 	}
 	s.stops = append(s.stops, stop, s.server.stop)
@@ -129,7 +131,8 @@ func (s *stage) awaitServersWord(ctx context.Context, c *client) error {
 		return nil
 	}
 	if !await(ctx, time.Now().Add(s.suite.patience()), func() bool { return c.said().by(reconnect.ByServer) != nil }) {
-		return notStarted(fmt.Sprintf("The server sent no events about the %s's player, %q.%s", c.role, c.name, s.roll.strangers()))
+		return notStarted(fmt.Sprintf("The server sent no events about the %s's player, %q.%s",
+			c.role, c.name, s.roll.strangers()))
 	}
 	return nil
 }
@@ -173,6 +176,7 @@ func (s *stage) addOutputs(result *Result) {
 	}
 	s.server.output.addTo(result)
 	if len(s.clients) > 0 && s.server.process != nil && s.server.process.Ending() != nil {
-		result.fail(reconnect.FoundServerFailure, "The server ended with %s. %s", s.server.process.Ending(), s.server.output.lastWords())
+		result.fail(reconnect.FoundServerFailure, "The server ended with %s. %s",
+			s.server.process.Ending(), s.server.output.lastWords())
 	}
 }

@@ -18,10 +18,18 @@ const mostStagings = 10
 // stagings lists distinct ways to stage a report, the most literal first.
 func (b Bench) stagings(report reconnect.Report) (tries []*Try) {
 	add := func(steps []scenario.Step) {
+		// What the server did by itself, such as a kick, a real one must do by itself too.
+		steps = slices.DeleteFunc(slices.Clone(steps), func(step scenario.Step) bool {
+			_, ok := b.Game.performable(Step{Fault: step.Fault})
+			return !ok
+		})
+		if len(steps) == 0 {
+			return
+		}
 		s := b.Game.caseOf(report, steps)
 		check, err := FromScenario(s, b.Game)
 		known := slices.ContainsFunc(tries, func(t *Try) bool { return reflect.DeepEqual(t.check.Parts, check.Parts) })
-		if err == nil && len(check.Omitted) == 0 && !known && len(tries) < mostStagings {
+		if err == nil && !known && len(tries) < mostStagings {
 			check.Name = describe(s.Steps)
 			tries = append(tries, &Try{Faults: check.Name, scenario: s, check: check})
 		}
@@ -47,7 +55,8 @@ func (b Bench) stagings(report reconnect.Report) (tries []*Try) {
 
 // caseOf fits a staging to the game, and states what should come of it.
 func (g Game) caseOf(report reconnect.Report, steps []scenario.Step) scenario.Scenario {
-	s := scenario.Scenario{Name: "A reported drop", Policy: g.Terms, Players: []string{lab.Subject}, Steps: slices.Clone(steps)}
+	s := scenario.Scenario{Name: "A reported drop", Policy: g.Terms, Players: []string{lab.Subject}}
+	s.Steps = slices.Clone(steps)
 	// Real seconds are dear, so play before the drop is kept only to age a token.
 	skipped := steps[0].At - time.Second
 	for _, finding := range slices.Backward(report.Findings) {
@@ -59,8 +68,8 @@ func (g Game) caseOf(report reconnect.Report, steps []scenario.Step) scenario.Sc
 		step := &s.Steps[i]
 		step.At, step.For = max(step.At-skipped, 0).Round(pollInterval), min(step.For, g.past()).Round(pollInterval)
 	}
-	leaked := slices.ContainsFunc(report.Findings, func(f reconnect.Finding) bool { return f.Name == reconnect.FoundSlotLeaked })
-	if leaked && !g.holdsForever() {
+	isLeak := func(f reconnect.Finding) bool { return f.Name == reconnect.FoundSlotLeaked }
+	if slices.ContainsFunc(report.Findings, isLeak) && !g.holdsForever() {
 		s.Steps = []scenario.Step{{At: time.Second, Player: lab.Subject, Fault: fault.Fault{Kind: fault.Cut, For: g.past()}}}
 		s.Expect = map[string]scenario.Expectation{lab.Subject: {Reason: reconnect.GraceExpired}}
 	} else {
@@ -74,14 +83,20 @@ func (g Game) caseOf(report reconnect.Report, steps []scenario.Step) scenario.Sc
 func (g Game) stating(s scenario.Scenario) scenario.Scenario {
 	s.Expect = map[string]scenario.Expectation{}
 	for _, player := range s.Cast() {
-		steps := slices.DeleteFunc(s.Schedule(), func(step scenario.Step) bool { return step.Player != "" && step.Player != player })
+		steps := stepsOf(s, player)
 		severs := slices.ContainsFunc(steps, func(step scenario.Step) bool { return step.Kind.Severs() })
 		crashes := slices.ContainsFunc(steps, func(step scenario.Step) bool { return step.Kind == fault.Crash })
-		if severs && !crashes && !slices.ContainsFunc(steps, func(step scenario.Step) bool { return step.Over()-steps[0].At > g.inside() }) {
+		long := slices.ContainsFunc(steps, func(step scenario.Step) bool { return step.Over()-steps[0].At > g.inside() })
+		if severs && !crashes && !long {
 			s.Expect[player] = scenario.Expectation{Outcome: reconnect.OutcomeResumed}
 		}
 	}
 	return s
+}
+
+func stepsOf(s scenario.Scenario, player string) []scenario.Step {
+	isOthers := func(step scenario.Step) bool { return step.Player != "" && step.Player != player }
+	return slices.DeleteFunc(s.Schedule(), isOthers)
 }
 
 func describe(steps []scenario.Step) string {

@@ -51,7 +51,8 @@ type Suite struct {
 
 // Game is what the suite knows of its game.
 func (s *Suite) Game() Game {
-	return Game{Terms: s.Terms, Datagrams: s.Tap.Transport() == protocol.OverUDP, RunsClient: true, RunsServer: !s.Server.IsZero()}
+	datagrams := s.Tap.Transport() == protocol.OverUDP
+	return Game{Terms: s.Terms, Datagrams: datagrams, RunsClient: true, RunsServer: !s.Server.IsZero()}
 }
 
 // Isolated reports whether checks can run side by side, each on a server of its own.
@@ -144,7 +145,7 @@ func (s *Suite) try(ctx context.Context, check Check, decides func(string, Failu
 	}
 	result, err := stage.perform(ctx, check, r)
 	if _, ok := errors.AsType[notStarted](err); ok {
-		s.neverStart.Store(r.players == nil)
+		s.neverStart.CompareAndSwap(false, r.players == nil) // a restart that failed is that check's own
 		result, err = Result{Name: check.Name, Failures: []Failure{{Text: err.Error()}}}, nil
 	}
 	stage.addOutputs(&result)

@@ -78,6 +78,7 @@ func TestAnInterruptedSuiteStopsItsServerThoughTheClientIsFrozen(t *testing.T) {
 	assert.Error(t, err)
 }
 
+//nolint:thelper // the functions given to start are subtests, not helpers
 func TestWhatWasNotTestedIsUnproven(t *testing.T) {
 	start, wait := together(t)
 	defer wait()
