@@ -13,6 +13,7 @@ func arrange(events []reconnect.Event) []reconnect.Event {
 	events = slices.Clone(events)
 	backdateServer(events)
 	backdatePlay(events)
+	backdateDetection(events)
 	return findRefusals(events)
 }
 
@@ -41,6 +42,24 @@ func backdatePlay(events []reconnect.Event) {
 		for i := range events {
 			if e := &events[i]; e.Step == reconnect.Playing && !e.At.Before(lost.At) && e.At.Before(until) {
 				e.At = lost.At.Add(-time.Microsecond)
+			}
+		}
+	}
+}
+
+// backdateDetection moves a client's detected that arrived just after its next attempt
+// to just before, unless the tap saw that attempt's link end. It would pass for a second drop.
+func backdateDetection(events []reconnect.Event) {
+	seen := said(events).by(reconnect.ByTap)
+	for _, attempt := range seen.steps(reconnect.Attempted) {
+		until := attempt.At.Add(longestLag)
+		ended := seen.where(func(e *reconnect.Event) bool {
+			return e.Session == attempt.Session && e.At.Before(until.Add(longestLag))
+		}).has(reconnect.Dropped, reconnect.Held, reconnect.Closed, reconnect.Refused)
+		for i := 0; i < len(events) && !ended; i++ {
+			e := &events[i]
+			if e.Step == reconnect.Detected && e.By == reconnect.ByClient && !e.At.Before(attempt.At) && e.At.Before(until) {
+				e.At = attempt.At.Add(-time.Microsecond)
 			}
 		}
 	}
