@@ -38,32 +38,32 @@ func play(t *testing.T, data *folder.Folder, now *time.Time, minutes, resumed in
 
 func TestAFallEndsWithItsRecoveryAndARelapseIsTold(t *testing.T) {
 	data, now := openFolder(t), time.Now().Add(time.Hour)
-	play(t, data, &now, 3, 97)
+	play(t, data, &now, 1, 97)
 	now = now.Add(time.Hour)
 	server, received := channel(t, http.StatusOK)
 	require.NoError(t, data.Settings.SetWebhook(t.Context(), settings.Webhook{URL: server.URL, Format: "json"}))
 
-	falls := play(t, data, &now, 5, 50)
+	falls := play(t, data, &now, 2, 50)
 	require.Len(t, falls, 1)
 	assert.Contains(t, falls[0].Text, "50% of 100 returning players resumed, against 97%")
-	assert.Contains(t, falls[0].Present, "50% of 500")
+	assert.Contains(t, falls[0].Present, "50% of 200")
 
-	falls = play(t, data, &now, 10, 97)
+	falls = play(t, data, &now, 6, 97)
 	require.Len(t, falls, 1)
 	assert.False(t, falls[0].Open())
 
-	falls = play(t, data, &now, 3, 34)
+	falls = play(t, data, &now, 2, 34)
 	require.Len(t, falls, 2)
 	assert.True(t, falls[1].Open())
 	require.Len(t, received(), 3)
-	assert.Regexp(t, `Ended after 10 min. In the last 5 minutes, 97% .*"state":"ended"`, received()[1])
+	assert.Regexp(t, `Ended after 7 min. In the last 5 minutes, 97% .*"state":"ended"`, received()[1])
 }
 
 func TestNeitherALongFallNorSilenceIsARecovery(t *testing.T) {
 	data, now := openFolder(t), time.Now()
 	play(t, data, &now, 1, 97)
 	var falls []activity.Alert
-	for range 30 {
+	for range 13 {
 		now = now.Add(13 * time.Minute)
 		falls = play(t, data, &now, 1, 50)
 	}

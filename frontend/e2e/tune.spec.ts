@@ -103,7 +103,7 @@ test('each filtered platform shows its own limit, and a missing column is named'
   await expect(page.getByRole('region', { name: 'Gap percentiles' })).not.toContainText('0 ms');
 });
 
-test('a first run simulates a day to learn on', async ({ page, open }) => {
+test('a first run simulates a day to learn on', async ({ page, open, rejoin }) => {
   await open('/tune');
   await page.getByRole('button', { name: 'Simulate a day' }).click();
   await expect(page.getByText('is the shortest that saves 95%')).toBeVisible();
@@ -111,4 +111,5 @@ test('a first run simulates a day to learn on', async ({ page, open }) => {
   await page.getByRole('main').getByRole('link', { name: 'Inbox' }).click();
   await expect(page.getByText('These players are simulated')).toBeVisible();
   await expect(page.getByRole('row', { name: /100% region asia/ })).toBeVisible();
+  await expect(rejoin.api('POST', '/simulated-day')).rejects.toThrow('409');
 });
