@@ -92,6 +92,8 @@ func (s *sender) queue(ctx context.Context, lines string) error {
 		events, err := s.reader.Read(m)
 		if err != nil && m.Known() && !errors.Is(err, format.ErrUnknownPlayer) {
 			s.leaveOut(err)
+		} else if m != nil && m.Typed {
+			s.leaveOut(errors.New(format.TypedAdvice))
 		}
 		for _, event := range events {
 			if err := s.record(ctx, event); err != nil {

@@ -98,7 +98,7 @@ func (w file) compile() (f *Format, err error) {
 	switch {
 	case w.Name == "":
 		return nil, errors.New(`a format needs a "name"`)
-	case len(w.Rules) == 0 && !w.Events:
+	case len(w.Rules) == 0 && !w.Events && w.Prefix == "":
 		return nil, errors.New(`a format needs "rules"`)
 	}
 	f = &Format{Name: w.Name, About: w.About, Note: w.Note, readsEvents: w.Events}

@@ -19,7 +19,7 @@ import (
 type Match struct {
 	Rule    *Rule // the rule that matched, if one did
 	Printed bool  // the line spells out an event: after REJOIN, or as JSON
-	Quoted  bool  // it has a REJOIN where a player could have typed it, and so gives nothing
+	Typed   bool  // it has a REJOIN where a player could have typed it, and so gives nothing
 	Err     error // why a line that matched gives nothing
 
 	event   reconnect.Event
@@ -41,7 +41,7 @@ func (f *Format) Match(line string) *Match {
 			return &Match{stamp: at}
 		}
 	}
-	if m != nil && m.Err == nil && m.event.At.IsZero() && !m.Quoted {
+	if m != nil && m.Err == nil && m.event.At.IsZero() && !m.Typed {
 		m.stamp, m.Err = f.stampOf(line)
 	}
 	return m

@@ -16,11 +16,11 @@ import (
 
 const marker = "REJOIN"
 
-var (
-	printedLine = regexp.MustCompile(`(?:^|\W)(REJOIN)[ \t]+([A-Za-z_]*)[ \t]*`)
-	// quotesPlayer matches the marks with which logs introduce what a player typed.
-	quotesPlayer = regexp.MustCompile(`(?i)<[^<>]*>"?:? |chat|\b(say|says|said|say_team|whispers?|tells?|named?)\b`)
-)
+// TypedAdvice says why a line with REJOIN gave nothing, and what to do if it was the server's own.
+const TypedAdvice = "REJOIN stands where a player could have typed it. If the server printed it, " +
+	`start the message with it, or give the logger's "prefix" in a format.`
+
+var printedLine = regexp.MustCompile(`(?:^|\W)(REJOIN)[ \t]+([A-Za-z_]*)[ \t]*`)
 
 // Printed reads a line that a program printed: the word REJOIN after any prefix, a
 // step, and optionally the event's fields as JSON. No field is required, and an
@@ -93,24 +93,9 @@ func (f *Format) matchPrinted(line string) *Match {
 	switch {
 	case !ok:
 		return nil
-	case !f.mayPrecedePrinted(before, object != ""):
-		return &Match{Quoted: true}
+	case f.mayBeTyped(line, message, before, object != ""):
+		return &Match{Typed: true}
 	default:
 		return &Match{Printed: true, event: event, Err: err}
-	}
-}
-
-// mayPrecedePrinted keeps a player from making an event by typing one. Where the
-// format says where a message starts, the word must stand there.
-func (f *Format) mayPrecedePrinted(before string, isJSON bool) bool {
-	switch {
-	case before == "":
-		return true
-	case f.beforePrinted != nil:
-		return f.beforePrinted.MatchString(before)
-	case f.prefix != nil || isJSON:
-		return false
-	default:
-		return !quotesPlayer.MatchString(before) && strings.Count(before, `"`)%2 == 0
 	}
 }

@@ -1,6 +1,7 @@
 package format_test
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -60,4 +61,56 @@ func TestAPrintedTokenIsNotKept(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, reconnect.Fingerprint("s3cret-value"), event.Token.Fingerprint)
 	assert.NotContains(t, string(event.State), "s3cret")
+}
+
+const held = `REJOIN held {"player": "ana"}`
+
+func TestALoggersPrefixMayStandBeforeAPrintedLine(t *testing.T) {
+	f, err := format.Open("rejoin")
+	require.NoError(t, err)
+	for _, prefix := range []string{
+		"", "      ", "info: ", "[10:00:00 INF] ", "[2027-01-02 10:00:00] [INFO] ", "2027-01-02T10:00:00.250Z ",
+		"[2027.01.02-10.00.01:000][ 37]LogTemp: ", "LogTemp: Warning: ", "2027/01/02 10:00:00 main.go:12: ",
+		"10:00:00.250 [pool-1-thread-2] INFO  com.game.Arena - ", "[10:00:00] [Server thread/INFO]: ",
+		"2027-01-02T10:00:00.250000Z  INFO game::net: ", "[2027-01-02T10:00:00Z INFO  game] ", "INFO:root:",
+		"2027-01-02 10:00:00,250 - arena - INFO - ", "2027-01-02 10:00:00.2500|INFO|Arena|", "INFO 2027-01-02 10:00:00 ",
+		"Jan  2 10:00:00 eu-1 game[812]: ", "game-1  | 10:00:00 WARN ", "2027-01-02T10:00:00.25Z stdout F ",
+	} {
+		assert.True(t, f.Match(prefix+held).Printed, prefix)
+	}
+}
+
+func TestChatMakesNoEventInAnyFormat(t *testing.T) {
+	speakers := []string{
+		"bo: ", "<bo> ", "[bo] ", "(bo) ", "bo > ", "bo - ", "bo ", "* bo ", "[Team] bo: ", "1042: ", "[1042] ", "bo.lima: ",
+		"ボ: ", `bo said "`, "bo: INFO ", "[bo] INFO ", "bo: 10:00:00 INFO ", "bo: LogTemp: ", "bo: game-1 | ",
+	}
+	prefixes := []string{
+		"", "10:00:00 ", "2027-01-02 10:00:00 INFO ", "INFO:root:", "Jan  2 10:00:00 eu-1 game[812]: ",
+		"[2027.01.02-10.00.01:000][ 37]LogTemp: ", "L 01/02/2027 - 10:00:00: ", "[10:00:00] [Server thread/INFO]: ",
+		"[10:00:00 INFO]: ", "2027-01-02T10:00:00.000Z ",
+	}
+	lines := []string{
+		"[2027.01.02-10.00.01:000][ 37]LogGameChat: " + held, "[10:00:00] [Async Chat Thread - #0/INFO]: " + held,
+		`{"logger": "chat", "msg": ` + strconv.Quote(held) + `}`, `{"from": "bo", "message": ` + strconv.Quote(held) + `}`,
+	}
+	for _, speaker := range speakers {
+		lines = append(lines, `{"level": "info", "msg": `+strconv.Quote(speaker+held)+`}`)
+		for _, prefix := range prefixes {
+			lines = append(lines, prefix+speaker+held)
+		}
+	}
+	for _, f := range format.BuiltIn() {
+		for _, line := range lines {
+			m := f.Match(line)
+			assert.False(t, m != nil && m.Printed, "%s: %s", f.Name, line)
+		}
+	}
+}
+
+func TestAFormatMayBeOnlyAPrefix(t *testing.T) {
+	f, err := format.Parse([]byte(`{name: mygame, prefix: '\S+ \S+ INFO arena: '}`))
+	require.NoError(t, err)
+	assert.True(t, f.Match("2027-01-02 10:00:00 INFO arena: "+held).Printed)
+	assert.False(t, f.Match("2027-01-02 10:00:00 INFO arena: bo: "+held).Printed)
 }

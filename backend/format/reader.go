@@ -67,7 +67,7 @@ func (r *Reader) SteppedBack() bool { return r.clock.steppedBack }
 
 // Read gives the events of the next line. They are valid until the next call.
 func (r *Reader) Read(m *Match) ([]reconnect.Event, error) {
-	if m == nil || m.Quoted || m.Rule != nil && m.Rule.Ignore {
+	if m == nil || m.Typed || m.Rule != nil && m.Rule.Ignore {
 		return nil, nil
 	}
 	if m.Err != nil {

@@ -28,13 +28,27 @@ func Recognise(text string) *Format {
 	return best
 }
 
+// Resembled finds a built-in format for a log in which Recognise found none: one that
+// knows some line, and makes no event of it. It can then say why the log gives nothing.
+func Resembled(text string) *Format {
+	for line := range strings.Lines(text) {
+		line = withoutColours(strings.TrimRight(line, "\r\n"))
+		for _, f := range BuiltIn() {
+			if m := f.matchLine(line); m != nil && (m.Rule != nil || f.readsEvents || f.hasPrefix(line)) {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
 func (f *Format) hasPrefix(line string) bool {
 	return f.prefix != nil && f.prefix.FindString(line) != ""
 }
 
 // Unrecognised is the error for a log in no known format. It shows how to write one.
 func Unrecognised() error {
-	return invalid(`not a log that Rejoin knows, nor JSON, nor CSV with an "outcome", "message" or "step" column.
+	return invalid(`not a log that Rejoin knows, nor JSON or CSV with an "outcome", "message" or "step".
 The built-in formats are %s.
 For another server, describe its lines in a file, and pass it with --format mygame.yaml:
 

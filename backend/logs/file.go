@@ -127,6 +127,14 @@ func firstKnown(f *format.Format, text string) *format.Match {
 	return nil
 }
 
+// resembled gives a format for a log that is not recognised, if one knows any line of it.
+func (f *File) resembled() *format.Format {
+	if f.Format != nil {
+		return nil
+	}
+	return format.Resembled(f.head)
+}
+
 // IsLog reports whether the file is read line by line, with a format.
 func (f *File) IsLog() bool { return f.Shape.Syntax == "" }
 

@@ -193,3 +193,14 @@ func BenchmarkDiagnosis(b *testing.B) {
 		require.NoError(b, d.Run(b.Context(), inputs, func(*logs.File) {}))
 	}
 }
+
+func TestALogThatGivesNothingSaysWhy(t *testing.T) {
+	for log, want := range map[string]string{
+		`2027-01-02 10:00:00 INFO bo: REJOIN held {"player": "ana"}`:                     "where a player could have typed it",
+		`{"level":"info","time":"2027-01-02T10:00:00Z","message":"starting Centrifugo"}`: "only at the level debug",
+	} {
+		d, _ := diagnose(t, logs.Options{}, write(t, "server.log", log)...)
+		assert.Zero(t, d.Events)
+		assert.ErrorContains(t, d.NothingFound(), want)
+	}
+}

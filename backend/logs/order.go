@@ -25,10 +25,11 @@ type Input struct {
 	Empty   bool
 	Err     error // why it cannot be read; it names the file
 
-	options Options
-	isLog   bool
-	kept    *File // a pipe cannot be opened twice
-	closer  io.Closer
+	options   Options
+	isLog     bool
+	resembles *format.Format // if no line of it gives an event
+	kept      *File          // a pipe cannot be opened twice
+	closer    io.Closer
 }
 
 // Inputs looks at the start of each file, and puts the logs in the order of their first
@@ -43,7 +44,7 @@ func Inputs(paths []string, stdin io.Reader, options Options) []*Input {
 	}
 	for _, input := range inputs {
 		if input.isLog && input.Err == nil && input.options.Format == nil {
-			if input.options.Format = cmp.Or(known, options.Fallback); input.options.Format == nil {
+			if input.options.Format = cmp.Or(known, input.resembles, options.Fallback); input.options.Format == nil {
 				input.Err = inFile(input.Name, format.Unrecognised())
 			}
 		}
@@ -67,7 +68,7 @@ func (in *Input) look(stdin io.Reader, alone bool) (err error) {
 	}
 	in.Reports, in.isLog = file.HoldsReports() || file.IsEmpty(), file.IsLog() && !file.IsEmpty()
 	if in.Empty = file.IsEmpty(); in.isLog {
-		in.options.Format = file.Format
+		in.options.Format, in.resembles = file.Format, file.resembled()
 	}
 	in.Start, err = file.Start()
 	return err

@@ -28,7 +28,7 @@ type Tally struct {
 	From, To time.Time
 
 	Ownerless   int  // lines about a session that began before the log did
-	Quoted      int  // lines with a REJOIN that a player could have typed
+	Typed       int  // lines with a REJOIN that a player could have typed
 	AssumedUTC  bool // some times named no zone, and none was given
 	SteppedBack bool // such times went backwards
 	ingest.Rejects
@@ -110,8 +110,8 @@ func (r *Reading) readLog(ctx context.Context, file *File) error {
 func (r *Reading) readLine(file *File, line line) error {
 	events, err := r.reader.Read(line.match)
 	switch {
-	case err == nil && line.match != nil && line.match.Quoted:
-		r.Quoted++
+	case err == nil && line.match != nil && line.match.Typed:
+		r.Typed++
 	case err == nil:
 		return r.deliver(events, r.reader.Latest())
 	case !line.match.Known(): // only its time was wanted
@@ -157,8 +157,8 @@ func (t *Tally) Notes() (notes []string) {
 	if t.Ownerless > 0 {
 		notes = append(notes, Count(t.Ownerless, "line")+" left out: no earlier line says whose session it is about.")
 	}
-	if t.Quoted > 0 {
-		notes = append(notes, Count(t.Quoted, "line")+" left out: REJOIN stands where a player could have typed it.")
+	if t.Typed > 0 {
+		notes = append(notes, Count(t.Typed, "line")+" left out: "+format.TypedAdvice)
 	}
 	return notes
 }
@@ -168,9 +168,9 @@ func (t *Tally) NothingFound() error {
 	if t.Format == nil || t.Rejected > 0 {
 		return reconnect.Errorf(reconnect.ErrInvalid, "no event could be read")
 	}
-	return reconnect.Errorf(reconnect.ErrInvalid, "%s", strings.Join(append([]string{
-		"no line gave an event in the format " + t.Format.Name + `. "rejoin diagnose --lines" shows what each rule matched.`,
-	}, t.Notes()...), " "))
+	advice := strings.TrimSpace(strings.Join(append(t.Notes(), t.Format.Note), " "))
+	return reconnect.Errorf(reconnect.ErrInvalid, "no line gave an event in the format %s. %s", t.Format.Name,
+		cmp.Or(advice, `"rejoin diagnose --lines" shows what each rule matched.`))
 }
 
 // Count spells a number of things: "1 line", "1,200 lines".

@@ -22,6 +22,9 @@ rules:
     fields: {player: user, session: client}
     step: refused
     reason: already_connected
+  # These name nobody, but they are all that a log at the default level has.
+  - match: '^(?:starting Centrifugo|invalid connection token)'
+    ignore: true
 samples:
   - line: '{"level":"debug","client":"c-1","user":"ana","time":"2027-01-02T10:00:00Z","message":"client authenticated"}'
     gives: {at: "2027-01-02T10:00:00Z", step: returned, player: ana, session: c-1}
