@@ -73,8 +73,8 @@ func (i Importer) Reports(ctx context.Context, file *logs.File) (Result, error) 
 	err = result.close(ctx, run.store, err)
 	if run.store.VersionOf != "" && result.Duplicates+result.Replaced > 0 {
 		result.VersionOf = run.store.VersionOf
-		result.Notes = append(result.Notes, fmt.Sprintf("The rows have no id, and no exact time with a player. "+
-			"They are so like those of %s that this was taken for a version of that file. "+
+		result.Notes = append(result.Notes, fmt.Sprintf("The rows have no unique id, and no exact time with a player. "+
+			"By its name or its rows, this was taken for a version of %s. "+
 			"If they are other drops, import it as new (--as-new).", run.store.VersionOf))
 	}
 	return result, err

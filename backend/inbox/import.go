@@ -116,7 +116,7 @@ func (imp *Import) store(e *edit, row importRow, part int) error {
 		}
 	}
 	row.ID = row.idIn(*imp.lineage)
-	for numbered := false; ; {
+	for counted := false; ; {
 		old, found, err := store.One(e.Tx, storedFields, selectStored+"id = ?", row.ID)
 		switch {
 		case err != nil:
@@ -126,11 +126,11 @@ func (imp *Import) store(e *edit, row importRow, part int) error {
 		case row.exported:
 			imp.Duplicates++
 			return nil
-		case row.isOtherDropThan(old):
-			row.ownID += " " + row.Player + " " + row.At.String()
-			row.ID, row.narrowed = row.idIn(*imp.lineage), true
-		case !numbered:
-			numbered = true
+		case row.isOtherDropThan(old, *imp.lineage):
+			row.narrow()
+			row.ID = row.idIn(*imp.lineage)
+		case !counted:
+			counted = true
 			if repeat, err := imp.number(e, &row, old); repeat || err != nil {
 				imp.Duplicates++
 				return err

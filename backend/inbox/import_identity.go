@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,15 +21,18 @@ import (
 // HeadRows is how many rows decide whether a file is a version of an earlier one.
 const HeadRows = 2000
 
+var rowNumber = regexp.MustCompile(`^\d{1,7}$`)
+
 // importRow is a row with what makes it the same drop when it comes again: its own id,
 // or else its time and player, or else its values and the file that it is in.
 type importRow struct {
 	*record
 	exported  bool // by Rejoin, so its ID is settled
 	ownID     string
+	numbered  bool   // its id is a small number, which another file may give to another drop
 	narrowed  bool   // its id was another drop's too, and has had the player and the time added
 	named     bool   // by its time and player
-	values    string // of a row that has neither
+	values    string // of a row that has neither, or only a number
 	contentID string // its ID if it had been filed
 }
 
@@ -56,7 +60,8 @@ func (imp *Import) prepare(ctx context.Context, report reconnect.Report) (row im
 	if row.ownID != "" || row.timed && !imp.DatesOnly {
 		row.contentID = row.ID
 	}
-	if row.ownID == "" && !row.named {
+	row.numbered = report.ClientID == "" && rowNumber.MatchString(row.ownID)
+	if row.ownID == "" && !row.named || row.numbered && row.Player == "" {
 		row.values = valuesOf(report, row.timelineSum)
 	}
 	return row, nil
@@ -86,6 +91,8 @@ func (row importRow) idIn(lineage string) string {
 	switch {
 	case row.exported:
 		return row.ID
+	case row.ownID != "" && row.values != "":
+		identity = "id " + lineage + row.ownID
 	case row.ownID != "":
 		identity = "id " + row.ownID
 	case row.named:
@@ -101,10 +108,26 @@ func (row importRow) idIn(lineage string) string {
 }
 
 // isOtherDropThan reports whether a row only shares an id with a report, as when two
-// files number their rows. No correction changes both the player and the time.
-func (row importRow) isOtherDropThan(old stored) bool {
-	return row.ownID != "" && !row.narrowed && row.timed && row.At.UnixMilli() != old.at &&
-		row.Player != "" && old.player != "" && row.Player != old.player
+// files number their rows. No correction changes both the player and the time, and a
+// mere number needs the player, the time of day or an earlier version of its file to bear it out.
+func (row importRow) isOtherDropThan(old stored, lineage string) bool {
+	otherTime := row.timed && row.At.UnixMilli() != old.at
+	otherPlayer := row.Player != "" && old.player != "" && row.Player != old.player
+	switch {
+	case row.ownID == "" || row.narrowed:
+		return false
+	case row.numbered && row.Player == "":
+		return otherTime && lineage == ""
+	default:
+		return otherPlayer && (otherTime || row.numbered && !row.named)
+	}
+}
+
+// narrow adds to an id what tells the row from the other drop that has it.
+func (row *importRow) narrow() {
+	if row.ownID, row.narrowed = row.ownID+" "+row.Player, true; row.timed {
+		row.ownID += " " + row.At.String()
+	}
 }
 
 // findLineage decides which earlier files' rows this file's may repeat. Times to the
@@ -134,7 +157,8 @@ func (imp *Import) findLineage(e *edit, rows []importRow) error {
 	var earlierHead []byte
 	err := store.Each(e.Tx, []any{&earlier.Name, &earlier.Rejected, &lineage, &earlierHead}, func() error {
 		expected := earlier.Name == imp.Name || earlier.Rejected > 0
-		if imp.VersionOf == "" && !imp.AsNew && isVersion(head, decodeHead(earlierHead), expected) {
+		sameNumbers := earlier.Name == imp.Name && rows[0].numbered
+		if imp.VersionOf == "" && !imp.AsNew && (sameNumbers || isVersion(head, decodeHead(earlierHead), expected)) {
 			*imp.lineage, imp.VersionOf = lineage, cmp.Or(earlier.Name, "an earlier file")
 		}
 		return nil
