@@ -12,7 +12,7 @@ reasons:
   connection_lost: '^Internal Exception: .*(Connection reset|Broken pipe|forcibly closed)'
 rules:
   # The server lets a player in only once, so the name alone tells the sessions apart.
-  - match: '^(?P<player>[\w.]+)\[[^ ]*\] logged in with entity id \d+ at '
+  - match: '^(?P<player>[\w.]+)\[(?:[^ ]*|IP hidden|<ip address withheld>)\] logged in with entity id \d+ at '
     step: joined
   - match: '^(?P<player>[\w.]+) lost connection: (?P<reason>.*)'
     step: closed
@@ -34,3 +34,5 @@ samples:
     gives: {step: returned, player: ana}
   - line: '[00:05:00] [Server thread/INFO]: Starting minecraft server version 1.21.4'
     gives: {step: closed, player: ana, reason: server_restarted}
+  - line: '[00:06:00 INFO]: ana[<ip address withheld>] logged in with entity id 9 at ([world]8.5, 64.0, -3.5)'
+    gives: {step: returned, player: ana}

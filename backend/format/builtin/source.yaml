@@ -3,8 +3,8 @@ about: a Source engine server
 time: {match: '^L (\d\d/\d\d/\d{4} - \d\d:\d\d:\d\d)', layout: '%m/%d/%Y - %H:%M:%S'}
 prefix: 'L \d\d/\d\d/\d{4} - \d\d:\d\d:\d\d: '
 reasons:
-  timeout: '(?i)timed out\.?$'
   kicked: '^(Kicked|Added to banned list)'
+  timeout: '(?i)timed out\.?$'
   left: '^(Disconnect( by user\.?)?|Client Disconnect)$'
   server_restarted: '^Server shutting down'
 rules:
@@ -16,12 +16,12 @@ rules:
     ignore: true
   - match: '^".{0,64}<(?P<session>\d+)><(?P<player>STEAM_\d[^<>]+|\[[^<>]+\])><[^<>]*>" connected, address "[^"]*"$'
     step: joined
-  - match: '^".{0,64}?<(?P<session>\d+)><(?P<player>STEAM_\d[^<>]+|\[[^<>]+\])><[^<>]*>" disconnected \(reason "(?P<reason>[^"]*)(?:"\))?$'
+  - match: '^".{0,64}?<(?P<session>\d+)><(?P<player>STEAM_\d[^<>]+|\[[^<>]+\])><[^<>]*>" disconnected \(reason "(?P<reason>.*?)(?:"\))?$'
     step: closed
   # On a LAN, and before Steam has answered, everyone has the same id, and the name has to serve.
   - match: '^"(?P<player>[^"]*)<(?P<session>\d+)><[A-Z_]*><[^<>]*>" connected, address "[^"]*"$'
     step: joined
-  - match: '^"[^"]*<(?P<session>\d+)><[A-Z_]*><[^<>]*>" disconnected \(reason "(?P<reason>[^"]*)(?:"\))?$'
+  - match: '^"[^"]*<(?P<session>\d+)><[A-Z_]*><[^<>]*>" disconnected \(reason "(?P<reason>.*?)(?:"\))?$'
     step: closed
 samples:
   - line: 'L 01/02/2027 - 10:00:00: "ana<2><[U:1:1001]><>" connected, address "192.0.2.7:27005"'
@@ -35,3 +35,5 @@ samples:
     gives: {step: closed, player: "STEAM_0:0:501", session: 3, reason: left}
   - line: 'L 01/02/2027 - 10:04:00: "cy<5><STEAM_ID_LAN><>" connected, address "192.0.2.8:27005"'
     gives: {step: returned, player: cy, session: 5}
+  - line: 'L 01/02/2027 - 10:05:00: "cy<5><STEAM_ID_LAN><Red>" disconnected (reason "Kicked by Console : "afk" timed out")'
+    gives: {step: closed, player: cy, reason: kicked}
