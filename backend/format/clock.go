@@ -9,7 +9,7 @@ import (
 
 // ErrNoDate is why no event can be made of a log that gives only the time of day.
 var ErrNoDate = reconnect.Errorf(reconnect.ErrInvalid,
-	"the log's times have no full date, and nor has the file's name: give the day on which it starts, as in --date 2027-01-02")
+	"the log's times have no full date, and nor has the file's name: give the day of its first line, as in --date 2027-01-02")
 
 const (
 	// Threads write their lines a little out of order. A longer step back is the clock's own.

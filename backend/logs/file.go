@@ -50,11 +50,12 @@ type File struct {
 	Shape  ingest.Shape   // of a file of rows; zero for a log
 	Format *format.Format // of a log; nil if it is not recognised
 
-	locale ingest.Locale
-	date   time.Time
-	head   string // whole lines; of a log only
-	text   io.Reader
-	source *counter
+	locale  ingest.Locale
+	date    time.Time
+	dayless bool   // its lines give only the time of day; set by Start
+	head    string // whole lines; of a log only
+	text    io.Reader
+	source  *counter
 }
 
 // Open looks at the start of a file, which may be gzipped.
@@ -155,15 +156,22 @@ func (f *File) Start() (time.Time, error) {
 	if f.Format == nil {
 		return time.Time{}, nil
 	}
-	m := firstKnown(f.Format, f.head)
-	if m == nil {
-		return time.Time{}, nil
+	reader := f.Format.NewReader(format.Options{Date: f.date, Zone: f.locale.Zone})
+	for line := range strings.Lines(f.head) {
+		m := f.Format.Match(strings.TrimRight(line, "\r\n"))
+		if m == nil || m.Err != nil {
+			continue
+		}
+		at, err := reader.Time(m) // of every line, as midnight may pass before the first known one
+		if !m.Known() {
+			continue
+		}
+		if f.dayless = reader.AssumedDate(); errors.Is(err, format.ErrNoDate) {
+			return at, err
+		}
+		return at, nil // a line with no time is named when it is read
 	}
-	at, err := f.Format.NewReader(format.Options{Date: f.date, Zone: f.locale.Zone}).Time(m)
-	if errors.Is(err, format.ErrNoDate) {
-		return at, err
-	}
-	return at, nil // a line with no time is named when it is read
+	return time.Time{}, nil
 }
 
 type counter struct {

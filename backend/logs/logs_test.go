@@ -204,3 +204,25 @@ func TestALogThatGivesNothingSaysWhy(t *testing.T) {
 		assert.ErrorContains(t, d.NothingFound(), want)
 	}
 }
+
+func TestADateThatCannotBeAFilesOwnIsRefused(t *testing.T) {
+	options := logs.Options{}
+	require.NoError(t, options.SetClock("2027-01-02", ""))
+	before, after := "[23:50:00"+login+"[23:59:50"+timeout, "[00:00:10"+login
+
+	for _, input := range logs.Inputs(write(t, "server.log", after, "server.log.1", before), nil, options) {
+		require.ErrorContains(t, input.Err, "--date can be the day of only one")
+	}
+	paths := write(t, "latest.log", after, "2027-01-02-1.log.gz", before)
+	require.ErrorContains(t, logs.Inputs(paths, nil, options)[0].Err, "it would start before")
+
+	require.NoError(t, options.SetClock("2027-01-03", ""))
+	_, reports := diagnose(t, options, paths...)
+	require.Len(t, reports, 1)
+	assert.EqualValues(t, 20_000, *reports[0].Gap)
+}
+
+func TestMidnightMayPassBeforeTheFirstKnownLine(t *testing.T) {
+	paths := write(t, "2027-01-02-2.log", "[23:59:00] [Server thread/INFO]: Saving\n[00:00:10"+login)
+	assert.Equal(t, time.Date(2027, time.January, 3, 0, 0, 10, 0, time.UTC), logs.Inputs(paths, nil, logs.Options{})[0].Start)
+}

@@ -7,10 +7,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/format"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
 // Stdin is the path that means standard input.
@@ -26,6 +28,7 @@ type Input struct {
 	Err     error // why it cannot be read; it names the file
 
 	options   Options
+	undated   bool // only the options give its day
 	isLog     bool
 	resembles *format.Format // if no line of it gives an event
 	kept      *File          // a pipe cannot be opened twice
@@ -50,7 +53,29 @@ func Inputs(paths []string, stdin io.Reader, options Options) []*Input {
 		}
 	}
 	slices.SortStableFunc(inputs, func(a, b *Input) int { return a.Start.Compare(b.Start) })
+	for i, input := range inputs {
+		if input.undated && input.Err == nil {
+			input.Err = inFile(input.Name, input.checkDate(inputs[:i], inputs[i+1:]))
+		}
+	}
 	return inputs
+}
+
+// checkDate refuses a given date that cannot be this file's. The files of one folder are
+// one server's: they cannot all start on that day, and the one with no date is the newest.
+func (in *Input) checkDate(earlier, later []*Input) error {
+	for i, other := range slices.Concat(earlier, later) {
+		switch {
+		case other.Start.IsZero() || filepath.Dir(other.Name) != filepath.Dir(in.Name):
+		case other.undated:
+			return reconnect.Errorf(reconnect.ErrInvalid, "neither this file nor %s has a date, and --date can be the day of "+
+				"only one: put each one's first day in its name, as in server-2027-01-02.log", other.Name)
+		case i >= len(earlier) && other.Start.After(in.Start):
+			return reconnect.Errorf(reconnect.ErrInvalid, "with this --date it would start before %s: "+
+				"give the day of this file's first line, or put that day in its name", other.Name)
+		}
+	}
+	return nil
 }
 
 func (in *Input) look(stdin io.Reader, alone bool) (err error) {
@@ -71,6 +96,7 @@ func (in *Input) look(stdin io.Reader, alone bool) (err error) {
 		in.options.Format, in.resembles = file.Format, file.resembled()
 	}
 	in.Start, err = file.Start()
+	in.undated = file.dayless && format.DateIn(filepath.Base(in.Name)).IsZero()
 	return err
 }
 
