@@ -134,6 +134,8 @@ func (f *Format) matched(rule *Rule, found []ingest.Field) *Match {
 			m.silence = time.Duration(seconds * float64(time.Second)).Round(time.Millisecond)
 		case field.Name == "reason":
 			fields = append(fields, ingest.TextField(field.Name, f.reasonFor(written)))
+		case strings.HasPrefix(field.Name, "attributes.") && secretName.MatchString(field.Name):
+			fields = append(fields, ingest.TextField(field.Name, blank))
 		case field.Value.Type == gjson.String && (field.Name == "what" || strings.HasPrefix(field.Name, "attributes.")):
 			fields = append(fields, ingest.TextField(field.Name, WithoutSecrets(written)))
 		default:

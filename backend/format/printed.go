@@ -96,6 +96,7 @@ func (f *Format) matchPrinted(line string) *Match {
 	case f.mayBeTyped(line, message, before, object != ""):
 		return &Match{Typed: true}
 	default:
+		blankSecrets(&event)
 		return &Match{Printed: true, event: event, Err: err}
 	}
 }

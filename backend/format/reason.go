@@ -40,26 +40,6 @@ func (f *Format) reasonFor(wording string) string {
 	return strings.ToValidUTF8(wording[:min(len(wording), maxReasonBytes)], "")
 }
 
-var (
-	namedSecret = regexp.MustCompile(
-		`(?i)((?:ticket|passw(?:or)?d|pwd|token|secret|key|auth\w*|jwt)["']?(?:\s*[=:]\s*["']?|\s+["']))[^\s?&"',;]+`)
-	// A long run of letters and digits is a ticket, whatever it is called.
-	bareSecret = regexp.MustCompile(`[\w+/.=-]{32,}`)
-)
-
-// WithoutSecrets blanks what looks like a ticket or a password in free text.
-func WithoutSecrets(text string) string {
-	if !strings.ContainsAny(text, `=:"'0123456789`) {
-		return text
-	}
-	return bareSecret.ReplaceAllStringFunc(namedSecret.ReplaceAllString(text, "${1}…"), func(run string) string {
-		if strings.ContainsAny(run, "0123456789") {
-			return "…"
-		}
-		return run
-	})
-}
-
 // endsSession reports whether a step is the last of a connection.
 func endsSession(step reconnect.Step) bool {
 	return step == reconnect.Closed || step == reconnect.Held || step == reconnect.Refused
