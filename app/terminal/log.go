@@ -118,10 +118,7 @@ func (p *page) blindSpots(d *logs.Diagnosis) {
 		p.line(`  A server sends a step by printing it, as in: REJOIN accepted {"player": "ana", "session": "s2"}`)
 	}
 	notes := d.Notes()
-	if d.Summary.Ends == 0 {
-		notes = append(notes, "No session ends in this log, so it cannot show a drop.")
-	}
-	if d.Format != nil && d.Format.Note != "" {
+	if d.Format != nil && d.Format.Note != "" && !slices.Contains(notes, d.Format.Note) {
 		notes = append(notes, d.Format.Note)
 	}
 	p.notes(notes)

@@ -56,6 +56,19 @@ func (d *Diagnosis) Run(ctx context.Context, inputs []*Input, opened func(*File)
 	return cmp.Or(d.handOut(d.stream.Close()), err)
 }
 
+// Notes adds a warning to the reading's own if the log has joins alone, as one at too high a level has.
+func (d *Diagnosis) Notes() []string {
+	notes := d.Reading.Notes()
+	if d.Summary.Ends > 0 {
+		return notes
+	}
+	notes = append(notes, "No session ends in this log, so it cannot tell a drop from a player who left and joined again.")
+	if d.Format != nil && d.Format.Note != "" {
+		notes = append(notes, d.Format.Note)
+	}
+	return notes
+}
+
 func (d *Diagnosis) take(events []reconnect.Event, clock time.Time) error {
 	var done []watch.Capture
 	if !clock.IsZero() && clock.Before(d.reached.Add(-streamSlack)) { // logs were pasted together out of order

@@ -226,3 +226,8 @@ func TestMidnightMayPassBeforeTheFirstKnownLine(t *testing.T) {
 	paths := write(t, "2027-01-02-2.log", "[23:59:00] [Server thread/INFO]: Saving\n[00:00:10"+login)
 	assert.Equal(t, time.Date(2027, time.January, 3, 0, 0, 10, 0, time.UTC), logs.Inputs(paths, nil, logs.Options{})[0].Start)
 }
+
+func TestALogOfJoinsAloneSaysWhatItCannotTell(t *testing.T) {
+	d, _ := diagnose(t, logs.Options{}, write(t, "2027-01-02.log", "[10:00:00"+login+"[10:01:00"+login)...)
+	assert.Contains(t, strings.Join(d.Notes(), " "), "No session ends")
+}
