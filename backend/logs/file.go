@@ -52,7 +52,7 @@ type File struct {
 
 	locale  ingest.Locale
 	date    time.Time
-	dayless bool   // its lines give only the time of day; set by Start
+	undated bool   // only the options give its day; set by Start
 	head    string // whole lines; of a log only
 	text    io.Reader
 	source  *counter
@@ -166,7 +166,8 @@ func (f *File) Start() (time.Time, error) {
 		if !m.Known() {
 			continue
 		}
-		if f.dayless = reader.AssumedDate(); errors.Is(err, format.ErrNoDate) {
+		f.undated = reader.AssumedDate() && format.DateIn(filepath.Base(f.Name)).IsZero()
+		if errors.Is(err, format.ErrNoDate) {
 			return at, err
 		}
 		return at, nil // a line with no time is named when it is read

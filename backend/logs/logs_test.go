@@ -213,6 +213,15 @@ func TestADateThatCannotBeAFilesOwnIsRefused(t *testing.T) {
 	for _, input := range logs.Inputs(write(t, "server.log", after, "server.log.1", before), nil, options) {
 		require.ErrorContains(t, input.Err, "--date can be the day of only one")
 	}
+	reading := logs.NewReading(func([]reconnect.Event, time.Time) error { return nil })
+	upload := func(name, log string) error {
+		file, err := logs.Open(name, strings.NewReader(log), options)
+		require.NoError(t, err)
+		return reading.Read(t.Context(), file)
+	}
+	require.NoError(t, upload("server.log.1", before))
+	require.ErrorContains(t, upload("server.log", after), "--date can be the day of only one")
+
 	paths := write(t, "latest.log", after, "2027-01-02-1.log.gz", before)
 	require.ErrorContains(t, logs.Inputs(paths, nil, options)[0].Err, "it would start before")
 

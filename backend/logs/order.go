@@ -68,14 +68,18 @@ func (in *Input) checkDate(earlier, later []*Input) error {
 		switch {
 		case other.Start.IsZero() || filepath.Dir(other.Name) != filepath.Dir(in.Name):
 		case other.undated:
-			return reconnect.Errorf(reconnect.ErrInvalid, "neither this file nor %s has a date, and --date can be the day of "+
-				"only one: put each one's first day in its name, as in server-2027-01-02.log", other.Name)
+			return sharedDateError(other.Name)
 		case i >= len(earlier) && other.Start.After(in.Start):
 			return reconnect.Errorf(reconnect.ErrInvalid, "with this --date it would start before %s: "+
 				"give the day of this file's first line, or put that day in its name", other.Name)
 		}
 	}
 	return nil
+}
+
+func sharedDateError(other string) error {
+	return reconnect.Errorf(reconnect.ErrInvalid, "neither this file nor %s has a date, and --date can be the day of "+
+		"only one: put each one's first day in its name, as in server-2027-01-02.log", other)
 }
 
 func (in *Input) look(stdin io.Reader, alone bool) (err error) {
@@ -96,7 +100,7 @@ func (in *Input) look(stdin io.Reader, alone bool) (err error) {
 		in.options.Format, in.resembles = file.Format, file.resembled()
 	}
 	in.Start, err = file.Start()
-	in.undated = file.dayless && format.DateIn(filepath.Base(in.Name)).IsZero()
+	in.undated = file.undated
 	return err
 }
 

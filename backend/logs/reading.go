@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -40,8 +41,9 @@ type Reading struct {
 	Tally
 	Survey *Survey // if set, it is shown every line of a log
 
-	sink   Sink
-	reader *format.Reader
+	sink    Sink
+	reader  *format.Reader
+	undated string // the last file that took its day from the options
 }
 
 // NewReading starts with no files.
@@ -83,6 +85,12 @@ func (r *Reading) readLog(ctx context.Context, file *File) error {
 	start, err := file.Start()
 	if err != nil {
 		return err
+	}
+	if file.undated { // uploads come one by one, and Inputs has not seen them
+		if r.undated != "" && filepath.Dir(r.undated) == filepath.Dir(file.Name) {
+			return sharedDateError(r.undated)
+		}
+		r.undated = file.Name
 	}
 	// A file that starts before the last one ended is another server's, or another copy.
 	if r.reader == nil || file.Format != r.Format || !start.IsZero() && start.Before(r.reader.Latest()) {
