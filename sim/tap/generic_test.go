@@ -51,6 +51,17 @@ func TestGenericTakeoverIsNoTimeout(t *testing.T) {
 	assert.NotContains(t, r.story(), "held")
 }
 
+func TestGenericErrorBeforeACloseIsNoReturn(t *testing.T) {
+	r := newRig(t, Config{}, nil)
+	client, server := r.dial("/?player=ana")
+	server.tell(client, "hi")
+	r.interrupt("ana", fault.Cut)
+	_, server = r.dial("/?player=ana")
+	server.say(`{"error":"no such session"}`)
+	server.closeWith(4004)
+	r.await("attempted 2?, refused 2 close_4004")
+}
+
 func TestGenericTellsNamelessPlayersAtOneAddressApart(t *testing.T) {
 	r := newRig(t, Config{}, nil)
 	for range 2 {
@@ -60,6 +71,7 @@ func TestGenericTellsNamelessPlayersAtOneAddressApart(t *testing.T) {
 	r.interrupt("127.0.0.1 (2)", fault.Cut)
 	client, server := r.dial("/")
 	server.tell(client, "hi")
+	r.await("returned 3")
 	client.closeWith(websocket.CloseNormalClosure)
 	r.await("held 2 connection_lost?, attempted 3?, returned 3, closed 3 left, released 3 left")
 	assert.Equal(t, "127.0.0.1 (2)", r.recorded()[6].Player)

@@ -58,14 +58,14 @@ func (g *genericReader) Read(m Message) []Sign {
 	case m.Kind == Response && m.Status >= http.StatusMultipleChoices:
 		return []Sign{{Says: Refusal, Reason: reconnect.Reason(fmt.Sprint("http_", m.Status))}}
 	case m.Kind == Response:
-		return []Sign{{Says: Welcome, Tacit: true}}
+		return []Sign{{Says: Welcome, Tacit: true, Unread: true}}
 	case m.Kind == Close && m.FromServer():
 		return []Sign{{Says: Refusal, Reason: reconnect.Reason(fmt.Sprint("close_", m.CloseCode))}}
 	case m.Kind == Close && m.CloseCode == websocket.CloseNormalClosure:
 		return []Sign{{Says: Bye, Reason: reconnect.Left}}
 	case m.FromServer() && !g.answered:
 		g.answered = true
-		return []Sign{{Says: Welcome}}
+		return []Sign{{Says: Welcome, Unread: true}}
 	}
 	return nil
 }
@@ -92,7 +92,7 @@ func (t *tcpReader) Read(m Message) []Sign {
 	if !m.FromServer() {
 		return nil
 	}
-	return []Sign{{Says: Welcome, Tacit: !answers}}
+	return []Sign{{Says: Welcome, Tacit: !answers, Unread: true}}
 }
 
 type udpReader struct{ greeted, answered bool }

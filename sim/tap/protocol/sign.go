@@ -25,6 +25,7 @@ type Sign struct {
 	Entry    Entry
 	SyncedBy Meaning // Ack or Snapshot, if the welcome itself does not complete a resume
 	Tacit    bool    // it counts only if the connection is still open a second later
+	Unread   bool    // it may as well be a refusal, so a return counts only if no close follows within a second
 	Slot     string  // the game's name for the seat
 	// Transient says that Player names only this session, so the client will not come back with it.
 	Transient bool

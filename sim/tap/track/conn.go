@@ -41,10 +41,17 @@ type session struct {
 	askedAt  time.Time
 	syncedBy protocol.Meaning // what takes it from admitted to playing
 	heardAt  time.Time        // when the server last got through to the client
+	answer   *answer          // set while the stage is answered
 
 	fault   fault.Kind // the last one to strike it
 	silence silence
 	proof   *proof // set while a UDP session has yet to show that it works
+}
+
+// answer is a Welcome that does not show by itself that a player is back.
+type answer struct {
+	protocol.Sign
+	at time.Time
 }
 
 // stage is how far a session's handshake has come.
@@ -54,7 +61,7 @@ const (
 	opened   stage = iota // left by the client's Hello
 	greeted               // left when the Hello reaches the server
 	asked                 // left by the server's Welcome
-	answered              // a return over UDP only; left by sustained traffic both ways
+	answered              // a return only; left by sustained traffic over UDP, or else by a second with no close
 	admitted              // left when what completes the restore has arrived
 	playing
 )

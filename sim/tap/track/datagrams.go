@@ -53,8 +53,7 @@ func (f *flow) gaveUpAt(end fault.End, since, now time.Time) (time.Time, bool) {
 
 // proof gathers the traffic that shows a link to work.
 type proof struct {
-	welcome     protocol.Sign // that a new session is waiting to be admitted by
-	count       [2]int        // by sender
+	count       [2]int // by sender
 	first, last [2]time.Time
 }
 
@@ -115,7 +114,7 @@ func (t *Tracker) traffic(s *session, from fault.End) {
 	switch {
 	case s.stage == answered:
 		s.proof = nil
-		t.admit(s, shown.welcome, shown.first[fault.Server])
+		t.admit(s, s.answer.Sign, shown.first[fault.Server])
 		t.play(s)
 	case s.link == linked: // neither end had given up
 		s.proof, s.silence = nil, silence{}

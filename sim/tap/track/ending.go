@@ -79,7 +79,7 @@ func (t *Tracker) end(s *session, bye protocol.Sign, inferred bool) {
 		reason = cmp.Or(reason, reconnect.Timeout)
 	}
 	switch {
-	case s != p.current || reason == reconnect.Replaced:
+	case s != p.current || p.proving() || reason == reconnect.Replaced:
 		t.emit(s, reconnect.Event{Step: reconnect.Closed, Reason: cmp.Or(reason, reconnect.Replaced), Inferred: inferred})
 	case isDrop(reason):
 		// The wire shows only the close. That the slot is kept is what the tap was told.
@@ -102,17 +102,22 @@ func (t *Tracker) replace(old *session, at time.Time) {
 }
 
 func (t *Tracker) hold(s *session) {
-	p, grace := s.player(), t.config.Grace()
-	p.held = s
-	if grace <= 0 || grace >= reconnect.Forever {
-		return
+	s.player().held = s
+	if grace := t.config.Grace(); grace > 0 && grace < reconnect.Forever {
+		ends := t.now.Add(grace.Duration())
+		t.at(ends, func() { t.expire(s, ends) })
 	}
-	t.at(t.now.Add(grace.Duration()), func() {
-		proving := slices.ContainsFunc(p.sessions, func(next *session) bool { return next.stage == answered && !next.ended })
-		if p.held == s && !proving {
-			t.release(s, reconnect.GraceExpired, true)
-		}
-	})
+}
+
+// expire releases a held slot, but first waits to see what comes of a return that was answered in time.
+func (t *Tracker) expire(s *session, graceEnds time.Time) {
+	switch p := s.player(); {
+	case p.held != s:
+	case p.proving():
+		t.at(t.now.Add(time.Second), func() { t.expire(s, graceEnds) })
+	default:
+		t.asOf(graceEnds, func() { t.release(s, reconnect.GraceExpired, true) })
+	}
 }
 
 func (t *Tracker) release(s *session, reason reconnect.Reason, inferred bool) {

@@ -109,6 +109,9 @@ func (t *Tracker) Inject(now time.Time, id string, f fault.Fault) error {
 	if err != nil {
 		return err
 	}
+	for _, s := range p.sessions {
+		t.letStand(s)
+	}
 	closes := p.link.Inject(now, f)
 	silences := slices.ContainsFunc(f.Parts(t.config.Datagrams), func(part fault.Fault) bool {
 		return part.Kind.Silences()
@@ -171,6 +174,7 @@ func (t *Tracker) carryOut(closes []fault.Close[*Conn], cause fault.Kind) {
 
 func (t *Tracker) sever(c *Conn, end fault.End, cause fault.Kind) {
 	s, p := c.session, c.player
+	t.letStand(s)
 	if s.link == linked {
 		s.fault = cause
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
 
-// tacitWelcome is how long a server must leave a connection open, without an
-// answer, to count as having let the client in.
-const tacitWelcome = time.Second
+// staysOpen is how long a connection must last, with no answer or one that was not
+// read, for the server to count as having let the client in.
+const staysOpen = time.Second
 
 // identify finds out whose connection it is, and what their network does to it.
 func (t *Tracker) identify(c *Conn, sign protocol.Sign) {
@@ -107,8 +107,8 @@ func (t *Tracker) welcome(s *session, sign protocol.Sign) fault.Hint {
 		return fault.Other
 	}
 	if sign.Tacit {
-		sign.Tacit = false
-		t.at(t.now.Add(tacitWelcome), func() { t.welcomeTacitly(s, sign) })
+		sign.Tacit, sign.Unread = false, false
+		t.at(t.now.Add(staysOpen), func() { t.welcomeTacitly(s, sign) })
 		return fault.Other
 	}
 	t.ask(s)
@@ -122,12 +122,25 @@ func (t *Tracker) welcome(s *session, sign protocol.Sign) fault.Hint {
 		t.admit(s, sign, t.now)
 		return fault.Other
 	}
-	if t.config.Datagrams {
-		s.stage, s.proof = answered, &proof{welcome: sign}
-	} else {
+	switch {
+	case t.config.Datagrams:
+		s.stage, s.answer, s.proof = answered, &answer{Sign: sign}, &proof{}
+	case sign.Unread:
+		s.stage, s.answer = answered, &answer{sign, t.now}
+		t.at(t.now.Add(staysOpen), func() { t.letStand(s) })
+	default:
 		t.admit(s, sign, t.now)
 	}
 	return fault.ResumeReply
+}
+
+// letStand takes a stream's unread answer for a welcome, once no close can say
+// otherwise: it has stayed open long enough, or a fault is about to strike it.
+func (t *Tracker) letStand(s *session) {
+	if s.stage == answered && !s.ended && !t.config.Datagrams {
+		t.admit(s, s.answer.Sign, s.answer.at)
+		t.play(s)
+	}
 }
 
 func (t *Tracker) welcomeTacitly(s *session, sign protocol.Sign) {
@@ -169,7 +182,7 @@ func (t *Tracker) admit(s *session, welcome protocol.Sign, at time.Time) {
 	default:
 		p.joinedAt = at
 	}
-	s.stage, s.syncedBy = admitted, cmp.Or(welcome.SyncedBy, protocol.Welcome)
+	s.stage, s.answer, s.syncedBy = admitted, nil, cmp.Or(welcome.SyncedBy, protocol.Welcome)
 	p.current, p.held, p.lostSlot = s, nil, ""
 	p.match = cmp.Or(clean(welcome.Match), s.match, p.match)
 	t.latest = p

@@ -52,6 +52,11 @@ func (p *player) connecting() bool {
 	return slices.ContainsFunc(p.sessions, func(s *session) bool { return s.stage < admitted && !s.ended })
 }
 
+// proving reports whether the server has answered a return that has yet to show that it works.
+func (p *player) proving() bool {
+	return slices.ContainsFunc(p.sessions, func(s *session) bool { return s.stage == answered && !s.ended })
+}
+
 func (p *player) add(s *session) { p.sessions = appendLatest(p.sessions, s, keptEach) }
 
 // attach makes a connection a player's, and subject to their faults.

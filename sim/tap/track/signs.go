@@ -11,7 +11,7 @@ import (
 // sent notes what a message proves of its sender, whether or not it arrives.
 func (t *Tracker) sent(c *Conn, m Message) fault.Hint {
 	hint := fault.Other
-	if s := c.session; s.stage == playing && s.syncedBy == protocol.Welcome {
+	if s := c.session; s.stage == playing && s.syncedBy == protocol.Welcome || s.stage == answered {
 		// Where the reply is the whole restore, the nearest moment to a cut during
 		// it is the next message.
 		hint = fault.Synced

@@ -159,6 +159,55 @@ func TestASilentServerLetsInOnlyAConnectionThatStaysOpen(t *testing.T) {
 	assert.Equal(t, "ben", s.lastPlayer())
 }
 
+func TestAnUnreadAnswerIsAReturnOnlyIfTheConnectionStaysOpen(t *testing.T) {
+	unread := protocol.Sign{Says: protocol.Welcome, Unread: true}
+	s, _ := withAna(t)
+	s.cutAndWait("ana")
+	s.enter(blind, hello("ana", ""), unread).server(bye)
+	s.enter(blind, hello("ana", ""), unread).client(bye)
+	s.wait(2 * second)
+	s.expect("1s attempted #2?", "1s refused #2 disconnected", "1s attempted #3?")
+
+	s.enter(blind, hello("ana", ""), unread)
+	assert.False(t, s.standing("ana").Playing)
+	s.wait(2 * grace)
+	s.expect("3s attempted #4?", "3s returned #4")
+}
+
+func TestASlotIsReleasedIfTheLastAnswerWasARefusal(t *testing.T) {
+	s, _ := withAna(t)
+	s.cutAndWait("ana")
+	s.wait(grace - 3*second/2)
+	c := s.enter(blind, hello("ana", ""), protocol.Sign{Says: protocol.Welcome, Unread: true})
+	s.wait(3 * second / 4)
+	c.server(bye)
+	s.wait(grace)
+	s.expect("29.5s attempted #2?", "30.25s refused #2 disconnected", "30s released #1 grace_expired?")
+}
+
+func TestTheSecondCutOfAFaultFollowsAnUnreadAnswer(t *testing.T) {
+	for _, kind := range []fault.Kind{fault.LoseReply, fault.CutDuringRestore} {
+		s, _ := withAna(t)
+		s.inject("ana", kind, second)
+		s.expect("0s dropped #1 "+string(kind), "0s detected #1", "0s held #1 connection_lost?")
+		s.wait(second)
+		s.enter(blind, hello("ana", ""), protocol.Sign{Says: protocol.Welcome, Unread: true}).server()
+		s.expect("1s attempted #2?", "1s returned #2", "1s dropped #2 "+string(kind), "1s detected #2",
+			"1s held #2 connection_lost?")
+	}
+}
+
+func TestAnOldConnectionsCloseHoldsNoSlotWhileAReturnIsProved(t *testing.T) {
+	s, old := withAna(t)
+	s.inject("ana", fault.Blackhole, second)
+	s.wait(second)
+	s.enter(blind, hello("ana", ""), protocol.Sign{Says: protocol.Welcome, Unread: true})
+	old.client(bye)
+	s.wait(2 * grace)
+	s.expect("0s dropped #1 blackhole", "1s attempted #2?", "1s detected #1", "1s closed #1 connection_lost?",
+		"1s returned #2")
+}
+
 func TestASecondHelloBeginsANewSessionOnTheSameConnection(t *testing.T) {
 	s, c := withAna(t)
 	c.client(protocol.Sign{Says: protocol.Bye, Reason: reconnect.Left})
