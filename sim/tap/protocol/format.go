@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,7 +100,7 @@ func (f *formatReader) Read(m Message) (signs []Sign) {
 	}
 	for _, message := range f.messages(m) {
 		if event, rule, err := f.ReadMessage(from, message); err != nil {
-			signs = append(signs, Sign{Says: Misread, Reason: reconnect.Reason(err.Error())})
+			signs = append(signs, Sign{Says: Misread, Reason: withoutValues(err)})
 		} else if rule != nil {
 			signs = append(signs, f.signOf(event, rule))
 		}
@@ -108,6 +109,13 @@ func (f *formatReader) Read(m Message) (signs []Sign) {
 		signs = append(signs, Sign{Says: Traffic})
 	}
 	return signs
+}
+
+var quotedValue = regexp.MustCompile(`: "(\\.|[^"\\])*"`)
+
+// withoutValues keeps what a message held, which may be a secret, out of the tap's health.
+func withoutValues(err error) reconnect.Reason {
+	return reconnect.Reason(quotedValue.ReplaceAllString(err.Error(), ": its value"))
 }
 
 func (f *formatReader) signOf(event reconnect.Event, rule *format.Rule) Sign {

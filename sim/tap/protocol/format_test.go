@@ -59,6 +59,13 @@ func TestAFormatWithNoRuleForAResumeCannotTell(t *testing.T) {
 	assert.Equal(t, "welcome", spell(reader.Read(Message{From: fault.Server, Kind: Chunk, Data: []byte(`{"op":"in"}`)})))
 }
 
+func TestAMisreadNamesTheFieldAndNotItsValue(t *testing.T) {
+	reader := formatReaderOf(t, "{name: g, rules: [{from: server, when: {op: in}, fields: {tick: t}, step: joined}]}")
+	reader.Read(Message{Kind: Open})
+	signs := reader.Read(Message{From: fault.Server, Kind: Text, Data: []byte(`{"op":"in","t":"a \"secret"}`)})
+	assert.Equal(t, []Sign{{Says: Misread, Reason: "rule 1: tick: its value is not a number"}}, signs)
+}
+
 func TestATCPStreamGivesTheSameSignsHoweverItIsCut(t *testing.T) {
 	// The first is 123 bytes long, so that its length is the byte of a brace.
 	messages := []string{
