@@ -131,8 +131,14 @@ func leavesNoSlot(end *timeline.Entry) bool {
 	return end.Is(reconnect.Closed) && (end.FromServer() || end.Reason.GoodCause())
 }
 
+// silent reports whether a drop that neither end has noticed still lasts. Where a
+// tap is the only witness, it lasts until the tap reports a return.
 func (v *viewer) silent(s *timeline.Session) bool {
-	return s.Dropped != nil && !v.reached(s.Dropped.At.Add(healedAfter))
+	if s.Dropped == nil {
+		return false
+	}
+	onlyTapped := s.Dropped.By == reconnect.ByTap && !cmp.Or(s.Opened, s.First).FromServer()
+	return onlyTapped || !v.reached(s.Dropped.At.Add(healedAfter))
 }
 
 // counted reports whether the server still counts a session. A superseded one

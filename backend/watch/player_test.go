@@ -46,6 +46,12 @@ func TestAPlayerThroughADrop(t *testing.T) {
 	assert.Equal(t, reconnect.Gone, viewAt(t, 80, script+"80 closed s2 left").Status)
 }
 
+func TestADropThatOnlyATapSawDoesNotHealByItself(t *testing.T) {
+	const dropped = "60 dropped s1 by=tap fault=rebind"
+	assert.Equal(t, reconnect.Away, viewAt(t, 120, "0 joined s1 by=tap;"+dropped).Status)
+	assert.Equal(t, reconnect.Connected, viewAt(t, 120, "0 joined s1;"+dropped).Status)
+}
+
 func TestASecondJoinIsADuplicateUntilTheFirstSessionEnds(t *testing.T) {
 	const joins = "0 joined s1; 60 joined s2;"
 	ana := viewAt(t, 65, joins)

@@ -10,7 +10,7 @@ import (
 const ENet Name = "enet"
 
 var enet = &Protocol{
-	Name: ENet, Title: "ENet", Transport: OverUDP,
+	Name: ENet, Title: "ENet", Transport: OverUDP, KeepsAlive: true,
 	Summary:   "Godot's multiplayer, and other games on ENet 1.3: connects and disconnects.",
 	Recognise: func(m Message) bool { return new(enetParser).parse(m).is == connectPacket },
 	NewReader: func() Reader { return &handshakeReader{parse: new(enetParser).parse} },

@@ -10,7 +10,7 @@ import (
 const KCP Name = "kcp"
 
 var kcp = &Protocol{
-	Name: KCP, Title: "kcp2k", Transport: OverUDP,
+	Name: KCP, Title: "kcp2k", Transport: OverUDP, KeepsAlive: true,
 	Summary:   "Mirror's KCP transport: connects, disconnects, and which end timed out.",
 	Recognise: func(m Message) bool { return new(kcpParser).parse(m).is == connectPacket },
 	NewReader: func() Reader { return &handshakeReader{parse: new(kcpParser).parse} },

@@ -10,7 +10,7 @@ import (
 const LiteNetLib Name = "litenetlib"
 
 var liteNetLib = &Protocol{
-	Name: LiteNetLib, Title: "LiteNetLib", Transport: OverUDP,
+	Name: LiteNetLib, Title: "LiteNetLib", Transport: OverUDP, KeepsAlive: true,
 	Summary:   "FishNet's Tugboat, and other games on LiteNetLib 1 or 2: connects, rejections and disconnects.",
 	Recognise: func(m Message) bool { return new(liteNetParser).parse(m).is == connectPacket },
 	NewReader: func() Reader { return &handshakeReader{parse: new(liteNetParser).parse} },

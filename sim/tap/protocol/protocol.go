@@ -53,6 +53,9 @@ type Protocol struct {
 	Transport Transport
 	// ShowsResume says that the wire can tell a resume from a fresh start.
 	ShowsResume bool
+	// KeepsAlive says that each end of a UDP library sends for as long as it believes
+	// in a connection, so that the end of its datagrams shows it giving up.
+	KeepsAlive bool
 
 	// Recognise reports whether a client's message is surely of this protocol. It
 	// is shown each HTTP request, with no body, and the first message of a

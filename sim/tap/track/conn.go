@@ -45,7 +45,8 @@ type session struct {
 
 	fault   fault.Kind // the last one to strike it
 	silence silence
-	proof   *proof // set while a UDP session has yet to show that it works
+	proof   *proof   // set while a UDP session has yet to show that it works
+	retry   *session // what its datagrams are an attempt at, once it has dropped
 }
 
 // answer is a Welcome that does not show by itself that a player is back.
@@ -144,11 +145,18 @@ func (c *Conn) Severed() bool {
 
 // begin gives a connection its next session.
 func (t *Tracker) begin(c *Conn) *session {
-	c.session = &session{id: fmt.Sprintf("t-%010x", t.config.Random.Uint64()>>24), conn: c}
-	if c.player != nil {
-		c.player.add(c.session)
+	return c.carry(t.newSession(c))
+}
+
+func (t *Tracker) newSession(c *Conn) *session {
+	return &session{id: fmt.Sprintf("t-%010x", t.config.Random.Uint64()>>24), conn: c}
+}
+
+func (c *Conn) carry(s *session) *session {
+	if c.session = s; c.player != nil {
+		c.player.add(s)
 	}
-	return c.session
+	return s
 }
 
 func (c *Conn) address() string { return c.client.Addr().String() }

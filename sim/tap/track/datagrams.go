@@ -1,6 +1,7 @@
 package track
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -53,12 +54,14 @@ func (f *flow) gaveUpAt(end fault.End, since, now time.Time) (time.Time, bool) {
 
 // proof gathers the traffic that shows a link to work.
 type proof struct {
-	count       [2]int // by sender
+	began       time.Time // with a datagram from either end
+	count       [2]int    // by sender
 	first, last [2]time.Time
 }
 
 // add reports whether the traffic is now sustained.
 func (p *proof) add(from fault.End, now time.Time) bool {
+	p.began = cmp.Or(p.began, now)
 	if p.count[from]++; p.count[from] == 1 {
 		p.first[from] = now
 	}
@@ -72,18 +75,33 @@ func (t *Tracker) demandProof(s *session) {
 	demanded := &proof{}
 	s.proof = demanded
 	t.at(s.silence.until.Add(max(proofWithin, 5*s.conn.flow.pause)), func() {
-		if s.proof == demanded {
-			t.drop(s, t.now)
+		if s.proof != demanded {
+			return
+		}
+		t.drop(s, t.now)
+		// Neither end may ever give up, so the unanswered datagrams are all that there is to report.
+		if !s.conn.protocol.KeepsAlive && !s.player().reported && demanded.count[fault.Client] >= sustainedDatagrams {
+			t.retry(s)
 		}
 	})
-	if s.conn.protocol != protocol.OverUDP.Plain() {
+	if s.conn.protocol.KeepsAlive {
 		t.watchEnds(s, demanded)
 	}
 }
 
+// retry takes the datagrams of a dropped session for an attempt to come back.
+func (t *Tracker) retry(s *session) *session {
+	if s.retry == nil {
+		next := t.newSession(s.conn)
+		next.stage, next.match, next.askedAt = asked, s.match, s.proof.began
+		t.claim(next, presumed)
+		s.retry = next
+	}
+	return s.retry
+}
+
 // watchEnds finds out who gave up on a link that does not work, and when. A library
-// keeps sending for as long as it believes in a connection, and may time out without
-// a word, so only the end of its datagrams shows it.
+// may time out without a word, so only the end of its datagrams shows it.
 func (t *Tracker) watchEnds(s *session, demanded *proof) {
 	t.at(t.now.Add(time.Second), func() {
 		f := s.conn.flow
@@ -119,10 +137,8 @@ func (t *Tracker) traffic(s *session, from fault.End) {
 	case s.link == linked: // neither end had given up
 		s.proof, s.silence = nil, silence{}
 	case !s.player().reported: // else the server's events say when the player is back
-		next := t.begin(s.conn)
-		next.stage, next.match, next.heardAt = asked, s.match, s.heardAt
-		next.askedAt = slices.MinFunc(shown.first[:], time.Time.Compare)
-		t.claim(next, presumed)
+		next := s.conn.carry(t.retry(s))
+		next.heardAt = s.heardAt
 		t.admit(next, protocol.Sign{}, shown.first[fault.Server])
 		t.play(next)
 	}

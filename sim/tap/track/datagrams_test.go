@@ -32,9 +32,12 @@ func TestAServerThatIgnoresTheNewPortGivesNoReturn(t *testing.T) {
 	s, c := withFirst(t, plain)
 	s.inject(first, fault.Rebind, 0)
 	s.during(20*second, c.sends, func() { s.Stray(s.now, c.Conn, []protocol.Sign{traffic}) })
-	s.expect("2s dropped #1 rebind")
+	s.expect("2s dropped #1 rebind", "2s attempted #2?")
 	assert.False(t, s.standing(first).Playing)
 	assert.Equal(t, 1, s.standing(first).OldOpen)
+
+	s.during(2*second, c.plays)
+	s.expect("2s closed #1 replaced?", "22s returned #2")
 }
 
 func TestABurstOfAnswersIsNoReturn(t *testing.T) {
@@ -42,7 +45,7 @@ func TestABurstOfAnswersIsNoReturn(t *testing.T) {
 	s.inject(first, fault.Rebind, 0)
 	s.during(second/2, c.plays)
 	s.during(20*second, c.sends)
-	s.expect("2s dropped #1 rebind")
+	s.expect("2s dropped #1 rebind", "2s attempted #2?")
 }
 
 func TestSustainedTrafficIsAReturnFromItsFirstAnswer(t *testing.T) {
@@ -62,11 +65,18 @@ func TestASilenceIsADropUnlessTrafficFlowsAgain(t *testing.T) {
 
 	s.inject(first, fault.Blackhole, 2*second)
 	s.during(10*second, c.sends)
-	s.expect("12s dropped #1 blackhole")
+	s.expect("12s dropped #1 blackhole", "14s attempted #2?")
+}
+
+func TestAServerThatOnlyAnswersHasNotGivenUpByItsSilence(t *testing.T) {
+	s, c := withFirst(t, blind)
+	s.inject(first, fault.Blackhole, time.Minute)
+	s.during(70*second, c.plays)
+	s.expect()
 }
 
 func TestALibrarysLastDatagramShowsWhoGaveUpAndWhen(t *testing.T) {
-	s, c := withFirst(t, blind)
+	s, c := withFirst(t, library)
 	s.inject(first, fault.Rebind, 0)
 	strays := func() { s.Stray(s.now, c.Conn, []protocol.Sign{traffic}) }
 	s.during(6*second, c.sends, strays)
@@ -76,7 +86,7 @@ func TestALibrarysLastDatagramShowsWhoGaveUpAndWhen(t *testing.T) {
 }
 
 func TestAcceptedAndThenThrownOutIsARefusal(t *testing.T) {
-	s, c := withFirst(t, blind)
+	s, c := withFirst(t, library)
 	c.client(hello("", ""))
 	c.server(welcome(protocol.Unsure, ""))
 	s.during(second/2, c.plays)

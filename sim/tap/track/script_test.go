@@ -28,6 +28,7 @@ var (
 	// Protocols, as far as a tracker knows them.
 	telling = &protocol.Protocol{ShowsResume: true}
 	blind   = &protocol.Protocol{}
+	library = &protocol.Protocol{KeepsAlive: true}
 	plain   = protocol.OverUDP.Plain()
 
 	traffic = protocol.Sign{Says: protocol.Traffic}
