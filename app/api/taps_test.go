@@ -132,6 +132,15 @@ func TestATapChangesAPolicyOnlyWhenAsked(t *testing.T) {
 	assert.Equal(t, http.StatusConflict, set(`, "grace_ms": 50000`), "a server follows it")
 }
 
+func TestATapKeepsADefaultPolicyThatAServerFollows(t *testing.T) {
+	c := consoletest.Start(t)
+	consoletest.Call[any](c.Client, "POST /sources", `{"name": "staging"}`)
+	consoletest.Call[any](c.As(settings.Server, "staging"), "GET /sources/staging/policy", nil)
+
+	tap := settings.TapSettings{Upstream: c.SimURL, Grace: 7000}
+	assert.Equal(t, http.StatusConflict, c.Do("PUT /sources/staging/tap", tap).Status)
+}
+
 func TestAStartScriptDoesNotUndoALaterPolicy(t *testing.T) {
 	c := consoletest.Start(t, func(options *console.Options) {
 		options.Tap.Source, options.Tap.Upstream, options.Tap.Grace = "staging", "tcp://127.0.0.1:1", 45_000

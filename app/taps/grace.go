@@ -2,6 +2,7 @@ package taps
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -22,7 +23,7 @@ func (e *entry) graceTold() bool {
 }
 
 // checkGrace refuses a grace period that is invalid, or that would replace one that
-// the tap was not the origin of. Game servers may be following that one.
+// somebody else stated or that game servers follow, even if that is the default.
 func (t *Taps) checkGrace(ctx context.Context, old *entry, wanted settings.Tap, change Change) error {
 	if wanted.Grace == 0 {
 		return nil
@@ -35,12 +36,18 @@ func (t *Taps) checkGrace(ctx context.Context, old *entry, wanted settings.Tap, 
 		return err
 	}
 	stated := current.Policy.Grace
-	if current.Version == 0 || stated == wanted.Grace || old.graceTold() || change.ReplaceGrace {
+	unclaimed := current.Version == 0 && !t.fetched(wanted.Source)
+	if unclaimed || stated == wanted.Grace || old.graceTold() || change.ReplaceGrace {
 		return nil
 	}
 	return reconnect.Errorf(reconnect.ErrConflict,
 		"the policy of %s has a grace period of %s, not %s; give the tap none to keep it, or change the policy first",
 		wanted.Source, stated, wanted.Grace)
+}
+
+// fetched reports whether a game server follows a source's policy.
+func (t *Taps) fetched(name string) bool {
+	return slices.ContainsFunc(t.hub.Sources(), func(s *hub.Source) bool { return s.Name == name && len(s.Fetches()) > 0 })
 }
 
 // statedPolicy keeps the default, which nobody set, from having a tap presume a slot released.

@@ -21,7 +21,9 @@
       : undefined,
   );
   const stated = $derived(status.data?.version ? status.data.policy.grace_ms : undefined);
-  const conflicts = $derived(stated && value && value !== stated && !status.data?.grace_told);
+  // Game servers may be following the default, which nobody stated.
+  const inForce = $derived(status.data?.servers.length ? status.data.policy.grace_ms : stated);
+  const conflicts = $derived(inForce && value && value !== inForce && !status.data?.grace_told);
 
   $effect(() => {
     if (!conflicts) replace = false;
@@ -35,9 +37,9 @@
     : 'How long the server holds a dropped player’s slot, such as 30s. The wire does not show it.'}
   bind:value
 />
-{#if conflicts && stated}
+{#if conflicts && inForce}
   <Switch
-    label="Replace the {formatDuration(stated)} in the policy"
+    label="Replace the {formatDuration(inForce)} in the policy"
     hint="Game servers that fetch the policy will use the new grace period."
     bind:checked={replace}
   />
