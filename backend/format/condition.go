@@ -1,9 +1,11 @@
 package format
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/tidwall/gjson"
 
@@ -41,6 +43,14 @@ func compileCondition(path string, written any) (c condition, err error) {
 		c.oneOf = []string{fmt.Sprint(written)}
 	}
 	return c, err
+}
+
+// mayHold reports false if a message with no escapes in it has none of the condition's values.
+func (c condition) mayHold(message []byte) bool {
+	return c.oneOf == nil || slices.ContainsFunc(c.oneOf, func(value string) bool {
+		_, err := strconv.ParseFloat(value, 64) // a number has other spellings, such as 1e2
+		return err == nil || bytes.Contains(message, []byte(value))
+	})
 }
 
 // holds tests an object, and appends the fields that a pattern finds.

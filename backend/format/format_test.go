@@ -46,6 +46,28 @@ func TestABadFormatNamesTheCause(t *testing.T) {
 	}
 }
 
+func TestMayMatchRulesOutOnlyWhatCannotMatch(t *testing.T) {
+	f, err := format.Parse([]byte(`
+name: mygame
+rules:
+  - {from: client, when: {type: [join, back], fresh: true}, step: joined}
+  - {from: server, when: {code: 100}, step: refused}
+`))
+	require.NoError(t, err)
+	for message, want := range map[string]bool{
+		`{"type":"back","fresh":true}`:      true,
+		`{"type":"j\u006fin","fresh":true}`: true,
+		`{"type":"join","fresh":false}`:     false,
+		`{"type":"move","fresh":true}`:      false,
+	} {
+		_, rule, err := f.ReadMessage(reconnect.ByClient, []byte(message))
+		require.NoError(t, err)
+		assert.Equal(t, want, rule != nil, message)
+		assert.Equal(t, want, f.MayMatch(reconnect.ByClient, []byte(message)), message)
+	}
+	assert.True(t, f.MayMatch(reconnect.ByServer, []byte(`{"code":1e2}`)))
+}
+
 func TestMessagesOfAProtocol(t *testing.T) {
 	f, err := format.Parse([]byte(`
 name: mygame

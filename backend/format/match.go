@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -150,6 +151,16 @@ func (f *Format) matched(rule *Rule, found []ingest.Field) *Match {
 // DescribesProtocol reports whether the format has rules for a game's own messages.
 func (f *Format) DescribesProtocol() bool {
 	return slices.ContainsFunc(f.Rules, func(rule *Rule) bool { return rule.From != "" })
+}
+
+// MayMatch reports false if no rule can match anything in what an end sent. Most of a
+// game's messages are play, and looking for a rule's values is far quicker than parsing.
+func (f *Format) MayMatch(from reconnect.Witness, sent []byte) bool {
+	escaped := bytes.IndexByte(sent, '\\') >= 0
+	rulesOut := func(c condition) bool { return !c.mayHold(sent) }
+	return slices.ContainsFunc(f.Rules, func(rule *Rule) bool {
+		return rule.From == from && (escaped || !slices.ContainsFunc(rule.conditions, rulesOut))
+	})
 }
 
 // ReadMessage reads one message of a game's own protocol, sent by the client or the

@@ -98,7 +98,7 @@ func (f *formatReader) Read(m Message) (signs []Sign) {
 	if m.FromServer() {
 		from = reconnect.ByServer
 	}
-	for _, message := range f.messages(m) {
+	for _, message := range f.messages(from, m) {
 		if event, rule, err := f.ReadMessage(from, message); err != nil {
 			signs = append(signs, Sign{Says: Misread, Reason: withoutValues(err)})
 		} else if rule != nil {
@@ -164,7 +164,10 @@ func (f *formatReader) entryOf(step reconnect.Step, rule *format.Rule) Entry {
 
 // messages gives the JSON objects in what an end sent, whatever lengths, types or line
 // ends stand between them. With no object in it, the whole is one message.
-func (f *formatReader) messages(m Message) (found [][]byte) {
+func (f *formatReader) messages(from reconnect.Witness, m Message) (found [][]byte) {
+	if m.Kind != Chunk && !f.MayMatch(from, m.Data) { // a chunk may hold only part of a message
+		return nil
+	}
 	if m.Kind != Chunk && gjson.ValidBytes(m.Data) {
 		return [][]byte{m.Data}
 	}
