@@ -16,6 +16,8 @@ func (t *Tracker) part(s *session, from fault.End, bye protocol.Sign) {
 	switch {
 	case from == fault.Server && s.stage == answered:
 		t.refuse(s, cmp.Or(bye.Reason, "disconnected"))
+	case s.answer != nil && s.answer.Unread: // the client has hung up on the answer
+		t.refuse(s, "")
 	case from == fault.Server:
 		t.end(s, bye, bye.Reason == "")
 	case s.link != linked || s.silentAt(t.now):

@@ -22,8 +22,12 @@ func (t *Tracker) refuse(s *session, reason reconnect.Reason) fault.Hint {
 		t.counts.TurnedAway++
 		return fault.Refusal
 	}
-	inferred := reason == ""
-	if inferred {
+	// Without the server's words, the likeliest cause is an old session that it still counts.
+	blocked := s.answer != nil && s.answer.Unread && p.current != nil && !p.current.ended && !p.reported
+	inferred := reason == "" || blocked
+	if blocked {
+		reason = reconnect.AlreadyConnected
+	} else if inferred {
 		reason = whyRefused(s)
 	}
 	if reason == reconnect.GraceExpired && p.lostSlot == "" && p.current != nil {

@@ -166,12 +166,20 @@ func TestAnUnreadAnswerIsAReturnOnlyIfTheConnectionStaysOpen(t *testing.T) {
 	s.enter(blind, hello("ana", ""), unread).server(bye)
 	s.enter(blind, hello("ana", ""), unread).client(bye)
 	s.wait(2 * second)
-	s.expect("1s attempted #2?", "1s refused #2 disconnected", "1s attempted #3?")
+	s.expect("1s attempted #2?", "1s refused #2 disconnected", "1s attempted #3?", "1s refused #3 unknown?")
 
 	s.enter(blind, hello("ana", ""), unread)
 	assert.False(t, s.standing("ana").Playing)
 	s.wait(2 * grace)
 	s.expect("3s attempted #4?", "3s returned #4")
+}
+
+func TestAnUnreadRefusalBesideTheOldSessionIsPutDownToIt(t *testing.T) {
+	s, _ := withAna(t)
+	s.inject("ana", fault.HalfOpen, second)
+	s.wait(second)
+	s.enter(blind, hello("ana", ""), protocol.Sign{Says: protocol.Welcome, Unread: true}).server(bye)
+	s.expect("0s dropped #1 half_open", "0s detected #1", "1s attempted #2?", "1s refused #2 already_connected?")
 }
 
 func TestASlotIsReleasedIfTheLastAnswerWasARefusal(t *testing.T) {
