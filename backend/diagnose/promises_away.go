@@ -47,6 +47,8 @@ func judgeHeld(d *drop) (reconnect.Standing, Seen) {
 		return inapplicable()
 	case d.Last.ProvenResume() && d.overdue(d.Last):
 		return unproven(seenHold | seenOpening) // the slot leaked, or the hold began late, or a new slot has the old name
+	case d.Last.ProvenResume() && !timeline.SameClock(d.From(d.Last).Released, d.Last.Opened):
+		return unproven(seenAgreedClocks)
 	case d.Last.ProvenResume() && released == nil, d.Outcome == reconnect.OutcomeResumed && d.Last.Opened == nil:
 		return kept()
 	case d.Last.ProvenResume() && (d.Last.Synced != nil || released.Reason.GoodCause()):

@@ -41,6 +41,7 @@ func TestPromises(t *testing.T) {
 		cut + resume + "68 stalled s2":           "+++++??!",
 		cut + "70 released - x; 72 refused s2 x": "+!+.....",
 		"0 returned s1 slot=a; 60 held s1 timeout; 200 returned s2 slot=a": "??+++???",
+		cut + "86 accepted s2 node=b; 90 released - x node=a":              "+?+++???",
 		joined + "60 closed s1 kicked":                                     "........",
 		fullAccount + "; 80 stalled s2":                                    "+++++++?",
 	} {

@@ -89,6 +89,8 @@ func TestWhatBecomesOfAReturn(t *testing.T) {
 	check(t, []story{
 		{"two restores time out", syncs + "62 accepted s2; 70 held s2 timeout; 72 accepted s3; 80 held s3 timeout", "stuck: restore_unfinished", `"count":2`},
 		{"and a third gets there", syncs + "62 accepted s2; 70 held s2 timeout; 72 accepted s3; 80 held s3 timeout; 82 accepted s4; 83 playing s4", "resumed:", ""},
+		{"and the player starts over", syncs + "62 accepted s2; 70 held s2 timeout; 72 accepted s3; 80 held s3 timeout; 120 joined s4; 121 synced s4", "started_over: restore_unfinished", ""},
+		{"the app is put away in one", syncs + "62 accepted s2; 70 held s2 timeout; 72 accepted s3; 73 suspended -; 80 held s3 timeout", "unknown:", ""},
 		{"a tester cuts both", syncs + "62 accepted s2; 62 dropped s2 fault=cut; 64 accepted s3; 64 dropped s3 fault=cut", "unknown:", ""},
 		{"from a sender with no synced", cut + "62 accepted s2; 70 held s2 timeout; 72 accepted s3; 200 closed s3 left", "resumed:", ""},
 		{"one restore hangs", syncs + "62 accepted s2; 92 closed s2 left", "stuck: restore_unfinished", ""},
@@ -223,6 +225,7 @@ func TestAFixFitsItsTimeline(t *testing.T) {
 		cut + resume + "200 held s2 timeout; 210 released - grace_expired":         "Hold the slot for the whole grace period",
 		joined + "62 closed s1 replaced;" + resume + "67 held s1; 97 released - x": "When a session ends, start a hold only if",
 		cut + "63 refused s2 already_connected":                                    "Stop counting a player as connected",
+		cut + "62 accepted s2 node=a; 69 stalled - node=b; 200 closed s2 left":     "Send stalled again",
 		"60 dropped -; 65 refused - grace_expired":                                 "Send held and released",
 	} {
 		findings := diagnose.Diagnose(report(t, script)).Findings

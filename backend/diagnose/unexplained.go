@@ -40,7 +40,13 @@ func findUnexplained(d *drop) {
 			clause(", after %s,", d.Away(last)))
 	case last.Opened != nil && last.Playing == nil && len(last.Stalls) > 0 && last.Dropped == nil && last.Ended != nil &&
 		timeline.Over(last.Opened, last.Stalls[len(last.Stalls)-1], timeline.StallSpan):
-		d.found(last.Stalls[len(last.Stalls)-1], "Send dropped, dated when the client was last heard, "+
+		stall := last.Stalls[len(last.Stalls)-1]
+		if !timeline.SurelyOver(last.Opened, stall, timeline.StallSpan) {
+			d.found(stall, "Send stalled again for as long as it lasts, and Rejoin can tell whatever the clocks say.",
+				"The player was let back in, and the client stalled. The two clocks cannot show which came first.")
+			return
+		}
+		d.found(stall, "Send dropped, dated when the client was last heard, "+
 			"and Rejoin can tell a dead link from a frozen game.",
 			"The player was let back in and nothing that they did took effect. "+
 				"The evidence does not show whether the link was up.")

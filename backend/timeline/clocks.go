@@ -28,6 +28,11 @@ func Precedes(first, second *Entry) bool {
 	return first.Before(second) && (SameClock(first, second) || second.At.Sub(first.At) >= Skew)
 }
 
+// MayPrecede reports whether two steps are on different clocks, by which the first may have come before the second.
+func MayPrecede(first, second *Entry) bool {
+	return !SameClock(first, second) && !Precedes(second, first)
+}
+
 // Follows reports whether a step is proved to have come after another, and not as part of the same action.
 func Follows(later, earlier *Entry) bool {
 	return Over(earlier, later, Slack) && Precedes(earlier, later)

@@ -24,9 +24,9 @@ func (d *Drop) Deliveries() (deliveries []Delivery) {
 		var latest Delivery
 		for _, s := range holder.countedBy(by) {
 			// Numbers that went back were started afresh, and prove nothing across that return.
-			switch last := lastBy(s.numbered, by); {
+			switch {
 			case previous == nil || wentBack(previous, firstBy(s.numbered, by)):
-				deliveries, latest, before = append(deliveries, latest), Delivery{}, last
+				deliveries, latest, before = append(deliveries, latest), Delivery{}, s.lastCount(by)
 			case s == holder || s.Synced != nil:
 				latest = s.deliverySince(before)
 			}
@@ -49,6 +49,20 @@ func (s *Session) countedBy(by reconnect.Witness) (sessions []*Session) {
 	}
 	slices.Reverse(sessions)
 	return sessions
+}
+
+// lastCount is a witness's last count from before the next session. One on another
+// clock than the return's must be older by the skew, where there is such a one.
+func (s *Session) lastCount(by reconnect.Witness) (last *Entry) {
+	for _, entry := range slices.Backward(s.numbered) {
+		if entry.Witness() != by {
+			continue
+		}
+		if last = entry; s.Next == nil || !MayPrecede(s.Next.Opened, entry) || entry.Before(s.Detected) && SameClock(entry, s.Detected) {
+			break
+		}
+	}
+	return last
 }
 
 // deliverySince compares the session's counts with an earlier one. Once the numbers have moved on

@@ -153,13 +153,31 @@ func (h *History) counted(entry *Entry) *Session {
 	if ambiguous && (!s.Admitted() || old.Ended == nil && (entry.Reason == reconnect.Replaced || fromOldNode(entry, s))) {
 		return old
 	}
+	if entry.Session == "" && entry.By == reconnect.ByClient && clientsWordOnPrevious(entry, s) {
+		return old
+	}
 	return s
+}
+
+// clientsWordOnPrevious reports whether a client's loss, dated just after a session opened, is of the session before:
+// the client's clock is ahead, or it is the one that was pushed out.
+func clientsWordOnPrevious(entry *Entry, s *Session) bool {
+	old, skewed := s.Previous, MayPrecede(entry, s.Opened)
+	switch entry.Step {
+	case reconnect.Dropped:
+		return skewed && old.Detected == nil && s.Ended == nil && (old.Dropped == nil || old.Dropped.FromServer())
+	case reconnect.Detected:
+		pushedOut := old.Ended.Why() == reconnect.Replaced && old.Dropped == nil && !Over(old.Ended, entry, Echo)
+		return (skewed || pushedOut) && old.Detected == nil && s.Loss() == nil
+	default:
+		return false
+	}
 }
 
 // fromOldNode reports whether a loss comes from the node that a session moved away from, and may be older than the move.
 func fromOldNode(entry *Entry, s *Session) bool {
 	loss := entry.Is(reconnect.Dropped) || entry.Is(reconnect.Held) || entry.Is(reconnect.Closed)
-	return loss && !SameClock(entry, s.Opened) && !Precedes(s.Opened, entry) && entry.Node == s.Previous.First.Node
+	return loss && MayPrecede(entry, s.Opened) && entry.Node == s.Previous.First.Node
 }
 
 // releasedHolder is the last session on the slot that a release gives up.
@@ -173,6 +191,12 @@ func (h *History) releasedHolder(entry *Entry) *Session {
 	}
 	for s.Next != nil && s.Next.Entrance() == Resumed {
 		s = s.Next
+	}
+	// The hold may have run out before the resume that another node has stamped earlier.
+	skewed := MayPrecede(entry, s.Opened)
+	if old := s.Previous; skewed && old != nil && old.Held() != nil && old.Released == nil && s.Loss() == nil &&
+		!entry.Reason.GoodCause() {
+		return old
 	}
 	return s
 }

@@ -24,6 +24,7 @@ func (d *Drop) unfinished() (failed []*Session) {
 	proved := false
 	for _, s := range d.Returns {
 		switch loss := s.Loss(); {
+		case s.Entrance() == Fresh: // starting over restores nothing
 		case s.Synced != nil:
 			failed, proved = nil, false
 		case s.Entrance() != Resumed || s.Refused != nil || s.Opened.Inferred:
@@ -32,6 +33,7 @@ func (d *Drop) unfinished() (failed []*Session) {
 			if d.HasSynced || s.Restored != nil {
 				failed, proved = append(failed, s), true
 			}
+		case loss != nil && d.Asleep(s.Opened.At, loss.At.Add(Slack)) > 0: // the app was put away as it loaded
 		case loss != nil && loss.Fault == "" && !s.Ended.Why().GoodCause() && !s.KilledWithPrevious() && !s.ReleasedWhileOpen():
 			failed = append(failed, s)
 		}

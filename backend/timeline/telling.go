@@ -23,7 +23,7 @@ func (s *Session) LastWords() (words []*Entry) {
 		}
 	}
 	for _, by := range witnesses {
-		words = append(words, lastBy(s.named, by), lastBy(s.numbered, by))
+		words = append(words, lastBy(s.named, by), lastBy(s.numbered, by), s.lastCount(by))
 	}
 	return slices.DeleteFunc(append(words, s.LastPlaying), func(entry *Entry) bool { return entry == nil })
 }

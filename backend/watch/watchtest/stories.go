@@ -86,6 +86,13 @@ func Stories() []Story {
 		{"held while connected, and a leave much later", Joined + "20 accepted s2; 25 held s1 connection_lost; 55 released - grace_expired; 900 closed s2 left", "resumed: held_while_connected duplicate_session slot_released_early"},
 		{"a node that is behind", "0 joined s1 node=a; 59 accepted s2 node=b; 59.1 synced s2 node=b; 60 held s1 connection_lost node=a", "resumed:"},
 		{"a node that is behind, with no IDs", "0 joined - node=a; 59 accepted - node=b; 60 held - timeout node=a", "resumed:"},
+		{"a release that another node's resume seems to precede", Cut + "86 accepted s2 node=b; 90 released s1 grace_expired node=a", "resumed:"},
+		{"a client whose clock is ahead", Joined + "60 held s1; 61 accepted s2 node=a; 64 dropped - by=client node=c; 64 detected - by=client node=c;" +
+			"66 playing - by=client node=c", "resumed:"},
+		{"a message lost, by a client whose clock is behind", Joined + "45 playing - by=client node=c seq=5 count=5; 58 playing - by=client node=c seq=9 count=7;" +
+			"60 held s1; 61 accepted s2 node=a; 64 playing - by=client node=c seq=12 count=10", "resumed: messages_lost"},
+		{"a loop in which each client sees its close", Takeovers(4, 5) + "5.2 detected - by=client; 10.2 detected - by=client; 15.2 detected - by=client",
+			"stuck: takeover_loop"},
 		{"a second device kept out of a game in play", Joined + Play(1, 150, "s1") + "30.5 refused x already_connected", "no_drop:"},
 		{"three takeovers", Takeovers(3, 5), "resumed: | resumed: | resumed:"},
 		{"takeovers too far apart", Takeovers(4, 21), "resumed: | resumed: | resumed: | resumed:"},
