@@ -30,7 +30,7 @@ func findFrozenAfterResume(d *drop) {
 		default:
 			d.found(stall, fix,
 				"The player was let back in, and %s later nothing that they did was taking effect, though the link was up.",
-				*timeline.Elapsed(s.Opened, stall)).Sessions = []string{s.ID}
+				*timeline.Elapsed(s.OpenedFor(stall), stall)).Sessions = []string{s.ID}
 		}
 		return
 	}

@@ -2,6 +2,7 @@ package diagnose_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -41,6 +42,7 @@ func TestRefusals(t *testing.T) {
 func TestARefusalNamesWhatDiffers(t *testing.T) {
 	for script, want := range map[string]string{
 		"60 held s1 timeout node=a; 63 refused s2 gone node=b":                "node a held it, and node b refused",
+		"60 held s1 timeout node=a; 63 refused - gone by=client node=c":       "of grace left.",
 		"60 held s1 timeout region=eu; 63 refused s2 gone region=us":          "region went from eu to us",
 		"60 held s1 timeout; 63 attempted s2 sent_token=no; 63 refused s2 no": "the attempt had sent_token no",
 	} {
@@ -179,6 +181,30 @@ func TestTwoNodesClocksProveNoOrderWithinTenSeconds(t *testing.T) {
 			"resumed:", "",
 		},
 	})
+}
+
+func TestBothEndsTellOfOneDropByTheirOwnClocks(t *testing.T) {
+	const (
+		server = "0 joined s1; 60.1 held s1 connection_lost; 62 attempted s2; 62 accepted s2; 62.2 synced s2"
+		client = "0.1 joined -; 59 playing -; 60 dropped -; 60 detected -; 61.9 attempted -; 62.1 accepted -;"
+	)
+	for _, skew := range []int{0, 3, -3, 8, -8} {
+		for ending, want := range map[string]string{"63 playing -": "resumed:", "68.1 stalled -": "stuck: frozen_after_resume"} {
+			r := report(t, server)
+			for i := range r.Timeline {
+				r.Timeline[i].Node = "a"
+			}
+			for _, event := range report(t, client+ending).Timeline {
+				event.At, event.By, event.Node = event.At.Add(time.Duration(skew)*time.Second), reconnect.ByClient, "client"
+				r.Timeline = append(r.Timeline, event)
+			}
+			r = diagnose.Diagnose(r)
+			require.Equal(t, want, verdict(r), "%d s", skew)
+			for _, finding := range r.Findings {
+				assert.Contains(t, finding.Summary, " 6 s later")
+			}
+		}
+	}
 }
 
 func TestWhatASparseSenderLeavesOutIsNoBug(t *testing.T) {

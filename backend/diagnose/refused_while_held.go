@@ -82,10 +82,10 @@ func differenceBetween(holder, refused *timeline.Session) (words string, otherNo
 	}
 }
 
-// nodeOf is the first node that any of the steps names.
+// nodeOf is the first server that any of the steps names. A client names itself.
 func nodeOf(steps []*timeline.Entry) string {
 	for _, step := range steps {
-		if step != nil && step.Node != "" {
+		if step != nil && step.Node != "" && step.FromServer() {
 			return step.Node
 		}
 	}

@@ -46,8 +46,10 @@ func Read(events []reconnect.Event, handshake time.Duration) *History {
 func ReadEach(count int, event func(int) *reconnect.Event, handshake time.Duration) *History {
 	h := &History{Entries: make([]Entry, count), handshake: handshake, latest: map[string]*Session{}}
 	for i := range count {
+		h.Entries[i] = Entry{Event: event(i), Index: i}
+	}
+	for i := range count {
 		entry := &h.Entries[i]
-		*entry = Entry{Event: event(i), Index: i}
 		entry.Owner = h.owner(entry)
 		h.apply(entry)
 	}

@@ -16,6 +16,13 @@ func (h *History) owner(entry *Entry) *Session {
 			h.latest[s.ID] = s
 			return s
 		}
+		if s := h.Holder; h.retold(entry) {
+			if entry.Session != "" && (s.ID == "" || entry.FromServer()) {
+				s.ID = entry.Session
+			}
+			h.latest[cmp.Or(entry.Session, s.ID)] = s
+			return s
+		}
 		if s := h.named(entry.Session); s != nil && continues(s, entry) {
 			return s
 		}
@@ -54,6 +61,8 @@ func (h *History) player(entry *Entry) *Session {
 	switch {
 	case holder == nil && (s == nil || s.Refused != nil):
 		return h.unannounced(entry)
+	case holder != nil && h.playedBeforeTheDrop(entry, holder):
+		return holder.Previous
 	case s != nil && s.pending() && (entry.Session != "" && s.ID != s.Previous.id() || holder == nil || holder.Loss() != nil):
 		if entry.Session != "" || holder == nil || playsAgain(holder, entry) || entry.By == reconnect.ByClient {
 			return s
@@ -157,27 +166,6 @@ func (h *History) counted(entry *Entry) *Session {
 		return old
 	}
 	return s
-}
-
-// clientsWordOnPrevious reports whether a client's loss, dated just after a session opened, is of the session before:
-// the client's clock is ahead, or it is the one that was pushed out.
-func clientsWordOnPrevious(entry *Entry, s *Session) bool {
-	old, skewed := s.Previous, MayPrecede(entry, s.Opened)
-	switch entry.Step {
-	case reconnect.Dropped:
-		return skewed && old.Detected == nil && s.Ended == nil && (old.Dropped == nil || old.Dropped.FromServer())
-	case reconnect.Detected:
-		pushedOut := old.Ended.Why() == reconnect.Replaced && old.Dropped == nil && !Over(old.Ended, entry, Echo)
-		return (skewed || pushedOut) && old.Detected == nil && s.Loss() == nil
-	default:
-		return false
-	}
-}
-
-// fromOldNode reports whether a loss comes from the node that a session moved away from, and may be older than the move.
-func fromOldNode(entry *Entry, s *Session) bool {
-	loss := entry.Is(reconnect.Dropped) || entry.Is(reconnect.Held) || entry.Is(reconnect.Closed)
-	return loss && MayPrecede(entry, s.Opened) && entry.Node == s.Previous.First.Node
 }
 
 // releasedHolder is the last session on the slot that a release gives up.

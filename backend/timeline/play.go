@@ -80,7 +80,8 @@ func (d *Drop) Frozen(s *Session) *Entry {
 			continue
 		}
 		// An action from before the return may rightly have come to nothing.
-		sinceReturn := SurelyOver(s.Arrival(), stall, StallSpan-time.Second)
+		sinceReturn := SurelyOver(s.Arrival(), stall, StallSpan-time.Second) ||
+			SurelyOver(s.OpenedFor(stall), stall, StallSpan-time.Second)
 		if sinceReturn && d.linkUp(s, stall) && d.Asleep(stall.At.Add(-StallSpan), stall.At) == 0 {
 			return stall
 		}

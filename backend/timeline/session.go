@@ -41,6 +41,10 @@ type Session struct {
 	GaveUp      *Entry
 	Released    *Entry // the slot was given up while this session was its holder
 
+	seenByClient *Entry // the client's own first word that it was in, which is on the client's clock
+	toldByServer bool   // the server has reported its opening
+	toldByClient bool
+
 	Listed   *Entry // the first active list that has it beside a newer session
 	Unlisted *Entry // the first active list that leaves it out
 
@@ -130,6 +134,7 @@ func (s *Session) note(entry *Entry) {
 	if entry.Seq != nil && entry.Count != nil {
 		s.numbered = append(s.numbered, entry)
 	}
+	s.noteAccount(entry)
 	switch entry.Step {
 	case reconnect.Attempted:
 		// Game code may hear of a resume only after its framework has kept it waiting.
