@@ -14,6 +14,7 @@ func arrange(events []reconnect.Event) []reconnect.Event {
 	backdateServer(events)
 	backdatePlay(events)
 	backdateDetection(events)
+	backdateReplacement(events)
 	return findRefusals(events)
 }
 
@@ -61,6 +62,28 @@ func backdateDetection(events []reconnect.Event) {
 			if e.Step == reconnect.Detected && e.By == reconnect.ByClient && !e.At.Before(attempt.At) && e.At.Before(until) {
 				e.At = attempt.At.Add(-time.Microsecond)
 			}
+		}
+	}
+}
+
+// backdateReplacement dates a tap's guess that a UDP session was replaced by the first
+// attempt after which the client played. A tap waits for steady traffic, so it misses
+// a return that the next fault cuts short.
+func backdateReplacement(events []reconnect.Event) {
+	for i := range events {
+		end := &events[i]
+		if end.By != reconnect.ByTap || end.Step != reconnect.Closed || end.Reason != reconnect.Replaced || !end.Inferred {
+			continue
+		}
+		before := said(events).where(func(e *reconnect.Event) bool { return e.At.Before(end.At) })
+		slices.SortStableFunc(before, func(a, b reconnect.Event) int { return a.At.Compare(b.At) })
+		lost := before.where(func(e *reconnect.Event) bool { return e.Session == end.Session }).last(reconnect.Dropped)
+		attempts := before.since(lost.At).by(reconnect.ByTap).steps(reconnect.Attempted)
+		if lost.At.IsZero() || attempts == nil {
+			continue
+		}
+		if played := before.since(attempts[0].At).steps(reconnect.Playing); played != nil {
+			end.At = attempts.before(played[0].At.Add(1)).last(reconnect.Attempted).At
 		}
 	}
 }

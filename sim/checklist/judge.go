@@ -35,18 +35,36 @@ func judge(part Part, seen observed, otherSlots []string) Result {
 }
 
 func (j *judgment) takeReports() {
-	// Whether a slot survives a restart is the game's own choice.
-	afterRestart := []reconnect.FindingName{
-		reconnect.FoundGameAssertion, reconnect.FoundFrozenAfterResume, reconnect.FoundTakeoverLoop,
-	}
 	j.Reports = j.reports
 	for _, report := range j.reports {
-		j.addPromises(report.Promises)
+		promises := report.Promises
 		for _, finding := range report.Findings {
-			if finding.Class == reconnect.ClassBug && (!j.restarted || slices.Contains(afterRestart, finding.Name)) {
+			if finding.Class != reconnect.ClassBug {
+				continue
+			}
+			if !j.excuses(report, finding.Name) {
 				j.fail(finding.Name, "%s", finding.Summary)
+			} else if promise := diagnose.PromiseOf(finding.Name); promise != "" {
+				promises.Set(promise, reconnect.Unproven)
 			}
 		}
+		j.addPromises(promises)
+	}
+}
+
+// excuses reports whether the check knows something that its report does not, by which a finding proves no bug.
+func (j *judgment) excuses(report reconnect.Report, finding reconnect.FindingName) bool {
+	switch {
+	case j.restarted: // whether a slot survives that is the game's own choice
+		return finding != reconnect.FoundGameAssertion && finding != reconnect.FoundFrozenAfterResume &&
+			finding != reconnect.FoundTakeoverLoop
+	case finding == reconnect.FoundNoRecovery: // the client never heard of a new slot whose welcome was lost
+		lost := said(report.Timeline).last(reconnect.Dropped)
+		return lost.Fault == string(fault.LoseReply) && slices.ContainsFunc(j.said.since(j.began), func(e reconnect.Event) bool {
+			return e.Step == reconnect.Joined && e.Session == lost.Session
+		})
+	default:
+		return false
 	}
 }
 
