@@ -12,7 +12,7 @@ import (
 
 type tuneCommand struct {
 	Source        string         `required:"" help:"The source whose drops are used."`
-	Grace         *time.Duration `placeholder:"D" help:"A grace period to try, such as 45s."`
+	Grace         *graceFlag     `placeholder:"D" help:"A grace period to try, such as 45s or forever."`
 	TokenLifetime *time.Duration `placeholder:"D" help:"A token lifetime to try, such as 10m."`
 	Target        float64        `placeholder:"SHARE" help:"The share of returning players that advice aims to save (default 0.95)."`
 	Filter        string         `placeholder:"QUERY" help:"An inbox filter, such as 'connection:cellular since:7d'."`
@@ -21,15 +21,12 @@ type tuneCommand struct {
 }
 
 func (c tuneCommand) Run(ctx context.Context, env environment) error {
-	millis := func(d *time.Duration) *reconnect.Millis {
-		if d == nil {
-			return nil
-		}
-		return new(reconnect.MillisOf(*d))
-	}
 	request := tuning.Request{
 		Scope: tuning.Scope{Source: c.Source, Filter: c.Filter},
-		Grace: millis(c.Grace), TokenLifetime: millis(c.TokenLifetime), Target: c.Target, Split: c.Split,
+		Grace: (*reconnect.Millis)(c.Grace), Target: c.Target, Split: c.Split,
+	}
+	if c.TokenLifetime != nil {
+		request.TokenLifetime = new(reconnect.MillisOf(*c.TokenLifetime))
 	}
 	return env.withFolder(ctx, func(data *folder.Folder) error {
 		view, err := tuning.Ask(ctx, data, request, time.Now())

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Schemas } from '../../api/client';
   import Badge from '../../ui/Badge.svelte';
-  import { formatDuration } from '../../ui/format';
+  import { formatDuration, shortId } from '../../ui/format';
   import StateBadge from '../../ui/StateBadge.svelte';
   import Time from '../../ui/Time.svelte';
   import Entry from './Entry.svelte';
@@ -27,8 +27,8 @@
           {#if report.kind === 'filed'}<Badge tone="accent">Filed</Badge>{/if}
         {/snippet}
         {[
-          player ?? 'Unknown player',
-          match,
+          player ? shortId(player) : 'Unknown player',
+          match && shortId(match),
           attributes?.platform,
           findings[0] && (message ?? findings[0].summary),
         ]
