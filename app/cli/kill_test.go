@@ -34,7 +34,7 @@ func serveUntilKilled(t *testing.T, data string) (owner consoletest.Client, kill
 
 func TestAcknowledgedEventsSurviveAKill(t *testing.T) {
 	t.Parallel()
-	const players = 20
+	const players = 9 // ten would be a mass drop
 	data := t.TempDir()
 	// Each step is the last thing that its console hears.
 	for _, step := range []string{

@@ -44,7 +44,7 @@ func migrate(ctx context.Context, db *sql.DB, path string, inGo []Migration) err
 	if err != nil {
 		return err
 	}
-	options := []goose.ProviderOption{goose.WithAllowOutofOrder(true)}
+	var options []goose.ProviderOption
 	for _, migration := range inGo {
 		options = append(options, goose.WithGoMigrations(migration.forGoose()))
 	}
