@@ -88,6 +88,7 @@ type policyStatus struct {
 	settings.PolicyVersion
 	Warnings  []string        `json:"warnings"`
 	GraceTold bool            `json:"grace_told" doc:"The grace period was told to the source's tap, and cannot be edited here."`
+	Unstated  bool            `json:"unstated" doc:"Nobody has stated the grace period, so no drop is judged by it."`
 	Servers   []hub.Fetch     `json:"servers" doc:"The game servers that have fetched the policy since the console started."`
 	Audiences []string        `json:"audiences" doc:"For each override, the search that names its players."`
 	Trial     *settings.Trial `json:"trial,omitempty"`
@@ -114,7 +115,7 @@ func (a *API) describePolicy(ctx context.Context, in *SourcePath) (*reply[policy
 	return replyWith(policyStatus{
 		PolicyVersion: version, Warnings: append(version.Policy.Warnings(), idle...),
 		Servers:   append([]hub.Fetch{}, source.Fetches()...),
-		GraceTold: a.Taps.GraceTold(source.Name), Audiences: audiences, Trial: trial,
+		GraceTold: a.Taps.GraceTold(source.Name), Audiences: audiences, Trial: trial, Unstated: !source.GraceStated(),
 	}, err)
 }
 

@@ -78,6 +78,11 @@ func (p policyPatch) apply(policy reconnect.Policy, overrides *[]reconnect.Overr
 	return policy
 }
 
+// statesGrace is also true of a patch with no values, which confirms those in force.
+func (p policyPatch) statesGrace() bool {
+	return p.Grace != nil || p == policyPatch{Note: p.Note}
+}
+
 func replace[T any](field, with *T) {
 	if with != nil {
 		*field = *with
@@ -114,7 +119,7 @@ func (a *API) changePolicy(ctx context.Context, in *changePolicyInput) (*changeP
 	if err := a.checkGraceEdit(source, edit); err != nil {
 		return nil, err
 	}
-	change := settings.PolicyChange{Author: caller(ctx).Name, Note: in.Body.Note}
+	change := settings.PolicyChange{Author: caller(ctx).Name, Note: in.Body.Note, StatesGrace: in.Body.statesGrace()}
 	change.Edit = func(current settings.PolicyVersion) (reconnect.Policy, error) {
 		if (&conditional.Params{IfMatch: in.IfMatch}).PreconditionFailed(policyTag(current), time.Time{}) != nil {
 			return reconnect.Policy{}, huma.Error412PreconditionFailed(

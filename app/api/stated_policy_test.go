@@ -43,6 +43,26 @@ func TestOnlyAStatedPolicyIsEvidenceAndTheFirstDescribesThePast(t *testing.T) {
 	assert.ElementsMatch(t, []string{"ana", "cy"}, playersWith(c, "kept:held"))
 }
 
+func TestAChangeThatStatesNoGracePeriodLeavesThePastUnproven(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	yesterday := time.Now().Add(-24 * time.Hour)
+	postHold(c, "short", yesterday, 10*time.Second)
+	postHold(c, "long", yesterday, 2*time.Minute)
+	consoletest.Call[any](c.Client, "PATCH /sources/eu/policy", `{"token_lifetime_ms": 600000}`)
+	consoletest.Call[any](c.Client, "POST /sources/eu/tuning/apply", `{"terms": {"grace_ms": 60000}, "trial_ms": 3600000}`)
+	consoletest.Call[any](c.Client, "DELETE /sources/eu/trial", nil)
+	assert.ElementsMatch(t, []string{"short", "long"}, playersWith(c, "unproven:held"))
+
+	c = c.Restart()
+	postHold(c, "later", time.Now(), 10*time.Second)
+	assert.ElementsMatch(t, []string{"short", "long", "later"}, playersWith(c, "unproven:held"))
+	assert.Contains(t, c.Do("GET /sources/eu/policy/status", nil).Body, `"unstated":true`)
+
+	consoletest.Call[any](c.Client, "PATCH /sources/eu/policy", `{}`)
+	assert.Equal(t, []string{"long"}, playersWith(c, "finding:slot_leaked"), "once it is confirmed")
+}
+
 func TestAClockThatIsOffNearAPolicyChangeMakesNoBug(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)

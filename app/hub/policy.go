@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 	"sort"
 	"sync"
@@ -106,8 +107,7 @@ func (s *Source) ChangePolicy(ctx context.Context, change settings.PolicyChange)
 		return version, err
 	}
 	s.adopt(version)
-	if s.unstated(current) {
-		// The first policy describes the past too.
+	if s.describesPast(current, version) {
 		defer s.wake()
 		s.cutting.Lock()
 		defer s.cutting.Unlock()
@@ -116,9 +116,36 @@ func (s *Source) ChangePolicy(ctx context.Context, change settings.PolicyChange)
 	return version, err
 }
 
-// unstated reports whether a version is only the default. The simulated server obeys even that.
-func (s *Source) unstated(version settings.PolicyVersion) bool {
-	return version.Version == 0 && s.Name != Sim
+// stated is the part of a version that is evidence. The simulated server obeys even the defaults.
+func (s *Source) stated(version settings.PolicyVersion) reconnect.Policy {
+	if s.Name == Sim {
+		return version.Policy
+	}
+	return version.Stated()
+}
+
+// GraceStated reports whether drops are judged by the general grace period in force.
+func (s *Source) GraceStated() bool {
+	return s.statedTerms().Grace != 0
+}
+
+// describesPast reports whether a version is the first to say what grace period the servers keep.
+func (s *Source) describesPast(before, after settings.PolicyVersion) bool {
+	return s.Name != Sim && before.AssumedGrace != 0 && after.AssumedGrace == 0
+}
+
+// backdate gives the times with no stated grace period what the next version adds to the current one.
+func (p *policyState) backdate(next reconnect.Policy) {
+	added := slices.DeleteFunc(slices.Clone(next.Overrides), func(o reconnect.Override) bool {
+		return slices.ContainsFunc(p.current.Policy.Overrides, func(old reconnect.Override) bool {
+			return reflect.DeepEqual(old, o)
+		})
+	})
+	for i := range p.history {
+		if past := &p.history[i].stated; past.Grace == 0 {
+			*past = reconnect.Policy{Terms: past.Or(next.Terms), Overrides: slices.Concat(past.Overrides, added)}
+		}
+	}
 }
 
 // Impose puts an override before all others until it is lifted. It is never
@@ -142,8 +169,8 @@ func (s *Source) adopt(version settings.PolicyVersion) {
 		if p.replaced != nil {
 			close(p.replaced)
 		}
-		if s.unstated(p.current) {
-			p.history = nil
+		if s.describesPast(p.current, version) {
+			p.backdate(version.Policy)
 		}
 		p.current, p.replaced = version, make(chan struct{})
 	})
@@ -159,11 +186,8 @@ func (s *Source) enforce(from time.Time, edit func(*policyState)) {
 	for _, override := range p.imposed {
 		inForce.Overrides = append(inForce.Overrides, *override)
 	}
-	stated := reconnect.Policy{Overrides: inForce.Overrides}
 	inForce.Overrides = append(inForce.Overrides, p.current.Policy.Overrides...)
-	if !s.unstated(p.current) {
-		stated = inForce
-	}
+	stated := reconnect.Policy{Terms: s.stated(p.current).Terms, Overrides: inForce.Overrides}
 	p.history = slices.DeleteFunc(p.history, func(old policySince) bool { return !old.from.Before(from) })
 	p.history = append(p.history[max(len(p.history)+1-policiesRemembered, 0):],
 		policySince{inForce, stated, p.current.Version, from})

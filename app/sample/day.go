@@ -46,7 +46,7 @@ func Day(ctx context.Context, data *folder.Folder, sources *hub.Hub, author stri
 		return err
 	}
 	_, err = source.ChangePolicy(ctx, settings.PolicyChange{
-		Author: author, Note: "What the simulated server followed",
+		Author: author, Note: "What the simulated server followed", StatesGrace: true,
 		Edit: func(current settings.PolicyVersion) (reconnect.Policy, error) {
 			if current.Version > 0 { // someone else asked at the same moment
 				return current.Policy, errExists

@@ -36,7 +36,7 @@ func (t *Taps) checkGrace(ctx context.Context, old *entry, wanted settings.Tap, 
 		return err
 	}
 	stated := current.Policy.Grace
-	unclaimed := current.Version == 0 && !t.fetched(wanted.Source)
+	unclaimed := current.Stated().Grace == 0 && !t.fetched(wanted.Source)
 	if unclaimed || stated == wanted.Grace || old.graceTold() || change.ReplaceGrace {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (t *Taps) fetched(name string) bool {
 // statedPolicy keeps the default, which nobody set, from having a tap presume a slot released.
 func statedPolicy(source *hub.Source) func() reconnect.Policy {
 	return func() reconnect.Policy {
-		if current, _ := source.PolicyVersion(); current.Version == 0 {
+		if !source.GraceStated() {
 			return reconnect.Policy{}
 		}
 		return source.Policy()
@@ -73,7 +73,7 @@ func (e *entry) stateGrace(ctx context.Context) (err error) {
 
 func tell(grace reconnect.Millis, author string) settings.PolicyChange {
 	return settings.PolicyChange{
-		Author: author, Note: "Told to the tap",
+		Author: author, Note: "Told to the tap", StatesGrace: true,
 		Edit: func(current settings.PolicyVersion) (reconnect.Policy, error) {
 			current.Policy.Grace = grace
 			return current.Policy, nil

@@ -47,7 +47,7 @@ func ChangePolicy(
 	}
 	edit := change.Edit
 	recorded, err := source.ChangePolicy(ctx, settings.PolicyChange{
-		Author: change.Author, Note: recordedNote,
+		Author: change.Author, Note: recordedNote, GuessesGrace: true,
 		Edit: func(current settings.PolicyVersion) (reconnect.Policy, error) {
 			if current.Version == 0 {
 				current.Policy = present

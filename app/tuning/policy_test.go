@@ -19,6 +19,7 @@ type policyStatus struct {
 	settings.PolicyVersion
 	Trial    *settings.Trial
 	Warnings []string
+	Unstated bool
 }
 
 func statusOf(c *consoletest.Console, source string) policyStatus {
@@ -34,6 +35,7 @@ func TestAChangeKeepsTheGracePeriodThatOnlyTheDropsGave(t *testing.T) {
 	consoletest.Call[any](c.Client, "PATCH /sources/eu/policy", `{"token_lifetime_ms": 600000}`, "If-Match", `"0"`)
 	now := consoletest.Call[tuning.View](c.Client, "GET /sources/eu/tuning", nil).Now
 	assert.Equal(t, []any{10 * second, 600 * second, 7}, []any{now.Grace, now.TokenLifetime, now.Saved})
+	assert.True(t, statusOf(c, "eu").Unstated)
 }
 
 func TestATrialEndsWhenItsValuesAreUndoneOrConfirmed(t *testing.T) {

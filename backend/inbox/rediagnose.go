@@ -88,7 +88,7 @@ func (in *Inbox) rediagnose(e *edit, row outdated, first settings.PolicyVersion)
 	unstated := first.Version == 0 || row.At.Before(first.ChangedAt)
 	if row.Kind == reconnect.Capture && row.Source != simulation && unstated &&
 		row.Policy == reconnect.DefaultPolicy().Terms {
-		evidence.Policy = first.Policy.For(row.Attributes)
+		evidence.Policy = first.Stated().For(row.Attributes)
 	}
 	report := diagnose.Diagnose(evidence)
 

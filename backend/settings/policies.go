@@ -18,12 +18,34 @@ type PolicyVersion struct {
 	Author    string           `json:"author,omitempty"`
 	Note      string           `json:"note,omitempty"`
 	ChangedAt time.Time        `json:"changed_at,omitzero" required:"false"`
+	// AssumedGrace is the default, or a guess from the drops, until somebody says what the servers do.
+	AssumedGrace reconnect.Millis `json:"-"`
+}
+
+// Stated is the policy without the values that nobody chose, which are no evidence.
+func (v PolicyVersion) Stated() reconnect.Policy {
+	if v.Version == 0 {
+		return reconnect.Policy{}
+	}
+	if v.Policy.Grace == v.AssumedGrace {
+		v.Policy.Grace = 0
+	}
+	return v.Policy
+}
+
+// storedPolicy is the column of that name.
+type storedPolicy struct {
+	*reconnect.Policy
+	AssumedGrace *reconnect.Millis `json:"assumed_grace_ms"`
 }
 
 // PolicyChange is one person's edit of a policy.
 type PolicyChange struct {
 	Author, Note string
 	TrialEndsAt  time.Time // if set, the new version is a Trial
+	// StatesGrace says that the grace period is what the servers do, and GuessesGrace that it may not be.
+	// With neither, a new one counts from now on and says nothing of the past.
+	StatesGrace, GuessesGrace bool
 	// Edit makes the new policy from the one in force. It runs inside the
 	// transaction, so no other change can come between.
 	Edit func(current PolicyVersion) (reconnect.Policy, error)
@@ -44,7 +66,7 @@ func (s *Settings) PolicyHistory(ctx context.Context, source string) ([]PolicyVe
 }
 
 // ChangePolicy stores a valid change as a new version. One that changes nothing adds none, unless
-// it is the first: that states the defaults. A trial ends once none of its values is left to revert.
+// it is the first or states the grace period. A trial ends once none of its values is left to revert.
 func (s *Settings) ChangePolicy(ctx context.Context, source string, change PolicyChange) (PolicyVersion, error) {
 	var version PolicyVersion
 	err := s.db.Write(ctx, func(tx *store.Tx) error {
@@ -57,14 +79,15 @@ func (s *Settings) ChangePolicy(ctx context.Context, source string, change Polic
 		if err != nil {
 			return err
 		}
-		if version.Version > 0 && reflect.DeepEqual(policy, version.Policy) {
+		assumed := change.assumedGrace(version, policy.Grace)
+		if version.Version > 0 && assumed == version.AssumedGrace && reflect.DeepEqual(policy, version.Policy) {
 			return closeTrialIf(tx, source, func(trial Trial) bool { return change.confirms(trial, version) })
 		}
 		version = PolicyVersion{
-			Version: version.Version + 1, Policy: policy,
+			Version: version.Version + 1, Policy: policy, AssumedGrace: assumed,
 			Author: change.Author, Note: change.Note, ChangedAt: time.Now().UTC().Truncate(time.Millisecond),
 		}
-		encoded, err := json.Marshal(policy)
+		encoded, err := json.Marshal(storedPolicy{&policy, &assumed})
 		if err != nil {
 			return err
 		}
@@ -91,6 +114,18 @@ func (c PolicyChange) Apply(current PolicyVersion) (reconnect.Policy, error) {
 	return policy, policy.Validate()
 }
 
+// assumedGrace outlives a change to another grace period, so that the end of a trial states none.
+func (c PolicyChange) assumedGrace(current PolicyVersion, grace reconnect.Millis) reconnect.Millis {
+	switch assumed := current.AssumedGrace; {
+	case c.GuessesGrace && current.Version == 0:
+		return grace
+	case c.StatesGrace && current.Policy.Grace == assumed:
+		return 0
+	default:
+		return assumed
+	}
+}
+
 // confirms reports whether a change sets for good the very values that are on trial.
 func (c PolicyChange) confirms(trial Trial, current PolicyVersion) bool {
 	policy, err := c.Apply(PolicyVersion{Version: current.Version, Policy: trial.Reverted})
@@ -100,12 +135,14 @@ func (c PolicyChange) confirms(trial Trial, current PolicyVersion) bool {
 func latestPolicies(db store.Querier, source string, limit int) ([]PolicyVersion, error) {
 	versions, err := store.All(db,
 		func(v *PolicyVersion) []any {
-			return []any{&v.Version, store.JSON(&v.Policy), &v.Author, &v.Note, store.Millis(&v.ChangedAt)}
+			stored := store.JSON(&storedPolicy{&v.Policy, &v.AssumedGrace})
+			return []any{&v.Version, stored, &v.Author, &v.Note, store.Millis(&v.ChangedAt)}
 		},
 		"SELECT version, policy, author, note, changed_at FROM policies WHERE source = ? ORDER BY version DESC LIMIT ?",
 		source, limit)
 	if err == nil && len(versions) < limit {
-		versions = append(versions, PolicyVersion{Policy: reconnect.DefaultPolicy()})
+		defaults := reconnect.DefaultPolicy()
+		versions = append(versions, PolicyVersion{Policy: defaults, AssumedGrace: defaults.Grace})
 	}
 	return versions, err
 }

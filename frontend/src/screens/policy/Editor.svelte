@@ -4,7 +4,6 @@
   import { Action } from '../../api/action.svelte';
   import { ApiError, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
-  import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
   import DurationField from '../../ui/DurationField.svelte';
@@ -42,7 +41,6 @@
   const draft = $derived({ ...draftOf(startedFrom ?? current), ...edits });
   const complete = $derived(durations.every(({ field }) => draft[field] !== undefined));
   const changes = $derived(complete ? changesBetween(draftOf(startedFrom ?? current), draft) : []);
-  const unstated = $derived(current.version === 0 && sources.name !== 'sim');
   const overtaken = $derived(
     startedFrom && startedFrom.version !== current.version ? startedFrom : undefined,
   );
@@ -71,6 +69,10 @@
     edits = { ...edits, ...change };
   }
 
+  function stateGrace() {
+    edit({ grace_ms: draft.grace_ms });
+  }
+
   function keepEdits(base: Schemas['PolicyStatus']) {
     if (edits.overrides) {
       edit({ overrides: mergeRows(draftOf(base).overrides, edits.overrides, draftOf(current).overrides) });
@@ -95,11 +97,13 @@
 <form onsubmit={submit}>
   <fieldset disabled={Boolean(denied)}>
     {#if denied}<Notice>{denied}</Notice>{/if}
-    {#if unstated}
+    {#if current.unstated}
       <Notice>
-        These are defaults that nobody chose, so no drop is judged by them. Enter what your server does. The
-        first saved policy also applies to past drops.
-        <div><Button small type="submit" busy={saving.busy}>Confirm these values</Button></div>
+        No drop is judged by this grace period: it is one of the defaults that nobody chose, or a guess. Enter
+        what your server does. The first one saved also applies to past drops.
+        <div>
+          <Button small type="submit" busy={saving.busy} onclick={stateGrace}>Confirm these values</Button>
+        </div>
       </Notice>
     {/if}
     <Card title="For every player">
@@ -151,7 +155,7 @@
               type="submit"
               variant="primary"
               busy={saving.busy}
-              disabled={complete && changes.length === 0 && !unstated}
+              disabled={complete && changes.length === 0 && !current.unstated}
             >
               {check.data?.length ? 'Save anyway' : 'Save'}
             </Button>

@@ -29,7 +29,10 @@
   });
 
   const restoring = new Action(async (policy: Policy, note: string) => {
-    await savePolicy({ ...policy, note }, history.data?.[0]?.version ?? version).finally(onchange);
+    const latest = history.data?.[0];
+    // Naming a grace period states it, so one that stays as it is goes unnamed.
+    const grace_ms = policy.grace_ms === latest?.policy.grace_ms ? undefined : policy.grace_ms;
+    await savePolicy({ ...policy, grace_ms, note }, latest?.version ?? version).finally(onchange);
     toast(`${note}.`);
   }, toastError);
 </script>

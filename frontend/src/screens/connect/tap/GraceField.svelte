@@ -20,7 +20,7 @@
       ? body(api.GET('/api/v1/sources/{source}/policy/status', { params: { path: { source } }, signal }))
       : undefined,
   );
-  const stated = $derived(status.data?.version ? status.data.policy.grace_ms : undefined);
+  const stated = $derived(status.data?.unstated === false ? status.data.policy.grace_ms : undefined);
   // Game servers may be following the default, which nobody stated.
   const inForce = $derived(status.data?.servers.length ? status.data.policy.grace_ms : stated);
   const conflicts = $derived(inForce && value && value !== inForce && !status.data?.grace_told);
