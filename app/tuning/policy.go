@@ -14,19 +14,31 @@ import (
 	"github.com/rejoin-console/rejoin/backend/tune"
 )
 
-// PresentPolicy is the policy that the source's servers follow. Until someone
-// sets one, its drops say more about that than the defaults do.
+// PresentPolicy is the policy that the source's servers follow. Until someone sets one,
+// or a grace period in it, its drops say more about that than the defaults do.
 func PresentPolicy(
 	ctx context.Context, data *folder.Folder, source string, stored settings.PolicyVersion,
 ) (reconnect.Policy, error) {
 	policy := stored.Policy
 	if stored.Version > 0 {
-		return policy, nil
+		history, err := data.Settings.PolicyHistory(ctx, source)
+		if err != nil || source == hub.Sim || slices.ContainsFunc(history, setsGrace) {
+			return policy, err
+		}
 	}
 	err := data.Inbox.WithPopulation(ctx, search.Query{}.InSource(source), &tune.Lens{}, func(drops tune.Population) {
-		policy.Terms = tune.TermsSeen(drops).Clamped().Or(policy.Terms)
+		seen := tune.TermsSeen(drops).Clamped()
+		if stored.Version > 0 {
+			seen = reconnect.Terms{Grace: seen.Grace}
+		}
+		policy.Terms = seen.Or(policy.Terms)
 	})
 	return policy, err
+}
+
+func setsGrace(version settings.PolicyVersion) bool {
+	stated := version.Stated()
+	return stated.Grace != 0 || slices.ContainsFunc(stated.Overrides, func(o reconnect.Override) bool { return o.Grace != 0 })
 }
 
 // recordedNote marks the version that records limits which were already in force.
@@ -49,7 +61,7 @@ func ChangePolicy(
 	recorded, err := source.ChangePolicy(ctx, settings.PolicyChange{
 		Author: change.Author, Note: recordedNote, GuessesGrace: true,
 		Edit: func(current settings.PolicyVersion) (reconnect.Policy, error) {
-			if current.Version == 0 {
+			if current.Version == stored.Version {
 				current.Policy = present
 			}
 			_, err := change.Apply(current) // a change that will be refused records nothing
@@ -59,10 +71,10 @@ func ChangePolicy(
 	if err != nil {
 		return recorded, err
 	}
-	// The edit started from version 0, and recording its limits is no conflict with that.
+	// The edit started from the stored version, and recording its limits is no conflict with that.
 	change.Edit = func(current settings.PolicyVersion) (reconnect.Policy, error) {
-		if current.Version == 1 && current.Note == recordedNote {
-			current.Version = 0
+		if current.Version == stored.Version+1 && current.Note == recordedNote {
+			current.Version = stored.Version
 		}
 		return edit(current)
 	}

@@ -38,6 +38,21 @@ func TestAChangeKeepsTheGracePeriodThatOnlyTheDropsGave(t *testing.T) {
 	assert.True(t, statusOf(c, "eu").Unstated)
 }
 
+func TestDropsGiveTheGracePeriodAfterAnotherValueWasSaved(t *testing.T) {
+	c := consoletest.Start(t)
+	store(t, c, "eu")
+	consoletest.Call[any](c.Client, "PATCH /sources/eu/policy", `{"token_lifetime_ms": 600000}`)
+	store(t, c, "eu", drops(7, time.Now(), "wifi", 5*second, 10*second), drops(3, time.Now(), "wifi", 20*second, 10*second))
+	now := consoletest.Call[tuning.View](c.Client, "GET /sources/eu/tuning", nil).Now
+	assert.Equal(t, []any{10 * second, 600 * second, 7}, []any{now.Grace, now.TokenLifetime, now.Saved})
+
+	consoletest.Call[any](c.Client, "POST /sources/eu/tuning/apply",
+		`{"terms": {"grace_ms": 60000}, "version": 1, "trial_ms": 3600000}`)
+	store(t, c, "eu", drops(1, time.Now().Add(time.Second), "wifi", 5*second, 60*second))
+	consoletest.Call[any](c.Client, "DELETE /sources/eu/trial", nil)
+	assert.Equal(t, 10*second, statusOf(c, "eu").Policy.Grace)
+}
+
 func TestATrialEndsWhenItsValuesAreUndoneOrConfirmed(t *testing.T) {
 	c := consoletest.Start(t)
 	const trial = `{"terms": {"grace_ms": 60000}, "trial_ms": 3600000}`

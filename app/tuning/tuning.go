@@ -76,6 +76,11 @@ func Ask(ctx context.Context, data *folder.Folder, request Request, now time.Tim
 	}
 	view.Audience = audienceOf(query, view.Attributes)
 	question.Policy, question.Assumed, question.Audience = history[0].Policy, history[0].Version == 0, view.Audience
+	if !question.Assumed {
+		if question.Policy, err = PresentPolicy(ctx, data, request.Source, history[0]); err != nil {
+			return View{}, err
+		}
+	}
 	if question.Split == "" {
 		question.Split = usualSplit(view.Attributes, view.Audience)
 	}

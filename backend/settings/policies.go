@@ -117,7 +117,7 @@ func (c PolicyChange) Apply(current PolicyVersion) (reconnect.Policy, error) {
 // assumedGrace outlives a change to another grace period, so that the end of a trial states none.
 func (c PolicyChange) assumedGrace(current PolicyVersion, grace reconnect.Millis) reconnect.Millis {
 	switch assumed := current.AssumedGrace; {
-	case c.GuessesGrace && current.Version == 0:
+	case c.GuessesGrace && current.Policy.Grace == assumed:
 		return grace
 	case c.StatesGrace && current.Policy.Grace == assumed:
 		return 0
