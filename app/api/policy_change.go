@@ -46,10 +46,7 @@ func (a *API) overridesOf(ctx context.Context, source string, edits *[]overrideE
 	}
 	policy := reconnect.DefaultPolicy()
 	for _, edit := range *edits {
-		audience := []map[string]string{{}}
-		for name, value := range edit.When {
-			audience[0][spellings.Of(name)] = value
-		}
+		audience := []map[string]string{spellings.When(edit.When)}
 		switch {
 		case edit.Players != "" && len(edit.When) > 0:
 			return nil, reconnect.Errorf(reconnect.ErrInvalid, "an override takes players or when, not both")

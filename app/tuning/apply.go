@@ -32,6 +32,9 @@ func PreviewOf(
 	if err != nil {
 		return Preview{}, err
 	}
+	if proposal, err = respelled(ctx, data, scope.Source, proposal); err != nil {
+		return Preview{}, err
+	}
 	change := tune.Change{Before: present, After: proposal.Onto(present)}
 	if err := change.After.Validate(); err != nil {
 		return Preview{}, err
@@ -60,13 +63,17 @@ type Order struct {
 func Apply(
 	ctx context.Context, data *folder.Folder, source *hub.Source, order Order, author string, now time.Time,
 ) (settings.PolicyVersion, error) {
+	proposal, err := respelled(ctx, data, source.Name, order.Proposal)
+	if err != nil {
+		return settings.PolicyVersion{}, err
+	}
 	change := settings.PolicyChange{Author: author, Note: order.Note}
 	change.Edit = func(current settings.PolicyVersion) (reconnect.Policy, error) {
 		if order.Version != nil && *order.Version != current.Version {
 			return current.Policy, reconnect.Errorf(reconnect.ErrConflict,
 				"the policy has changed since this preview; look at it again before you apply")
 		}
-		return order.Onto(current.Policy), nil
+		return proposal.Onto(current.Policy), nil
 	}
 	if order.Trial > 0 {
 		change.TrialEndsAt = now.Add(order.Trial.Duration())

@@ -42,6 +42,25 @@ func (s Spellings) Of(typed string) string {
 	return typed
 }
 
+// When spells the names in an override's conditions as the source does.
+func (s Spellings) When(typed map[string]string) map[string]string {
+	when := map[string]string{}
+	for name, value := range typed {
+		when[s.Of(name)] = value
+	}
+	return when
+}
+
+// respelled is a proposal whose overrides can match the source's players.
+func respelled(ctx context.Context, data *folder.Folder, source string, proposal tune.Proposal) (tune.Proposal, error) {
+	spellings, err := SpellingsOf(ctx, data, source)
+	proposal.When = slices.Clone(proposal.When)
+	for i, when := range proposal.When {
+		proposal.When[i] = spellings.When(when)
+	}
+	return proposal, err
+}
+
 // Audience reads a search such as `platform:ios,android connection:cellular` as sets of attributes.
 func (s Spellings) Audience(players string) (tune.Audience, error) {
 	fixed, err := search.ParseEqualities(players)

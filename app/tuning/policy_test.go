@@ -123,7 +123,7 @@ func TestAGameServerGetsAnOverrideForPlayersWhoMatchTwo(t *testing.T) {
 	consoletest.Call[any](c.Client, "PATCH /sources/sim/policy",
 		`{"overrides": [{"players": "connection:cellular", "grace_ms": 90000}]}`)
 	consoletest.Call[any](c.Client, "POST /sources/sim/tuning/apply",
-		`{"terms": {"token_lifetime_ms": 900000}, "when": [{"platform": "ios"}]}`)
+		`{"terms": {"token_lifetime_ms": 900000}, "when": [{"Platform": "ios"}]}`)
 
 	served := consoletest.Call[reconnect.Policy](c.Client, "GET /sources/sim/policy", nil)
 	assert.Equal(t, reconnect.Override{
