@@ -152,6 +152,7 @@ func TestAResolvedIssueReopensOnlyForADropThatHadTheFix(t *testing.T) {
 		reopens        bool
 	}{
 		{"1.4.5", "1.3.9", later, false},
+		{"1.4.5 ", "1.3.9", later, false},
 		{"1.4.5", "1.4.5-rc.1", later, false},
 		{"1.4.5", "1.4.5", later, true},
 		{"1.5.0", "1.6.0", time.Now(), true},

@@ -72,6 +72,7 @@ func (d Triage) validate() error {
 
 // Triage records what author decided about an issue.
 func (in *Inbox) Triage(ctx context.Context, id, author string, decision Triage) error {
+	decision.Build = strings.TrimSpace(decision.Build) // a pasted space would make it no version
 	if err := decision.validate(); err != nil {
 		return err
 	}
