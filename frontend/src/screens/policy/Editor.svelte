@@ -37,6 +37,7 @@
   let edits = $state.raw<Partial<Draft>>({});
   let startedFrom = $state.raw<Schemas['PolicyStatus']>();
   let note = $state('');
+  let form = $state<HTMLFormElement>();
 
   const draft = $derived({ ...draftOf(startedFrom ?? current), ...edits });
   const complete = $derived(durations.every(({ field }) => draft[field] !== undefined));
@@ -69,8 +70,10 @@
     edits = { ...edits, ...change };
   }
 
-  function stateGrace() {
+  // Its button is no submit button, or Enter in any field would press it.
+  function confirmAll() {
     edit({ grace_ms: draft.grace_ms });
+    form?.requestSubmit();
   }
 
   function keepEdits(base: Schemas['PolicyStatus']) {
@@ -94,16 +97,14 @@
   {#each check.data ?? [] as warning, index (index)}<Notice tone="warn">{warning}</Notice>{/each}
 {/snippet}
 
-<form onsubmit={submit}>
+<form bind:this={form} onsubmit={submit}>
   <fieldset disabled={Boolean(denied)}>
     {#if denied}<Notice>{denied}</Notice>{/if}
     {#if current.unstated}
       <Notice>
         No drop is judged by this grace period: it is one of the defaults that nobody chose, or a guess. Enter
         what your server does. The first one saved also applies to past drops.
-        <div>
-          <Button small type="submit" busy={saving.busy} onclick={stateGrace}>Confirm these values</Button>
-        </div>
+        <div><Button small busy={saving.busy} onclick={confirmAll}>Confirm these values</Button></div>
       </Notice>
     {/if}
     <Card title="For every player">
