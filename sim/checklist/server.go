@@ -42,7 +42,9 @@ func (s *server) start(ctx context.Context) (err error) {
 		return ctx.Err()
 	}
 	what := "listen at " + s.upstream.Host
-	if s.ready != "" {
+	if s.process.Ending() != nil { // with no port in it, the checks share one sentence, which is shown once
+		what = "start"
+	} else if s.ready != "" {
 		what = fmt.Sprintf("print %q", s.ready)
 	}
 	return s.program.didNotStart("The server did not "+what, s.process, patience, s.output)
