@@ -82,7 +82,7 @@ func ToProve(report reconnect.Report, name reconnect.Promise) string {
 	case d.Outcome == reconnect.OutcomeUnknown || wanted == 0:
 		return "the rest of this drop's events"
 	default:
-		return "for this drop too, " + strings.Join(wanted.howToSend(), "; and ")
+		return strings.Join(wanted.howToSend(), "; and ") + ", for this drop too"
 	}
 }
 
