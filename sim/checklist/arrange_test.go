@@ -50,3 +50,16 @@ func TestALateDetectedIsNoSecondDrop(t *testing.T) {
 	require.Len(t, reports, 1)
 	assert.Equal(t, reconnect.OutcomeResumed, reports[0].Outcome)
 }
+
+// The tap tells of the replacement only at s3, since the return as s2 was too brief for it.
+func TestAUDPSessionIsReplacedByTheFirstReturnThatPlayed(t *testing.T) {
+	replaced := event(6000, byTap, reconnect.Closed, "s1")
+	replaced.Reason, replaced.Inferred = reconnect.Replaced, true
+	arranged := said(arrange([]reconnect.Event{
+		event(0, byTap, reconnect.Joined, "s1"), event(900, byClient, reconnect.Playing, ""),
+		event(1000, byTap, reconnect.Dropped, "s1"), event(3000, byTap, reconnect.Attempted, "s2"),
+		event(3100, byClient, reconnect.Playing, ""), event(6000, byTap, reconnect.Attempted, "s3"), replaced,
+		event(6000, byTap, reconnect.Returned, "s3"), event(6100, byClient, reconnect.Playing, ""),
+	}))
+	assert.Equal(t, arranged.steps(reconnect.Attempted)[0].At, arranged.last(reconnect.Closed).At)
+}
