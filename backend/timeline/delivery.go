@@ -75,17 +75,23 @@ func (s *Session) deliverySince(before *Entry) (delivery Delivery) {
 		if wentBack(before, after) {
 			break
 		}
-		sent := *after.Seq - *before.Seq
-		surplus := *after.Count - *before.Count - sent
-		if surplus > 0 && *after.Count == *after.Seq {
-			surplus = 0 // a message that was missing before the drop has come
-		}
+		sent, surplus := CompareCounts(before.Event, after.Event)
 		settled := delivery.Sent > 0 && Over(s.Opened, after, Handshake)
 		if !settled || surplus == 0 {
 			delivery = Delivery{before, after, sent, surplus}
 		}
 	}
 	return delivery
+}
+
+// CompareCounts gives a Delivery's Sent and Surplus, for two events that have both seq and count.
+func CompareCounts(before, after *reconnect.Event) (sent, surplus int64) {
+	sent = *after.Seq - *before.Seq
+	surplus = *after.Count - *before.Count - sent
+	if surplus > 0 && *after.Count == *after.Seq {
+		surplus = 0 // a message that was missing before the drop has come
+	}
+	return sent, surplus
 }
 
 func wentBack(earlier, later *Entry) bool {

@@ -30,26 +30,39 @@ func judge(part Part, seen observed, otherSlots []string) Result {
 	if j.faultWasWhole() {
 		j.judgeEnd()
 	}
+	j.judgeDelivery()
 	j.judgePromises()
 	return j.Result
 }
 
+// takeReports fails by the reports' bugs, and takes those that are excused out of the reports.
 func (j *judgment) takeReports() {
-	j.Reports = j.reports
 	for _, report := range j.reports {
-		promises := report.Promises
-		for _, finding := range report.Findings {
-			if finding.Class != reconnect.ClassBug {
+		findings := report.Findings
+		report.Findings = make([]reconnect.Finding, 0, len(findings))
+		for _, finding := range findings {
+			isBug := finding.Class == reconnect.ClassBug
+			if isBug && j.excuses(report, finding.Name) {
+				if promise := diagnose.PromiseOf(finding.Name); promise != "" {
+					report.Promises.Set(promise, reconnect.Unproven)
+				}
 				continue
 			}
-			if !j.excuses(report, finding.Name) {
+			report.Findings = append(report.Findings, finding)
+			if isBug {
 				j.fail(finding.Name, "%s", finding.Summary)
-			} else if promise := diagnose.PromiseOf(finding.Name); promise != "" {
-				promises.Set(promise, reconnect.Unproven)
 			}
 		}
-		j.addPromises(promises)
+		j.addPromises(report.Promises)
+		j.Reports = append(j.Reports, report)
 	}
+}
+
+// inAnothersSlot reports whether a player who was owed their own slot now plays in someone else's.
+func (j *judgment) inAnothersSlot() bool {
+	slot := j.said.since(j.upAt).slot()
+	return j.part.Want == Resumption && slot != "" && slot != j.said.before(j.began).slot() &&
+		slices.Contains(j.otherSlots, slot)
 }
 
 // excuses reports whether the check knows something that its report does not, by which a finding proves no bug.
@@ -58,6 +71,8 @@ func (j *judgment) excuses(report reconnect.Report, finding reconnect.FindingNam
 	case j.restarted: // whether a slot survives that is the game's own choice
 		return finding != reconnect.FoundGameAssertion && finding != reconnect.FoundFrozenAfterResume &&
 			finding != reconnect.FoundTakeoverLoop
+	case finding == reconnect.FoundNoRecovery && j.inAnothersSlot() && j.playing(): // judgeEnd names that
+		return true
 	case finding == reconnect.FoundNoRecovery: // the client never heard of a new slot whose welcome was lost
 		lost := said(report.Timeline).last(reconnect.Dropped)
 		return lost.Fault == string(fault.LoseReply) && slices.ContainsFunc(j.said.since(j.began), func(e reconnect.Event) bool {
@@ -71,7 +86,7 @@ func (j *judgment) excuses(report reconnect.Report, finding reconnect.FindingNam
 // judgePromises holds a case to the promises that it names, which a finding of any class may break.
 func (j *judgment) judgePromises() {
 	for _, promise := range j.part.Promises {
-		for _, report := range j.reports {
+		for _, report := range j.Reports {
 			for _, finding := range report.Findings {
 				if diagnose.PromiseOf(finding.Name) == promise && report.Promises.Of(promise) == reconnect.Broken {
 					j.fail(finding.Name, "%s", finding.Summary)

@@ -60,7 +60,7 @@ func (j *judgment) judgeEnd() {
 	case j.part.Want == Resumption && entry == ownSlot:
 		j.keep(reconnect.PromiseAdmitted)
 		j.prove("The player kept their slot: %s.", because)
-	case j.part.Want == Resumption && slices.Contains(j.otherSlots, cmp.Or(j.said.slot(), "none")):
+	case j.inAnothersSlot():
 		j.failUnlessExplained(reconnect.FoundWrongSlot, "The player was given another's slot: %s.", because)
 	case j.part.Want == Resumption && j.cameTooLate():
 		j.failTooLate()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
@@ -62,5 +63,67 @@ func TestTheEndIsJudgedByWhatWasSeen(t *testing.T) {
 		told := fmt.Sprint(result.Failures, result.Doubts, result.Proved)
 		assert.Equal(t, row.verdict, result.Verdict(), told)
 		assert.Contains(t, told, row.says)
+	}
+}
+
+// found is a report with one bug.
+func found(name reconnect.FindingName, timeline ...reconnect.Event) []reconnect.Report {
+	report := reconnect.Report{Timeline: timeline, Findings: []reconnect.Finding{{Name: name, Class: reconnect.ClassBug}}}
+	report.Promises.Admitted = reconnect.Broken
+	return []reconnect.Report{report}
+}
+
+func TestAnothersSlotIsNoFreshStart(t *testing.T) {
+	for slot, finding := range map[string]reconnect.FindingName{
+		"witness's": reconnect.FoundWrongSlot, "seat-9": reconnect.FoundNoRecovery,
+	} {
+		seen := cameBack()
+		seen.said[1].Slot, seen.said[2].Slot, seen.reports = slot, slot, found(reconnect.FoundNoRecovery)
+		result := judge(Part{Want: Resumption}, seen, []string{"witness's"})
+		require.Len(t, result.Failures, 1)
+		assert.Equal(t, finding, result.Failures[0].Finding)
+		assert.Equal(t, reconnect.Broken, result.Promises.Admitted)
+	}
+}
+
+func TestAFreshStartWhoseWelcomeWasLostIsNoLostSlot(t *testing.T) {
+	for kind, verdict := range map[fault.Kind]Verdict{fault.LoseReply: Pass, fault.Cut: Fail} {
+		seen := cameBack()
+		seen.said = seen.said.with(reconnect.Event{At: second(11), Step: reconnect.Joined, Session: "s2"})
+		lost := reconnect.Event{At: second(11), Step: reconnect.Dropped, Session: "s2", Fault: string(kind)}
+		seen.reports = found(reconnect.FoundNoRecovery, lost)
+		assert.Equal(t, verdict, judge(Part{Want: Answer}, seen, nil).Verdict(), kind)
+	}
+}
+
+func TestAPassShowsNoBugThatItExcused(t *testing.T) {
+	seen := cameBack()
+	seen.restarted, seen.reports = true, found(reconnect.FoundDuplicateSession)
+	result := judge(Part{Want: Answer}, seen, nil)
+	assert.Equal(t, Pass, result.Verdict())
+	assert.Empty(t, result.Reports[0].Findings)
+	assert.Len(t, seen.reports[0].Findings, 1, "the evidence is judged again at each look")
+}
+
+func TestMessagesAreCountedAcrossTwoDrops(t *testing.T) {
+	for _, row := range []struct {
+		seqs     [3]int64 // beside the counts 90, 130 and 600
+		standing reconnect.Standing
+		finding  reconnect.FindingName
+	}{
+		{[3]int64{90, 130, 600}, reconnect.Kept, ""},
+		{[3]int64{90, 134, 600}, reconnect.Kept, ""},
+		{[3]int64{90, 134, 604}, reconnect.Broken, reconnect.FoundMessagesLost},
+		{[3]int64{90, 127, 597}, reconnect.Broken, reconnect.FoundMessagesDoubled},
+		{[3]int64{90, 2, 472}, reconnect.Unproven, ""},
+	} {
+		seen := cameBack()
+		for i := range seen.said {
+			seen.said[i].By, seen.said[i].Seq = reconnect.ByClient, &row.seqs[i]
+		}
+		seen.reports = []reconnect.Report{{Promises: reconnect.Promises{Delivered: reconnect.Unproven}}}
+		result := judge(Part{Want: Resumption}, seen, nil)
+		assert.Equal(t, row.standing, result.Promises.Delivered, row.seqs)
+		assert.Equal(t, row.finding != "", result.Has(row.finding), row.seqs)
 	}
 }
