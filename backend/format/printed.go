@@ -18,7 +18,7 @@ const marker = "REJOIN"
 
 // TypedAdvice says why a line with REJOIN gave nothing, and what to do if it was the server's own.
 const TypedAdvice = "REJOIN stands where a player could have typed it. If the server printed it, " +
-	`start the message with it, or give the logger's "prefix" in a format.`
+	`start the message with it, or give the logger's "prefix" in a format`
 
 var printedLine = regexp.MustCompile(`(?:^|\W)(REJOIN)[ \t]+([A-Za-z_]*)[ \t]*`)
 

@@ -30,7 +30,7 @@ func TestFilesThatNumberTheirRowsKeepThemAll(t *testing.T) {
 					row.At = row.At.Add(time.Duration(10*len(region)+i) * time.Second)
 				}
 			}
-			imp := f.Inbox.BeginImport("eu")
+			imp := f.BeginImport("eu")
 			imp.Name, imp.DatesOnly = region+".csv", shape.datesOnly
 			_, err := imp.Add(t.Context(), rows)
 			require.NoError(t, err)

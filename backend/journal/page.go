@@ -87,7 +87,7 @@ func (p *page) encode() []byte {
 			body = packed.AppendEntry(body, "", event)
 		}
 	}
-	compressed := snappy.Encode(nil, body) //nolint:staticcheck // S2 is the stored format, and its successor is another
+	compressed := snappy.Encode(nil, body)
 	return append(binary.BigEndian.AppendUint32(make([]byte, 0, crc32.Size+len(compressed)), crc32.ChecksumIEEE(compressed)), compressed...)
 }
 

@@ -129,20 +129,12 @@ func (c *Cutter) unfile(ctx context.Context, player string, unwanted map[uint64]
 	return u, err
 }
 
-func (c *Cutter) storeUnfilings(ctx context.Context, all []unfiling) error {
-	// An earlier drop keeps its capture, which filing it afresh revises.
-	const reach = time.Hour
-	var voided []string
-	var bodies [][]byte
+// rebatch puts the events that stay into batches of at most a round each, since a batch is read whole.
+func (c *Cutter) rebatch(all []unfiling) (bodies [][]byte) {
 	var rest Batch
 	for _, u := range all {
-		for _, drop := range appendMarks(watch.Marks{}, u.pages, nil).Drops {
-			if drop.At >= watch.InstantOf(u.since.Add(-reach)) {
-				voided = append(voided, drop.ID)
-			}
-		}
 		for player, event := range packed.Entries(string(u.rest)) {
-			if len(rest) >= c.Limits.RoundBytes { // a batch is read whole
+			if len(rest) >= c.Limits.RoundBytes {
 				bodies, rest = append(bodies, c.journal.codec.compress(rest)), nil
 			}
 			rest = packed.AppendEntry(rest, player, event)
@@ -151,6 +143,21 @@ func (c *Cutter) storeUnfilings(ctx context.Context, all []unfiling) error {
 	if len(rest) > 0 {
 		bodies = append(bodies, c.journal.codec.compress(rest))
 	}
+	return bodies
+}
+
+func (c *Cutter) storeUnfilings(ctx context.Context, all []unfiling) error {
+	// An earlier drop keeps its capture, which filing it afresh revises.
+	const reach = time.Hour
+	var voided []string
+	for _, u := range all {
+		for _, drop := range appendMarks(watch.Marks{}, u.pages, nil).Drops {
+			if drop.At >= watch.InstantOf(u.since.Add(-reach)) {
+				voided = append(voided, drop.ID)
+			}
+		}
+	}
+	bodies := c.rebatch(all)
 	retraction, err := c.journal.inbox.Prepare(ctx, nil, voided)
 	if err != nil {
 		return err

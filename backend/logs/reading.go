@@ -166,7 +166,7 @@ func (t *Tally) Notes() (notes []string) {
 		notes = append(notes, Count(t.Ownerless, "line")+" left out: no earlier line says whose session it is about.")
 	}
 	if t.Typed > 0 {
-		notes = append(notes, Count(t.Typed, "line")+" left out: "+format.TypedAdvice)
+		notes = append(notes, Count(t.Typed, "line")+" left out: "+format.TypedAdvice+".")
 	}
 	return notes
 }

@@ -30,7 +30,8 @@ test('a report shows its verdict and evidence, and what a player wrote stays tex
     '4',
     '3',
   ]);
-  await expect(page.getByRole('heading', { level: 1 })).toContainText(markup);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Report on <img src…ld</b>');
+  await expect(page.getByRole('main')).toContainText(markup);
   await expect(page.locator('main img, main b')).toHaveCount(0);
   await expectAccessible(page);
 
