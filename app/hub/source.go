@@ -20,7 +20,7 @@ import (
 
 const (
 	// Senders wait while so many bytes of their events are on disk and not yet cut, and are then told to try again.
-	maxUncut     = 96 << 20
+	maxUncut     = 80 << 20
 	longestQueue = 8 * time.Second // less than a reporter waits for its answer
 
 	maxPlayersListed = 250_000

@@ -21,7 +21,7 @@ type Limits struct {
 
 // DefaultLimits suit a console. A round reads each player's page once, however many
 // events it has for them, so the more that is waiting the less each event costs.
-var DefaultLimits = Limits{RoundBytes: 48 << 20, Chunk: 256, Slice: 50_000}
+var DefaultLimits = Limits{RoundBytes: 40 << 20, Chunk: 256, Slice: 50_000}
 
 // Cutter turns one source's batches into captures. A source may have only one
 // at a time, in any process, and its methods are for one goroutine.

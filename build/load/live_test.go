@@ -16,7 +16,13 @@ import (
 // BenchmarkEvents offers b.N seconds of the events of 100,000 players, a tenth
 // faster than the 50,000 a second at which they happen, so that a server with room to spare shows it.
 // The clock stops when every drop that resumed is stored.
-func BenchmarkEvents(b *testing.B) {
+func BenchmarkEvents(b *testing.B) { offerEvents(b, 0) }
+
+// BenchmarkBacklog offers the same events a day late, while their players are online.
+func BenchmarkBacklog(b *testing.B) { offerEvents(b, 24*time.Hour) }
+
+func offerEvents(b *testing.B, delay time.Duration) {
+	b.Helper()
 	const players, gameServers, offered = 100_000, 4, 55_000
 	s := serve(b, b.TempDir(), "--bots", "0")
 	post := poster(s.keyed("--role", "server", "--source", "eu"), "/sources/eu/events", gameServers)
@@ -25,8 +31,12 @@ func BenchmarkEvents(b *testing.B) {
 		require.NoError(b, err)
 		return body
 	}
-	now, resumes := time.Now().UTC(), 0
-	crowd := timelinetest.NewCrowd(players, now, func(joins ...reconnect.Event) { require.NoError(b, post(encode(joins))) })
+	join := func(joins ...reconnect.Event) { require.NoError(b, post(encode(joins))) }
+	if delay > 0 {
+		timelinetest.NewCrowd(players, time.Now().UTC(), join)
+	}
+	now, resumes := time.Now().UTC().Add(-delay), 0
+	crowd := timelinetest.NewCrowd(players, now, join)
 	batches := make([][]byte, b.N*int(time.Second/timelinetest.CrowdInterval))
 	for i := range batches {
 		now = now.Add(timelinetest.CrowdInterval)
