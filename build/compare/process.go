@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/prometheus/procfs"
@@ -81,6 +83,12 @@ func (p *process) growth(work func() error) (float64, error) {
 	err := work()
 	after, afterErr := p.proc.NewStatus()
 	return (float64(after.VmRSS) - float64(before.VmRSS)) / 1024, errors.Join(beforeErr, err, afterErr)
+}
+
+// sockets counts the open ones. Other files come and go, such as a database's.
+func (p *process) sockets() (int, error) {
+	targets, err := p.proc.FileDescriptorTargets()
+	return len(slices.DeleteFunc(targets, func(target string) bool { return !strings.HasPrefix(target, "socket:") })), err
 }
 
 // until polls a condition.

@@ -41,14 +41,14 @@ func (g game) storm(ctx context.Context, server *process, players int) (figures,
 }
 
 func (c *crowd) drop(ctx context.Context) error {
-	before, err := c.server.proc.FileDescriptorsLen()
+	before, err := c.server.sockets()
 	if err != nil {
 		return err
 	}
 	c.reset()
 	c.take()
 	err = until(ctx, "the server had closed every socket", func() (bool, error) {
-		open, err := c.server.proc.FileDescriptorsLen()
+		open, err := c.server.sockets()
 		return open <= before-len(c.clients), err
 	})
 	for i := 0; i < missedEvents && err == nil; i++ {
