@@ -18,6 +18,7 @@ type openCommand struct {
 }
 
 func (c openCommand) Run(ctx context.Context, env environment) error {
+	collectSooner()
 	if window.Available() {
 		return c.inWindow(ctx, env)
 	}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"reflect"
+	"runtime/debug"
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/backend/settings"
@@ -19,6 +21,13 @@ type consoleFlags struct {
 
 func (f consoleFlags) options(env environment) console.Options {
 	return console.Options{Data: env.Data, Listen: f.Listen, Bots: f.Bots}
+}
+
+// collectSooner is for a console, which holds its index for good. By default Go would let as much garbage gather again.
+func collectSooner() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(60)
+	}
 }
 
 type serveCommand struct {
@@ -36,6 +45,7 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(ctx context.Context, env environment) error {
+	collectSooner()
 	options := c.options(env)
 	options.Hosts, options.PublicListen = c.Host, c.PublicListen
 	options.SimListen = c.SimListen
