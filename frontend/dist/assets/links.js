@@ -1,1 +1,1 @@
-import{B as e}from"./index.js";var t=t=>e.href(`/issues/${encodeURIComponent(t)}`),n=t=>e.href(`/inbox`,{view:`reports`,q:t});export{n,t};
+import{G as e,c as t}from"./index.js";var n=t=>e.href(`/issues/${encodeURIComponent(t)}`),r=t=>e.href(`/inbox`,{view:`reports`,q:t}),i=()=>`rejoin.inbox.${t.name}`,a=()=>sessionStorage.setItem(i(),e.with({})),o=(t=e.href(`/inbox`))=>sessionStorage.getItem(i())??t;export{r as i,n,a as r,o as t};

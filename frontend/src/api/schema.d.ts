@@ -38,7 +38,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/erasures": {
+    "/api/v1/alerts/{id}/resend": {
         parameters: {
             query?: never;
             header?: never;
@@ -46,6 +46,41 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
+        put?: never;
+        /** Send an alert to the webhook again */
+        post: operations["send-an-alert-to-the-webhook-again"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/deletions/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the reports that a search would delete */
+        get: operations["count-the-reports-that-a-search-would-delete"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/erasures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whether an erasure is pending */
+        get: operations["say-whether-an-erasure-is-pending"];
         put?: never;
         /** Erase a player */
         post: operations["erase-a-player"];
@@ -67,6 +102,60 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List past imports */
+        get: operations["list-past-imports"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Show how a file would be read
+         * @description The body is a log, or events or reports as JSON or CSV, plain or gzipped. As a multipart form it may hold a format file in the part "format", and then the files of one log, oldest first, each in a part "file". The start of the file is enough. Nothing is stored.
+         */
+        post: operations["show-how-a-file-would-be-read"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Undo an import */
+        delete: operations["undo-an-import"];
         options?: never;
         head?: never;
         patch?: never;
@@ -332,6 +421,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/protocols": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the protocols that a tap reads */
+        get: operations["list-the-protocols-that-a-tap-reads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/reports": {
         parameters: {
             query?: never;
@@ -344,7 +450,8 @@ export interface paths {
         put?: never;
         /** File a report */
         post: operations["file-a-report"];
-        delete?: never;
+        /** Delete the reports that match a search */
+        delete: operations["delete-the-reports-that-match-a-search"];
         options?: never;
         head?: never;
         patch?: never;
@@ -429,6 +536,23 @@ export interface paths {
         get: operations["count-the-matching-reports-by-field"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/simulated-day": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Simulate a day in a source of its own */
+        post: operations["simulate-a-day-in-a-source-of-its-own"];
         delete?: never;
         options?: never;
         head?: never;
@@ -532,7 +656,8 @@ export interface paths {
         get: operations["get-a-source"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Delete a source */
+        delete: operations["delete-a-source"];
         options?: never;
         head?: never;
         /** Change the settings of a source */
@@ -570,6 +695,23 @@ export interface paths {
         post: operations["run-the-checklist-on-a-player"];
         /** Stop a checklist */
         delete: operations["stop-a-checklist"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/checklists/continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Go on with a newcomer */
+        post: operations["go-on-with-a-newcomer"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -644,6 +786,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/{source}/flush": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store the drops that still wait for an outcome */
+        post: operations["store-the-drops-that-still-wait-for-an-outcome"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sources/{source}/import": {
         parameters: {
             query?: never;
@@ -655,7 +814,7 @@ export interface paths {
         put?: never;
         /**
          * Import a file
-         * @description The body is a JSON, JSON Lines or CSV file. It is stored as it arrives, so the upload's progress is the import's.
+         * @description The body is a log, or events or reports as JSON or CSV, plain or gzipped. As a multipart form it may hold a format file in the part "format", and then the files of one log, oldest first, each in a part "file". It is stored as it arrives, so the upload's progress is the import's.
          */
         post: operations["import-a-file"];
         delete?: never;
@@ -753,6 +912,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/{source}/policy/reach": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the players an override would match */
+        get: operations["count-the-players-an-override-would-match"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sources/{source}/policy/status": {
         parameters: {
             query?: never;
@@ -815,8 +991,8 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revert the trial now */
-        delete: operations["revert-the-trial-now"];
+        /** End the trial now */
+        delete: operations["end-the-trial-now"];
         options?: never;
         head?: never;
         patch?: never;
@@ -978,6 +1154,11 @@ export interface components {
              * @description Arrows fired so far.
              */
             shots: number;
+            /**
+             * Format: int64
+             * @description How many inputs were applied, less seq: below zero if some were lost.
+             */
+            surplus?: number;
             /** Format: int64 */
             x: number;
             /** Format: int64 */
@@ -1005,17 +1186,14 @@ export interface components {
             tick: number;
         };
         ChangedPolicy: {
-            /**
-             * Format: int64
-             * @description How long a slot is held, from when the server notices the drop.
-             */
+            /** @description How long a slot is held, from when the server notices the drop. */
             grace_ms?: number;
             /**
              * Format: int64
              * @description The silence after which the server counts a link as lost.
              */
             heartbeat_timeout_ms?: number;
-            /** @description The first override that matches a player applies. */
+            /** @description Each value comes from the first override that matches the player and sets it. */
             overrides: components["schemas"]["Override"][];
             /**
              * Format: int64
@@ -1032,16 +1210,59 @@ export interface components {
             /** @enum {string} */
             while_away?: "shielded" | "vulnerable";
         };
+        ChecklistNewcomer: {
+            /** @description The one of its newcomers who is the same device. */
+            as: string;
+            /** @description Whose checklist it is. */
+            player: string;
+        };
+        ChecklistReproduction: {
+            /** @description Those that the report shows broken. */
+            promises: string[];
+            reproduced: boolean;
+            tries: components["schemas"]["ChecklistTry"][];
+            /** @description The result in a few sentences. */
+            verdict: string;
+            /** @description A case that fails while the bug is there. */
+            yaml: string;
+        };
         ChecklistRequest: {
             /** @description Names of checks; all of them by default. */
             only?: string[];
             player: string;
+            /** @description The ID of a report whose drop to stage, in place of the built-in checks. */
+            report?: string;
+        };
+        ChecklistTry: {
+            /**
+             * Format: int64
+             * @description In how many runs the same promise broke.
+             */
+            broke: number;
+            faults: string;
+            /** @description By which the runs failed. */
+            findings?: string[];
+            /** @description IDs. */
+            reports?: string[];
+            /** Format: int64 */
+            runs: number;
         };
         Coverage: {
             /** @description Every finding, and whether the data so far makes it possible. */
             findings: components["schemas"]["DiagnoseCoverage"][];
             /** @description The ways in that have brought anything. */
             intakes: components["schemas"]["InboxIntake"][];
+            /** @description Every promise, and whether the data so far can judge it. */
+            promises: components["schemas"]["DiagnosePromiseCoverage"][];
+        };
+        Deletion: {
+            /** Format: int64 */
+            count: number;
+            /**
+             * Format: int64
+             * @description Marks the last of them to arrive.
+             */
+            through: number;
         };
         DeviceName: {
             /** @description Empty to forget the device. */
@@ -1059,6 +1280,8 @@ export interface components {
             class: string;
             name: string;
             possible: boolean;
+            /** @description The promise that the finding breaks, if any. */
+            promise?: string;
             /** @description What to send next to make it possible, with field names in backticks. */
             send?: string[];
             title: string;
@@ -1075,13 +1298,13 @@ export interface components {
              */
             from_ms: number;
             gap?: components["schemas"]["DiagnoseGapBar"];
-            /** @description Evidence that this report lacks, and what it would have settled. */
-            missing: components["schemas"]["DiagnoseMissing"][];
             /**
              * Format: date-time
              * @description The drop: position 0.
              */
             origin?: string;
+            /** @description In the order in which a reconnect meets them. */
+            promises: components["schemas"]["DiagnosePromiseRow"][];
             sessions: components["schemas"]["DiagnoseSessionBar"][];
             states?: components["schemas"]["DiagnoseStates"];
             /** @description The waterfall, one row for each event of the timeline. */
@@ -1109,15 +1332,25 @@ export interface components {
             /** Format: int64 */
             token_expires_ms?: number;
         };
-        DiagnoseMissing: {
-            /** @description What to send, with field names in backticks. */
-            send: string;
-            /** @description The findings that cannot be judged without it. */
-            settles: components["schemas"]["DiagnoseRule"][];
-        };
-        DiagnoseRule: {
-            class: string;
+        DiagnosePromiseCoverage: {
+            /** @description What the player can count on. */
+            means: string;
             name: string;
+            /** @description What to send next to show it, with field names in backticks. */
+            send?: string[];
+            shown: boolean;
+            title: string;
+        };
+        DiagnosePromiseRow: {
+            /** @description Titles of the findings that break it. */
+            broken_by?: string[];
+            /** @description What the player can count on. */
+            means: string;
+            name: string;
+            /** @description What to send to settle it, with field names in backticks. */
+            send?: string;
+            /** @enum {string} */
+            standing: "kept" | "broken" | "unproven";
             title: string;
         };
         DiagnoseSessionBar: {
@@ -1158,6 +1391,8 @@ export interface components {
             ignored?: boolean;
             /** @description A JSON Pointer. */
             path: string;
+            /** @description Where values are long: each cut down to the part in which they differ. */
+            short?: string[];
             /** @description One for each column, as JSON text so that large numbers stay exact; empty where the path is absent. */
             values: string[];
             /** @description The value is not the same in every column. */
@@ -1182,6 +1417,8 @@ export interface components {
             /** @description A finding points at this step. */
             broken?: boolean;
             by?: string;
+            /** @description Its slot, node, grace period and message numbers, in words. */
+            facts?: string[];
             fault?: string;
             inferred?: boolean;
             /** @description What happened, in words. */
@@ -1219,17 +1456,14 @@ export interface components {
             /** @description The session it was issued to. */
             session?: string;
         };
-        Erased: {
-            /**
-             * Format: int64
-             * @description How many were erased.
-             */
-            reports: number;
-        };
         Erasure: {
             player: string;
             /** @description Every source if absent. */
             source?: string;
+        };
+        Erasures: {
+            /** @description Some erased or deleted bytes are still on disk. */
+            pending: boolean;
         };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
@@ -1281,19 +1515,35 @@ export interface components {
                 [key: string]: unknown;
             };
             by?: string;
+            /**
+             * Format: int64
+             * @description How many of the other end's numbered messages this end has applied.
+             */
+            count?: number;
             /** @description The injected fault that caused this step. */
             fault?: string;
+            /** @description On held: how long this hold lasts. It outranks the policy. */
+            grace_ms?: number;
             harmful?: boolean;
             /** @description A tap deduced this from its own history; the wire does not prove it. */
             inferred?: boolean;
             /** @description The world's own state of the player at a restore. */
             live_state?: unknown;
             match?: string;
+            /** @description The machine whose clock stamped this step. */
+            node?: string;
             /** @description The change, as an RFC 6902 patch. */
             patch?: unknown;
             player?: string;
             reason?: string;
+            /**
+             * Format: int64
+             * @description The highest number among the other end's messages that this end has applied.
+             */
+            seq?: number;
             session?: string;
+            /** @description The game's name for the seat or character. */
+            slot?: string;
             state?: unknown;
             step: string;
             /**
@@ -1302,7 +1552,7 @@ export interface components {
              */
             tick?: number;
             token?: components["schemas"]["Token"];
-            /** @description What changed while the player was away. */
+            /** @description What changed while the player was away, or which assertion failed. */
             what?: string;
         };
         EventsTaken: {
@@ -1319,6 +1569,16 @@ export interface components {
         Evidence: {
             /**
              * Format: int64
+             * @description The session age at which links are cut.
+             */
+            age_ms?: number;
+            /**
+             * Format: int64
+             * @description How many messages, sessions or players it concerns.
+             */
+            count?: number;
+            /**
+             * Format: int64
              * @description How long the drop went unnoticed.
              */
             delay_ms?: number;
@@ -1332,11 +1592,15 @@ export interface components {
              * @description Index in the timeline of the step where it went wrong.
              */
             event?: number;
+            /** @description The end that sent the messages. */
+            from?: string;
             /**
              * Format: int64
              * @description How long the old session lingered.
              */
             ghost_ms?: number;
+            /** @description The machine whose players dropped. */
+            node?: string;
             /**
              * Format: int64
              * @description How far past the limit the player returned.
@@ -1361,8 +1625,15 @@ export interface components {
              * @description How long the resume was kept out.
              */
             waited_ms?: number;
+            /** @description The assertion that failed. */
+            what?: string;
         };
         ExplainedReport: {
+            /**
+             * Format: int64
+             * @description The session age at which this link, and many others, were lost.
+             */
+            age_limit_ms?: number;
             /**
              * Format: date-time
              * @description When the drop happened.
@@ -1396,6 +1667,8 @@ export interface components {
             kind?: string;
             /** @description Other reports of the same drop, and server crashes in its match. */
             linked: components["schemas"]["InboxLink"][];
+            /** @description The mass drop that this one was part of. */
+            mass_drop?: components["schemas"]["MassDrop"];
             match?: string;
             /**
              * Format: int64
@@ -1417,8 +1690,12 @@ export interface components {
             player?: string;
             /** @description The terms that applied to this player at the drop. */
             policy?: components["schemas"]["Terms"];
+            /** @description A promise that does not apply is left out. */
+            promises?: components["schemas"]["Promises"];
             /** @description Why the resume was refused, or why the slot ended. */
             reason?: string;
+            /** @description The sender reports synced, so a resume without one did not finish. */
+            sends_synced?: boolean;
             /** @description Whether the slot was still there when the player came back. */
             slot_held?: boolean;
             source?: string;
@@ -1435,10 +1712,15 @@ export interface components {
              * @description For lag.
              */
             delay_ms?: number;
+            /**
+             * @description For one_way: up blocks what the client sends, and down, the default, what it receives.
+             * @enum {string}
+             */
+            direction?: "up" | "down";
             fault: string;
             /**
              * Format: int64
-             * @description How long the network stays down; 2 s by default.
+             * @description How long the network stays down or bad; 2 s for most faults.
              */
             for_ms?: number;
             /**
@@ -1446,8 +1728,18 @@ export interface components {
              * @description For lag.
              */
             jitter_ms?: number;
+            /**
+             * Format: int64
+             * @description For throttle: kilobits a second each way; 32 by default.
+             */
+            kbps?: number;
             /** @description Every connected player of the match. */
             match?: string;
+            /**
+             * Format: int64
+             * @description For loss: the share of packets lost; 20 by default.
+             */
+            percent?: number;
             /** @description Give this or match. */
             player?: string;
         };
@@ -1467,6 +1759,49 @@ export interface components {
             /** Format: int64 */
             version: number;
         };
+        HubUndoneImport: {
+            /** Format: int64 */
+            added: number;
+            /** Format: date-time */
+            at: string;
+            /** @description The key's name; absent for the command. */
+            author?: string;
+            /**
+             * Format: int64
+             * @description Rows or events that were stored already.
+             */
+            duplicates: number;
+            /**
+             * Format: int64
+             * @description Its events that had left the journal. The reports made of those stay.
+             */
+            expired?: number;
+            /** @description False while it runs, and if it was cut short. */
+            finished: boolean;
+            format: string;
+            /** @enum {string} */
+            holds: "reports" | "events";
+            /** Format: int64 */
+            id: number;
+            /** @description Of the file. */
+            name: string;
+            /** Format: int64 */
+            rejected: number;
+            /**
+             * Format: int64
+             * @description Rows that corrected a stored report.
+             */
+            replaced?: number;
+            /**
+             * Format: date-time
+             * @description The earliest time in it.
+             */
+            since?: string;
+            /** @description Absent if each row named its own. */
+            source?: string;
+            /** Format: date-time */
+            until?: string;
+        };
         Identity: {
             can: ("look" | "test" | "set_policy" | "administer" | "read_policy" | "send_events" | "file_reports")[];
             name: string;
@@ -1481,21 +1816,31 @@ export interface components {
             what: string;
         };
         InboxAlert: {
-            /** @enum {string} */
+            /**
+             * @description Of the latest message: its start, or its end.
+             * @enum {string}
+             */
             delivery: "pending" | "delivered" | "failed" | "none";
             dismissed: boolean;
-            /** @description Why the delivery failed. */
+            /**
+             * Format: date-time
+             * @description Absent while it is open.
+             */
+            ended_at?: string;
+            /** @description Why the latest attempt at delivery failed. */
             failure?: string;
             /** Format: int64 */
             id: number;
             /** @description The id of the issue that it is about. */
             issue?: string;
+            /** @description How it stands now, or stood at the end, if that differs. */
+            present?: string;
             /** Format: date-time */
             raised_at: string;
             /** @enum {string} */
-            rule: "success_falling" | "grace_cluster" | "match_dropped" | "new_issue" | "issue_regressed";
+            rule: "success_falling" | "grace_cluster" | "match_dropped" | "new_issue" | "issue_regressed" | "quota_filling" | "events_lost";
             source: string;
-            /** @description It may quote a player. */
+            /** @description How it stood at the start. It may quote a player. */
             text: string;
         };
         InboxCaseResult: {
@@ -1524,6 +1869,15 @@ export interface components {
         InboxDevice: {
             address: string;
             name: string;
+        };
+        InboxErasure: {
+            /** @description Their bytes are still on disk, until a reader such as a backup has finished. */
+            pending?: boolean;
+            /**
+             * Format: int64
+             * @description How many were erased.
+             */
+            reports: number;
         };
         InboxFacet: {
             /** @description The field is a sender's own. */
@@ -1562,6 +1916,7 @@ export interface components {
             way: "tap" | "events" | "report" | "sentry" | "file";
         };
         InboxIssue: {
+            assignee?: string;
             /** @description The refusal reason, the state paths or the gist of the message. */
             cause?: string;
             class?: string;
@@ -1602,6 +1957,7 @@ export interface components {
             trend: components["schemas"]["InboxTrend"];
         };
         InboxIssueLabel: {
+            assignee?: string;
             /** @description The refusal reason, the state paths or the gist of the message. */
             cause?: string;
             class?: string;
@@ -1635,6 +1991,11 @@ export interface components {
         };
         InboxLink: {
             /**
+             * Format: int64
+             * @description The session age at which this link, and many others, were lost.
+             */
+            age_limit_ms?: number;
+            /**
              * Format: date-time
              * @description When the drop happened.
              */
@@ -1663,6 +2024,8 @@ export interface components {
             /** @description JSON Pointers left out when states are compared. */
             ignore_paths?: string[];
             kind?: string;
+            /** @description The mass drop that this one was part of. */
+            mass_drop?: components["schemas"]["MassDrop"];
             match?: string;
             /**
              * Format: int64
@@ -1684,6 +2047,8 @@ export interface components {
             player?: string;
             /** @description The terms that applied to this player at the drop. */
             policy?: components["schemas"]["Terms"];
+            /** @description A promise that does not apply is left out. */
+            promises?: components["schemas"]["Promises"];
             /** @description Why the resume was refused, or why the slot ended. */
             reason?: string;
             /**
@@ -1691,6 +2056,8 @@ export interface components {
              * @enum {string}
              */
             relation: "same_drop" | "crash" | "dropped_by_crash";
+            /** @description The sender reports synced, so a resume without one did not finish. */
+            sends_synced?: boolean;
             /** @description Whether the slot was still there when the player came back. */
             slot_held?: boolean;
             source?: string;
@@ -1706,13 +2073,53 @@ export interface components {
              * @description Absent for a plain note.
              * @enum {string}
              */
-            action?: "open" | "resolved" | "ignored" | "regressed";
+            action?: "open" | "resolved" | "ignored" | "regressed" | "assigned";
+            /** @description Goes with assigned; absent if it went to nobody. */
+            assignee?: string;
             /** Format: date-time */
             at: string;
             /** @description Absent for a regression, which Rejoin notes itself. */
             author?: string;
             build?: string;
             text?: string;
+        };
+        InboxPastImport: {
+            /** Format: int64 */
+            added: number;
+            /** Format: date-time */
+            at: string;
+            /** @description The key's name; absent for the command. */
+            author?: string;
+            /**
+             * Format: int64
+             * @description Rows or events that were stored already.
+             */
+            duplicates: number;
+            /** @description False while it runs, and if it was cut short. */
+            finished: boolean;
+            format: string;
+            /** @enum {string} */
+            holds: "reports" | "events";
+            /** Format: int64 */
+            id: number;
+            /** @description Of the file. */
+            name: string;
+            /** Format: int64 */
+            rejected: number;
+            /**
+             * Format: int64
+             * @description Rows that corrected a stored report.
+             */
+            replaced?: number;
+            /**
+             * Format: date-time
+             * @description The earliest time in it.
+             */
+            since?: string;
+            /** @description Absent if each row named its own. */
+            source?: string;
+            /** Format: date-time */
+            until?: string;
         };
         InboxPolicyVersion: {
             author?: string;
@@ -1772,26 +2179,6 @@ export interface components {
             /** @description The whole search with this suggestion taken. */
             query: string;
         };
-        InboxTapSettings: {
-            /** @description With key_file, makes the tap accept TLS. */
-            cert_file?: string;
-            /**
-             * Format: int64
-             * @description The server's grace period; by default that of the source's policy.
-             */
-            grace_ms?: number;
-            key_file?: string;
-            /** @description HOST:PORT. By default a free loopback port, which is then kept. */
-            listen?: string;
-            /** @description For generic: query:NAME, header:NAME, cookie:NAME or json:PATH. */
-            player_by?: string;
-            /** @enum {string} */
-            protocol: "colyseus" | "socketio" | "generic" | "rejoin" | "udp";
-            /** @description The game server: an http, https, ws, wss or udp URL. */
-            upstream: string;
-            /** @description Trusted for the upstream in place of the system's roots. */
-            upstream_ca_file?: string;
-        };
         InboxTrend: {
             counts: number[];
             /** Format: date-time */
@@ -1800,6 +2187,8 @@ export interface components {
             step_ms: number;
         };
         InboxTriage: {
+            /** @description Any name. An empty one takes the issue from whoever has it. */
+            assignee?: string;
             /** @description The build that has the fix; goes with resolved. */
             build?: string;
             note?: string;
@@ -1809,6 +2198,8 @@ export interface components {
         InboxTrial: {
             /** Format: date-time */
             ends_at: string;
+            /** @description The values that are still on trial. */
+            summary: string;
             /** Format: int64 */
             version: number;
         };
@@ -1833,8 +2224,20 @@ export interface components {
             /** @description A secret: whoever has it can post to the channel. Empty turns the webhook off. */
             url: string;
         };
+        IngestColumn: {
+            /** @description The attribute that it becomes. With neither, it is left out. */
+            attribute?: string;
+            /** @description The field that it fills. */
+            field?: string;
+            /** @description As the file has it. */
+            name: string;
+            /** @description The unit or the zone that its name gives. */
+            note?: string;
+        };
         IngestProblem: {
             error: string;
+            /** @description Where several files were read as one log. */
+            file?: string;
             /**
              * Format: int64
              * @description Its position among the events or rows, from 0.
@@ -1863,7 +2266,7 @@ export interface components {
         };
         KitFile: {
             /** @enum {string} */
-            language: "typescript" | "javascript" | "csharp";
+            language: "typescript" | "javascript" | "csharp" | "go";
             name: string;
             /**
              * @description A client file takes a reporter key, and a server file a server key.
@@ -1890,6 +2293,16 @@ export interface components {
             reason?: string;
             variation: components["schemas"]["LabVariation"];
         };
+        LabGuess: {
+            /** @description As the scenario spells it. */
+            field: string;
+            /**
+             * Format: int64
+             * @description Counted from 1; absent for a term of the policy.
+             */
+            step?: number;
+            value: string;
+        };
         LabRecipe: {
             bugs?: string[];
             /** @description What it does, and what to watch for. */
@@ -1900,6 +2313,11 @@ export interface components {
             name: string;
         };
         LabReport: {
+            /**
+             * Format: int64
+             * @description The session age at which this link, and many others, were lost.
+             */
+            age_limit_ms?: number;
             /**
              * Format: date-time
              * @description When the drop happened.
@@ -1930,6 +2348,8 @@ export interface components {
             /** @description JSON Pointers left out when states are compared. */
             ignore_paths?: string[];
             kind?: string;
+            /** @description The mass drop that this one was part of. */
+            mass_drop?: components["schemas"]["MassDrop"];
             match?: string;
             /**
              * Format: int64
@@ -1951,8 +2371,12 @@ export interface components {
             player?: string;
             /** @description The terms that applied to this player at the drop. */
             policy?: components["schemas"]["Terms"];
+            /** @description A promise that does not apply is left out. */
+            promises?: components["schemas"]["Promises"];
             /** @description Why the resume was refused, or why the slot ended. */
             reason?: string;
+            /** @description The sender reports synced, so a resume without one did not finish. */
+            sends_synced?: boolean;
             /** @description Whether the slot was still there when the player came back. */
             slot_held?: boolean;
             source?: string;
@@ -1966,16 +2390,19 @@ export interface components {
         LabReproduction: {
             /** @description Those planted in the scenario. */
             bugs: string[];
+            /** @description The scenario's values that the report does not show. */
+            guessed: components["schemas"]["LabGuess"][];
             /** @description The scenario's report that answers to the original; absent if the faults caused no drop. */
             replay?: components["schemas"]["Report"];
             reproduced: boolean;
-            /** @description The same faults on the correct server, then with each planted bug. */
-            trials: components["schemas"]["LabTrial"][];
+            /** @description The same faults on the correct server, then with each planted bug that the report does not rule out. */
+            trials: components["schemas"]["LabServerResult"][];
             verdict: string;
-            /** @description The scenario that reproduces it, or the nearest miss. It expects what it gives. */
+            /** @description The scenario that reproduces it, or the nearest miss. It expects the right behaviour. */
             yaml: string;
         };
         LabRun: {
+            /** @description Those that the scenario plants, even in a run without them. */
             bugs: string[];
             /** @description Empty if it passed. */
             failures: string[];
@@ -1993,17 +2420,15 @@ export interface components {
              */
             start: string;
             steps: components["schemas"]["LabStep"][];
-            /** @description The scenario that ran. */
+            /** @description The scenario, with its variation and its bugs. */
             yaml: string;
         };
-        LabStep: {
-            /** Format: int64 */
-            at_ms: number;
-            /** Format: int64 */
-            for_ms?: number;
-            text: string;
+        LabScenario: {
+            /** @description Runs it on the correct server, whatever bugs it plants. */
+            without_bugs?: boolean;
+            yaml: string;
         };
-        LabTrial: {
+        LabServerResult: {
             /** @description Empty for the correct server. */
             bugs: string[];
             findings: string[];
@@ -2011,6 +2436,13 @@ export interface components {
             reason?: string;
             /** @description It gives the findings of the original. */
             same: boolean;
+        };
+        LabStep: {
+            /** Format: int64 */
+            at_ms: number;
+            /** Format: int64 */
+            for_ms?: number;
+            text: string;
         };
         LabVariation: {
             /**
@@ -2085,6 +2517,20 @@ export interface components {
         };
         ListOfferedFault: {
             items: components["schemas"]["OfferedFault"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListOfferedProtocol: {
+            items: components["schemas"]["OfferedProtocol"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListPastImport: {
+            items: components["schemas"]["InboxPastImport"][];
             /** @description The cursor of the next page; empty on the last. */
             next: string;
             /** Format: int64 */
@@ -2184,7 +2630,7 @@ export interface components {
             id: string;
             /**
              * Format: date-time
-             * @description Its earliest join, or else its earliest event.
+             * @description The earliest event in it of the players who are listed.
              */
             started_at: string;
         };
@@ -2221,6 +2667,28 @@ export interface components {
             /** @enum {string} */
             status?: "connected" | "away" | "gone";
         };
+        LogsPreview: {
+            /** @description The same, in words. */
+            about: string;
+            /** @description What becomes of each column or key. */
+            columns?: components["schemas"]["IngestColumn"][];
+            /** @description The first events as read. */
+            events?: components["schemas"]["Event"][];
+            /** @description csv, json, sentry or envelope, or the name of a log's format. */
+            format: string;
+            /** @enum {string} */
+            holds: "reports" | "events";
+            /** @description The fields that matter most, and that the file does not give. */
+            missing?: string[];
+            /** @description What was assumed, and what the file cannot show. */
+            notes?: string[];
+            /** @description The first 100 that were rejected. */
+            problems?: components["schemas"]["IngestProblem"][];
+            /** Format: int64 */
+            rejected: number;
+            /** @description The first rows as read, without their timelines. */
+            reports?: components["schemas"]["Report"][];
+        };
         Mark: {
             /** Format: date-time */
             at: string;
@@ -2231,6 +2699,21 @@ export interface components {
         };
         MarkdownTicket: {
             markdown: string;
+        };
+        MassDrop: {
+            node?: string;
+            /**
+             * Format: int64
+             * @description Players on the source, or on the node if one is named.
+             */
+            online: number;
+            /** Format: int64 */
+            players: number;
+            /**
+             * @description Left out if too few retries were seen.
+             * @enum {string}
+             */
+            retries?: "in_step" | "spread";
         };
         MeasuredSource: {
             /**
@@ -2279,6 +2762,7 @@ export interface components {
             name: string;
         };
         NotedIssue: {
+            assignee?: string;
             /** @description The refusal reason, the state paths or the gist of the message. */
             cause?: string;
             class?: string;
@@ -2325,12 +2809,20 @@ export interface components {
             /** @description It takes for_ms. */
             lasts: boolean;
             name: string;
+            /** @description It is a named network, made of other faults. */
+            network: boolean;
+        };
+        OfferedProtocol: {
+            /** @description An upstream of the kind that it needs. */
+            example: string;
+            name: string;
+            /** @description It reads any traffic on its transport, and so knows no names. */
+            plain: boolean;
+            summary: string;
+            title: string;
         };
         Override: {
-            /**
-             * Format: int64
-             * @description How long a slot is held, from when the server notices the drop.
-             */
+            /** @description How long a slot is held, from when the server notices the drop. */
             grace_ms?: number;
             /**
              * Format: int64
@@ -2347,8 +2839,35 @@ export interface components {
              * @description How often a connected player gets a new token.
              */
             token_renew_ms?: number;
-            /** @description Attributes that must all match, in any letter case. */
+            /** @description Attributes that must all match. Values match in any letter case. */
             when: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            while_away?: "shielded" | "vulnerable";
+        };
+        OverrideEdit: {
+            /** @description How long a slot is held, from when the server notices the drop. */
+            grace_ms?: number;
+            /**
+             * Format: int64
+             * @description The silence after which the server counts a link as lost.
+             */
+            heartbeat_timeout_ms?: number;
+            /** @description In place of when, a search such as platform:ios,android. It makes an override for each combination. */
+            players?: string;
+            /**
+             * Format: int64
+             * @description How long a token is good, from when it was issued.
+             */
+            token_lifetime_ms?: number;
+            /**
+             * Format: int64
+             * @description How often a connected player gets a new token.
+             */
+            token_renew_ms?: number;
+            /** @description Attributes that must all match. */
+            when?: {
                 [key: string]: string;
             };
             /** @enum {string} */
@@ -2402,6 +2921,8 @@ export interface components {
              * @description Set while the grace period runs.
              */
             grace_ends_at?: string;
+            /** @description Away, with the slot held until the match ends. */
+            held_forever?: boolean;
             id: string;
             match: string;
             /** @description Open and recent sessions, oldest first. */
@@ -2412,17 +2933,14 @@ export interface components {
             steps: components["schemas"]["Mark"][];
         };
         Policy: {
-            /**
-             * Format: int64
-             * @description How long a slot is held, from when the server notices the drop.
-             */
+            /** @description How long a slot is held, from when the server notices the drop. */
             grace_ms?: number;
             /**
              * Format: int64
              * @description The silence after which the server counts a link as lost.
              */
             heartbeat_timeout_ms?: number;
-            /** @description The first override that matches a player applies. */
+            /** @description Each value comes from the first override that matches the player and sets it. */
             overrides: components["schemas"]["Override"][];
             /**
              * Format: int64
@@ -2438,14 +2956,13 @@ export interface components {
             while_away?: "shielded" | "vulnerable";
         };
         PolicyPatch: {
-            /** Format: int64 */
             grace_ms?: number;
             /** Format: int64 */
             heartbeat_timeout_ms?: number;
             /** @description Why, for the history. */
             note?: string;
             /** @description Replaces the whole list. */
-            overrides?: components["schemas"]["Override"][];
+            overrides?: components["schemas"]["OverrideEdit"][];
             /** Format: int64 */
             token_lifetime_ms?: number;
             /** Format: int64 */
@@ -2454,6 +2971,8 @@ export interface components {
             while_away?: "shielded" | "vulnerable";
         };
         PolicyStatus: {
+            /** @description For each override, the search that names its players. */
+            audiences: string[];
             author?: string;
             /** Format: date-time */
             changed_at?: string;
@@ -2463,14 +2982,41 @@ export interface components {
             policy: components["schemas"]["Policy"];
             /** @description The game servers that have fetched the policy since the console started. */
             servers: components["schemas"]["HubFetch"][];
+            trial?: components["schemas"]["InboxTrial"];
+            /** @description Nobody has stated the grace period, so no drop is judged by it. */
+            unstated: boolean;
             /** Format: int64 */
             version: number;
             warnings: string[];
         };
+        Promises: {
+            /** @enum {string} */
+            admitted?: "kept" | "broken" | "unproven";
+            /** @enum {string} */
+            delivered?: "kept" | "broken" | "unproven";
+            /** @enum {string} */
+            held?: "kept" | "broken" | "unproven";
+            /** @enum {string} */
+            noticed?: "kept" | "broken" | "unproven";
+            /** @enum {string} */
+            one_session?: "kept" | "broken" | "unproven";
+            /** @enum {string} */
+            playing?: "kept" | "broken" | "unproven";
+            /** @enum {string} */
+            restored?: "kept" | "broken" | "unproven";
+            /** @enum {string} */
+            retried?: "kept" | "broken" | "unproven";
+        };
         Receipt: {
             id: string;
         };
+        "ReplyStruct {}Body": Record<string, never>;
         Report: {
+            /**
+             * Format: int64
+             * @description The session age at which this link, and many others, were lost.
+             */
+            age_limit_ms?: number;
             /**
              * Format: date-time
              * @description When the drop happened.
@@ -2500,6 +3046,8 @@ export interface components {
             /** @description JSON Pointers left out when states are compared. */
             ignore_paths?: string[];
             kind?: string;
+            /** @description The mass drop that this one was part of. */
+            mass_drop?: components["schemas"]["MassDrop"];
             match?: string;
             /**
              * Format: int64
@@ -2521,8 +3069,12 @@ export interface components {
             player?: string;
             /** @description The terms that applied to this player at the drop. */
             policy?: components["schemas"]["Terms"];
+            /** @description A promise that does not apply is left out. */
+            promises?: components["schemas"]["Promises"];
             /** @description Why the resume was refused, or why the slot ended. */
             reason?: string;
+            /** @description The sender reports synced, so a resume without one did not finish. */
+            sends_synced?: boolean;
             /** @description Whether the slot was still there when the player came back. */
             slot_held?: boolean;
             source?: string;
@@ -2534,8 +3086,10 @@ export interface components {
             token_age_ms?: number;
         };
         RunRequest: {
-            /** @description Changes the scenario, which then expects whatever it gives. */
+            /** @description Changes the scenario, which then expects what is right under the changes. */
             variation?: components["schemas"]["LabVariation"];
+            /** @description Runs it on the correct server, whatever bugs it plants. */
+            without_bugs?: boolean;
             yaml: string;
         };
         SavedCase: {
@@ -2582,6 +3136,8 @@ export interface components {
             overlap_ms?: number;
             /** @description Why it ended. */
             reason?: string;
+            /** @description Its life, stretch by stretch. */
+            spans: components["schemas"]["Span"][];
             /** @description Its latest token. */
             token?: components["schemas"]["Token"];
         };
@@ -2601,6 +3157,17 @@ export interface components {
             /** Format: int64 */
             summary_days?: number;
         };
+        Span: {
+            /** Format: date-time */
+            from: string;
+            /** @enum {string} */
+            kind: "connected" | "ghost" | "duplicate" | "grace";
+            /**
+             * Format: date-time
+             * @description Absent while it lasts.
+             */
+            to?: string;
+        };
         SweepMap: {
             /** @description A row for each value, with a cell for each gap. */
             rows: components["schemas"]["LabCell"][][];
@@ -2610,25 +3177,97 @@ export interface components {
             axis: "grace" | "token_lifetime";
             gaps_ms: number[];
             values_ms: number[];
+            /** @description Runs it on the correct server, whatever bugs it plants. */
+            without_bugs?: boolean;
             yaml: string;
+        };
+        TapHealth: {
+            /**
+             * Format: int64
+             * @description How many connections and other requests there have been.
+             */
+            accepted: number;
+            /** Format: int64 */
+            bytes_to_client: number;
+            /** Format: int64 */
+            bytes_to_server: number;
+            /**
+             * Format: int64
+             * @description How many are open.
+             */
+            connections: number;
+            /** @description The values for player_by that clients' first messages offer. */
+            fields?: string[];
+            /**
+             * Format: int64
+             * @description How many sessions the server has let in.
+             */
+            joined: number;
+            /** @description What the traffic is, if the tap was told otherwise. */
+            looks_like?: string;
+            /** @description What is wrong, and what to do about it. */
+            problem?: string;
+            /** @description What the traffic is read as. */
+            protocol: string;
+            /** @description The tap found that out from the traffic. */
+            recognised: boolean;
+            unmatched?: components["schemas"]["TapUnmatched"];
+            /** @description Why the upstream did not answer, unless it has since. */
+            upstream_error?: string;
+        };
+        TapRequest: {
+            /** @description With key_file, makes the tap accept TLS. */
+            cert_file?: string;
+            /** @description The text of a format file, never its path. */
+            format?: string;
+            /** @description The server's grace period; by default that of the source's policy. */
+            grace_ms?: number;
+            /** @description The publicAddress of each further Colyseus process. */
+            hosts?: string[];
+            key_file?: string;
+            /** @description HOST:PORT. By default a free loopback port, which is then kept. */
+            listen?: string;
+            /** @description query:NAME, header:NAME, cookie:NAME, json:PATH, jwt:CLAIM or text:PATTERN. */
+            player_by?: string;
+            /** @description One that /protocols lists, or format. By default it is recognised. */
+            protocol?: string;
+            /** @description Lets grace_ms replace a grace period that the source's policy states. */
+            replace_grace?: boolean;
+            /** @description The game server: an http, https, ws, wss, tcp or udp URL. */
+            upstream: string;
+            /** @description Trusted for the upstream in place of the system's roots. */
+            upstream_ca_file?: string;
+        };
+        TapUnmatched: {
+            server: string[];
+            tap: string[];
         };
         TapsCheck: {
             failures?: string[];
             name: string;
+            proved?: string[];
             /** @description IDs. */
             reports?: string[];
             /**
              * @description rejoin: waiting for the device to join the game again.
              * @enum {string}
              */
-            state: "pending" | "rejoin" | "running" | "passed" | "failed";
+            state: "pending" | "rejoin" | "running" | "passed" | "failed" | "unproven";
+            /** @description What keeps it from a pass, and what would settle that. */
+            unproven?: string[];
         };
         TapsChecklist: {
             checks: components["schemas"]["TapsCheck"][];
+            /** @description Who has joined from the device's address since it lost its slot. The run waits until one is confirmed. */
+            newcomers?: string[];
             /** @description The player it began on, and those the device joined as after losing a slot. */
             players: string[];
             /** @description Why it ended early. */
             problem?: string;
+            /** @description The report whose drop is staged, in place of the built-in checks. */
+            report?: string;
+            /** @description What came of that, once the run is over. */
+            reproduction?: components["schemas"]["ChecklistReproduction"];
             running: boolean;
         };
         TapsStatus: {
@@ -2637,22 +3276,25 @@ export interface components {
             /** @description With key_file, makes the tap accept TLS. */
             cert_file?: string;
             devices: components["schemas"]["InboxDevice"][];
-            /**
-             * Format: int64
-             * @description The server's grace period; by default that of the source's policy.
-             */
+            /** @description The text of a format file, never its path. */
+            format?: string;
+            /** @description The server's grace period; by default that of the source's policy. */
             grace_ms?: number;
+            /** @description Absent while it is not running. */
+            health?: components["schemas"]["TapHealth"];
+            /** @description The publicAddress of each further Colyseus process. */
+            hosts?: string[];
             key_file?: string;
             /** @description HOST:PORT. By default a free loopback port, which is then kept. */
             listen?: string;
-            /** @description For generic: query:NAME, header:NAME, cookie:NAME or json:PATH. */
+            /** @description query:NAME, header:NAME, cookie:NAME, json:PATH, jwt:CLAIM or text:PATTERN. */
             player_by?: string;
             /** @description Why it is not running. */
             problem?: string;
-            /** @enum {string} */
-            protocol: "colyseus" | "socketio" | "generic" | "rejoin" | "udp";
+            /** @description One that /protocols lists, or format. By default it is recognised. */
+            protocol?: string;
             source: string;
-            /** @description The game server: an http, https, ws, wss or udp URL. */
+            /** @description The game server: an http, https, ws, wss, tcp or udp URL. */
             upstream: string;
             /** @description Trusted for the upstream in place of the system's roots. */
             upstream_ca_file?: string;
@@ -2660,10 +3302,7 @@ export interface components {
             url?: string;
         };
         Terms: {
-            /**
-             * Format: int64
-             * @description How long a slot is held, from when the server notices the drop.
-             */
+            /** @description How long a slot is held, from when the server notices the drop. */
             grace_ms?: number;
             /**
              * Format: int64
@@ -2696,13 +3335,35 @@ export interface components {
             added: number;
             /**
              * Format: int64
-             * @description Rows that were stored already.
+             * @description Rows or events that were stored already.
              */
             duplicates: number;
+            format: string;
+            /** @enum {string} */
+            holds: "reports" | "events";
+            /**
+             * Format: int64
+             * @description Its number, for undoing it. Absent if nothing changed.
+             */
+            import?: number;
+            /** @description What was assumed or left out. */
+            notes?: string[];
             /** @description The first 100 that were rejected. */
             problems?: components["schemas"]["IngestProblem"][];
+            /**
+             * Format: int64
+             * @description The good rows or events.
+             */
+            read: number;
             /** Format: int64 */
             rejected: number;
+            /**
+             * Format: int64
+             * @description Rows that corrected a stored report.
+             */
+            replaced?: number;
+            /** @description The earlier file that it was taken for a version of. */
+            version_of?: string;
         };
         TuneAdvice: {
             /** @enum {string} */
@@ -2720,6 +3381,11 @@ export interface components {
             grace_expired: number;
             /** Format: int64 */
             resumed: number;
+            /**
+             * Format: int64
+             * @description Back, where the evidence cannot tell a resume from a fresh start.
+             */
+            returned: number;
             /** Format: int64 */
             started_over: number;
             /** Format: int64 */
@@ -2729,7 +3395,7 @@ export interface components {
         };
         TuneCaveat: {
             /** @enum {string} */
-            kind: "too_few" | "filed_only" | "blind" | "beyond_evidence" | "token_age_unknown" | "overrides" | "grace_unknown";
+            kind: "too_few" | "filed_only" | "blind" | "beyond_evidence" | "gap_unknown" | "token_age_unknown" | "overrides" | "grace_unknown" | "forever";
             text: string;
         };
         TuneEnds: {
@@ -2778,7 +3444,7 @@ export interface components {
             step_ms: number;
         };
         TunePeriod: {
-            /** @description Resumes with no finding of wrong state, of all resumes. */
+            /** @description Restores shown to be right, of those shown to be right or wrong. */
             clean_restore: components["schemas"]["TuneRate"];
             ends: components["schemas"]["TuneEnds"];
             /** Format: date-time */
@@ -2792,6 +3458,11 @@ export interface components {
             gap_p90_ms: number;
             /** Format: int64 */
             gap_p99_ms: number;
+            /**
+             * Format: int64
+             * @description Returns that give their gap. With none, the percentiles mean nothing.
+             */
+            gaps: number;
             /** @description Resumed, of the players who came back to a match that still wanted them. */
             success: components["schemas"]["TuneRate"];
         };
@@ -2801,7 +3472,6 @@ export interface components {
              * @description Drops that a policy can change.
              */
             drops: number;
-            /** Format: int64 */
             grace_ms: number;
             /**
              * Format: int64
@@ -2820,6 +3490,13 @@ export interface components {
             saved: number;
             /** @description Saved, of those who came back. */
             share: components["schemas"]["TuneRate"];
+            /** Format: int64 */
+            token_lifetime_ms: number;
+        };
+        TunePresent: {
+            /** @description As in "platform ios". */
+            audience: string;
+            grace_ms: number;
             /** Format: int64 */
             token_lifetime_ms: number;
         };
@@ -2846,6 +3523,16 @@ export interface components {
             saved: number;
             /** @description Saved, of those who came back. */
             share: components["schemas"]["TuneRate"];
+        };
+        TunePromiseRate: {
+            /** @description Of the drops that show it kept or broken. With none, it is not shown. */
+            kept: components["schemas"]["TuneRate"];
+            promise: string;
+            /**
+             * Format: int64
+             * @description Drops whose evidence does not settle it.
+             */
+            unproven: number;
         };
         TuneProposal: {
             /** @description The values to set. The rest stay as they are. */
@@ -2924,6 +3611,8 @@ export interface components {
             match_time: components["schemas"]["TuneMatchTimes"];
             overall: components["schemas"]["TunePeriod"];
             periods: components["schemas"]["TunePeriod"][];
+            /** @description Over all the periods. */
+            promises: components["schemas"]["TunePromiseRate"][];
             /**
              * Format: int64
              * @description The length of each period.
@@ -2966,6 +3655,18 @@ export interface components {
             /** @description Values that would defeat each other, and side effects. */
             warnings: string[];
         };
+        TuningReach: {
+            /**
+             * Format: int64
+             * @description All who dropped in the week up to the source's latest drop.
+             */
+            of: number;
+            /**
+             * Format: int64
+             * @description A report that names no player counts as one.
+             */
+            players: number;
+        };
         TuningView: {
             advice: components["schemas"]["TuneAdvice"][];
             /** @description Reports that no policy would change, by why. */
@@ -2989,8 +3690,9 @@ export interface components {
             drops: number;
             /** @description The what-if at each round grace period, under the proposed token lifetime. */
             grace_curve: components["schemas"]["TunePoint"][];
-            /** Format: int64 */
             grace_ms: number;
+            /** @description The grace period was told to the source's tap, and cannot be applied here. */
+            grace_told: boolean;
             histogram: components["schemas"]["TuneBin"][];
             /**
              * Format: int64
@@ -3003,6 +3705,8 @@ export interface components {
             longest_gap_ms: number;
             /** @description The same drops under the present limits. */
             now: components["schemas"]["TunePoint"];
+            /** @description The limits that each part of the audience has now. Those in now are the shortest. */
+            present: components["schemas"]["TunePresent"][];
             /**
              * Format: int64
              * @description Those whose player came back.
@@ -3046,15 +3750,19 @@ export type ArenaInventory = components['schemas']['ArenaInventory'];
 export type ArenaPickup = components['schemas']['ArenaPickup'];
 export type ArenaView = components['schemas']['ArenaView'];
 export type ChangedPolicy = components['schemas']['ChangedPolicy'];
+export type ChecklistNewcomer = components['schemas']['ChecklistNewcomer'];
+export type ChecklistReproduction = components['schemas']['ChecklistReproduction'];
 export type ChecklistRequest = components['schemas']['ChecklistRequest'];
+export type ChecklistTry = components['schemas']['ChecklistTry'];
 export type Coverage = components['schemas']['Coverage'];
+export type Deletion = components['schemas']['Deletion'];
 export type DeviceName = components['schemas']['DeviceName'];
 export type DiagnoseChange = components['schemas']['DiagnoseChange'];
 export type DiagnoseCoverage = components['schemas']['DiagnoseCoverage'];
 export type DiagnoseExplanation = components['schemas']['DiagnoseExplanation'];
 export type DiagnoseGapBar = components['schemas']['DiagnoseGapBar'];
-export type DiagnoseMissing = components['schemas']['DiagnoseMissing'];
-export type DiagnoseRule = components['schemas']['DiagnoseRule'];
+export type DiagnosePromiseCoverage = components['schemas']['DiagnosePromiseCoverage'];
+export type DiagnosePromiseRow = components['schemas']['DiagnosePromiseRow'];
 export type DiagnoseSessionBar = components['schemas']['DiagnoseSessionBar'];
 export type DiagnoseSpan = components['schemas']['DiagnoseSpan'];
 export type DiagnoseStateColumn = components['schemas']['DiagnoseStateColumn'];
@@ -3063,8 +3771,8 @@ export type DiagnoseStates = components['schemas']['DiagnoseStates'];
 export type DiagnoseStepRow = components['schemas']['DiagnoseStepRow'];
 export type DiagnoseTitledFinding = components['schemas']['DiagnoseTitledFinding'];
 export type DiagnoseTokenBar = components['schemas']['DiagnoseTokenBar'];
-export type Erased = components['schemas']['Erased'];
 export type Erasure = components['schemas']['Erasure'];
+export type Erasures = components['schemas']['Erasures'];
 export type ErrorDetail = components['schemas']['ErrorDetail'];
 export type ErrorModel = components['schemas']['ErrorModel'];
 export type Event = components['schemas']['Event'];
@@ -3074,12 +3782,14 @@ export type ExplainedReport = components['schemas']['ExplainedReport'];
 export type FaultRequest = components['schemas']['FaultRequest'];
 export type Finding = components['schemas']['Finding'];
 export type HubFetch = components['schemas']['HubFetch'];
+export type HubUndoneImport = components['schemas']['HubUndoneImport'];
 export type Identity = components['schemas']['Identity'];
 export type InboxAction = components['schemas']['InboxAction'];
 export type InboxAlert = components['schemas']['InboxAlert'];
 export type InboxCaseResult = components['schemas']['InboxCaseResult'];
 export type InboxConcentration = components['schemas']['InboxConcentration'];
 export type InboxDevice = components['schemas']['InboxDevice'];
+export type InboxErasure = components['schemas']['InboxErasure'];
 export type InboxFacet = components['schemas']['InboxFacet'];
 export type InboxFacetValue = components['schemas']['InboxFacetValue'];
 export type InboxIntake = components['schemas']['InboxIntake'];
@@ -3088,27 +3798,30 @@ export type InboxIssueLabel = components['schemas']['InboxIssueLabel'];
 export type InboxKey = components['schemas']['InboxKey'];
 export type InboxLink = components['schemas']['InboxLink'];
 export type InboxNote = components['schemas']['InboxNote'];
+export type InboxPastImport = components['schemas']['InboxPastImport'];
 export type InboxPolicyVersion = components['schemas']['InboxPolicyVersion'];
 export type InboxSource = components['schemas']['InboxSource'];
 export type InboxSuggestion = components['schemas']['InboxSuggestion'];
-export type InboxTapSettings = components['schemas']['InboxTapSettings'];
 export type InboxTrend = components['schemas']['InboxTrend'];
 export type InboxTriage = components['schemas']['InboxTriage'];
 export type InboxTrial = components['schemas']['InboxTrial'];
 export type InboxUsage = components['schemas']['InboxUsage'];
 export type InboxWebhook = components['schemas']['InboxWebhook'];
+export type IngestColumn = components['schemas']['IngestColumn'];
 export type IngestProblem = components['schemas']['IngestProblem'];
 export type Injection = components['schemas']['Injection'];
 export type KeyRequest = components['schemas']['KeyRequest'];
 export type KitFile = components['schemas']['KitFile'];
 export type LabCase = components['schemas']['LabCase'];
 export type LabCell = components['schemas']['LabCell'];
+export type LabGuess = components['schemas']['LabGuess'];
 export type LabRecipe = components['schemas']['LabRecipe'];
 export type LabReport = components['schemas']['LabReport'];
 export type LabReproduction = components['schemas']['LabReproduction'];
 export type LabRun = components['schemas']['LabRun'];
+export type LabScenario = components['schemas']['LabScenario'];
+export type LabServerResult = components['schemas']['LabServerResult'];
 export type LabStep = components['schemas']['LabStep'];
-export type LabTrial = components['schemas']['LabTrial'];
 export type LabVariation = components['schemas']['LabVariation'];
 export type ListAction = components['schemas']['ListAction'];
 export type ListAlert = components['schemas']['ListAlert'];
@@ -3120,6 +3833,8 @@ export type ListKey = components['schemas']['ListKey'];
 export type ListLabCase = components['schemas']['ListLabCase'];
 export type ListLiveMatch = components['schemas']['ListLiveMatch'];
 export type ListOfferedFault = components['schemas']['ListOfferedFault'];
+export type ListOfferedProtocol = components['schemas']['ListOfferedProtocol'];
+export type ListPastImport = components['schemas']['ListPastImport'];
 export type ListPlantableBug = components['schemas']['ListPlantableBug'];
 export type ListPlayer = components['schemas']['ListPlayer'];
 export type ListPolicyVersion = components['schemas']['ListPolicyVersion'];
@@ -3134,14 +3849,18 @@ export type LiveMatch = components['schemas']['LiveMatch'];
 export type LiveRows = components['schemas']['LiveRows'];
 export type LiveSelection = components['schemas']['LiveSelection'];
 export type LiveView = components['schemas']['LiveView'];
+export type LogsPreview = components['schemas']['LogsPreview'];
 export type Mark = components['schemas']['Mark'];
 export type MarkdownTicket = components['schemas']['MarkdownTicket'];
+export type MassDrop = components['schemas']['MassDrop'];
 export type MeasuredSource = components['schemas']['MeasuredSource'];
 export type NewKey = components['schemas']['NewKey'];
 export type NewSource = components['schemas']['NewSource'];
 export type NotedIssue = components['schemas']['NotedIssue'];
 export type OfferedFault = components['schemas']['OfferedFault'];
+export type OfferedProtocol = components['schemas']['OfferedProtocol'];
 export type Override = components['schemas']['Override'];
+export type OverrideEdit = components['schemas']['OverrideEdit'];
 export type Performance = components['schemas']['Performance'];
 export type PhoneInvitation = components['schemas']['PhoneInvitation'];
 export type PhoneSwitch = components['schemas']['PhoneSwitch'];
@@ -3151,7 +3870,9 @@ export type Player = components['schemas']['Player'];
 export type Policy = components['schemas']['Policy'];
 export type PolicyPatch = components['schemas']['PolicyPatch'];
 export type PolicyStatus = components['schemas']['PolicyStatus'];
+export type Promises = components['schemas']['Promises'];
 export type Receipt = components['schemas']['Receipt'];
+export type ReplyStructBody = components['schemas']['ReplyStruct {}Body'];
 export type Report = components['schemas']['Report'];
 export type RunRequest = components['schemas']['RunRequest'];
 export type SavedCase = components['schemas']['SavedCase'];
@@ -3159,8 +3880,12 @@ export type ScenarioFrame = components['schemas']['ScenarioFrame'];
 export type ScenarioText = components['schemas']['ScenarioText'];
 export type Session = components['schemas']['Session'];
 export type SourcePatch = components['schemas']['SourcePatch'];
+export type Span = components['schemas']['Span'];
 export type SweepMap = components['schemas']['SweepMap'];
 export type SweepRequest = components['schemas']['SweepRequest'];
+export type TapHealth = components['schemas']['TapHealth'];
+export type TapRequest = components['schemas']['TapRequest'];
+export type TapUnmatched = components['schemas']['TapUnmatched'];
 export type TapsCheck = components['schemas']['TapsCheck'];
 export type TapsChecklist = components['schemas']['TapsChecklist'];
 export type TapsStatus = components['schemas']['TapsStatus'];
@@ -3175,7 +3900,9 @@ export type TuneGroup = components['schemas']['TuneGroup'];
 export type TuneMatchTimes = components['schemas']['TuneMatchTimes'];
 export type TunePeriod = components['schemas']['TunePeriod'];
 export type TunePoint = components['schemas']['TunePoint'];
+export type TunePresent = components['schemas']['TunePresent'];
 export type TuneProjection = components['schemas']['TuneProjection'];
+export type TunePromiseRate = components['schemas']['TunePromiseRate'];
 export type TuneProposal = components['schemas']['TuneProposal'];
 export type TuneRate = components['schemas']['TuneRate'];
 export type TuneSpike = components['schemas']['TuneSpike'];
@@ -3185,6 +3912,7 @@ export type TuningChange = components['schemas']['TuningChange'];
 export type TuningHistory = components['schemas']['TuningHistory'];
 export type TuningOrder = components['schemas']['TuningOrder'];
 export type TuningPreview = components['schemas']['TuningPreview'];
+export type TuningReach = components['schemas']['TuningReach'];
 export type TuningView = components['schemas']['TuningView'];
 export type WatchCounts = components['schemas']['WatchCounts'];
 export type $defs = Record<string, never>;
@@ -3249,6 +3977,96 @@ export interface operations {
             };
         };
     };
+    "send-an-alert-to-the-webhook-again": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "count-the-reports-that-a-search-would-delete": {
+        parameters: {
+            query?: {
+                /** @description A search, such as: source:eu-prod finding:grace_expired platform:ios gap:30s..35s sword */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "say-whether-an-erasure-is-pending": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasures"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "erase-a-player": {
         parameters: {
             query?: never;
@@ -3268,7 +4086,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Erased"];
+                    "application/json": components["schemas"]["InboxErasure"];
                 };
             };
             /** @description Error */
@@ -3301,6 +4119,99 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-past-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPastImport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "show-how-a-file-would-be-read": {
+        parameters: {
+            query?: {
+                name?: string;
+                format?: "unreal" | "source" | "minecraft" | "velocity" | "nakama" | "centrifugo" | "colyseus" | "rejoin";
+                date?: string;
+                zone?: string;
+                date_order?: "dmy" | "mdy";
+                decimal?: "point" | "comma";
+                as_new?: "true" | "false";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": unknown;
+                "multipart/form-data": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogsPreview"];
+                };
+            };
+        };
+    };
+    "undo-an-import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HubUndoneImport"];
+                };
             };
             /** @description Error */
             default: {
@@ -3735,7 +4646,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ScenarioText"];
+                "application/json": components["schemas"]["LabScenario"];
             };
         };
         responses: {
@@ -3948,6 +4859,35 @@ export interface operations {
             };
         };
     };
+    "list-the-protocols-that-a-tap-reads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListOfferedProtocol"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "search-the-reports": {
         parameters: {
             query?: {
@@ -4003,6 +4943,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Receipt"];
+                };
+            };
+        };
+    };
+    "delete-the-reports-that-match-a-search": {
+        parameters: {
+            query: {
+                /** @description A search, such as: source:eu-prod finding:grace_expired platform:ios gap:30s..35s sword */
+                q?: string;
+                /** @description How many match. If it is not that many, none is deleted. */
+                count: number;
+                /** @description From the preview. Reports that arrived after it are neither counted nor deleted. */
+                through?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InboxErasure"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
                 };
             };
         };
@@ -4152,6 +5128,33 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ListFacet"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "simulate-a-day-in-a-source-of-its-own": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -4371,6 +5374,37 @@ export interface operations {
             };
         };
     };
+    "delete-a-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InboxErasure"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "change-the-settings-of-a-source": {
         parameters: {
             query?: never;
@@ -4517,6 +5551,39 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "go-on-with-a-newcomer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChecklistNewcomer"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
@@ -4694,11 +5761,47 @@ export interface operations {
             };
         };
     };
+    "store-the-drops-that-still-wait-for-an-outcome": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyStruct {}Body"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "import-a-file": {
         parameters: {
             query?: {
+                name?: string;
+                format?: "unreal" | "source" | "minecraft" | "velocity" | "nakama" | "centrifugo" | "colyseus" | "rejoin";
+                date?: string;
+                zone?: string;
                 date_order?: "dmy" | "mdy";
                 decimal?: "point" | "comma";
+                as_new?: "true" | "false";
             };
             header?: never;
             path: {
@@ -4709,6 +5812,7 @@ export interface operations {
         requestBody: {
             content: {
                 "application/octet-stream": unknown;
+                "multipart/form-data": unknown;
             };
         };
         responses: {
@@ -4933,6 +6037,40 @@ export interface operations {
             };
         };
     };
+    "count-the-players-an-override-would-match": {
+        parameters: {
+            query?: {
+                /** @description A search by exact attribute values, such as platform:ios,android. */
+                players?: string;
+            };
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TuningReach"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "describe-the-policy-in-force": {
         parameters: {
             query?: never;
@@ -4975,7 +6113,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["InboxTapSettings"];
+                "application/json": components["schemas"]["TapRequest"];
             };
         };
         responses: {
@@ -5064,9 +6202,12 @@ export interface operations {
             };
         };
     };
-    "revert-the-trial-now": {
+    "end-the-trial-now": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Keep its values for good. By default they are reverted. */
+                keep?: boolean;
+            };
             header?: never;
             path: {
                 source: string;
@@ -5255,6 +6396,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5274,8 +6416,14 @@ export interface operations {
     };
     "set-the-webhook": {
         parameters: {
-            query?: never;
-            header?: never;
+            query?: {
+                /** @description Send a test alert first, and store nothing unless it is taken. */
+                test?: boolean;
+            };
+            header?: {
+                /** @description The ETag that the edit started from. The answer is 412 if the webhook has changed since. */
+                "If-Match"?: string[];
+            };
             path?: never;
             cookie?: never;
         };
