@@ -41,7 +41,7 @@ test('a report shows its verdict and evidence, and what a player wrote stays tex
   expect(text).not.toContain('the-secret');
 
   await page.getByRole('link', { name: markup }).last().click();
-  await expect(page.getByText('1 of 1 report')).toBeVisible();
+  await expect(page.getByText('1 report', { exact: true })).toBeVisible();
   await expect(page.locator('main img, main b')).toHaveCount(0);
   await page.goBack();
   await page.getByRole('link', { name: 'Capture of this drop' }).click();
