@@ -86,18 +86,26 @@ func TestEveryRouteAgainstEveryRoleAndSource(t *testing.T) {
 	}
 	require.ElementsMatch(t, slices.Collect(maps.Keys(callers)), routes)
 
-	for initial, client := range map[string]consoletest.Client{
-		"A": c.As(settings.Admin, ""), "O": c.As(settings.Operator, ""), "T": c.As(settings.Tester, ""),
-		"V": c.As(settings.Viewer, ""), "S": c.As(settings.Server, "own"), "R": c.As(settings.Reporter, "own"),
+	for initial, role := range map[string]settings.Role{
+		"A": settings.Admin, "O": settings.Operator, "T": settings.Tester,
+		"V": settings.Viewer, "S": settings.Server, "R": settings.Reporter,
 	} {
+		// Each role calls on a source of its own, because the admin deletes theirs, and its keys go with it.
+		own, bound := "of-"+string(role), ""
+		if role == settings.Server || role == settings.Reporter {
+			bound = own
+		}
+		_, err := c.Settings.EnsureSource(t.Context(), own)
+		require.NoError(t, err)
+		client := c.As(role, bound)
 		for _, route := range routes {
 			mayCall := strings.Contains(callers[route], initial)
-			status := client.Do(on(route, "own"), nil).Status
+			status := client.Do(on(route, own), nil).Status
 			label := fmt.Sprintf("%s as %s answered %d", route, initial, status)
 			assert.Equal(t, mayCall, status != http.StatusForbidden, label)
 			assert.NotContains(t, []int{http.StatusUnauthorized, http.StatusInternalServerError}, status, label)
 
-			if (initial == "S" || initial == "R") && strings.Contains(route, "{source}") {
+			if bound != "" && strings.Contains(route, "{source}") {
 				assert.Equal(t, http.StatusForbidden, client.Do(on(route, "sim"), nil).Status, "%s on another source", route)
 			}
 		}
