@@ -1,5 +1,6 @@
 import { mount } from 'svelte';
 import App from './shell/App.svelte';
+import { dropRepeatedPresses } from './ui/presses';
 import './ui/tokens.css';
 import './ui/base.css';
 import './ui/table.css';
@@ -8,4 +9,5 @@ import './ui/table.css';
 // language as "C", on which uPlot throws as it loads.
 Object.defineProperty(navigator, 'language', { value: 'en-US' });
 
+dropRepeatedPresses(window);
 mount(App, { target: document.body });

@@ -1,39 +1,12 @@
 import createClient from 'openapi-fetch';
 import { forever } from '../ui/format';
 import { access } from './access.svelte';
+import { refusal, unanswered } from './errors';
 import type { components, paths } from './schema';
 
 export type Schemas = components['schemas'];
 
-/** A refusal by the API, with its own explanation as the message. Status 0 means no answer. */
-export class ApiError extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-interface Problem {
-  detail?: string;
-  errors?: { message?: string; location?: string }[];
-}
-
-export const unanswered = () => new ApiError(0, 'Rejoin does not answer. Is it still running?');
-
-export async function refusal(response: Response): Promise<ApiError> {
-  // A proxy on the way may answer with something other than a problem document.
-  const problem = (await response.json().catch(() => ({}))) as Problem;
-  const causes = (problem.errors ?? []).map((cause) =>
-    [cause.location, cause.message].filter(Boolean).join(': '),
-  );
-  const detail = problem.detail ?? `Rejoin answered ${response.status} ${response.statusText}`;
-  return new ApiError(
-    response.status,
-    [detail.charAt(0).toUpperCase() + detail.slice(1), ...causes].join('. '),
-  );
-}
+export { ApiError } from './errors';
 
 /** Sends a request as the holder of a key. Any answer but success is thrown as an ApiError. */
 export async function send(request: Request, key = access.key): Promise<Response> {

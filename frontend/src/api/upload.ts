@@ -1,5 +1,5 @@
 import { access } from './access.svelte';
-import { refusal, unanswered } from './client';
+import { refusal, unanswered } from './errors';
 
 interface Upload {
   /** Told how much has been sent, from 0 to 1. */

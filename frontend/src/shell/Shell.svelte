@@ -6,7 +6,7 @@
   import ErrorState from '../ui/ErrorState.svelte';
   import Loading from '../ui/Loading.svelte';
   import { route } from './route.svelte';
-  import { preloadScreens, screens } from './screens';
+  import { fetchScreen, preloadScreens, screens } from './screens';
   import Sidebar from './Sidebar.svelte';
   import { sources } from './sources.svelte';
 
@@ -20,12 +20,13 @@
     await sources.refresh();
     return checked;
   });
-  const view = load(async () => ({ screen, module: await screen?.load() }));
+  const view = load(async () => ({ screen, module: screen && (await fetchScreen(screen)) }));
   $effect(() => {
     const timer = setTimeout(() => void preloadScreens(), 1500);
     return () => clearTimeout(timer);
   });
-  const error = $derived(listed.error ?? view.error);
+  // A screen whose source is known stays, whatever becomes of a later listing.
+  const error = $derived(view.error ?? (sources.current ? undefined : listed.error));
 </script>
 
 {#snippet failure(error: unknown)}

@@ -9,6 +9,7 @@ import Settings from '@lucide/svelte/icons/settings';
 import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
 import Timer from '@lucide/svelte/icons/timer';
 import type { Component } from 'svelte';
+import { send } from '../api/client';
 import AlertCount from '../screens/alerts/AlertCount.svelte';
 
 export interface Screen {
@@ -38,10 +39,25 @@ export const screens: Screen[] = [
   { path: 'settings', nav: { title: 'Settings', icon: Settings }, load: () => import('../screens/settings/Settings.svelte') },
 ];
 
+/** A browser remembers an import that failed until the page is loaded again. */
+let importFailed = false;
+
+/** Fetches a screen's code. If that failed while Rejoin was down, the page reloads once it is back. */
+export async function fetchScreen(screen: Screen): ReturnType<Screen['load']> {
+  try {
+    return await screen.load();
+  } catch (error) {
+    const failedBefore = importFailed;
+    importFailed = true;
+    await send(new Request('boot.json'));
+    if (failedBefore) location.reload();
+    throw error;
+  }
+}
+
 /** Fetches the sidebar's screens one at a time, so that a click on one waits only for its data. */
 export async function preloadScreens(): Promise<void> {
   for (const { nav, load } of screens) {
-    // A failure shows when the screen is opened.
-    if (nav) await load().catch(() => undefined);
+    if (nav) await load().catch(() => (importFailed = true));
   }
 }

@@ -34,14 +34,17 @@
   // A format file may be dropped with the logs or after them, and serves until another comes.
   let lastFormat: File | undefined;
   let lastContents: File[] = [];
-  const previews = load(async (signal) => {
-    lastFormat = files.find(isFormatFile) ?? lastFormat;
-    if (files.length !== 1 || !files.some(isFormatFile))
-      lastContents = files.filter((file) => !isFormatFile(file));
-    const reading = { choices: { ...choices }, formatFile: lastFormat };
-    const all = await Promise.all(lastContents.map((file) => previewOf(file, reading, signal)));
-    return inGroups(all).map((group) => new Job(group, reading));
-  });
+  const previews = load(
+    async (signal) => {
+      lastFormat = files.find(isFormatFile) ?? lastFormat;
+      if (files.length !== 1 || !files.some(isFormatFile))
+        lastContents = files.filter((file) => !isFormatFile(file));
+      const reading = { choices: { ...choices }, formatFile: lastFormat };
+      const all = await Promise.all(lastContents.map((file) => previewOf(file, reading, signal)));
+      return inGroups(all).map((group) => new Job(group, reading));
+    },
+    { keep: true },
+  );
 
   const jobs = $derived(previews.data ?? []);
   const readable = $derived(jobs.filter((job) => job.files.every(({ preview }) => preview)));

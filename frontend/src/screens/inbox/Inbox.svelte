@@ -67,18 +67,25 @@
 
   $effect(rememberInbox);
 
-  const list = load(async (signal) => {
-    const query = { q, cursor };
-    return view === 'issues'
-      ? { issues: await body(api.GET('/api/v1/issues', { params: { query: { ...query, sort } }, signal })) }
-      : { reports: await body(api.GET('/api/v1/reports', { params: { query }, signal })) };
-  });
+  const list = load(
+    async (signal) => {
+      const query = { q, cursor };
+      return view === 'issues'
+        ? { issues: await body(api.GET('/api/v1/issues', { params: { query: { ...query, sort } }, signal })) }
+        : { reports: await body(api.GET('/api/v1/reports', { params: { query }, signal })) };
+    },
+    { keep: true },
+  );
   const total = $derived((list.data?.issues ?? list.data?.reports)?.total ?? 0);
   const isEmpty = $derived(total === 0);
 
   // Facets cost more than the list, so they follow it and are repeated less often.
-  const facets = load(async (signal) =>
-    isEmpty ? [] : (await body(api.GET('/api/v1/search/facets', { params: { query: { q } }, signal }))).items,
+  const facets = load(
+    async (signal) =>
+      isEmpty
+        ? []
+        : (await body(api.GET('/api/v1/search/facets', { params: { query: { q } }, signal }))).items,
+    { keep: true },
   );
   const shownFacets = $derived(
     facets.error ? [] : (facets.data ?? []).filter(({ field }) => field !== 'source'),

@@ -35,11 +35,14 @@
   let lead = $state<string>();
   let active = $state(-1);
 
-  const completions = load(async (signal) => {
-    if (lead === undefined) return [];
-    const params = { query: { q: scope + lead } };
-    return (await body(api.GET('/api/v1/search/completions', { params, signal }))).items;
-  });
+  const completions = load(
+    async (signal) => {
+      if (lead === undefined) return [];
+      const params = { query: { q: scope + lead } };
+      return (await body(api.GET('/api/v1/search/completions', { params, signal }))).items;
+    },
+    { keep: true },
+  );
   const options = $derived(
     lead === undefined ? [] : (completions.data ?? []).filter(({ query }) => !query.endsWith(' source:')),
   );

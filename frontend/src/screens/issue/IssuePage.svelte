@@ -27,13 +27,15 @@
   const cursor = $derived(paging.cursor);
 
   const issue = load((signal) => body(api.GET('/api/v1/issues/{id}', { params: { path: { id } }, signal })));
-  const reports = load((signal) =>
-    body(
-      api.GET('/api/v1/reports', {
-        params: { query: { q: `issue:${id}`, cursor, limit: pageSize } },
-        signal,
-      }),
-    ),
+  const reports = load(
+    (signal) =>
+      body(
+        api.GET('/api/v1/reports', {
+          params: { query: { q: `issue:${id}`, cursor, limit: pageSize } },
+          signal,
+        }),
+      ),
+    { keep: true },
   );
   poll(issue, refreshMs);
   poll(reports, refreshMs);

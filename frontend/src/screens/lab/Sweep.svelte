@@ -35,17 +35,20 @@
   const evenly = (count: number, to: number) =>
     Array.from({ length: count }, (_, n) => Math.ceil(((n + 1) * to) / count));
 
-  const map = load(async (signal) => {
-    const { label } = axis;
-    const grid = { axis: axis.value, gaps_ms: evenly(columns, gapsTo), values_ms: evenly(rows, valuesTo) };
-    return {
-      label,
-      grid,
-      ...(await body(
-        api.POST('/api/v1/lab/sweeps', { body: { yaml, without_bugs: withoutBugs, ...grid }, signal }),
-      )),
-    };
-  });
+  const map = load(
+    async (signal) => {
+      const { label } = axis;
+      const grid = { axis: axis.value, gaps_ms: evenly(columns, gapsTo), values_ms: evenly(rows, valuesTo) };
+      return {
+        label,
+        grid,
+        ...(await body(
+          api.POST('/api/v1/lab/sweeps', { body: { yaml, without_bugs: withoutBugs, ...grid }, signal }),
+        )),
+      };
+    },
+    { keep: true },
+  );
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();

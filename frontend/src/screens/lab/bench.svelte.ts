@@ -50,11 +50,14 @@ export class Bench {
 
   constructor(yaml: string) {
     this.draft = this.submitted = yaml;
-    this.run = load((signal) => {
-      const variation = this.isVaried ? this.variation : undefined;
-      const request = { yaml: this.submitted, variation, without_bugs: this.withoutBugs };
-      return body(api.POST('/api/v1/lab/runs', { body: request, signal }));
-    });
+    this.run = load(
+      (signal) => {
+        const variation = this.isVaried ? this.variation : undefined;
+        const request = { yaml: this.submitted, variation, without_bugs: this.withoutBugs };
+        return body(api.POST('/api/v1/lab/runs', { body: request, signal }));
+      },
+      { keep: true },
+    );
   }
 
   /** The scenario to save, play or download: edits not yet run, or else what is on show. */

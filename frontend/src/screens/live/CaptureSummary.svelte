@@ -15,10 +15,13 @@
 
   // Every frame brings a new object, but the report is fetched again only when this text changes.
   const revision = $derived(JSON.stringify(capture));
-  const report = load((signal) => {
-    const { id } = JSON.parse(revision) as typeof capture;
-    return body(api.GET('/api/v1/reports/{id}', { params: { path: { id } }, signal }));
-  });
+  const report = load(
+    (signal) => {
+      const { id } = JSON.parse(revision) as typeof capture;
+      return body(api.GET('/api/v1/reports/{id}', { params: { path: { id } }, signal }));
+    },
+    { keep: true },
+  );
   const findings = $derived(report.data?.findings ?? []);
 </script>
 

@@ -46,7 +46,9 @@
     startedFrom && startedFrom.version !== current.version ? startedFrom : undefined,
   );
 
-  const check = load(async (signal) => (startedFrom ? checkPolicy(edits, signal) : current.warnings));
+  const check = load(async (signal) => (startedFrom ? checkPolicy(edits, signal) : current.warnings), {
+    keep: true,
+  });
 
   const saving = new Action(async () => {
     try {

@@ -22,10 +22,13 @@
   ] as const;
 
   const players = $derived(override.players);
-  const reach = load((signal) => {
-    const params = { path: { source: sources.name }, query: { players } };
-    return body(api.GET('/api/v1/sources/{source}/policy/reach', { params, signal }));
-  });
+  const reach = load(
+    (signal) => {
+      const params = { path: { source: sources.name }, query: { players } };
+      return body(api.GET('/api/v1/sources/{source}/policy/reach', { params, signal }));
+    },
+    { keep: true },
+  );
   const hint = $derived.by(() => {
     if (reach.error || !reach.data) return 'As in a search: connection:cellular platform:ios,android';
     const { players, of } = reach.data;

@@ -22,11 +22,14 @@
   let shown = $state(pageSize);
 
   const inForce = $derived(version);
-  const history = load(async (signal) => {
-    const latest = inForce;
-    const { items } = await body(api.GET('/api/v1/sources/{source}/policy/history', { params, signal }));
-    return items.filter((item) => item.version <= latest);
-  });
+  const history = load(
+    async (signal) => {
+      const latest = inForce;
+      const { items } = await body(api.GET('/api/v1/sources/{source}/policy/history', { params, signal }));
+      return items.filter((item) => item.version <= latest);
+    },
+    { keep: true },
+  );
 
   const restoring = new Action(async (policy: Policy, note: string) => {
     const latest = history.data?.[0];

@@ -51,14 +51,16 @@
 
   const path = { source: sources.name };
   const proposal = $derived({ terms, when: scope === 'filtered' ? audience : undefined });
-  const preview = load((signal) =>
-    body(
-      api.POST('/api/v1/sources/{source}/tuning/preview', {
-        params: { path, query: { period_ms, split } },
-        body: proposal,
-        signal,
-      }),
-    ),
+  const preview = load(
+    (signal) =>
+      body(
+        api.POST('/api/v1/sources/{source}/tuning/preview', {
+          params: { path, query: { period_ms, split } },
+          body: proposal,
+          signal,
+        }),
+      ),
+    { keep: true },
   );
 
   const apply = new Action(async () => {

@@ -32,24 +32,29 @@
   const period_ms = $derived(figure('period_ms'));
   const path = { source: sources.name };
 
-  const tuning = load((signal) => {
-    const query = {
-      q: inViewersZone(q),
-      period_ms,
-      grace_ms: figure('grace_ms'),
-      token_lifetime_ms: figure('token_lifetime_ms'),
-      target: figure('target'),
-      split: route.param('split'),
-    };
-    return body(api.GET('/api/v1/sources/{source}/tuning', { params: { path, query }, signal }));
-  });
-  const trends = load((signal) =>
-    body(
-      api.GET('/api/v1/sources/{source}/trends', {
-        params: { path, query: { q: inViewersZone(q), period_ms } },
-        signal,
-      }),
-    ),
+  const tuning = load(
+    (signal) => {
+      const query = {
+        q: inViewersZone(q),
+        period_ms,
+        grace_ms: figure('grace_ms'),
+        token_lifetime_ms: figure('token_lifetime_ms'),
+        target: figure('target'),
+        split: route.param('split'),
+      };
+      return body(api.GET('/api/v1/sources/{source}/tuning', { params: { path, query }, signal }));
+    },
+    { keep: true },
+  );
+  const trends = load(
+    (signal) =>
+      body(
+        api.GET('/api/v1/sources/{source}/trends', {
+          params: { path, query: { q: inViewersZone(q), period_ms } },
+          signal,
+        }),
+      ),
+    { keep: true },
   );
 
   function reload() {

@@ -15,8 +15,9 @@
 
   let { source, value = $bindable(), replace = $bindable() }: Props = $props();
 
+  const exists = $derived(sources.all.some(({ name }) => name === source));
   const status = load(async (signal) =>
-    sources.all.some(({ name }) => name === source)
+    exists
       ? body(api.GET('/api/v1/sources/{source}/policy/status', { params: { path: { source } }, signal }))
       : undefined,
   );
