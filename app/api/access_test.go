@@ -33,6 +33,7 @@ var allowed = map[string][]string{
 	},
 	"AOT": {
 		"POST /sources/{source}/faults", "PUT /sources/sim/matches/{match}/bugs", "GET /sources/sim/play",
+		"POST /sources/sim/free-name",
 		"POST /sources/{source}/checklists/continue",
 		"POST /sources/{source}/checklists", "DELETE /sources/{source}/checklists", "PUT /sources/{source}/devices/{address}",
 		"POST /sources", "POST /sources/{source}/import", "PATCH /issues/{id}", "POST /alerts/dismiss",

@@ -71,6 +71,15 @@ func answers[T any](a *API) func(*huma.Operation) {
 	}
 }
 
+// speaks documents the JSON that goes each way on a route's WebSocket.
+func speaks[T any](a *API) func(*huma.Operation) {
+	return func(operation *huma.Operation) {
+		operation.Responses = map[string]*huma.Response{
+			"101": {Description: "A WebSocket, with one of these in each text frame", Content: jsonContent[T](a)},
+		}
+	}
+}
+
 func jsonContent[T any](a *API) map[string]*huma.MediaType {
 	schema := a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
 	return map[string]*huma.MediaType{"application/json": {Schema: schema}}

@@ -21,7 +21,8 @@ func (a *API) simRoutes() {
 	route(a, "GET /sources/sim/bugs", look, "List the bugs that can be planted", listBugs)
 	route(a, "GET /sources/sim/recipes", look, "List the recipes", a.listRecipes)
 	route(a, "PUT /sources/sim/matches/{match}/bugs", test, "Plant bugs in a match", a.plantBugs)
-	rawRoute(a, "GET /sources/sim/play", test, "Join the simulated match over a WebSocket", a.play)
+	rawRoute(a, "GET /sources/sim/play", test, "Join the simulated match over a WebSocket", a.play, speaks[wire.Message](a))
+	route(a, "POST /sources/sim/free-name", test, "Free a name to play under", a.freeName)
 }
 
 type plantableBug struct {
@@ -73,6 +74,20 @@ func (a *API) plantBugs(ctx context.Context, in *struct {
 	}
 	a.recordAction(ctx, hub.Sim, activity.Action{Match: in.Match, What: what})
 	return replyWith(in.Body, nil)
+}
+
+type nameToFree struct {
+	Player   string `json:"player"`
+	Token    string `json:"token,omitempty" doc:"Any token of the player's slot, which shows that it is the caller's."`
+	TakeOver bool   `json:"take_over,omitempty" doc:"Remove whoever else has the name. Without it that is a conflict."`
+}
+
+func (a *API) freeName(ctx context.Context, in *struct{ Body nameToFree }) (*struct{}, error) {
+	evicted, err := a.Sim.FreeName(in.Body.Player, in.Body.Token, in.Body.TakeOver)
+	if evicted {
+		a.recordAction(ctx, hub.Sim, activity.Action{Player: in.Body.Player, What: "took over the name in Play"})
+	}
+	return nil, err
 }
 
 func (a *API) play(w http.ResponseWriter, r *http.Request) error {

@@ -25,7 +25,7 @@ func (c *Console) startSimulation(ctx context.Context, options Options) (perform
 	if err != nil {
 		return nil, err
 	}
-	c.Sim = live.New(live.Config{Policy: source.Policy, Observe: source.Observe})
+	c.Sim = live.New(live.Config{Key: "simulation " + c.OwnerKey, Policy: source.Policy, Observe: source.Observe})
 	source.Attach(c.Sim)
 
 	// Heartbeats find a dead client sooner than TCP keep-alives would.

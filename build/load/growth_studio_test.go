@@ -45,6 +45,7 @@ func timeStudio(b *testing.B, w *stopwatch, size int) {
 	c.call("GET /sources/{source}/checklists", nil, "game")
 	c.call("DELETE /sources/{source}/checklists?player=ana", nil, "game")
 	c.call("POST /sources/{source}/faults", `{"player":"ana","fault":"lag","delay_ms":10}`, "sim")
+	c.call("POST /sources/sim/free-name", `{"player":"mira"}`)
 	c.exchange("GET /sources/sim/play", "/sources/sim/play?player=ben", `{"type":"join"}`, "welcome")
 	c.call("POST /lab/results", nil)
 	c.call("POST /lab/performances", shortScenario)

@@ -9,7 +9,12 @@ import (
 	"github.com/rejoin-console/rejoin/sim/wire"
 )
 
-const maxDevices = 1000
+const (
+	maxDevices = 1000
+	// visitLength is how long a second device plays as someone who is not a bot:
+	// long enough to show a takeover, or a loop of them.
+	visitLength = 10 * time.Second
+)
 
 // Device is a bot that runs inside the edge, with no real socket: every player
 // of a virtual run, and the other client of a token fault.
@@ -18,12 +23,13 @@ type Device struct {
 	// Listen, if set, is shown each message that the bot sends.
 	Listen func(*wire.Message)
 
-	edge    *Edge
-	network *network
-	caller  wire.Caller
-	cause   fault.Kind // the fault that made it, until it first plays
-	conn    *Conn      // of the bot's newest socket
-	due     time.Time
+	edge     *Edge
+	network  *network
+	caller   wire.Caller
+	cause    fault.Kind // the fault that made it, until it first plays
+	conn     *Conn      // of the bot's newest socket
+	due      time.Time
+	leavesAt time.Time // zero if it stays
 }
 
 // AddDevice adds a bot, which joins at the next Advance.
@@ -55,6 +61,9 @@ func (e *Edge) wakeDevices() {
 		case d.due.IsZero() || d.due.After(e.now):
 		case d.network.link.WakesAt().After(e.now):
 			d.plan()
+		case !d.leavesAt.IsZero() && !d.leavesAt.After(e.now):
+			d.act(d.Bot.Leave())
+			e.deliverReady()
 		default:
 			d.act(d.Bot.Advance(e.now))
 			if d.Bot.Stopped() == bot.GaveUp {
@@ -81,7 +90,9 @@ func (e *Edge) announceOnline(n *network) {
 }
 
 func (d *Device) plan() {
-	d.due = d.Bot.Due()
+	if d.due = d.Bot.Due(); !d.due.IsZero() {
+		d.due = sooner(d.due, d.leavesAt)
+	}
 	if wakesAt := d.network.link.WakesAt(); !d.due.IsZero() && wakesAt.After(d.due) {
 		d.due = wakesAt
 	}

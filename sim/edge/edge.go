@@ -25,6 +25,9 @@ type Edge struct {
 	// Online, if set, is told when a player whose attempt failed has a network
 	// again, as a device tells its apps. It must not reach back into the Edge.
 	Online func(player string)
+	// IsBot, if set, says which players are the simulation's own; with nil all are.
+	// A second device plays on for a bot, and soon leaves anyone else's name.
+	IsBot func(player string) bool
 
 	now      time.Time
 	random   *rand.Rand

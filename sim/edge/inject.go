@@ -155,6 +155,9 @@ func (e *Edge) present(player string, n *network, token string, cause fault.Kind
 	seat, _, _ := e.Server.Seat(player)
 	device := e.newDevice(n, wire.Caller{Player: player, Attributes: seat.Attributes()}, token)
 	device.cause = cause
+	if e.IsBot != nil && !e.IsBot(player) {
+		device.leavesAt = e.now.Add(visitLength)
+	}
 	device.act(device.Bot.Advance(e.now))
 	return nil
 }

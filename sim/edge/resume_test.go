@@ -36,6 +36,16 @@ func TestATokenIsGoodForItsOwnPlayerOnly(t *testing.T) {
 	}
 }
 
+func TestATokenFromBeforeARestartIsNotTakenForAForgery(t *testing.T) {
+	before := newStage(t, server.Config{}).join("ana")
+	s := newStageAt(t, time.Unix(2000, 0), server.Config{})
+	assert.Equal(t, reconnect.ServerRestarted, s.resume(before).answer().Reason)
+
+	namesake := s.join("ana") // in a match and a slot with the old token's numbers
+	assert.Equal(t, reconnect.ServerRestarted, s.resume(before).answer().Reason)
+	assert.False(t, namesake.closed)
+}
+
 func TestEachRefusalWinsOverTheLaterOnes(t *testing.T) {
 	// In every case the token has expired too, and the match ends at 60 s.
 	for want, story := range map[reconnect.Reason]func(*stage){

@@ -26,12 +26,17 @@ type stage struct {
 // newStage has a long heartbeat timeout, so that scripts need not ping.
 func newStage(t *testing.T, config server.Config) *stage {
 	t.Helper()
+	return newStageAt(t, time.Unix(1000, 0), config)
+}
+
+func newStageAt(t *testing.T, start time.Time, config server.Config) *stage {
+	t.Helper()
 	s := &stage{t: t, policy: reconnect.DefaultPolicy()}
 	s.policy.HeartbeatTimeout = 3_600_000
 	config.Key = []byte("key")
 	config.Policy = func() reconnect.Policy { return s.policy }
 	config.Observe = func(event reconnect.Event) { s.events = append(s.events, event) }
-	s.Edge = edge.New(time.Unix(1000, 0).UTC(), config)
+	s.Edge = edge.New(start.UTC(), config)
 	return s
 }
 

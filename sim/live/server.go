@@ -3,6 +3,7 @@
 package live
 
 import (
+	"cmp"
 	"crypto/rand"
 	mathrand "math/rand/v2"
 	"sync"
@@ -19,6 +20,9 @@ import (
 // Config sets a Server up. Policy and Observe run under the server's lock, so
 // they must be quick and must not call it.
 type Config struct {
+	// Key signs tokens; empty for a random one. A server that restarts with the
+	// same key can tell its old tokens from forged ones.
+	Key string
 	// Policy is asked at each join, drop and token. Nil means the default policy.
 	Policy func() reconnect.Policy
 	// Observe receives every event, in order, and may keep the slice. With nil,
@@ -65,7 +69,7 @@ func New(config Config) *Server {
 		deferred:  map[string]*resident{},
 	}
 	pure := server.Config{
-		Key: []byte(rand.Text()), Seed: mathrand.Uint64(),
+		Key: []byte(cmp.Or(config.Key, rand.Text())), Seed: mathrand.Uint64(),
 		Policy: config.Policy, MatchSize: config.MatchSize, MatchLength: config.MatchLength,
 	}
 	if config.Policy == nil {
@@ -75,7 +79,7 @@ func New(config Config) *Server {
 		pure.Observe = func(event reconnect.Event) { s.events = append(s.events, event) }
 	}
 	s.edge = edge.New(now(), pure)
-	s.edge.Online = s.online
+	s.edge.Online, s.edge.IsBot = s.online, s.isBot
 	s.timer = time.AfterFunc(time.Hour, s.wake)
 	s.stopReceiving = sync.OnceFunc(func() { close(s.arrivals) })
 	go s.receive()

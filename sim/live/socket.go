@@ -16,7 +16,7 @@ import (
 
 const (
 	maxSockets      = 20_000
-	usualMessage    = 192  // bytes, from a client; a resume fits
+	usualMessage    = 208  // bytes, from a client; a resume fits
 	longestMessage  = 1024 // bytes, from a client
 	maxUnwritten    = 4096 // messages; a client further behind is dropped
 	greetingTimeout = 30 * time.Second

@@ -55,7 +55,7 @@ func New(now time.Time, config Config) *Server {
 	config.MatchSize = cmp.Or(config.MatchSize, DefaultMatchSize)
 	config.MatchLength = cmp.Or(config.MatchLength, DefaultMatchLength)
 	return &Server{
-		Host:     session.NewHost(config.Key, config.Policy, config.Observe),
+		Host:     session.NewHost(now, config.Key, config.Policy, config.Observe),
 		config:   config,
 		random:   rand.New(rand.NewPCG(config.Seed, 0)),
 		nextTick: now.Add(arena.TickLength),
@@ -97,6 +97,10 @@ func (s *Server) join(now time.Time, from *session.Session) {
 
 func (s *Server) resume(now time.Time, from *session.Session, token string) {
 	attempt := from.Attempt(token)
+	if attempt.BeforeRestart() {
+		attempt.Resolve(now, nil)
+		return
+	}
 	m := s.byPlayer[from.Player]
 	if number, genuine := attempt.Match(); genuine {
 		m = s.byNumber[number]

@@ -17,6 +17,7 @@ import (
 // Host is what all of a server's matches share, and all that survives a crash.
 type Host struct {
 	signer   signer
+	run      int64 // when it started, which tells its tokens from those of an earlier Host with the same key
 	policy   func() reconnect.Policy
 	observe  func(reconnect.Event)
 	sessions int
@@ -24,8 +25,8 @@ type Host struct {
 
 // NewHost makes a Host that signs tokens with key. It asks for the policy each
 // time it needs one. With a nil observe, no event is made.
-func NewHost(key []byte, policy func() reconnect.Policy, observe func(reconnect.Event)) *Host {
-	return &Host{signer: newSigner(key), policy: policy, observe: observe}
+func NewHost(now time.Time, key []byte, policy func() reconnect.Policy, observe func(reconnect.Event)) *Host {
+	return &Host{signer: newSigner(key), run: now.UnixNano(), policy: policy, observe: observe}
 }
 
 // Connect gives a new connection its session, which has no slot yet. The cause

@@ -28,6 +28,10 @@ func (s *Session) Attempt(secret string) Attempt {
 // Match is the number of the match that the token is for, if it is genuine.
 func (a Attempt) Match() (number int, genuine bool) { return a.token.Match, a.genuine }
 
+// BeforeRestart reports whether the token is genuine, and from an earlier run of
+// the server. Its match is lost, whichever has that number now.
+func (a Attempt) BeforeRestart() bool { return a.genuine && a.token.Run != a.session.host.run }
+
 // Resolve accepts or refuses the attempt. The table is that of the token's
 // match, or for a forged token the player's own; nil if there is none.
 func (a Attempt) Resolve(now time.Time, t *Table) {
@@ -59,6 +63,8 @@ func (a Attempt) refusal(now time.Time, t *Table) reconnect.Reason {
 	switch {
 	case !a.genuine:
 		return reconnect.BadSignature
+	case a.BeforeRestart():
+		return reconnect.ServerRestarted
 	case t == nil:
 		return reconnect.MatchEnded
 	case a.token.Epoch != t.epoch:

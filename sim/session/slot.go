@@ -66,7 +66,7 @@ func (l *slot) remove(s *Session) {
 // issue makes the slot's next token, and a message that carries it.
 func (l *slot) issue(now time.Time, terms reconnect.Terms, carrier wire.Type) *wire.Message {
 	l.issued = l.table.host.signer.sign(l.avatar.ID, Claims{
-		Match: l.table.number, Epoch: l.table.epoch, Slot: l.number, Serial: l.issued.Serial + 1,
+		Run: l.table.host.run, Match: l.table.number, Epoch: l.table.epoch, Slot: l.number, Serial: l.issued.Serial + 1,
 		issuedAt: now.UnixMilli(), expiresAt: now.UnixMilli() + int64(terms.TokenLifetime),
 	})
 	l.renewAt = now.Add(terms.TokenRenew.Duration())

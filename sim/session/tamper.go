@@ -38,6 +38,16 @@ func (s Seat) Token() string { return s.slot.good.secret }
 // SpentToken is the one before that, or "" if there was none.
 func (s Seat) SpentToken() string { return s.slot.spent }
 
+// Issued reports whether a token, however old, was made for this very slot.
+func (s Seat) Issued(secret string) bool {
+	own := s.slot.issued
+	t, genuine := s.slot.table.host.signer.verify(s.slot.avatar.ID, secret)
+	return genuine && t.Run == own.Run && t.Match == own.Match && t.Epoch == own.Epoch && t.Slot == own.Slot
+}
+
+// Release gives the slot up, and tells any client that has it why.
+func (s Seat) Release(now time.Time, reason reconnect.Reason) { s.slot.release(now, reason) }
+
 // Renew sends a playing player a new token ahead of time, and gives its serial.
 // A zero lifetime is the policy's.
 func (s Seat) Renew(now time.Time, lifetime reconnect.Millis) int {

@@ -13,15 +13,16 @@ import (
 
 // Claims are what a token says. The player's name is signed along with them.
 type Claims struct {
-	Match  int // the match's number
-	Epoch  int // how often that match's server had crashed
+	Run    int64 // names the run of the server. A restart loses every match, and keeps the key
+	Match  int   // the match's number
+	Epoch  int   // how often that match's server had crashed
 	Slot   int
 	Serial int // counts the slot's tokens from 1
 
 	issuedAt, expiresAt int64 // Unix milliseconds
 }
 
-const claimsSize = 6 * 8
+const claimsSize = 7 * 8
 
 type token struct {
 	Claims
@@ -51,7 +52,8 @@ func newSigner(key []byte) signer { return signer{hmac.New(sha256.New, key)} }
 func (s signer) sign(player string, claims Claims) token {
 	signed := make([]byte, 0, claimsSize+sha256.Size)
 	for _, field := range [...]int64{
-		int64(claims.Match), int64(claims.Epoch), int64(claims.Slot), int64(claims.Serial), claims.issuedAt, claims.expiresAt,
+		int64(claims.Match), int64(claims.Epoch), int64(claims.Slot), int64(claims.Serial),
+		claims.issuedAt, claims.expiresAt, claims.Run,
 	} {
 		signed = binary.BigEndian.AppendUint64(signed, uint64(field))
 	}
@@ -65,7 +67,10 @@ func (s signer) verify(player, secret string) (token, bool) {
 		return token{secret: secret}, false
 	}
 	field := func(i int) int64 { return int64(binary.BigEndian.Uint64(signed[8*i:])) }
-	return token{Claims{int(field(0)), int(field(1)), int(field(2)), int(field(3)), field(4), field(5)}, secret}, true
+	return token{Claims{
+		Match: int(field(0)), Epoch: int(field(1)), Slot: int(field(2)), Serial: int(field(3)),
+		issuedAt: field(4), expiresAt: field(5), Run: field(6),
+	}, secret}, true
 }
 
 func (s signer) appendMAC(claims []byte, player string) []byte {

@@ -9,7 +9,7 @@ import (
 
 func FuzzToken(f *testing.F) {
 	s := newSigner([]byte("key"))
-	issued := s.sign("ana", Claims{Match: 1, Slot: 2, Serial: 3, issuedAt: 1000, expiresAt: 2000})
+	issued := s.sign("ana", Claims{Run: 4, Match: 1, Slot: 2, Serial: 3, issuedAt: 1000, expiresAt: 2000})
 	f.Add("ana", issued.secret)
 	f.Add("ben", issued.secret)
 	f.Add("ana", issued.secret[:64])

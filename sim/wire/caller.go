@@ -9,10 +9,10 @@ import (
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
-const (
-	longestName   = 64
-	maxAttributes = 16
-)
+// LongestName is in bytes.
+const LongestName = 64
+
+const maxAttributes = 16
 
 // Caller is what a client says of itself in the socket's URL, as in
 // ?player=ana&match=m-1&platform=web. A token never travels there.
@@ -31,7 +31,7 @@ func ParseCaller(query url.Values) (Caller, error) {
 	for name := range query {
 		value := query.Get(name)
 		if !IsName(name) || value != "" && !IsName(value) {
-			return Caller{}, reconnect.Errorf(reconnect.ErrInvalid, "each name and value in the URL must be text of at most %d bytes", longestName)
+			return Caller{}, reconnect.Errorf(reconnect.ErrInvalid, "each name and value in the URL must be text of at most %d bytes", LongestName)
 		}
 		if name == "player" || name == "match" {
 			continue
@@ -49,7 +49,7 @@ func ParseCaller(query url.Values) (Caller, error) {
 
 // IsName reports whether text can name a player, a match or an attribute.
 func IsName(text string) bool {
-	return text != "" && len(text) <= longestName && utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+	return text != "" && len(text) <= LongestName && utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
 // AddTo writes the caller into a query, leaving alone what that already says.

@@ -44,9 +44,9 @@ const PingsPerTimeout = 8
 const StallAfter = 5 * time.Second
 
 // Message is any message. One that has been sent is never changed, so a
-// broadcast shares one among its receivers.
+// broadcast shares one among its receivers. The page's type is generated from it.
 type Message struct {
-	Type    Type             `json:"type"`
+	Type    Type             `json:"type" enum:"join,resume,ack,input,ping,leave,stalled,welcome,refused,token,frame,update,pong,bye"`
 	Session string           `json:"session,omitempty"`
 	Match   string           `json:"match,omitempty"`
 	Slot    string           `json:"slot,omitempty"`
