@@ -151,7 +151,7 @@ func (in *Inbox) restoreSome(ctx context.Context, id int64) (int, error) {
 	}
 	records := make([]*record, len(versions))
 	for i, v := range versions {
-		if v.report.Timeline, err = in.codec.unpack(v.events); err == nil {
+		if v.report.Timeline, err = in.codec.Events(v.events); err == nil {
 			records[i], err = newRecord(v.report, in.codec)
 		}
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/rejoin-console/rejoin/backend/packed"
 	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/store"
 )
@@ -14,14 +15,14 @@ import (
 type Inbox struct {
 	db       *store.Store
 	settings *settings.Settings
-	codec    codec
+	codec    packed.Codec
 	index    sharedIndex
 	filings  filingQueue
 }
 
 // New gives the inbox in a database.
 func New(db *store.Store, sources *settings.Settings) (*Inbox, error) {
-	codec, err := newCodec()
+	codec, err := packed.NewCodec()
 	return &Inbox{db: db, settings: sources, codec: codec, index: sharedIndex{scans: semaphore.NewWeighted(maxScans)}}, err
 }
 

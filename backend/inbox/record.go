@@ -39,7 +39,7 @@ type record struct {
 	timelineSum [sha256.Size]byte
 }
 
-func newRecord(report reconnect.Report, codec codec) (*record, error) {
+func newRecord(report reconnect.Report, codec packed.Codec) (*record, error) {
 	r := &record{
 		Report:   report,
 		storedAt: time.Now().UTC().Truncate(time.Millisecond),
@@ -67,7 +67,7 @@ func newRecord(report reconnect.Report, codec codec) (*record, error) {
 		return nil, reconnect.Errorf(reconnect.ErrInvalid, "the report cannot be stored: %w", err)
 	}
 	if r.summary = string(head); len(report.Timeline) > 0 {
-		r.timeline, r.timelineSum = codec.encoder.EncodeAll(events, nil), sha256.Sum256(events)
+		r.timeline, r.timelineSum = codec.Compress(events), sha256.Sum256(events)
 	}
 	return r, nil
 }

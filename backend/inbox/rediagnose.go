@@ -80,7 +80,7 @@ func (in *Inbox) rediagnose(e *edit, row outdated, first settings.PolicyVersion)
 		return err
 	}
 	var damage error
-	if row.Timeline, damage = in.codec.unpack(row.events); damage != nil {
+	if row.Timeline, damage = in.codec.Events(row.events); damage != nil {
 		return nil //nolint:nilerr // Opening that report names the damage, and the others must not wait on it.
 	}
 	evidence := row.Report

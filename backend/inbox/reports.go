@@ -62,7 +62,7 @@ func (in *Inbox) eachWhere(ctx context.Context, visit func(reconnect.Report) err
 		return err
 	}
 	for _, row := range rows {
-		if row.report.Timeline, err = in.codec.unpack(row.timeline); err != nil {
+		if row.report.Timeline, err = in.codec.Events(row.timeline); err != nil {
 			return fmt.Errorf("the timeline of report %s is damaged: %w", row.report.ID, err)
 		}
 		if err := visit(row.report); err != nil {

@@ -97,10 +97,11 @@ func (c *Cutter) readBatches(ctx context.Context) (*waiting, error) {
 }
 
 func (c *Cutter) sortOut(w *waiting, body []byte, arrived int64) error {
-	batch, err := c.journal.codec.decompress(body)
+	data, err := c.journal.codec.Decompress(body)
 	if err != nil {
 		return errDamaged
 	}
+	batch := string(data)
 	w.bytes += len(batch)
 	for player, event := range packed.Entries(batch) {
 		if event.Step() == reconnect.Synced && !c.source.SyncsAt(event.At()) && event.Unpack().By != reconnect.ByTap {

@@ -11,10 +11,7 @@ package journal
 
 import (
 	"context"
-	"errors"
 	"time"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/packed"
@@ -27,12 +24,12 @@ import (
 type Journal struct {
 	db    *store.Store
 	inbox *inbox.Inbox
-	codec codec
+	codec packed.Codec
 }
 
 // New makes the journal of a database.
 func New(db *store.Store, in *inbox.Inbox) (*Journal, error) {
-	codec, err := newCodec()
+	codec, err := packed.NewCodec()
 	return &Journal{db, in, codec}, err
 }
 
@@ -56,7 +53,7 @@ func (b Batch) Without(player string) (rest Batch) {
 
 // Append returns once a batch is on disk. It refuses one for a source that is not there, or no longer.
 func (j *Journal) Append(ctx context.Context, source string, batch Batch) error {
-	body := j.codec.compress(batch)
+	body := j.codec.Compress(batch)
 	return j.db.Write(ctx, func(tx *store.Tx) error {
 		if _, err := settings.SourceIn(tx, source); err != nil {
 			return err
@@ -78,26 +75,4 @@ func (j *Journal) Sources(ctx context.Context) ([]string, error) {
 // Unfiled lists the sources with batches that no Cutter has finished, whichever process appended them.
 func (j *Journal) Unfiled(ctx context.Context) ([]string, error) {
 	return store.All(j.db.Reader(ctx), store.Column[string], "SELECT DISTINCT source FROM batches")
-}
-
-// codec compresses batches. Its checksum is what finds damage.
-type codec struct {
-	encoder *zstd.Encoder
-	decoder *zstd.Decoder
-}
-
-func newCodec() (codec, error) {
-	const workers, windowBytes = 4, 1 << 17 // each worker holds a window in memory
-	encoder, encoderErr := zstd.NewWriter(nil,
-		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(workers), zstd.WithWindowSize(windowBytes),
-		zstd.WithNoEntropyCompression(true))
-	decoder, decoderErr := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(1<<30))
-	return codec{encoder, decoder}, errors.Join(encoderErr, decoderErr)
-}
-
-func (c codec) compress(data []byte) []byte { return c.encoder.EncodeAll(data, nil) }
-
-func (c codec) decompress(body []byte) (string, error) {
-	data, err := c.decoder.DecodeAll(body, nil)
-	return string(data), err
 }

@@ -88,13 +88,13 @@ func (j *Journal) eraseFromBatches(ctx context.Context, source, player string) e
 	var seq int64
 	var body []byte
 	if err := store.Each(j.db.Reader(ctx), []any{&seq, &body}, func() error {
-		batch, damage := j.codec.decompress(body)
+		batch, damage := j.codec.Decompress(body)
 		if damage != nil {
-			batch = "" // it may hold the player's events, and nobody's can be read
+			batch = nil // it may hold the player's events, and nobody's can be read
 		}
 		rest := Batch(batch).Without(player)
 		if len(rest) < len(batch) || damage != nil {
-			kept[seq] = j.codec.compress(rest)
+			kept[seq] = j.codec.Compress(rest)
 		}
 		return nil
 	}, "SELECT seq, events FROM batches WHERE source = ?", source); err != nil {

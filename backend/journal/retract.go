@@ -135,13 +135,13 @@ func (c *Cutter) rebatch(all []unfiling) (bodies [][]byte) {
 	for _, u := range all {
 		for player, event := range packed.Entries(string(u.rest)) {
 			if len(rest) >= c.Limits.RoundBytes {
-				bodies, rest = append(bodies, c.journal.codec.compress(rest)), nil
+				bodies, rest = append(bodies, c.journal.codec.Compress(rest)), nil
 			}
 			rest = packed.AppendEntry(rest, player, event)
 		}
 	}
 	if len(rest) > 0 {
-		bodies = append(bodies, c.journal.codec.compress(rest))
+		bodies = append(bodies, c.journal.codec.Compress(rest))
 	}
 	return bodies
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/gob"
-	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/packed"
@@ -19,7 +18,7 @@ var schema string
 // Migration makes the journal's tables, and turns each checkpoint of release 1.0
 // into a batch of its events. The batches of that release need no change.
 var Migration = store.Migration{Version: 13, Up: func(tx *store.Tx) error {
-	codec, err := newCodec()
+	codec, err := packed.NewCodec()
 	if err == nil {
 		err = tx.Exec(schema)
 	}
@@ -53,7 +52,7 @@ type checkpointTrack struct {
 	}
 }
 
-func convertCheckpoint(tx *store.Tx, codec codec, source string) error {
+func convertCheckpoint(tx *store.Tx, codec packed.Codec, source string) error {
 	parts, err := store.All(tx, store.Column[[]byte], "SELECT state FROM checkpoint_parts WHERE source = ? ORDER BY part", source)
 	if err != nil {
 		return err
@@ -78,7 +77,7 @@ func convertCheckpoint(tx *store.Tx, codec codec, source string) error {
 				known.NoteSynced(event.At())
 			}
 		}
-		if err := insertBatch(tx, source, codec.compress(batch)); err != nil {
+		if err := insertBatch(tx, source, codec.Compress(batch)); err != nil {
 			return err
 		}
 		// The joins themselves may be long gone, and a match is timed from its first.
@@ -129,12 +128,12 @@ func renameCaptures(tx *store.Tx, source watch.Source, track checkpointTrack) er
 }
 
 // readCheckpoint gives the tracks before any damage.
-func readCheckpoint(codec codec, body []byte) (head checkpoint, tracks []checkpointTrack, err error) {
-	state, damage := codec.decompress(body)
+func readCheckpoint(codec packed.Codec, body []byte) (head checkpoint, tracks []checkpointTrack, err error) {
+	state, damage := codec.Decompress(body)
 	if damage != nil {
 		return head, nil, errDamaged
 	}
-	decoder := gob.NewDecoder(strings.NewReader(state))
+	decoder := gob.NewDecoder(bytes.NewReader(state))
 	for err = decoder.Decode(&head); err == nil && len(tracks) < head.Tracks; {
 		var track checkpointTrack
 		if err = decoder.Decode(&track); err == nil {
