@@ -96,6 +96,9 @@ func (t gate) Open(ctx context.Context, opening transport.Opening) (transport.Li
 	}
 	c := l.connection
 	c.tracked = t.tracker.Open(opening.Client, read, c.hangUp)
+	if first.Kind == protocol.Request && read.Route == nil {
+		c.tracked.Endpoint = reconnect.Fingerprint(first.Request.URL.Path)
+	}
 	t.connections[c] = struct{}{}
 	t.rekey(c, key)
 	c.add(l)

@@ -13,6 +13,9 @@ import (
 // Conn is what one reader follows: a TCP connection, a UDP client's port, or the
 // HTTP requests that share a key. It carries one session at a time.
 type Conn struct {
+	// Endpoint tells the services of one server apart, such as its lobby and its game. Set it before the first message.
+	Endpoint string
+
 	client   netip.AddrPort
 	relayed  netip.AddrPort // where the server sees the client come from
 	protocol *protocol.Protocol

@@ -73,9 +73,9 @@ func (t *Tracker) end(s *session, bye protocol.Sign, inferred bool) {
 	t.dropIfSilent(p, t.now)
 	s.ended, s.proof = true, nil
 	t.expect(p)
-	// A server that closes a player's old session while their new one knocks is making room.
+	// A server that closes a player's old session while their new one knocks, or once it is in, is making room.
 	evicts := bye.MayEvict || reason == reconnect.Kicked || reason == "" && !s.conn.protocol.ShowsResume
-	if evicts && p.connecting() {
+	if evicts && p.connecting() || reason == reconnect.Kicked && s != p.current {
 		reason, inferred = reconnect.Replaced, true
 	} else if s.link != linked {
 		reason = cmp.Or(reason, reconnect.Timeout)

@@ -25,6 +25,9 @@ func (t *Tracker) identify(c *Conn, sign protocol.Sign) {
 	if p == nil {
 		return
 	}
+	if sign.Token.Fingerprint == "" && !t.config.Solo { // a check's faults must strike all of its client
+		p = t.atEndpoint(p, c)
+	}
 	t.knock(p)
 	if !t.config.Datagrams {
 		c.entry = p.link.Dial(t.now)

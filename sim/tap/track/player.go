@@ -35,6 +35,8 @@ type player struct {
 	tokens   []string
 	aliases  []string
 
+	others map[string]*player // who stands for their connection to each further endpoint
+
 	current  *session // the last one that the server let in
 	joinedAt time.Time
 	held     *session // the one whose end began the present grace period
@@ -86,6 +88,24 @@ func (t *Tracker) find(sign protocol.Sign, address string) *player {
 		}
 	}
 	return nil
+}
+
+// atEndpoint gives whom a player's new connection is listed under. One that opens
+// beside a working one to another endpoint, as a game's does beside its lobby's,
+// is no return. It is followed as a player of its own, such as "ana (2)".
+func (t *Tracker) atEndpoint(p *player, c *Conn) *player {
+	if other := p.others[c.Endpoint]; other != nil && t.players[other.id] == other {
+		return other
+	}
+	elsewhere := func(s *session) bool { return !s.ended && !s.conn.Severed() && s.conn.Endpoint != c.Endpoint }
+	if p.away(t.now) || len(p.others) == keptEach || !slices.ContainsFunc(p.sessions, elsewhere) {
+		return p
+	}
+	if p.others == nil {
+		p.others = map[string]*player{}
+	}
+	p.others[c.Endpoint] = t.addPlayer(fmt.Sprintf("%s (%d)", p.id, len(p.others)+2), c)
+	return p.others[c.Endpoint]
 }
 
 // solo gives the player of the only client, if there is only one.

@@ -266,3 +266,37 @@ func TestNamesThatDoNotMatchAreListedUntilOneDoes(t *testing.T) {
 	tap, game = s.Unmatched()
 	assert.Empty(t, append(tap, game...))
 }
+
+func TestALobbyBesideTheGameIsNoReturn(t *testing.T) {
+	s := newScript(t, track.Config{})
+	enter := func(endpoint string) *conn {
+		c := s.open(blind)
+		c.Endpoint = endpoint
+		c.client(hello("ana", ""))
+		c.server(welcome(protocol.Unsure, ""))
+		return c
+	}
+	enter("lobby")
+	enter("game")
+	s.expect("0s joined #1", "0s joined #2")
+	require.Equal(t, "ana (2)", s.lastPlayer())
+
+	s.inject("ana (2)", fault.Cut, second)
+	s.expect("0s dropped #2 cut", "0s detected #2", "0s held #2 connection_lost?")
+	s.wait(second)
+	enter("game")
+	s.expect("1s attempted #3?", "1s returned #3")
+	assert.Equal(t, "ana (2)", s.lastPlayer())
+
+	enter("lobby")
+	s.expect("1s attempted #4?", "1s returned #4")
+	assert.Equal(t, "ana", s.lastPlayer())
+}
+
+func TestAKickOfTheOldSessionAfterATakeoverIsNoKick(t *testing.T) {
+	s, old := withAna(t)
+	s.enter(telling, hello("ana", "one"), welcome(protocol.Resumed, "two"))
+	s.expect("0s attempted #2", "0s accepted #2", "0s synced #2")
+	old.server(protocol.Sign{Says: protocol.Bye, Reason: reconnect.Kicked})
+	s.expect("0s closed #1 replaced?")
+}
