@@ -101,17 +101,19 @@ func (s *Source) PolicyVersion() (settings.PolicyVersion, <-chan struct{}) {
 func (s *Source) ChangePolicy(ctx context.Context, change settings.PolicyChange) (settings.PolicyVersion, error) {
 	s.policy.changing.Lock()
 	defer s.policy.changing.Unlock()
-	version, err := s.data.Settings.ChangePolicy(ctx, s.Name, change)
 	current, _ := s.PolicyVersion()
-	if err != nil || version.Version == current.Version {
-		return version, err
-	}
-	s.adopt(version)
-	if s.describesPast(current, version) {
+	if s.Name != Sim && change.EndsAssumption(current) {
+		// The drops are marked first, so that a crash cannot leave the policy stored and the old verdicts standing.
 		defer s.wake()
 		s.cutting.Lock()
 		defer s.cutting.Unlock()
-		err = s.cutter.Rejudge(context.WithoutCancel(ctx))
+		if err := s.cutter.Rejudge(ctx); err != nil {
+			return current, err
+		}
+	}
+	version, err := s.data.Settings.ChangePolicy(ctx, s.Name, change)
+	if err == nil && version.Version != current.Version {
+		s.adopt(version)
 	}
 	return version, err
 }

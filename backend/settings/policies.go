@@ -119,11 +119,16 @@ func (c PolicyChange) assumedGrace(current PolicyVersion, grace reconnect.Millis
 	switch assumed := current.AssumedGrace; {
 	case c.GuessesGrace && current.Policy.Grace == assumed:
 		return grace
-	case c.StatesGrace && current.Policy.Grace == assumed:
+	case c.EndsAssumption(current):
 		return 0
 	default:
 		return assumed
 	}
+}
+
+// EndsAssumption reports whether the change states a grace period where there was only an assumed one.
+func (c PolicyChange) EndsAssumption(current PolicyVersion) bool {
+	return c.StatesGrace && current.Policy.Grace == current.AssumedGrace
 }
 
 // confirms reports whether a change sets for good the very values that are on trial.
