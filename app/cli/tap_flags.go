@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -36,7 +35,7 @@ func (f tapFlags) settings() (settings.TapSettings, error) {
 type graceFlag reconnect.Millis
 
 func (g *graceFlag) UnmarshalText(text []byte) error {
-	if strings.EqualFold(string(text), "forever") {
+	if reconnect.MeansForever(string(text)) {
 		*g = graceFlag(reconnect.Forever)
 		return nil
 	}

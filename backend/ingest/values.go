@@ -173,7 +173,7 @@ func (d *decoder) millis(value gjson.Result) (reconnect.Millis, error) {
 
 // grace reads a grace period, which may be "forever".
 func (d *decoder) grace(value gjson.Result) (reconnect.Millis, error) {
-	if strings.EqualFold(strings.TrimSpace(value.Str), "forever") {
+	if reconnect.MeansForever(value.Str) {
 		return reconnect.Forever, nil
 	}
 	return d.millis(value)

@@ -14,6 +14,9 @@ type Millis int64
 // It is a century, so that sums and comparisons need no special case.
 const Forever Millis = 100 * 365 * 24 * 3_600_000
 
+// MeansForever reports whether a person has written the grace period Forever.
+func MeansForever(text string) bool { return strings.EqualFold(strings.TrimSpace(text), "forever") }
+
 // MillisOf rounds d to the nearest millisecond.
 func MillisOf(d time.Duration) Millis {
 	return Millis(d.Round(time.Millisecond).Milliseconds())

@@ -121,7 +121,7 @@ func (r *reader) policy(node ast.Node) reconnect.Terms {
 	}
 	r.fields(node, fields{
 		"grace": func(n ast.Node) {
-			if terms.Grace = reconnect.Forever; r.text(n) != "forever" {
+			if terms.Grace = reconnect.Forever; !reconnect.MeansForever(r.text(n)) {
 				term(&terms.Grace)(n)
 			}
 		},
