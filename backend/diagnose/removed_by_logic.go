@@ -16,7 +16,7 @@ var removedByLogic = rule{
 
 func findRemovedByLogic(d *drop) {
 	const fix = "Check that the kick was meant. Idle and anti-cheat rules often mistake a dropped player for a bad one."
-	if at, kicked := d.Blamed(func(reason reconnect.Reason) bool { return reason == reconnect.Kicked }); kicked {
+	if at, kicked := d.Blamed(func(reason reconnect.Reason) bool { return reason.Meaning() == reconnect.Kicked }); kicked {
 		d.found(at, fix, "The server's own logic kicked the player.")
 	}
 }

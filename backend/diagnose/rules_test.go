@@ -44,7 +44,7 @@ func TestOutcomes(t *testing.T) {
 		{"still away", cut, "unknown:", ""},
 		{"gone", cut + "90 released - grace_expired", "never_returned grace_expired:", ""},
 		{"the match ended", cut + "70 released s1 match_ended", "ended match_ended:", ""},
-		{"a join after a refusal", cut + "62 refused s2 banned; 63 joined s3", "refused banned: refused_while_held", ""},
+		{"a join after a refusal", cut + "62 refused s2 no_seat; 63 joined s3", "refused no_seat: refused_while_held", ""},
 		{"a forger during the gap", cut + "61 attempted x token=z; 61 refused x bad_signature;" + resume, "resumed: token_rejected", ""},
 		{"kicked", joined + "60 closed s1 kicked; 60 released s1 kicked; 61 joined s2", "ended kicked: removed_by_logic", ""},
 		{"crashed", joined + "60 closed s1 server_error; 65 refused s2 server_restarted", "refused server_restarted: server_failure", ""},

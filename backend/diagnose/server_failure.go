@@ -23,7 +23,7 @@ func findServerFailure(d *drop) {
 	if !failed && !together {
 		return
 	}
-	if _, hostLeft := d.Blamed(func(reason reconnect.Reason) bool { return reason == reconnect.HostLeft }); hostLeft {
+	if _, hostLeft := d.Blamed(func(reason reconnect.Reason) bool { return reason.Meaning() == reconnect.HostLeft }); hostLeft {
 		return
 	}
 	if failed {

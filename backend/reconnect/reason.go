@@ -40,6 +40,7 @@ var Reasons = []Reason{
 // GoodCause reports whether r explains an end without any reconnect bug: a
 // leave, a kick, a takeover, the end of the match, its host's leaving or a server failure.
 func (r Reason) GoodCause() bool {
+	r = r.Meaning()
 	return r == Left || r == Kicked || r == Replaced || r == MatchEnded || r == HostLeft || r.ServerFailure()
 }
 

@@ -138,12 +138,12 @@ func (h *History) TakeoverLoops() (loops [][]*Session) {
 // drop, and nor is a silence that nobody acted on.
 func (s *Session) Lost() bool {
 	end, noticed := Earliest(s.Ended, s.Released), Earliest(s.Detected, s.GaveUp)
-	switch {
+	switch why := end.Why().Meaning(); {
 	case noticed != nil && !end.Before(noticed):
 		return true
 	case end == nil:
 		return false
-	case end.Reason == reconnect.Left || end.Reason == reconnect.MatchEnded || end.Reason == reconnect.HostLeft:
+	case why == reconnect.Left || why == reconnect.MatchEnded || why == reconnect.HostLeft:
 		return false
 	default:
 		return end.Reason != "" || s.Held() != nil || s.Dropped != nil || s.ReleasedWhileOpen()

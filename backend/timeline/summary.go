@@ -50,9 +50,9 @@ func (d *Drop) outcome() (reconnect.Outcome, reconnect.Reason) {
 		return reconnect.OutcomeResumed, ""
 	case last.Resume() && entrance == NotIn && (holder.Released == nil || last.Attempted.FromServer()):
 		return reconnect.OutcomeUnknown, ""
-	case ending.Final() && ending != reconnect.Left:
+	case ending.Final() && ending.Meaning() != reconnect.Left:
 		return reconnect.OutcomeEnded, ending
-	case holder.Released != nil && entrance == Resumed && last.Dropped == nil && ending != reconnect.Left:
+	case holder.Released != nil && entrance == Resumed && last.Dropped == nil && ending.Meaning() != reconnect.Left:
 		return reconnect.OutcomeStuck, ""
 	case holder.Released != nil:
 		return reconnect.OutcomeNeverReturned, holder.Released.Reason

@@ -131,7 +131,7 @@ func (d *Drop) serverFailed() bool {
 // player came back, to a match that still wanted them.
 func (d *Drop) triedToResume() bool {
 	if d.Outcome == reconnect.OutcomeRefused {
-		return d.Reason != reconnect.Kicked && d.Reason != reconnect.MatchEnded
+		return d.Reason.Meaning() != reconnect.Kicked && d.Reason.Meaning() != reconnect.MatchEnded
 	}
 	return d.resumed() || d.Outcome == reconnect.OutcomeStartedOver || d.Outcome == reconnect.OutcomeStuck
 }

@@ -45,7 +45,7 @@ func (e *Ends) add(drop *Drop) {
 	case drop.Outcome == reconnect.OutcomeNoDrop:
 	case drop.serverFailed():
 		e.ServerFailure++
-	case drop.Cause == reconnect.Kicked || drop.Reason == reconnect.Kicked:
+	case drop.Cause.Meaning() == reconnect.Kicked || drop.Reason.Meaning() == reconnect.Kicked:
 		e.Removed++
 	case drop.Cause == reconnect.Timeout:
 		e.Timeout++

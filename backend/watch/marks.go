@@ -125,7 +125,7 @@ func nodeOf(s *timeline.Session) string {
 func (m *match) appendStays(stays []Stay, s *timeline.Session) []Stay {
 	const longestTimeout = time.Minute
 	for _, end := range [...]*timeline.Entry{s.Ended, s.Released} {
-		if end.Why() == reconnect.HostLeft {
+		if end.Why().Meaning() == reconnect.HostLeft {
 			at := InstantOf(end.At) // a drop is dated when the link was last heard, which may be earlier
 			hostless := Stay{Match: m.id, Since: at.Add(-timeline.Skew), Until: at.Add(longestTimeout), Hostless: true}
 			return append(stays, m.stay(s), hostless)

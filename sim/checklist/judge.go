@@ -153,8 +153,8 @@ func (j *judgment) judgeSlotKept() {
 // endedByTheGame reports whether the player's match ended.
 func (j *judgment) endedByTheGame() bool {
 	reasons := []reconnect.Reason{reconnect.MatchEnded, reconnect.HostLeft}
-	return slices.Contains(reasons, j.lastDrop().Reason) ||
-		slices.Contains(reasons, j.said.last(reconnect.Closed, reconnect.Released).Reason)
+	return slices.Contains(reasons, j.lastDrop().Reason.Meaning()) ||
+		slices.Contains(reasons, j.said.last(reconnect.Closed, reconnect.Released).Reason.Meaning())
 }
 
 // faultWasWhole reports whether the check got to test what it is for.

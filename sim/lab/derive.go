@@ -172,7 +172,7 @@ func (d derivation) interventions() []scenario.Step {
 			add(event.At, fault.ForgedToken)
 		case event.Reason != "" && d.Outcome == reconnect.OutcomeNoDrop: // the refusal was another client's
 			add(event.At, fault.StaleToken)
-		case event.Reason == reconnect.Kicked:
+		case event.Reason.Meaning() == reconnect.Kicked:
 			add(event.At, fault.Kick)
 		case event.Reason.ServerFailure():
 			add(event.At, fault.Crash)
@@ -224,11 +224,11 @@ func (d derivation) stage(steps []scenario.Step, terms reconnect.Terms) scenario
 		s.Players = s.Players[:1]
 	}
 	last := slices.MaxFunc(steps, func(a, b scenario.Step) int { return cmp.Compare(a.At, b.At) }).At
-	ended := slices.IndexFunc(d.Timeline, func(e reconnect.Event) bool { return e.Reason == reconnect.MatchEnded })
+	ended := slices.IndexFunc(d.Timeline, func(e reconnect.Event) bool { return e.Reason.Meaning() == reconnect.MatchEnded })
 	switch {
 	case ended >= 0:
 		s.MatchLength = max(d.offset(d.Timeline[ended].At.Add(-time.Millisecond)), last+time.Millisecond)
-	case d.Reason == reconnect.MatchEnded:
+	case d.Reason.Meaning() == reconnect.MatchEnded:
 		s.MatchLength = last + time.Millisecond
 	case s.Terms().Grace.Duration() > longestWait:
 		s.MatchLength = last + d.gap() + longestWait
