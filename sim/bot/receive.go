@@ -14,75 +14,77 @@ import (
 const shortestTimeout = 100 * time.Millisecond
 
 // Receive handles a message from the server.
-func (b *Bot) Receive(now time.Time, socket int, message *wire.Message) []Action {
-	b.actions = b.actions[:0]
-	if !b.uses(socket) {
+func (c *Client) Receive(now time.Time, socket int, message *wire.Message) []Action {
+	c.actions = c.actions[:0]
+	if !c.uses(socket) {
 		return nil
 	}
-	b.heardAt = now
+	c.heardAt = now
 	switch message.Type {
 	case wire.Welcome:
-		b.welcomed(now, message)
+		c.welcomed(now, message)
 	case wire.Renew:
-		b.send(b.keep(message))
+		c.send(c.keep(message))
 	case wire.Frame:
-		b.see(now, message.View)
+		c.see(now, message.View)
 	case wire.Refused, wire.Bye:
 		if message.Reason == reconnect.AlreadyConnected {
-			b.retry(now)
+			c.retry(now)
 		} else {
-			b.stop(cmp.Or(message.Reason, reconnect.ServerError))
+			c.stop(cmp.Or(message.Reason, reconnect.ServerError))
 		}
 	}
-	return b.actions
+	return c.actions
 }
 
-func (b *Bot) welcomed(now time.Time, welcome *wire.Message) {
-	b.phase, b.joinedAt, b.stallsAt = playing, now, time.Time{}
-	b.timeout = max(welcome.Timeout.Duration(), shortestTimeout)
-	b.pingAt = now.Add(b.timeout / wire.PingsPerTimeout)
+func (c *Client) welcomed(now time.Time, welcome *wire.Message) {
+	c.phase, c.joinedAt, c.stallsAt = playing, now, time.Time{}
+	c.timeout = max(welcome.Timeout.Duration(), shortestTimeout)
+	c.grace = welcome.Grace.Duration()
+	c.pingAt = now.Add(c.timeout / wire.PingsPerTimeout)
 	if welcome.State != nil {
-		b.state = *welcome.State
+		c.state = *welcome.State
 	}
 	if !welcome.Resumed {
-		b.seq, b.unacked = 0, nil
-		b.send(b.keep(welcome))
+		c.seq, c.unacked = 0, nil
+		c.send(c.keep(welcome))
 		return
 	}
 
 	// The acknowledgement carries an input, so that any resume which finishes shows
 	// whether the player has their game back.
-	if b.applied(welcome.Seq); len(b.unacked) == 0 {
-		b.act(now, arena.Input{})
+	if c.applied(welcome.Seq); len(c.unacked) == 0 {
+		c.number(arena.Input{})
 	}
-	ack := b.keep(welcome)
-	ack.Seq, ack.Input, b.stallsAt = b.unacked[0].Seq, b.unacked[0].Input, now.Add(wire.StallAfter)
-	b.send(ack)
-	for _, input := range b.unacked[1:] {
-		b.send(input)
+	ack := c.keep(welcome)
+	ack.Seq, ack.Input, c.stallsAt = c.unacked[0].Seq, c.unacked[0].Input, now.Add(wire.StallAfter)
+	c.send(ack)
+	for _, input := range c.unacked[1:] {
+		c.send(input)
 	}
 }
 
-// noticeStall tells the server, once, that nothing has come of any input since the resume.
-func (b *Bot) noticeStall(now time.Time) {
-	if !b.stallsAt.IsZero() && !now.Before(b.stallsAt) {
-		b.stallsAt = time.Time{}
-		b.send(&wire.Message{Type: wire.Stalled})
+// see takes the player's state from a frame.
+func (c *Client) see(now time.Time, view *arena.View) {
+	if view == nil {
+		return
 	}
+	// Looking afresh in each frame would make a match cost the square of its players.
+	if c.place < 0 || c.place >= len(view.Players) || view.Players[c.place].ID != c.name {
+		c.place = slices.IndexFunc(view.Players, func(a arena.Avatar) bool { return a.ID == c.name })
+	}
+	if c.place < 0 {
+		return
+	}
+	me := &view.Players[c.place]
+	c.state = me.State
+	c.applied(me.Seq)
+	c.noticeStall(now)
 }
 
 // keep stores a token without looking at its lifetime: the device's clock may
 // be wrong, and only the server judges expiry.
-func (b *Bot) keep(carrier *wire.Message) (ack *wire.Message) {
-	b.token = carrier.Token
+func (c *Client) keep(carrier *wire.Message) (ack *wire.Message) {
+	c.token = carrier.Token
 	return &wire.Message{Type: wire.Ack, Serial: carrier.Serial}
-}
-
-// applied forgets the inputs that the server has carried out.
-func (b *Bot) applied(seq int) {
-	b.seq = max(b.seq, seq)
-	if len(b.unacked) > 0 && b.unacked[0].Seq <= seq {
-		b.stallsAt = time.Time{}
-	}
-	b.unacked = slices.DeleteFunc(b.unacked, func(input *wire.Message) bool { return input.Seq <= seq })
 }
