@@ -15,7 +15,7 @@ const (
 	keepWaiting = 5 * time.Minute  // not yet in: loading a map takes a while
 	keepEnded   = 10 * time.Minute // as long as a return belongs to its drop
 	keepHeld    = time.Hour
-	keepOpen    = 24 * time.Hour
+	keepOpen    = 7 * 24 * time.Hour
 	// A login comes a few round trips after its connection opens.
 	loginDelay = 5 * time.Second
 	// A further line about an end comes in the same breath as the first.

@@ -23,7 +23,8 @@ type namingReader struct {
 	Reader
 	by       PlayerBy
 	name     string
-	patience int // client's messages still to search
+	patience int    // client's messages still to search
+	unnamed  []byte // the start of a TCP stream, while it is searched
 
 	hello, welcome *Sign // that are held back
 	resumes        bool  // the client asked the protocol itself for its old session
@@ -66,12 +67,18 @@ func (n *namingReader) rewrite(m Message, own []Sign) (signs []Sign) {
 // search looks for the name, and gives the signs that had waited for it.
 func (n *namingReader) search(m Message) (signs []Sign) {
 	n.name = n.by.Name(m, n.Reader)
+	if n.name == "" && m.Kind == Chunk { // TCP may split a message anywhere
+		n.unnamed = append(n.unnamed, m.Data[:min(len(m.Data), namingPeek-len(n.unnamed))]...)
+		m.Data = n.unnamed
+		n.name = n.by.Name(m, n.Reader)
+	}
 	if n.patience--; n.name != "" || n.by.InRequest() {
 		n.patience = 0
 	}
 	if n.searching() {
 		return nil
 	}
+	n.unnamed = nil
 	if n.name != "" {
 		signs = append(signs, Sign{Says: Identity, Player: n.name})
 	}

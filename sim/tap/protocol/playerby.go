@@ -95,7 +95,11 @@ func inDocuments(documents [][]byte, paths string) string {
 	for _, document := range documents {
 		var parts []string
 		for path := range strings.SplitSeq(paths, "+") {
-			parts = append(parts, shown(path, gjson.GetBytes(document, path).String()))
+			value := gjson.GetBytes(document, path)
+			if value.Type == gjson.Number && value.Index+len(value.Raw) == len(document) {
+				value = gjson.Result{} // the document is cut short, so more digits may follow
+			}
+			parts = append(parts, shown(path, value.String()))
 		}
 		if !slices.Contains(parts, "") {
 			return strings.Join(parts, "/")

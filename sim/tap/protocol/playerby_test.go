@@ -45,6 +45,27 @@ func TestPlayerByFindsTheName(t *testing.T) {
 	}
 }
 
+func TestANameMayBeSplitAnywhereInATCPStream(t *testing.T) {
+	for by, stream := range map[string]string{
+		"json:user":                    `{"op":"join","user":"ana"}`,
+		"json:seat":                    `{"op":"join","seat":12}`,
+		`text:HELLO (?P<player>\w+)\n`: "HELLO ana\n",
+	} {
+		naming, err := ParsePlayerBy(by)
+		require.NoError(t, err)
+		want := naming.Name(Message{Kind: Chunk, Data: []byte(stream)}, nil)
+		require.NotEmpty(t, want)
+		for cut := 1; cut < len(stream); cut++ {
+			reader := naming.Naming(tcp.NewReader())
+			var signs []Sign
+			for _, part := range []string{stream[:cut], stream[cut:]} {
+				signs = append(signs, reader.Read(Message{Kind: Chunk, Data: []byte(part)})...)
+			}
+			assert.Equal(t, []Sign{{Says: Identity, Player: want}}, signs, "%s, cut at %d", by, cut)
+		}
+	}
+}
+
 func TestAClientThatNeverNamesItselfIsLetGoBy(t *testing.T) {
 	by, err := ParsePlayerBy("json:user")
 	require.NoError(t, err)
