@@ -118,9 +118,8 @@ func Main(args []string) int {
 	}
 }
 
-func run(ctx context.Context, args []string) error {
-	var line commands
-	parser := kong.Must(&line,
+func newParser(ctx context.Context, line *commands) *kong.Kong {
+	return kong.Must(line,
 		kong.Name("rejoin"),
 		kong.Description("Watch, tune and reproduce player reconnects."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
@@ -130,8 +129,12 @@ func run(ctx context.Context, args []string) error {
 		},
 		kong.BindFor(ctx),
 	)
+}
+
+func run(ctx context.Context, args []string) error {
+	var line commands
 	args, client := cutClient(args)
-	command, err := parser.Parse(args)
+	command, err := newParser(ctx, &line).Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w (see rejoin --help)", err)
 	}
