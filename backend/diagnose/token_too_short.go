@@ -31,7 +31,8 @@ func findTokenTooShort(d *drop) {
 		over = positive(new(*d.TokenAge + *d.Gap - d.Policy.TokenLifetime))
 	}
 	advice := fix
-	if expiry := d.TokenExpiry(s); !expiry.IsZero() && expiry.Before(d.At) {
+	expiry := d.TokenExpiry(s)
+	if !expiry.IsZero() && expiry.Before(d.At) || expiry.IsZero() && over != nil && *over > *d.Gap {
 		advice = "Renew the token during play: this one had run out before the drop. " + fix
 	}
 	evidence := d.found(s.Refused, advice, "The player came back%s, but their token had expired%s.",

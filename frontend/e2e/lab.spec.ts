@@ -95,7 +95,7 @@ test('a case is written, mended, stepped through and played in Live', async ({ p
 
   await editor.fill(scenario('half_opn'));
   await editor.press('Control+Enter');
-  await expect(page.getByRole('alert')).toContainText(/Line 4.*did you mean "half_open"/);
+  await expect(page.getByRole('alert')).toContainText(/Line 4.*choose from .*half_open/);
   await expectAccessible(page);
   await editor.fill(scenario('half_open'));
   await editor.press('Control+Enter');

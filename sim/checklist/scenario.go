@@ -33,6 +33,11 @@ func FromScenario(s scenario.Scenario, game Game) (Check, error) {
 			check.Parts = append(check.Parts, game.expecting(part, s.Expect[player]))
 		}
 	}
+	// A real server's token cannot be backdated, so a case that turns on its age cannot pass.
+	outlivesToken := func(step scenario.Step) bool { return s.TokenAge+step.Over() > s.Terms().TokenLifetime.Duration() }
+	if s.TokenAge > 0 && slices.ContainsFunc(s.Steps, outlivesToken) && !slices.Contains(check.Omitted, fault.ExpiredToken) {
+		check.Omitted = append(check.Omitted, fault.ExpiredToken)
+	}
 	switch len(check.Parts) {
 	case 0:
 		return check, invalid("it has no fault that can be performed on this game, only %v", check.Omitted)

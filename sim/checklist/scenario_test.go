@@ -45,6 +45,16 @@ expect:
 	assert.Equal(t, []checklist.Step{cut, sleep}, append(check.Parts[0].Steps, check.Parts[1].Steps...))
 }
 
+func TestACaseWhoseOldTokenExpiresCannotPassOnARealGame(t *testing.T) {
+	for age, omitted := range map[string][]fault.Kind{"1m": nil, "4m50s": {fault.ExpiredToken}} {
+		s, err := scenario.Parse([]byte("steps: [{at: 5s, fault: cut, for: 10s}]\ntoken_age: " + age))
+		require.NoError(t, err)
+		check, err := checklist.FromScenario(s, checklist.Game{Terms: reconnect.Terms{Grace: 16_000}})
+		require.NoError(t, err)
+		assert.Equal(t, omitted, check.Omitted, age)
+	}
+}
+
 func TestACheckThatDoesNotApplyIsLeftOutAndNamed(t *testing.T) {
 	game := checklist.Game{Terms: reconnect.Terms{Grace: reconnect.Forever}, RunsClient: true}
 	checks, leftOut, err := checklist.BuiltIn(game)

@@ -24,11 +24,10 @@ const (
 	prompt       = time.Second     // an end that noticed this soon saw the socket close
 	earliestDrop = 2 * time.Second // by then the server has a save to fall back on
 	usualDrop    = 5 * time.Second
-	oldestToken  = 5 * time.Minute // playing until an older one has its age would slow every run
+	longestPlay  = 5 * time.Minute // before the drop; an older token is backdated
 	latestStep   = 2 * time.Hour
-	endless      = bot.Patience + time.Minute // a gap from which no bot returns
-	longestWait  = 15 * time.Minute           // for a grace period, once the faults are over
-	maxDerived   = 20                         // steps
+	longestWait  = 15 * time.Minute // for a grace period, once the faults are over
+	maxDerived   = 20               // steps
 )
 
 // slowing lists the faults that end a session only by chance, which a replay cannot count on.
@@ -37,7 +36,8 @@ var slowing = []fault.Kind{fault.Lag, fault.Loss, fault.Throttle, fault.WeakSign
 // derivation is a diagnosed report being read for the faults behind it.
 type derivation struct {
 	*timeline.Drop
-	dropAt time.Duration // when the drop falls in the scenario
+	dropAt    time.Duration // when the drop falls in the scenario
+	backdated time.Duration // how old the token is when the scenario starts
 }
 
 // Stagings gives the scenarios that might replay a report, the most literal first.
@@ -47,12 +47,19 @@ func Stagings(report reconnect.Report) []scenario.Scenario { return derive(repor
 
 func derive(report reconnect.Report) derivation {
 	d := derivation{Drop: timeline.ReadDrop(report), dropAt: usualDrop}
-	if report.TokenAge != nil && report.TokenAge.Duration() <= oldestToken {
+	switch {
+	case report.TokenAge == nil:
+	case report.TokenAge.Duration() <= longestPlay:
 		// The first token is issued at 0 s, so this gives it its age.
 		d.dropAt = max(report.TokenAge.Duration(), earliestDrop)
+	default:
+		d.backdated = min(report.TokenAge.Duration()-d.dropAt, scenario.OldestToken)
 	}
 	return d
 }
+
+// ageAtDrop is how old the token is when the scenario's player drops.
+func (d derivation) ageAtDrop() time.Duration { return d.backdated + d.dropAt }
 
 func (d derivation) stagings() []scenario.Scenario {
 	var stagings []scenario.Scenario
@@ -74,6 +81,10 @@ func (d derivation) plots() [][]scenario.Step {
 			drops[0].Kind, fault.Cut, fault.HalfOpen, fault.Blackhole, fault.LoseReply,
 			fault.CutDuringRestore, fault.LateClose, fault.ExpiredToken, fault.Suspend,
 		} {
+			// That fault ignores the policy, so it stands in only for an age that the report lacks.
+			if kind == fault.ExpiredToken && d.TokenAge != nil && drops[0].Kind != kind {
+				continue
+			}
 			first := drops[0]
 			first.Kind = kind
 			plots = append(plots, slices.Concat([]scenario.Step{first}, drops[1:], others), append([]scenario.Step{first}, others...))
@@ -187,7 +198,9 @@ func (d derivation) gap() time.Duration {
 	case d.Gap != nil:
 		return min(max(d.Gap.Duration(), 0), fault.LongestFor)
 	case d.Outcome == reconnect.OutcomeNeverReturned || d.Outcome == reconnect.OutcomeEnded:
-		return endless
+		// A bot gives up a minute after the grace period, if that is past its usual patience.
+		grace := d.Policy.Or(d.shownTerms()).Grace.Duration()
+		return min(max(bot.Patience, grace+time.Minute)+time.Minute, fault.LongestFor)
 	default:
 		return fault.DefaultFor
 	}
@@ -210,7 +223,9 @@ func (d derivation) offset(at time.Time) time.Duration {
 }
 
 func (d derivation) stage(steps []scenario.Step, terms reconnect.Terms) scenario.Scenario {
-	s := scenario.Scenario{Name: "Replay of a drop", Seed: 1, Policy: terms, Players: []string{Subject, "ben"}, Steps: steps}
+	s := scenario.Scenario{
+		Name: "Replay of a drop", Seed: 1, Policy: terms, Players: []string{Subject, "ben"}, TokenAge: d.backdated, Steps: steps,
+	}
 	if d.ID != "" {
 		s.Name = fmt.Sprintf("Replay of report %.40s", d.ID)
 	}

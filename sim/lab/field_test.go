@@ -81,6 +81,17 @@ func TestAFieldReportIsBlamedOnTheMistakeThatItShows(t *testing.T) {
 		"another client turned away as kicked": {
 			`{"outcome": "no_drop", "timeline": [{"at": 1800000000, "step": "refused", "session": "s2", "reason": "kicked"}]}`, nil, "stale_token",
 		},
+		"a token that expired sooner than the policy states": {
+			strings.Replace(story(t,
+				`-590 joined s1 "token": {"value": "a", "issued_at": 1799999410, "expires_at": 1800000010}`, dropped, held,
+				`21 attempted s2 "token": {"value": "a"}`, `21 refused s2 "reason": "token_expired"`,
+			), "{", `{"policy": {"token_lifetime_ms": 3600000}, `, 1), nil, "token_lifetime: 10m",
+		},
+		"no return in a long grace period": {
+			`{"outcome": "never_returned", "policy": {"grace_ms": 2700000}, "timeline": [
+				{"at": 1800000000, "step": "held", "session": "s1", "reason": "connection_lost"},
+				{"at": 1800002700, "step": "released", "session": "s1", "reason": "grace_expired"}]}`, nil, "for: 47m",
+		},
 		"a resume after the default grace period": {`{"outcome": "resumed", "gap_ms": 45000}`, nil, "grace: 1m"},
 		"a refusal within the default grace period": {
 			`{"outcome": "refused", "reason": "grace_expired", "gap_ms": 12000}`, nil, "grace: 6s",

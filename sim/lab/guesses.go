@@ -28,7 +28,8 @@ func (d derivation) guesses(s scenario.Scenario) []Guess {
 	}
 	staged, known := s.Terms(), d.Policy.Or(d.shownTerms())
 	note(0, "grace", staged.Grace, staged.Grace == known.Grace)
-	note(0, "token_lifetime", staged.TokenLifetime, staged.TokenLifetime == known.TokenLifetime)
+	note(0, "token_lifetime", staged.TokenLifetime, staged.TokenLifetime == known.TokenLifetime ||
+		staged.TokenLifetime == d.shownTerms().TokenLifetime)
 	note(0, "token_renew", staged.TokenRenew, staged.TokenRenew == known.TokenRenew)
 	note(0, "heartbeat_timeout", staged.HeartbeatTimeout, staged.HeartbeatTimeout == known.HeartbeatTimeout ||
 		known.HeartbeatTimeout == 0 && slices.Contains(d.shownTimeouts(), staged.HeartbeatTimeout.Duration()))

@@ -30,12 +30,19 @@ func (d derivation) policies() []reconnect.Terms {
 		timeouts = append(timeouts, outlasting, usual)
 	}
 
+	// A token that expired may have had another lifetime than the policy states.
+	lifetimes := []reconnect.Millis{usual}
+	if d.Reason == reconnect.TokenExpired {
+		lifetimes = append(lifetimes, d.shownTerms().TokenLifetime)
+	}
+
 	var policies []reconnect.Terms
-	for _, timeout := range timeouts {
-		terms := d.terms()
-		terms.HeartbeatTimeout = cmp.Or(reconnect.MillisOf(timeout), terms.HeartbeatTimeout)
-		if terms = terms.Clamped(); !slices.Contains(policies, terms) {
-			policies = append(policies, terms)
+	for _, lifetime := range lifetimes {
+		for _, timeout := range timeouts {
+			terms := reconnect.Terms{HeartbeatTimeout: reconnect.MillisOf(timeout), TokenLifetime: lifetime}
+			if terms = terms.Or(d.terms()).Clamped(); !slices.Contains(policies, terms) {
+				policies = append(policies, terms)
+			}
 		}
 	}
 	return policies
@@ -75,7 +82,7 @@ func (d derivation) terms() reconnect.Terms {
 	terms := d.Policy.Or(d.shownTerms()).Or(d.implied())
 
 	// The token must reach its age unrenewed, whatever the policy says should happen.
-	if age := reconnect.MillisOf(d.dropAt); age >= terms.Or(reconnect.DefaultPolicy().Terms).TokenRenew {
+	if age := reconnect.MillisOf(d.ageAtDrop()); age >= terms.Or(reconnect.DefaultPolicy().Terms).TokenRenew {
 		terms.TokenRenew = age + reconnect.MillisOf(time.Minute)
 	}
 	// A very young token is older in the replay, and must not expire for that alone.
@@ -109,8 +116,13 @@ func (d derivation) implied() reconnect.Terms {
 	case tooLate && (d.Outcome == reconnect.OutcomeResumed || has(&d.Report, reconnect.FoundTokenTooShort)):
 		terms.Grace = covering(held)
 	}
-	if age := d.dropAt + d.gap(); d.Outcome == reconnect.OutcomeResumed && age >= defaults.TokenLifetime.Duration() {
-		terms.TokenLifetime = covering(age)
+	switch age, lifetime := d.ageAtDrop()+d.gap(), defaults.TokenLifetime.Duration(); {
+	case d.Reason != reconnect.TokenExpired:
+		if age >= lifetime {
+			terms.TokenLifetime = covering(age)
+		}
+	case d.TokenAge != nil && (lifetime <= d.ageAtDrop() || lifetime >= age):
+		terms.TokenLifetime = reconnect.MillisOf(age - d.gap()/2)
 	}
 	return terms
 }

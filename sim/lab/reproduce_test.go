@@ -1,6 +1,7 @@
 package lab_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/tune"
 	"github.com/rejoin-console/rejoin/sim/lab"
 	"github.com/rejoin-console/rejoin/sim/scenario"
 	"github.com/rejoin-console/rejoin/sim/session"
@@ -99,6 +101,44 @@ func TestASummaryAloneReproducesWithItsGapAndPolicy(t *testing.T) {
 		assert.Equal(t, []reconnect.FindingName{finding}, findingNames(*found.Replay))
 		assert.EqualValues(t, 21_000, *found.Replay.Gap)
 		assert.Contains(t, found.YAML, "fault: cut")
+	}
+}
+
+func TestAReplayUnderAnotherLifetimeAgreesWithTuning(t *testing.T) {
+	const minute, day reconnect.Millis = 60_000, 24 * 3_600_000
+	const expired, resumed = `"outcome": "refused", "reason": "token_expired"`, `"outcome": "resumed"`
+	for _, c := range []struct {
+		ending        string
+		age, lifetime reconnect.Millis
+	}{
+		{expired, 110_000, 2 * minute},
+		{expired, 590_000, 10 * minute},
+		{expired, 590_000, 0},
+		{expired, 30_000, 0},
+		{expired, 11 * minute, 10 * minute},
+		{expired, day - 10_000, day},
+		{resumed, 20 * minute, 60 * minute},
+	} {
+		filed := fmt.Sprintf(`{%s, "gap_ms": 21000, "token_age_ms": %d, "policy": {"grace_ms": 30000, "token_lifetime_ms": %d}}`,
+			c.ending, c.age, c.lifetime)
+		found := reproduce(t, filed)
+		require.True(t, found.Reproduced, "%s: %s", filed, found.Verdict)
+		assert.Equal(t, c.age, *found.Replay.TokenAge, filed)
+		s, err := scenario.Parse([]byte(found.YAML))
+		require.NoError(t, err)
+
+		report, err := ingest.Report([]byte(filed))
+		require.NoError(t, err)
+		past := tune.PopulationOf([]reconnect.Report{diagnose.Diagnose(report)})
+		for _, lifetime := range []reconnect.Millis{c.age + 20_000, c.age + 22_000, 60 * minute, 2 * day} {
+			predicted := tune.Answer(past, tune.Question{Policy: reconnect.Policy{Terms: s.Terms()}, TokenLifetime: &lifetime})
+			varied, err := lab.Variation{Policy: reconnect.Terms{TokenLifetime: lifetime}}.Apply(s)
+			require.NoError(t, err)
+			result, err := scenario.Run(t.Context(), varied)
+			require.NoError(t, err)
+			resumes := scenario.Observed(result.Reports).Outcome == reconnect.OutcomeResumed
+			assert.Equal(t, predicted.Saved == 1, resumes, "%s under %s", filed, lifetime)
+		}
 	}
 }
 

@@ -34,6 +34,19 @@ func TestASweepFindsTheEdgeOfEachAxis(t *testing.T) {
 	}
 }
 
+func TestABotKeepsTryingThroughALongGracePeriod(t *testing.T) {
+	const minute = 60_000
+	s, err := scenario.Parse([]byte("{policy: {token_lifetime: 2h}, steps: [{at: 5s, player: ana, fault: cut}]}"))
+	require.NoError(t, err)
+	rows, err := lab.Sweep(t.Context(), s, lab.Grid{
+		Axis: lab.GraceAxis, Gaps: []reconnect.Millis{44 * minute, 54 * minute}, Values: []reconnect.Millis{45 * minute, reconnect.Forever},
+	})
+	require.NoError(t, err)
+	const resumed = reconnect.OutcomeResumed
+	assert.Equal(t, []reconnect.Outcome{resumed, reconnect.OutcomeNeverReturned, resumed, resumed},
+		[]reconnect.Outcome{rows[0][0].Outcome, rows[0][1].Outcome, rows[1][0].Outcome, rows[1][1].Outcome})
+}
+
 func TestAScenarioWithNoGapCannotBeSwept(t *testing.T) {
 	s, err := scenario.Parse([]byte("steps: [{at: 5s, player: ana, fault: kick}]"))
 	require.NoError(t, err)

@@ -84,7 +84,7 @@ func (s *Server) reserve(script scenario.Scenario) (*server.Match, error) {
 		return nil, err
 	}
 	s.performances++
-	return match, match.Plant(script.Bugs)
+	return match, script.Prepare(match)
 }
 
 func (s *Server) perform(ctx context.Context, p Performance, script scenario.Scenario, match *server.Match) {

@@ -21,7 +21,7 @@ import (
 const MaxFileSize = 128 << 10
 
 // Parse reads a scenario from YAML. An error gives the line, and for a wrong
-// word the nearest right one.
+// word the valid ones.
 func Parse(source []byte) (Scenario, error) {
 	if len(source) > MaxFileSize {
 		return Scenario{}, reconnect.Errorf(reconnect.ErrTooLarge, "a scenario is at most %d KiB of YAML", MaxFileSize>>10)
@@ -65,10 +65,14 @@ func (r *reader) scenario(root ast.Node) Scenario {
 		"name":        func(n ast.Node) { s.Name = r.text(n) },
 		"description": func(n ast.Node) { s.Description = r.text(n) },
 		"seed":        func(n ast.Node) { s.Seed = r.seed(n) },
-		"policy":      func(n ast.Node) { s.Policy = r.policy(n); r.fail(n, s.checkPolicy()) },
+		"policy":      func(n ast.Node) { s.Policy = r.policy(n) },
 		"match_length": func(n ast.Node) {
-			s.MatchLength = r.duration(n)
+			s.MatchLength = r.aboveZero(n, "match_length")
 			r.fail(n, s.checkLength())
+		},
+		"token_age": func(n ast.Node) {
+			s.TokenAge = r.duration(n)
+			r.fail(n, s.checkTokenAge())
 		},
 		"bugs": func(n ast.Node) {
 			r.list(n, func(n ast.Node) { s.Bugs = append(s.Bugs, word(r, n, "bug", session.Bugs())) })
@@ -112,22 +116,23 @@ func (r *reader) seed(node ast.Node) uint64 {
 
 func (r *reader) policy(node ast.Node) reconnect.Terms {
 	var terms reconnect.Terms
-	term := func(into *reconnect.Millis) func(ast.Node) {
+	term := func(name string, into *reconnect.Millis) func(ast.Node) {
 		return func(n ast.Node) {
-			if *into = reconnect.MillisOf(r.duration(n)); *into == 0 {
-				r.fail(n, invalid("a policy value cannot be zero; leave it out for the default"))
+			*into = max(reconnect.MillisOf(r.aboveZero(n, name)), 1)
+			if terms != terms.Clamped() {
+				r.fail(n, invalid("%s is from 100ms to 720h, not %s", name, r.text(n)))
 			}
 		}
 	}
 	r.fields(node, fields{
 		"grace": func(n ast.Node) {
 			if terms.Grace = reconnect.Forever; !reconnect.MeansForever(r.text(n)) {
-				term(&terms.Grace)(n)
+				term("grace", &terms.Grace)(n)
 			}
 		},
-		"token_lifetime":    term(&terms.TokenLifetime),
-		"token_renew":       term(&terms.TokenRenew),
-		"heartbeat_timeout": term(&terms.HeartbeatTimeout),
+		"token_lifetime":    term("token_lifetime", &terms.TokenLifetime),
+		"token_renew":       term("token_renew", &terms.TokenRenew),
+		"heartbeat_timeout": term("heartbeat_timeout", &terms.HeartbeatTimeout),
 		"while_away": func(n ast.Node) {
 			terms.WhileAway = word(r, n, "while_away rule", []reconnect.WhileAway{reconnect.Shielded, reconnect.Vulnerable})
 		},
@@ -137,12 +142,13 @@ func (r *reader) policy(node ast.Node) reconnect.Terms {
 
 func (r *reader) step(node ast.Node) Step {
 	var step Step
+	var lasting, delay ast.Node
 	r.fields(node, fields{
 		"at":        func(n ast.Node) { step.At = r.duration(n) },
 		"player":    func(n ast.Node) { step.Player = r.text(n) },
 		"fault":     func(n ast.Node) { step.Kind = word(r, n, "fault", fault.Kinds()) },
-		"for":       func(n ast.Node) { step.For = r.duration(n) },
-		"delay":     func(n ast.Node) { step.Delay = r.duration(n) },
+		"for":       func(n ast.Node) { step.For, lasting = r.duration(n), n },
+		"delay":     func(n ast.Node) { step.Delay, delay = r.duration(n), n },
 		"jitter":    func(n ast.Node) { step.Jitter = r.duration(n) },
 		"percent":   func(n ast.Node) { step.Percent = r.count(n) },
 		"kbps":      func(n ast.Node) { step.Kbps = r.count(n) },
@@ -150,6 +156,13 @@ func (r *reader) step(node ast.Node) Step {
 	})
 	if step.Kind == "" {
 		r.fail(node, invalid("a step needs a fault"))
+	}
+	// A zero is refused where the fault's default would silently take its place.
+	if lasting != nil && step.WithDefaults().For > 0 {
+		r.aboveZero(lasting, "for")
+	}
+	if delay != nil && step.WithDefaults().Delay > 0 {
+		r.aboveZero(delay, "delay")
 	}
 	return step
 }

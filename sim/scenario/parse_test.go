@@ -21,6 +21,7 @@ policy: {grace: 30s, token_lifetime: 5m, token_renew: 1m30s, heartbeat_timeout: 
 bugs: [burn_token_early]
 players: [ana, ben]
 match_length: 1h
+token_age: 9m45s
 steps:
   - {at: 5s, player: ana, fault: lose_reply, for: 2s}
   - {at: 0s, fault: lag, delay: 200ms, jitter: 50ms}
@@ -36,6 +37,7 @@ func TestEveryFieldIsReadAndWritten(t *testing.T) {
 		Name: "The reply to a resume is lost", Description: "It says: hello", Seed: 7,
 		Policy: reconnect.Terms{Grace: 30_000, TokenLifetime: 300_000, TokenRenew: 90_000, HeartbeatTimeout: 2500, WhileAway: reconnect.Vulnerable},
 		Bugs:   []session.Bug{session.BurnTokenEarly}, Players: []string{"ana", "ben"}, MatchLength: time.Hour,
+		TokenAge: 585 * time.Second,
 		Steps: []scenario.Step{
 			{At: 5 * time.Second, Player: "ana", Fault: fault.Fault{Kind: fault.LoseReply, For: 2 * time.Second}},
 			{Fault: fault.Fault{Kind: fault.Lag, Delay: 200 * time.Millisecond, Jitter: 50 * time.Millisecond}},
@@ -69,29 +71,34 @@ func TestDocumentMarksAreNoSecondScenario(t *testing.T) {
 
 func TestAMistakeIsShownWithItsLine(t *testing.T) {
 	for _, c := range []struct{ right, wrong, want string }{
-		{"seed:", "sead:", `line 3: there is no field "sead"; did you mean "seed"?`},
+		{"seed:", "sead:", `line 3: there is no field "sead"; choose from bugs, description, expect,`},
 		{"seed: 7", "seed: -1", `line 3: a seed is a whole number`},
-		{"grace:", "grace_ms:", `line 4: there is no field "grace_ms"; did you mean "grace"?`},
+		{"grace:", "grace_ms:", `line 4: there is no field "grace_ms"; choose from grace, heartbeat_timeout,`},
 		{"grace: 30s", "grace: 30", `line 4: "30" is not a duration`},
-		{"grace: 30s", "grace: 0s", `line 4: a policy value cannot be zero`},
-		{"grace: 30s", "grace: 1ms", `line 4: grace_ms must be from`},
-		{"[burn_token_early]", "[burn_token]", `line 5: there is no bug "burn_token"; did you mean "burn_token_early"?`},
+		{"grace: 30s", "grace: 0s", `line 4: "grace" cannot be zero`},
+		{"grace: 30s", "grace: 1ms", `line 4: grace is from 100ms to 720h, not 1ms`},
+		{"for: 2s", "for: 0s", `line 10: "for" cannot be zero`},
+		{"for: 2s", "gap: 2s", `line 10: there is no field "gap"; choose from at, delay, direction, fault, for,`},
+		{"200ms, jitter: 50ms", "0s", `line 11: "delay" cannot be zero`},
+		{"1h", "0", `line 7: "match_length" cannot be zero`},
+		{"9m45s", "721h", `line 8: a token is at most 720h old`},
+		{"[burn_token_early]", "[burn_token]", `line 5: there is no bug "burn_token"; choose from `},
 		{"[burn_token_early]", "burn_token_early", `line 5: expected a list`},
 		{"[ana, ben]", "[ana, ben, ana]", `line 6: the player "ana" is listed twice`},
 		{"[ana, ben]", "&all [ana, ben]", `line 6: a scenario takes no YAML anchors`},
 		{"1h", "7h", `line 7: a match lasts at most 6h`},
-		{"lose_reply", "loose_reply", `line 9: there is no fault "loose_reply"; did you mean "lose_reply"?`},
-		{"player: ana", "player: anna", `line 9: there is no player "anna"; did you mean "ana"?`},
-		{"at: 5s", "at: 2h", `line 9: a step at 2h falls outside the match`},
-		{"fault: lag, ", "", `line 10: a step needs a fault`},
-		{"fault: lag", "fault: cut", `line 10: only lag takes a delay`},
-		{"refused", "rejected", `line 12: there is no outcome "rejected"`},
-		{"token_burned", "token_burnt", `line 12: there is no finding "token_burnt"; did you mean "token_burned"?`},
-		{"  ben:", "  bem:", `line 13: there is no player "bem"; did you mean "ben"?`},
+		{"lose_reply", "loose_reply", `line 10: there is no fault "loose_reply"; choose from cut,`},
+		{"player: ana", "player: anna", `line 10: there is no player "anna"; choose from ana, ben`},
+		{"at: 5s", "at: 2h", `line 10: a step at 2h falls outside the match`},
+		{"fault: lag, ", "", `line 11: a step needs a fault`},
+		{"fault: lag", "fault: cut", `line 11: only lag takes a delay`},
+		{"refused", "rejected", `line 13: there is no outcome "rejected"; choose from resumed, refused,`},
+		{"token_burned", "token_burnt", `line 13: there is no finding "token_burnt"; choose from `},
+		{"  ben:", "  bem:", `line 14: there is no player "bem"; choose from ana, ben`},
 		{"seed: 7", "seed: 7\nseed: 8", `line 4: mapping key "seed" already defined`},
 		{everyField, "name: empty", `line 1: a scenario needs from 1 to 1000 steps`},
 		{"[ana, ben]", strings.Repeat("[", 20_000), `line 6: this is nested deeper`},
-		{"- {at: 5s", strings.Repeat("- ", 100) + "{at: 5s", `line 9: this is nested deeper`},
+		{"- {at: 5s", strings.Repeat("- ", 100) + "{at: 5s", `line 10: this is nested deeper`},
 		{"seed", strings.Repeat("s", 65), `line 3: a name is at most 64 bytes`},
 		{everyField, "# nothing", `a scenario needs from 1 to 1000 steps`},
 		{everyField, everyField + "---\n" + everyField, `a file holds one scenario, not 2`},

@@ -1,14 +1,12 @@
 package scenario
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
 )
@@ -103,6 +101,14 @@ func (r *reader) duration(node ast.Node) time.Duration {
 	return d
 }
 
+func (r *reader) aboveZero(node ast.Node, field string) time.Duration {
+	d := r.duration(node)
+	if d == 0 {
+		r.fail(node, invalid("%q cannot be zero; leave it out for the default", field))
+	}
+	return d
+}
+
 func (r *reader) count(node ast.Node) int {
 	n, err := strconv.Atoi(strings.TrimSuffix(r.text(node), "%"))
 	if err != nil || n < 1 {
@@ -130,11 +136,13 @@ func oneOf[W ~string](what string, given W, valid []W) error {
 	if slices.Contains(valid, given) {
 		return nil
 	}
-	const compared = 64 // runes; the distance costs the product of the lengths
-	runes := []rune(given)
-	short := string(runes[:min(len(runes), compared)])
-	nearest := slices.MinFunc(valid, func(a, b W) int {
-		return cmp.Compare(levenshtein.ComputeDistance(short, string(a)), levenshtein.ComputeDistance(short, string(b)))
-	})
-	return invalid("there is no %s %q; did you mean %q?", what, short, nearest)
+	const mostListed = 50 // only a cast can be longer
+	var listed []string
+	for _, word := range valid[:min(len(valid), mostListed)] {
+		listed = append(listed, quote(word))
+	}
+	if len(valid) > mostListed {
+		listed = append(listed, "and "+strconv.Itoa(len(valid)-mostListed)+" more")
+	}
+	return invalid("there is no %s %.64q; choose from %s", what, given, strings.Join(listed, ", "))
 }

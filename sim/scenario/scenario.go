@@ -19,6 +19,7 @@ import (
 // Limits of a scenario.
 const (
 	LongestMatch = 6 * time.Hour
+	OldestToken  = 30 * 24 * time.Hour
 	MaxPlayers   = server.LargestMatch
 	MaxSteps     = 1000
 )
@@ -33,6 +34,7 @@ type Scenario struct {
 	Bugs        []session.Bug
 	Players     []string      // all join at 0 s; if empty, those whom the steps name
 	MatchLength time.Duration // if zero, the match outlasts the run
+	TokenAge    time.Duration // how old a token is when a join gives it
 	Steps       []Step
 	Expect      map[string]Expectation // by player
 }
@@ -111,10 +113,16 @@ func (s Scenario) Schedule() []Step {
 // Length is how long the match lasts, if the run goes on that long.
 func (s Scenario) Length() time.Duration { return cmp.Or(s.MatchLength, LongestMatch) }
 
+// Prepare gives a match that nobody has joined yet the scenario's bugs and old tokens.
+func (s Scenario) Prepare(match *server.Match) error {
+	match.AgeTokens(s.TokenAge)
+	return match.Plant(s.Bugs)
+}
+
 // Validate names the first thing that keeps the scenario from running. A parsed
 // one is valid.
 func (s Scenario) Validate() error {
-	problems := []error{s.checkPolicy(), s.checkLength(), s.checkCast(), s.checkStepCount()}
+	problems := []error{s.checkPolicy(), s.checkLength(), s.checkTokenAge(), s.checkCast(), s.checkStepCount()}
 	for _, bug := range s.Bugs {
 		problems = append(problems, bug.Validate())
 	}
@@ -132,6 +140,13 @@ func (s Scenario) checkPolicy() error { return reconnect.Policy{Terms: s.Terms()
 func (s Scenario) checkLength() error {
 	if s.MatchLength < 0 || s.MatchLength > LongestMatch {
 		return invalid("a match lasts at most %s, not %s", spell(LongestMatch), spell(s.MatchLength))
+	}
+	return nil
+}
+
+func (s Scenario) checkTokenAge() error {
+	if s.TokenAge < 0 || s.TokenAge > OldestToken {
+		return invalid("a token is at most %s old, not %s", spell(OldestToken), spell(s.TokenAge))
 	}
 	return nil
 }

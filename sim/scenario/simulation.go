@@ -68,7 +68,7 @@ func Start(s Scenario) (*Simulation, error) {
 		sim.outlast(Epoch().Add(step.Over()), sim.terms.HeartbeatTimeout)
 	}
 	sim.healedAt = sim.endsAt
-	return sim, sim.Match.Plant(s.Bugs)
+	return sim, s.Prepare(sim.Match)
 }
 
 // Advance runs up to a time since the Epoch.

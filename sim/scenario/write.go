@@ -28,6 +28,7 @@ func (s Scenario) YAML() []byte {
 		pair("bugs", brackets(s.Bugs)),
 		pair("players", brackets(s.Players)),
 		durationPair("match_length", s.MatchLength),
+		durationPair("token_age", s.TokenAge),
 		"steps:",
 	)
 	for _, step := range s.Steps {

@@ -60,6 +60,9 @@ func (m *Match) Plant(bugs []session.Bug) error {
 	return nil
 }
 
+// AgeTokens backdates the token that a join gives, until the match crashes.
+func (m *Match) AgeTokens(age time.Duration) { m.table.AgeTokens(age) }
+
 // Crash loses the match. Once the server is up again, an empty one has its name.
 func (m *Match) Crash(now time.Time, downFor time.Duration) {
 	m.table.Crash(now)

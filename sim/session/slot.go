@@ -46,7 +46,11 @@ func (l *slot) seat(now time.Time, s *Session, next phase, step reconnect.Step) 
 	s.heardAt, s.timeout = now, terms.HeartbeatTimeout.Duration()
 	l.sessions, l.latest = append(l.sessions, s), s
 
-	welcome := l.issue(now, terms, wire.Welcome)
+	issuedAt := now
+	if step == reconnect.Joined {
+		issuedAt = now.Add(-l.table.tokenAge)
+	}
+	welcome := l.issue(issuedAt, terms, wire.Welcome)
 	welcome.Session, welcome.Match, welcome.Slot = s.ID, s.Match, l.name
 	welcome.Timeout, welcome.Grace = terms.HeartbeatTimeout, terms.Grace
 	welcome.Tick, welcome.Seq = l.table.world.Tick(), l.avatar.Seq

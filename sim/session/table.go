@@ -25,12 +25,16 @@ type Table struct {
 	outcomes []reconnect.Reason // why each slot, by number, was released; empty while it stands
 	seats    int                // how many have been named
 	over     bool
+	tokenAge time.Duration // of the token that a join gives
 }
 
 // NewTable makes a table with no slots. Tokens name it by number and epoch.
 func (h *Host) NewTable(match string, number, epoch int, world *arena.Arena) *Table {
 	return &Table{host: h, world: world, rules: correctRules(), match: match, number: number, epoch: epoch}
 }
+
+// AgeTokens backdates the token that a join gives, so that an old one can be replayed without the wait.
+func (t *Table) AgeTokens(age time.Duration) { t.tokenAge = age }
 
 // Players lists who has a slot, held or not.
 func (t *Table) Players() []string {
