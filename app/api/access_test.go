@@ -29,7 +29,7 @@ var allowed = map[string][]string{
 		"GET /reports", "GET /reports/{id}", "GET /reports/{id}/ticket", "GET /export",
 		"GET /issues", "GET /issues/{id}", "GET /issues/{id}/ticket", "GET /search/facets", "GET /search/completions",
 		"GET /sources/sim/bugs", "GET /sources/sim/recipes", "GET /lab/cases", "GET /taps", "GET /protocols", "GET /alerts", "GET /kit", "GET /kit/{name}",
-		"GET /imports",
+		"GET /imports", "GET /lab/cases/{id}", "GET /lab/cases/{id}/run",
 	},
 	"AOT": {
 		"POST /sources/{source}/faults", "PUT /sources/sim/matches/{match}/bugs", "GET /sources/sim/play",

@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/conditional"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
@@ -15,10 +19,13 @@ import (
 func (a *API) caseRoutes() {
 	route(a, "GET /lab/cases", look, "List the saved and built-in cases", a.listCases)
 	route(a, "POST /lab/cases", test, "Save a case", a.addCase)
+	route(a, "GET /lab/cases/{id}", look, "Get a saved or built-in case", a.getCase)
 	route(a, "PUT /lab/cases/{id}", test, "Edit a saved case", a.editCase)
 	route(a, "DELETE /lab/cases/{id}", test, "Delete a saved case", a.deleteCase)
 	route(a, "POST /lab/results", test, "Run cases and keep their results", a.runCases)
 }
+
+const savedGroup = "saved"
 
 type labCase struct {
 	ID          string               `json:"id"`
@@ -27,6 +34,7 @@ type labCase struct {
 	Description string               `json:"description,omitempty"`
 	Author      string               `json:"author,omitempty"`
 	YAML        string               `json:"yaml"`
+	ETag        string               `json:"etag,omitempty" doc:"Of a saved case, for If-Match."`
 	LastResult  *settings.CaseResult `json:"last_result,omitempty"`
 
 	scenario scenario.Scenario
@@ -34,10 +42,23 @@ type labCase struct {
 }
 
 func (a *API) listCases(ctx context.Context, _ *struct{}) (*reply[list[labCase]], error) {
-	return wholeList(a.cases(ctx))
+	return wholeList(a.cases(ctx, ""))
 }
 
-func (a *API) cases(ctx context.Context) ([]labCase, error) {
+func (a *API) getCase(ctx context.Context, in *idPath) (*reply[labCase], error) {
+	return replyWith(a.caseByID(ctx, in.ID))
+}
+
+func (a *API) caseByID(ctx context.Context, id string) (labCase, error) {
+	cases, err := a.cases(ctx, id)
+	if err != nil {
+		return labCase{}, err
+	}
+	return cases[0], nil
+}
+
+// cases gives the case of an ID or, given none, all of them.
+func (a *API) cases(ctx context.Context, id string) ([]labCase, error) {
 	saved, savedErr := a.Settings.Cases(ctx)
 	results, resultsErr := a.Settings.CaseResults(ctx)
 	builtins, builtinsErr := scenario.Builtins()
@@ -46,11 +67,13 @@ func (a *API) cases(ctx context.Context) ([]labCase, error) {
 	}
 	var cases []labCase
 	for _, c := range saved {
-		s, err := scenario.Parse([]byte(c.YAML))
-		cases = append(cases, labCase{ID: c.ID, Group: "saved", Author: c.Author, YAML: c.YAML, scenario: s, mistake: err})
+		cases = append(cases, labCase{ID: c.ID, Group: savedGroup, Author: c.Author, YAML: c.YAML, ETag: strconv.Quote(c.Tag())})
 	}
 	for _, b := range builtins {
 		cases = append(cases, labCase{ID: b.ID, Group: b.Group, YAML: string(b.Source), scenario: b.Scenario})
+	}
+	if cases = slices.DeleteFunc(cases, func(c labCase) bool { return id != "" && c.ID != id }); len(cases) == 0 {
+		return nil, reconnect.Errorf(reconnect.ErrNotFound, "there is no case %.80q; it may have been deleted", id)
 	}
 	last := map[string]*settings.CaseResult{}
 	for _, result := range results {
@@ -58,6 +81,9 @@ func (a *API) cases(ctx context.Context) ([]labCase, error) {
 	}
 	for i := range cases {
 		c := &cases[i]
+		if c.Group == savedGroup {
+			c.scenario, c.mistake = scenario.Parse([]byte(c.YAML))
+		}
 		c.Name, c.Description, c.LastResult = cmp.Or(c.scenario.Name, c.ID), c.scenario.Description, last[c.ID]
 		if c.mistake != nil {
 			c.LastResult = &settings.CaseResult{Failures: []string{c.mistake.Error()}, RanAt: time.Now().UTC()}
@@ -76,27 +102,38 @@ func (t ScenarioText) parse() (scenario.Scenario, error) {
 }
 
 type savedCase struct {
-	ID string `json:"id"`
+	ID   string `json:"id"`
+	ETag string `json:"etag" doc:"For If-Match."`
 }
 
 func (a *API) addCase(ctx context.Context, in *struct{ Body ScenarioText }) (*reply[savedCase], error) {
-	return a.saveCase(ctx, "", in.Body)
-}
-
-func (a *API) editCase(ctx context.Context, in *struct {
-	ID   string `path:"id"`
-	Body ScenarioText
-},
-) (*reply[savedCase], error) {
-	return a.saveCase(ctx, in.ID, in.Body)
-}
-
-func (a *API) saveCase(ctx context.Context, id string, text ScenarioText) (*reply[savedCase], error) {
-	if _, err := text.parse(); err != nil {
+	if _, err := in.Body.parse(); err != nil {
 		return nil, err
 	}
-	id, err := a.Settings.SaveCase(ctx, settings.Case{ID: id, YAML: text.YAML, Author: caller(ctx).Name})
-	return replyWith(savedCase{ID: id}, err)
+	c := settings.Case{YAML: in.Body.YAML, Author: caller(ctx).Name}
+	id, err := a.Settings.AddCase(ctx, c)
+	return replyWith(savedCase{ID: id, ETag: strconv.Quote(c.Tag())}, err)
+}
+
+type editCaseInput struct {
+	ID      string   `path:"id"`
+	IfMatch []string `header:"If-Match" doc:"The etag that the edit started from. The answer is 412 if someone has saved the case since."`
+	Body    ScenarioText
+}
+
+func (a *API) editCase(ctx context.Context, in *editCaseInput) (*reply[savedCase], error) {
+	if _, err := in.Body.parse(); err != nil {
+		return nil, err
+	}
+	c := settings.Case{ID: in.ID, YAML: in.Body.YAML, Author: caller(ctx).Name}
+	err := a.Settings.ReplaceCase(ctx, c, func(stored settings.Case) error {
+		if (&conditional.Params{IfMatch: in.IfMatch}).PreconditionFailed(stored.Tag(), time.Time{}) != nil {
+			return huma.Error412PreconditionFailed(
+				"this case was saved by " + cmp.Or(stored.Author, "someone") + " after you opened it, so nothing was overwritten")
+		}
+		return nil
+	})
+	return replyWith(savedCase{ID: c.ID, ETag: strconv.Quote(c.Tag())}, err)
 }
 
 func (a *API) deleteCase(ctx context.Context, in *idPath) (*struct{}, error) {
@@ -108,13 +145,9 @@ type runCasesInput struct {
 }
 
 func (a *API) runCases(ctx context.Context, in *runCasesInput) (*reply[list[labCase]], error) {
-	cases, err := a.cases(ctx)
+	cases, err := a.cases(ctx, in.ID)
 	if err != nil {
 		return nil, err
-	}
-	cases = slices.DeleteFunc(cases, func(c labCase) bool { return in.ID != "" && c.ID != in.ID })
-	if len(cases) == 0 {
-		return nil, reconnect.Errorf(reconnect.ErrNotFound, "there is no case %.80q", in.ID)
 	}
 	scenarios := make([]scenario.Scenario, len(cases))
 	for i, c := range cases {

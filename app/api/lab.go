@@ -7,21 +7,17 @@ import (
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/activity"
-	"github.com/rejoin-console/rejoin/backend/explain"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/lab"
 	"github.com/rejoin-console/rejoin/sim/scenario"
-	"github.com/rejoin-console/rejoin/sim/session"
 )
 
-const (
-	longestLabJob   = time.Minute
-	maxReportsOfRun = 100
-)
+const longestLabJob = time.Minute
 
 func (a *API) labRoutes() {
 	route(a, "POST /reports/{id}/reproduction", test, "Reproduce a report on the model server", a.reproduce)
 	route(a, "POST /lab/runs", test, "Run a scenario and record it", a.runScenario)
+	route(a, "GET /lab/cases/{id}/run", look, "Run a case as it is saved, and record it", a.runCase)
 	route(a, "POST /lab/sweeps", test, "Run a scenario over a grid", a.sweep)
 	route(a, "POST /lab/performances", test, "Play a scenario in Live", a.perform)
 }
@@ -61,74 +57,6 @@ func (l LabScenario) switched(s scenario.Scenario) scenario.Scenario {
 		s.Bugs = nil
 	}
 	return s
-}
-
-type runRequest struct {
-	LabScenario
-	Variation *lab.Variation `json:"variation,omitempty" doc:"Changes the scenario, which then expects what is right under the changes."`
-}
-
-type labRun struct {
-	YAML     string           `json:"yaml" doc:"The scenario, with its variation and its bugs."`
-	Name     string           `json:"name"`
-	Bugs     []session.Bug    `json:"bugs" doc:"Those that the scenario plants, even in a run without them."`
-	Terms    reconnect.Terms  `json:"policy" doc:"With the defaults filled in."`
-	Steps    []labStep        `json:"steps"`
-	Failures []string         `json:"failures" doc:"Empty if it passed."`
-	Skipped  []string         `json:"skipped" doc:"Steps that found no one to act on."`
-	Reports  []labReport      `json:"reports" doc:"The first hundred, oldest first."`
-	Start    time.Time        `json:"start" doc:"When the virtual clock began."`
-	Frames   []scenario.Frame `json:"frames"`
-}
-
-type labStep struct {
-	At   reconnect.Millis `json:"at_ms"`
-	For  reconnect.Millis `json:"for_ms,omitempty"`
-	Text string           `json:"text"`
-}
-
-type labReport struct {
-	reconnect.Report
-	Explanation explain.Explanation `json:"explanation"`
-}
-
-func (a *API) runScenario(ctx context.Context, in *struct{ Body runRequest }) (*reply[labRun], error) {
-	s, err := in.Body.parse()
-	if err == nil && in.Body.Variation != nil {
-		s, err = in.Body.Variation.Apply(s)
-	}
-	if err != nil {
-		return nil, err
-	}
-	run := labRun{
-		YAML: in.Body.YAML, Name: s.Name, Bugs: append([]session.Bug{}, s.Bugs...), Terms: s.Terms(),
-		Start: scenario.Epoch(), Failures: []string{}, Reports: []labReport{},
-	}
-	result, err := inLab(ctx, a, func(ctx context.Context) (result scenario.Result, err error) {
-		if in.Body.Variation != nil {
-			if result, err = scenario.Run(ctx, s); err == nil {
-				s, err = lab.AsCase(ctx, s, result.Reports)
-			}
-			if err != nil {
-				return result, err
-			}
-			run.YAML = string(s.YAML())
-		}
-		result, run.Frames, err = scenario.Record(ctx, in.Body.switched(s))
-		return result, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	run.Failures = append(run.Failures, result.Failures...)
-	run.Skipped = append([]string{}, result.Skipped...)
-	for _, step := range s.Schedule() {
-		run.Steps = append(run.Steps, labStep{At: reconnect.MillisOf(step.At), For: reconnect.MillisOf(step.For), Text: step.String()})
-	}
-	for _, report := range result.Reports[:min(len(result.Reports), maxReportsOfRun)] {
-		run.Reports = append(run.Reports, labReport{Report: report, Explanation: explain.Report(report)})
-	}
-	return replyWith(run, nil)
 }
 
 type sweepRequest struct {

@@ -1,7 +1,10 @@
 package api_test
 
 import (
+	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,11 +13,12 @@ import (
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/sim/lab"
 )
 
 type labCase struct {
-	ID, Group  string
-	LastResult *settings.CaseResult `json:"last_result"`
+	ID, Group, YAML, ETag string
+	LastResult            *settings.CaseResult `json:"last_result"`
 }
 
 func TestASavedCaseKeepsItsLastResultUntilItIsEdited(t *testing.T) {
@@ -41,10 +45,56 @@ func TestASavedCaseKeepsItsLastResultUntilItIsEdited(t *testing.T) {
 	assert.NotEqual(t, "saved", first().Group)
 }
 
+func TestASaveFromAnOutdatedCopyOverwritesNothing(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	named := func(name string) map[string]string {
+		return map[string]string{"yaml": "steps: [{fault: cut}]\nname: " + name}
+	}
+	opened := consoletest.Call[labCase](c.Client, "POST /lab/cases", named("first"))
+	put, get := "PUT /lab/cases/"+opened.ID, "GET /lab/cases/"+opened.ID
+
+	assert.Equal(t, http.StatusOK, c.Do(put, named("theirs"), "If-Match", opened.ETag).Status)
+	assert.Equal(t, http.StatusPreconditionFailed, c.Do(put, named("mine"), "If-Match", opened.ETag).Status)
+	stored := consoletest.Call[labCase](c.Client, get, nil)
+	assert.Contains(t, stored.YAML, "theirs")
+	assert.Equal(t, http.StatusOK, c.Do(put, named("both"), "If-Match", stored.ETag).Status)
+	assert.Equal(t, http.StatusNotFound, c.Do("PUT /lab/cases/cut", named("mine"), "If-Match", stored.ETag).Status)
+}
+
+type labRun struct {
+	YAML    string
+	Gap     lab.Gap
+	Endings []lab.SharedEnding
+	Reports []reconnect.Report
+}
+
+func TestACrowdOfResumesHidesNeitherARefusalNorTheGapsReport(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	var text strings.Builder
+	text.WriteString("policy: {grace: 3s}\nsteps:\n  - {at: 9s, player: ana, fault: cut} # the gap\n")
+	text.WriteString("  - {at: 8s, player: ben, fault: cut, for: 5s}\n")
+	for i := range 100 {
+		fmt.Fprintf(&text, "  - {at: 1s, player: p%d, fault: cut, for: 1s}\n", i)
+	}
+	run := consoletest.Call[labRun](c.Client, "POST /lab/runs",
+		map[string]any{"yaml": text.String(), "variation": lab.Variation{Gap: 1500}})
+
+	assert.Contains(t, run.YAML, "fault: cut, for: 1.5s} # the gap")
+	assert.EqualValues(t, 1500, run.Gap.For)
+	assert.Equal(t, reconnect.OutcomeRefused, run.Endings[0].Outcome)
+	assert.Equal(t, []string{"ben"}, run.Endings[0].Players)
+	require.Len(t, run.Reports, 100)
+	assert.Equal(t, "ben", run.Reports[98].Player)
+	gaps := slices.IndexFunc(run.Reports, func(r reconnect.Report) bool { return r.ID == run.Gap.Report })
+	assert.Equal(t, "ana", run.Reports[gaps].Player)
+}
+
 func TestASavedCaseThatNoLongerParsesFailsAlone(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)
-	id, err := c.Settings.SaveCase(t.Context(), settings.Case{YAML: "steps: [{at: 2s, fault: earthquake}]"})
+	id, err := c.Settings.AddCase(t.Context(), settings.Case{YAML: "steps: [{at: 2s, fault: earthquake}]"})
 	require.NoError(t, err)
 
 	for _, route := range []string{"GET /lab/cases", "POST /lab/results?id=" + id} {

@@ -58,7 +58,7 @@ func (f fixture) writeSample() {
 	must(nil, f.data.Settings.NameDevice(ctx, "eu", settings.Device{Address: "192.0.2.7", Name: "Mia's phone"}))
 	must(nil, f.data.Settings.SetWebhook(ctx, settings.Webhook{URL: "https://chat.example/hook", Format: "slack", Sources: []string{"eu"}}))
 	must(nil, f.data.Activity.Raise(ctx, []activity.Alarm{{Source: "eu", Issue: issue, Alarm: tune.Alarm{Rule: tune.NewIssue, Text: "A new issue"}}}, noon()))
-	id, err := f.data.Settings.SaveCase(ctx, settings.Case{YAML: "steps: [{at: 5s, player: ana, fault: cut}]", Author: "mia"})
+	id, err := f.data.Settings.AddCase(ctx, settings.Case{YAML: "steps: [{at: 5s, player: ana, fault: cut}]", Author: "mia"})
 	must(nil, err)
 	must(nil, f.data.Settings.RecordCaseResults(ctx, []settings.CaseResult{{CaseID: id, Failures: []string{"ana was refused"}, RanAt: noon()}}))
 }

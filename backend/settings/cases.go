@@ -3,7 +3,9 @@ package settings
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -18,6 +20,11 @@ type Case struct {
 	ID, YAML, Author string
 }
 
+// Tag changes whenever the text does.
+func (c Case) Tag() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(c.YAML))) }
+
+func caseFields(c *Case) []any { return []any{&c.ID, &c.YAML, &c.Author} }
+
 // CaseResult is how a case, saved or built in, last ran.
 type CaseResult struct {
 	CaseID   string    `json:"-"`
@@ -27,23 +34,32 @@ type CaseResult struct {
 
 // Cases lists the saved cases, the last saved first.
 func (s *Settings) Cases(ctx context.Context) ([]Case, error) {
-	return store.All(s.db.Reader(ctx), func(c *Case) []any { return []any{&c.ID, &c.YAML, &c.Author} },
-		"SELECT id, yaml, author FROM cases ORDER BY saved_at DESC, id")
+	return store.All(s.db.Reader(ctx), caseFields, "SELECT id, yaml, author FROM cases ORDER BY saved_at DESC, id")
 }
 
-// SaveCase replaces the case of that ID or, given none, adds one. It returns the ID.
-func (s *Settings) SaveCase(ctx context.Context, c Case) (string, error) {
-	now := time.Now().UnixMilli()
-	err := s.db.Write(ctx, func(tx *store.Tx) error {
-		if c.ID == "" {
-			c.ID = "case-" + strings.ToLower(rand.Text()[:10])
-			full := reconnect.Errorf(reconnect.ErrTooLarge, "the Lab keeps at most %d cases; delete one first", maxCases)
-			return changeOr(tx, full, "INSERT INTO cases SELECT ?, ?, ?, ? WHERE (SELECT count(*) FROM cases) < ?",
-				c.ID, c.YAML, c.Author, now, maxCases)
-		}
-		return changeCase(tx, c.ID, "UPDATE cases SET yaml = ?2, author = ?3, saved_at = ?4 WHERE id = ?1", c.YAML, c.Author, now)
+// AddCase saves a new case, and returns its ID.
+func (s *Settings) AddCase(ctx context.Context, c Case) (string, error) {
+	id := "case-" + strings.ToLower(rand.Text()[:10])
+	return id, s.db.Write(ctx, func(tx *store.Tx) error {
+		full := reconnect.Errorf(reconnect.ErrTooLarge, "the Lab keeps at most %d cases; delete one first", maxCases)
+		return changeOr(tx, full, "INSERT INTO cases SELECT ?, ?, ?, ? WHERE (SELECT count(*) FROM cases) < ?",
+			id, c.YAML, c.Author, time.Now().UnixMilli(), maxCases)
 	})
-	return c.ID, err
+}
+
+// ReplaceCase saves over the case of that ID, unless check objects to what is stored.
+func (s *Settings) ReplaceCase(ctx context.Context, c Case, check func(stored Case) error) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		stored, found, err := store.One(tx, caseFields, "SELECT id, yaml, author FROM cases WHERE id = ?", c.ID)
+		if found && err == nil {
+			err = check(stored)
+		}
+		if err != nil {
+			return err
+		}
+		return changeCase(tx, c.ID, "UPDATE cases SET yaml = ?2, author = ?3, saved_at = ?4 WHERE id = ?1",
+			c.YAML, c.Author, time.Now().UnixMilli())
+	})
 }
 
 // DeleteCase removes a saved case.

@@ -41,6 +41,8 @@ func (s script) time(b *testing.B, w *stopwatch, size int) {
 	require.NotEmpty(b, c.call("POST /lab/runs", body).Get("reports").Array())
 	c.call("POST /lab/sweeps", map[string]any{"yaml": body["yaml"], "axis": "grace", "values_ms": []int{10_000}, "gaps_ms": []int{1000, 2000}})
 	id := c.call("POST /lab/cases", body).Get("id").Str
+	c.call("GET /lab/cases/{id}", nil, id)
+	c.call("GET /lab/cases/{id}/run", nil, id)
 	c.call("PUT /lab/cases/{id}", body, id)
 	c.call("POST /lab/results?id={id}", nil, id)
 	c.call("DELETE /lab/cases/{id}", nil, id)

@@ -22,10 +22,12 @@ func AsCase(ctx context.Context, s scenario.Scenario, reports []reconnect.Report
 		}
 		correct = result.Reports
 	}
+	written := s.Expect
 	s.Expect = map[string]scenario.Expectation{}
 	for _, player := range s.Cast() {
-		if got, right := reportsOf(player, reports), reportsOf(player, correct); len(got)+len(right) > 0 {
-			s.Expect[player] = expectation(got, right, len(s.Bugs) > 0)
+		_, isWritten := written[player]
+		if got, right := reportsOf(player, reports), reportsOf(player, correct); isWritten || len(got)+len(right) > 0 {
+			s.Expect[player] = withWhatHolds(expectation(got, right, len(s.Bugs) > 0), written[player], right)
 		}
 	}
 	return s, nil
@@ -44,6 +46,22 @@ func expectation(got, right []reconnect.Report, planted bool) scenario.Expectati
 	if !planted && len(expected.Kept) > 0 {
 		// The policy is at fault, and under a better one the drop may end otherwise.
 		expected.Outcome, expected.Reason = "", ""
+	}
+	return expected
+}
+
+// withWhatHolds adds the findings and promises that someone wrote, where the correct server still gives them.
+func withWhatHolds(expected, written scenario.Expectation, right []reconnect.Report) scenario.Expectation {
+	observed := scenario.Observed(right)
+	for _, name := range written.Findings {
+		if slices.Contains(observed.Findings, name) {
+			expected.Findings = append(expected.Findings, name)
+		}
+	}
+	for _, promise := range written.Kept {
+		if slices.Contains(observed.Kept, promise) && !slices.Contains(expected.Kept, promise) {
+			expected.Kept = append(expected.Kept, promise)
+		}
 	}
 	return expected
 }

@@ -47,6 +47,30 @@ func TestABotKeepsTryingThroughALongGracePeriod(t *testing.T) {
 		[]reconnect.Outcome{rows[0][0].Outcome, rows[0][1].Outcome, rows[1][0].Outcome, rows[1][1].Outcome})
 }
 
+func TestACellIsTheWorstEndingOfThoseWhomTheGapStrikes(t *testing.T) {
+	for struck, want := range map[string]reconnect.Outcome{"player: ana,": reconnect.OutcomeResumed, "": reconnect.OutcomeRefused} {
+		s, err := scenario.Parse([]byte(`{players: [ana, ben], steps: [
+  {at: 5s, ` + struck + ` fault: cut}, {at: 10s, player: ben, fault: cut, for: 20s}]}`))
+		require.NoError(t, err)
+		rows, err := lab.Sweep(t.Context(), s, lab.Grid{
+			Axis: lab.GraceAxis, Gaps: []reconnect.Millis{1000}, Values: []reconnect.Millis{5000},
+		})
+		require.NoError(t, err)
+		assert.Equal(t, want, rows[0][0].Outcome)
+	}
+}
+
+func TestAVariationKeepsTheWrittenExpectationsThatStillHold(t *testing.T) {
+	s, err := scenario.Parse([]byte(`{steps: [{at: 5s, player: ana, fault: cut, for: 40s}],
+  expect: {ana: {outcome: refused, findings: [grace_expired], kept: [admitted]}}}`))
+	require.NoError(t, err)
+	s, err = lab.Variation{Gap: 2000}.AsCase(t.Context(), s)
+	require.NoError(t, err)
+	assert.Equal(t, scenario.Expectation{
+		Outcome: reconnect.OutcomeResumed, Kept: []reconnect.Promise{reconnect.PromiseAdmitted},
+	}, s.Expect["ana"])
+}
+
 func TestAScenarioWithNoGapCannotBeSwept(t *testing.T) {
 	s, err := scenario.Parse([]byte("steps: [{at: 5s, player: ana, fault: kick}]"))
 	require.NoError(t, err)
