@@ -45,7 +45,7 @@ var allowed = map[string][]string{
 	"AO": {"PATCH /sources/{source}/policy", "POST /sources/{source}/tuning/apply", "DELETE /sources/{source}/trial"},
 	"A": {
 		"GET /keys", "POST /keys", "DELETE /keys/{name}", "PATCH /sources/{source}", "POST /erasures",
-		"GET /erasures", "GET /deletions/preview", "DELETE /reports", "DELETE /sources/{source}",
+		"POST /erasures/preview", "GET /erasures", "GET /deletions/preview", "DELETE /reports", "DELETE /sources/{source}",
 		"PUT /sources/{source}/tap", "DELETE /sources/{source}/tap", "GET /phone", "PUT /phone",
 		"GET /webhook", "PUT /webhook", "POST /webhook/test",
 	},

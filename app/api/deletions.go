@@ -13,6 +13,7 @@ import (
 
 func (a *API) deletionRoutes() {
 	route(a, "POST /erasures", administer, "Erase a player", a.erasePlayer)
+	route(a, "POST /erasures/preview", administer, "Show what erasing a player would take", a.previewErasure)
 	route(a, "GET /erasures", administer, "Say whether an erasure is pending", a.getErasures)
 	route(a, "DELETE /sources/{source}", administer, "Delete a source", a.deleteSource)
 	route(a, "GET /deletions/preview", administer, "Count the reports that a search would delete", a.previewDeletion)
@@ -21,7 +22,7 @@ func (a *API) deletionRoutes() {
 
 // erasure names the player in a body, where no proxy logs it.
 type erasure struct {
-	Player string `json:"player"`
+	Player string `json:"player" doc:"The game's ID for them, a tap's name for them, or their device's name."`
 	Source string `json:"source,omitempty" doc:"Every source if absent."`
 }
 
@@ -39,7 +40,18 @@ func replyToDeletion(erased folder.Erasure, err error) (*deletionOutput, error) 
 }
 
 func (a *API) erasePlayer(ctx context.Context, in *struct{ Body erasure }) (*deletionOutput, error) {
-	return replyToDeletion(a.Hub.Erase(ctx, in.Body.Source, in.Body.Player))
+	footprints, err := a.Hub.FindPlayer(ctx, in.Body.Source, in.Body.Player)
+	if err != nil {
+		return nil, err
+	}
+	for _, found := range footprints {
+		a.Taps.Forget(found) // first, or a tap could report them again
+	}
+	return replyToDeletion(a.Hub.Erase(context.WithoutCancel(ctx), footprints))
+}
+
+func (a *API) previewErasure(ctx context.Context, in *struct{ Body erasure }) (*reply[list[folder.Footprint]], error) {
+	return wholeList(a.Hub.FindPlayer(ctx, in.Body.Source, in.Body.Player))
 }
 
 type erasures struct {

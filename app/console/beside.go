@@ -16,6 +16,17 @@ import (
 // These are for the commands that change a folder's events. If a console runs there,
 // it is asked to, because only it may change the events that it is working on.
 
+// FindPlayer gives what Erase would take.
+func FindPlayer(ctx context.Context, data *folder.Folder, dir, source, player string) ([]folder.Footprint, error) {
+	type list struct{ Items []folder.Footprint }
+	found, err := doOrAsk(ctx, dir, http.MethodPost, "/erasures/preview", map[string]string{"source": source, "player": player},
+		func() (found list, err error) {
+			found.Items, err = data.FindPlayer(ctx, folder.Wanted{Name: player, Source: source})
+			return found, err
+		})
+	return found.Items, err
+}
+
 // Erase erases a player from a data folder.
 func Erase(ctx context.Context, data *folder.Folder, dir, source, player string) (folder.Erasure, error) {
 	return doOrAsk(ctx, dir, http.MethodPost, "/erasures", map[string]string{"source": source, "player": player},

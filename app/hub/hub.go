@@ -116,19 +116,6 @@ func (h *Hub) Flush(ctx context.Context) (err error) {
 	return err
 }
 
-// Erase erases a player from one source, or from all if none is named.
-func (h *Hub) Erase(ctx context.Context, only, player string) (folder.Erasure, error) {
-	for _, source := range h.Sources() {
-		if only == "" || only == source.Name {
-			source.cutting.Lock()
-			defer source.cutting.Unlock()
-			source.observed.forget(player)
-			source.roster.Remove(player)
-		}
-	}
-	return h.data.Erase(ctx, only, player)
-}
-
 // DeleteSource stops a source and deletes it. If that fails, the source starts again when it is next used.
 func (h *Hub) DeleteSource(ctx context.Context, name string) (folder.Erasure, error) {
 	h.deleting.Lock()

@@ -146,7 +146,9 @@ func TestATapsEventsWaitForTheDisk(t *testing.T) {
 	waiting, lost := r.Backlog()
 	assert.Positive(t, waiting)
 	assert.Zero(t, lost)
-	_, err := r.hub.Erase(t.Context(), "", "erased")
+	found, err := r.hub.FindPlayer(t.Context(), "", "erased")
+	require.NoError(t, err)
+	_, err = r.hub.Erase(t.Context(), found)
 	require.NoError(t, err)
 
 	r.sql(takeBatches)

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/rejoin-console/rejoin/backend/journal"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 )
 
 // maxObserved is hours of a busy tap's events.
@@ -31,11 +32,15 @@ func (o *observed) add(batch journal.Batch, events int, packErr error) {
 	o.lost += events
 }
 
+func (o *observed) waiting() journal.Batch {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.batch
+}
+
 // store hands the events to write, and keeps them if that fails. It and forget may not run at once.
 func (o *observed) store(write func(journal.Batch) error) error {
-	o.mu.Lock()
-	batch := o.batch
-	o.mu.Unlock()
+	batch := o.waiting()
 	if len(batch) == 0 {
 		return nil
 	}
@@ -48,10 +53,10 @@ func (o *observed) store(write func(journal.Batch) error) error {
 	return nil
 }
 
-func (o *observed) forget(player string) {
+func (o *observed) forget(who reconnect.Identity) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.batch = o.batch.Without(player)
+	o.batch = o.batch.Without(who)
 }
 
 func (o *observed) figures() (bytes, lost int) {

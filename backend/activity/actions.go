@@ -36,7 +36,15 @@ func (l *Log) Actions(ctx context.Context, source string, limit int) ([]Action, 
 		`SELECT at, author, player, "match", what FROM actions WHERE source = ? ORDER BY id DESC LIMIT ?`, source, limit)
 }
 
-// Erase deletes what was done to a player, in one source or in all if source is empty.
-func (l *Log) Erase(ctx context.Context, source, player string) error {
-	return l.db.Exec(ctx, "DELETE FROM actions WHERE player = ?1 AND ?2 IN ('', source)", player, source)
+const actionsOnPlayer = "actions WHERE source = ? AND player IN (SELECT value FROM json_each(?))"
+
+// CountActions counts what was done to a player who has some names.
+func (l *Log) CountActions(ctx context.Context, source string, names []string) (int, error) {
+	count, _, err := store.One(l.db.Reader(ctx), store.Column[int], "SELECT count(*) FROM "+actionsOnPlayer, source, store.List(names))
+	return count, err
+}
+
+// Erase deletes what CountActions counts.
+func (l *Log) Erase(ctx context.Context, source string, names []string) error {
+	return l.db.Exec(ctx, "DELETE FROM "+actionsOnPlayer, source, store.List(names))
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // Erasure says what was erased.
@@ -13,23 +13,39 @@ type Erasure struct {
 	Pending bool `json:"pending,omitempty" doc:"Their bytes are still on disk, until a reader such as a backup has finished."`
 }
 
-// Erase deletes all that is stored about a player, in one source or in all if
-// source is empty, and overwrites it on disk.
-func (f *Folder) Erase(ctx context.Context, source, player string) (erased Erasure, err error) {
-	if player == "" {
-		return erased, reconnect.Errorf(reconnect.ErrInvalid, "name the player to erase")
+// Erase is FindPlayer and then EraseFound, in one source or in all if source is empty.
+func (f *Folder) Erase(ctx context.Context, source, player string) (Erasure, error) {
+	found, err := f.FindPlayer(ctx, Wanted{Name: player, Source: source})
+	if err != nil {
+		return Erasure{}, err
 	}
-	if source != "" {
-		if _, err := f.Settings.Source(ctx, source); err != nil {
+	return f.EraseFound(ctx, found)
+}
+
+// EraseFound deletes a player's footprints, with what has been added to them since, and overwrites them on disk.
+func (f *Folder) EraseFound(ctx context.Context, footprints []Footprint) (erased Erasure, err error) {
+	// Half an erasure could lose the evidence that leads from one name to the others.
+	ctx = context.WithoutCancel(ctx)
+	for _, found := range footprints {
+		reports, err := f.erase(ctx, found)
+		if erased.Reports += reports; err != nil {
 			return erased, err
 		}
 	}
-	if err := errors.Join(f.Journal.Erase(ctx, source, player), f.Activity.Erase(ctx, source, player)); err != nil {
-		return erased, err
-	}
-	if erased.Reports, err = f.Inbox.Erase(ctx, source, player); err != nil {
-		return erased, err
-	}
 	erased.Pending, err = f.Store.Scrub(ctx)
 	return erased, err
+}
+
+func (f *Folder) erase(ctx context.Context, found Footprint) (reports int, err error) {
+	source, who := found.Source, found.Identity
+	if err := errors.Join(f.Activity.Erase(ctx, source, who.Names), f.Journal.Erase(ctx, source, who)); err != nil {
+		return 0, err
+	}
+	if reports, err = f.Inbox.Erase(ctx, source, who); err != nil {
+		return reports, err
+	}
+	for _, device := range found.devices {
+		err = errors.Join(err, f.Settings.NameDevice(ctx, source, settings.Device{Address: device.Address}))
+	}
+	return reports, errors.Join(err, f.eraseMentions(ctx, found))
 }

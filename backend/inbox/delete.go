@@ -8,28 +8,6 @@ import (
 	"github.com/rejoin-console/rejoin/backend/store"
 )
 
-// everyPeriod steps through the periods of the index of players, without reading their reports.
-const everyPeriod = `
-	WITH RECURSIVE periods(period) AS (
-		SELECT -1 << 62
-		UNION ALL SELECT (SELECT at >> 22 FROM reports WHERE at >> 22 > period AND player != '' ORDER BY 1 LIMIT 1) FROM periods WHERE period NOT NULL)
-	SELECT period FROM periods`
-
-// Erase deletes every report of a player, in one source or in all if source is empty, and counts them.
-func (in *Inbox) Erase(ctx context.Context, source, player string) (int, error) {
-	// Filed reports go first, or each removed capture would relink them.
-	keys, err := store.All(in.db.Reader(ctx), store.Column[int64], "SELECT key FROM reports WHERE at >> 22 IN ("+everyPeriod+`)
-		AND player = ?1 AND player != '' AND ?2 IN ('', source) ORDER BY kind DESC`, player, source)
-	if err == nil { // an import may have given their report to another player
-		err = in.db.Exec(ctx, `DELETE FROM replaced_reports
-			WHERE player = ?1 AND ?2 IN ('', (SELECT source FROM reports WHERE key = report))`, player, source)
-	}
-	if err != nil {
-		return 0, err
-	}
-	return in.Delete(ctx, keys)
-}
-
 // Delete removes the reports with some keys and counts them. It takes a few in
 // each transaction, so that arrivals never wait long.
 func (in *Inbox) Delete(ctx context.Context, keys []int64) (total int, err error) {

@@ -167,7 +167,7 @@ func TestSearchSeesWhatAnotherProcessDoes(t *testing.T) {
 	require.Equal(t, []string{"ben", "ana"}, console.players(""))
 
 	command.add(lateDrop("cy", noon()))
-	_, err := command.Erase(t.Context(), "", "ana")
+	_, err := command.data.Erase(t.Context(), "", "ana")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"cy", "ben"}, console.players(""))
 

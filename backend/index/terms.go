@@ -116,6 +116,13 @@ func withoutSeparators(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, termSeparator, " "), valueSeparator, " ")
 }
 
+// AttributeIn picks one attribute from a report's terms.
+func AttributeIn(terms, name string) string {
+	_, rest, _ := strings.Cut(terms, termSeparator+search.AttributePrefix+name+valueSeparator)
+	value, _, _ := strings.Cut(rest, termSeparator)
+	return value
+}
+
 // IssuesIn picks the IDs of a report's issues from its terms.
 func IssuesIn(terms string) []string {
 	var ids []string

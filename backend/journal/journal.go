@@ -41,16 +41,6 @@ func NewBatch(events []reconnect.Event) (Batch, error) {
 	return packed.List(events)
 }
 
-// Without gives the batch less one player's events.
-func (b Batch) Without(player string) (rest Batch) {
-	for owner, event := range packed.Entries(string(b)) {
-		if owner != player {
-			rest = packed.AppendEntry(rest, owner, event)
-		}
-	}
-	return rest
-}
-
 // Append returns once a batch is on disk. It refuses one for a source that is not there, or no longer.
 func (j *Journal) Append(ctx context.Context, source string, batch Batch) error {
 	body := j.codec.Compress(batch)

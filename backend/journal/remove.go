@@ -72,51 +72,6 @@ func (e *edit) removePage(row pageRow) error {
 	return e.removeUnlistedMarks(row.player)
 }
 
-// Erase removes every event of a player, from one source or from all.
-func (j *Journal) Erase(ctx context.Context, only, player string) error {
-	sources, err := j.Sources(ctx)
-	for _, source := range sources {
-		if err == nil && (only == "" || only == source) {
-			err = errors.Join(j.eraseFromBatches(ctx, source, player), j.Forget(ctx, source, player), j.eraseFromSetAside(ctx, source, player))
-		}
-	}
-	return err
-}
-
-func (j *Journal) eraseFromBatches(ctx context.Context, source, player string) error {
-	kept := map[int64][]byte{}
-	var seq int64
-	var body []byte
-	if err := store.Each(j.db.Reader(ctx), []any{&seq, &body}, func() error {
-		batch, damage := j.codec.Decompress(body)
-		if damage != nil {
-			batch = nil // it may hold the player's events, and nobody's can be read
-		}
-		rest := Batch(batch).Without(player)
-		if len(rest) < len(batch) || damage != nil {
-			kept[seq] = j.codec.Compress(rest)
-		}
-		return nil
-	}, "SELECT seq, events FROM batches WHERE source = ?", source); err != nil {
-		return err
-	}
-	for seq, body := range kept {
-		if err := j.db.Exec(ctx, "UPDATE batches SET events = coalesce(?, x'') WHERE seq = ?", body, seq); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// eraseFromSetAside also empties the parts that may hold anyone's events.
-func (j *Journal) eraseFromSetAside(ctx context.Context, source, player string) error {
-	return j.db.Write(ctx, func(tx *store.Tx) error {
-		return errors.Join(
-			tx.Exec("DELETE FROM set_aside WHERE source = ? AND player = ?", source, player),
-			tx.Exec("UPDATE set_aside SET body = x'' WHERE source = ? AND player = ''", source))
-	})
-}
-
 // DeleteSource removes the batches that were appended after Clear. It must share
 // a transaction with the source's own deletion, after which Append takes no more.
 func DeleteSource(tx *store.Tx, source string) error {

@@ -6,6 +6,7 @@ package packed
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -148,6 +149,19 @@ func (r Event) Fingerprint() string {
 func (r Event) HasContents() bool {
 	_, found := r.find(tagState, tagLiveState, tagWhat, tagPatch, tagAttributeName)
 	return found
+}
+
+// Attribute is reconnect.Attributes.Text of the event's attributes. The text shares no memory with the event.
+func (r Event) Attribute(name string) string {
+	for rest := string(r[headerSize:]); rest != ""; {
+		tag, value, after := cutField(rest)
+		if tag == tagAttributeName && value == name {
+			_, _, others := cutField(after)
+			return strings.Clone(unpackAttributes(rest[:len(rest)-len(others)]).Text(name))
+		}
+		rest = after
+	}
+	return ""
 }
 
 func (r Event) find(tags ...byte) (value string, found bool) {

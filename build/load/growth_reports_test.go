@@ -38,8 +38,9 @@ func (s shape) time(b *testing.B, w *stopwatch, size int) {
 	c.call("POST /imports/preview", reports)
 	c.timeEvents(reports)
 	c.timeLogs(b, data, reports)
+	c.call("POST /erasures/preview", map[string]string{"player": "p-0"})
 	c.call("POST /erasures", map[string]string{"player": "p-0", "source": "eu"})
-	w.run(b, data, "erase p-0")
+	w.run(b, data, "erase p-1")
 	c.call("GET /erasures", nil)
 	c.call("GET /deletions/preview?q=source:again", nil)
 	count := c.must("GET /deletions/preview?q=source:again", nil).Get("count").Raw

@@ -39,6 +39,11 @@ func (t *Tap) Heal(id string) {
 	now := t.lock()
 	defer t.unlock()
 	t.tracker.Heal(now, id)
+	t.endWaits(id)
+}
+
+// endWaits lets through what a player's faults held back. It needs the lock.
+func (t *Tap) endWaits(id string) {
 	if healed := t.healed[id]; healed != nil {
 		close(healed)
 		delete(t.healed, id)
@@ -84,6 +89,18 @@ func (t *Tap) Align(events []reconnect.Event) []reconnect.Event {
 		aligned[i] = t.tracker.Align(now, event)
 	}
 	return aligned
+}
+
+// Forget drops all that the tap knows of the players who have some names, and ends their
+// faults. It gives the tap's own names for them.
+func (t *Tap) Forget(names []string) (ids []string) {
+	now := t.lock()
+	defer t.unlock()
+	ids = t.tracker.Forget(now, names)
+	for _, id := range ids {
+		t.endWaits(id)
+	}
+	return ids
 }
 
 // NameDevice gives the players at an IP address a "device" attribute from their

@@ -19,7 +19,7 @@ const keptNames = 5
 func (t *Tracker) Align(now time.Time, event reconnect.Event) reconnect.Event {
 	t.now = now
 	p := t.subject(event)
-	if p == nil {
+	if p == nil || p.forgotten {
 		if name := clean(event.Player); event.By != reconnect.ByClient && !slices.Contains(t.strangers, name) {
 			t.strangers = appendLatest(t.strangers, name, keptNames)
 		}
@@ -31,7 +31,7 @@ func (t *Tracker) Align(now time.Time, event reconnect.Event) reconnect.Event {
 	}
 	t.heed(p, event)
 	if event.Player != p.id {
-		attributes := reconnect.Attributes{"server_player": event.Player}
+		attributes := reconnect.Attributes{reconnect.GameIDAttribute: event.Player}
 		maps.Copy(attributes, event.Attributes)
 		event.Player, event.Attributes = p.id, attributes
 	}
@@ -44,7 +44,7 @@ func (t *Tracker) subject(event reconnect.Event) *player {
 	if p := cmp.Or(t.known(event.Player), t.byToken[event.Token.Fingerprint]); p != nil {
 		return p
 	}
-	from, _ := netip.ParseAddrPort(event.Attributes.Text("address")) // what is no address matches nobody
+	from, _ := netip.ParseAddrPort(event.Attributes.Text(reconnect.AddressAttribute)) // what is no address matches nobody
 	if c := t.byRelayed[netip.AddrPortFrom(from.Addr().Unmap(), from.Port())]; c != nil {
 		return t.ownerNow(c)
 	}

@@ -26,6 +26,7 @@ type player struct {
 	nameless  bool   // known by address only
 	reported  bool   // the server sends events about them
 	renamed   bool   // and calls them something else
+	forgotten bool   // erased; their open connections pass unreported
 
 	link    fault.Link[*Conn]
 	pending fault.Kind // a fault whose second half has not struck
@@ -110,7 +111,7 @@ func (t *Tracker) atEndpoint(p *player, c *Conn) *player {
 
 // solo gives the player of the only client, if there is only one.
 func (t *Tracker) solo() *player {
-	if t.config.Solo {
+	if t.config.Solo && t.latest != nil && !t.latest.forgotten {
 		return t.latest
 	}
 	return nil
@@ -149,20 +150,20 @@ func (t *Tracker) addPlayer(name string, c *Conn) *player {
 
 // expect puts a nameless player first in line for the next newcomer at their address.
 func (t *Tracker) expect(p *player) {
-	if p.nameless {
+	if p.nameless && !p.forgotten {
 		others := slices.DeleteFunc(t.byAddress[p.address], func(other *player) bool { return other == p })
 		t.byAddress[p.address] = appendLatest(others, p, keptAtPlace)
 	}
 }
 
 func (t *Tracker) alias(p *player, name string) {
-	if name = clean(name); name != "" && t.named(name) == nil {
+	if name = clean(name); name != "" && t.named(name) == nil && !p.forgotten {
 		p.aliases = index(t.byAlias, p.aliases, name, p)
 	}
 }
 
 func (t *Tracker) remember(p *player, token reconnect.Token) {
-	if token.Fingerprint != "" && t.byToken[token.Fingerprint] != p {
+	if token.Fingerprint != "" && t.byToken[token.Fingerprint] != p && !p.forgotten {
 		p.tokens = index(t.byToken, p.tokens, token.Fingerprint, p)
 	}
 }
@@ -182,19 +183,42 @@ func appendLatest[T any](list []T, item T, limit int) []T {
 
 func (t *Tracker) forgetGone() {
 	clear(t.byAddress)
-	for id, p := range t.players {
+	for _, p := range t.players {
 		if slices.ContainsFunc(p.sessions, func(s *session) bool { return !s.ended }) {
 			t.expect(p)
-			continue
-		}
-		delete(t.players, id)
-		for _, name := range p.aliases {
-			delete(t.byAlias, name)
-		}
-		for _, fingerprint := range p.tokens {
-			delete(t.byToken, fingerprint)
+		} else {
+			t.unlist(p)
 		}
 	}
+}
+
+func (t *Tracker) unlist(p *player) {
+	delete(t.players, p.id)
+	for _, name := range p.aliases {
+		delete(t.byAlias, name)
+	}
+	for _, fingerprint := range p.tokens {
+		delete(t.byToken, fingerprint)
+	}
+}
+
+// Forget drops the players who have some names, ends their faults, and gives their IDs.
+// Nothing more is reported of them until they open another connection, as strangers.
+func (t *Tracker) Forget(now time.Time, names []string) (ids []string) {
+	for _, name := range names {
+		t.strangers = slices.DeleteFunc(t.strangers, func(stranger string) bool { return stranger == clean(name) })
+		p := t.known(name)
+		if p == nil {
+			continue
+		}
+		p.forgotten, ids = true, append(ids, p.id)
+		t.Heal(now, p.id)
+		t.unlist(p)
+		for address, line := range t.byAddress {
+			t.byAddress[address] = slices.DeleteFunc(line, func(other *player) bool { return other == p })
+		}
+	}
+	return ids
 }
 
 // NameDevice gives the players at an IP address a "device" attribute from their

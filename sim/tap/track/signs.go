@@ -92,6 +92,9 @@ func (t *Tracker) issued(sign protocol.Sign) reconnect.Token {
 // emit completes an event of a session and reports it.
 func (t *Tracker) emit(s *session, event reconnect.Event) {
 	p := s.player()
+	if p.forgotten {
+		return
+	}
 	switch event.Step {
 	case reconnect.Held, reconnect.Closed, reconnect.Released:
 		if p.reported && event.Inferred {
@@ -99,9 +102,9 @@ func (t *Tracker) emit(s *session, event reconnect.Event) {
 		}
 	case reconnect.Joined, reconnect.Dropped, reconnect.Accepted, reconnect.Returned:
 		address := s.conn.address()
-		event.Attributes = reconnect.Attributes{"address": address}
+		event.Attributes = reconnect.Attributes{reconnect.AddressAttribute: address}
 		if device := t.devices[address]; device != "" {
-			event.Attributes["device"] = device
+			event.Attributes[reconnect.DeviceAttribute] = device
 		}
 	}
 	event.At = cmp.Or(event.At, t.now).UTC().Round(0)

@@ -300,3 +300,18 @@ func TestAKickOfTheOldSessionAfterATakeoverIsNoKick(t *testing.T) {
 	old.server(protocol.Sign{Says: protocol.Bye, Reason: reconnect.Kicked})
 	s.expect("0s closed #1 replaced?")
 }
+
+func TestAForgottenPlayerIsUnreportedUntilTheirNextConnection(t *testing.T) {
+	s, _ := withAna(t)
+	s.Align(s.now, reconnect.Event{Player: "user-41", Step: reconnect.Joined})
+	s.cutAndWait("ana")
+	assert.Equal(t, []string{"ana"}, s.Forget(s.now, []string{"ana", "user-41"}))
+	s.wait(2 * grace)
+	s.expect()
+	assert.Empty(t, s.Standings(s.now))
+
+	s.enter(blind, hello("ana", ""), welcome(protocol.Unsure, ""))
+	s.expect("1m1s joined #2")
+	_, strangers := s.Unmatched()
+	assert.Empty(t, strangers)
+}
