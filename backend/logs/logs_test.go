@@ -158,7 +158,7 @@ func verdicts(reports []reconnect.Report) (drops []string) {
 // The log is that of Teeworlds 0.7.5, less the lines of its start. Its own client was
 // killed and started again after the timeout, then before it, and then not at all.
 func TestAFormatForARealGame(t *testing.T) {
-	teeworlds, err := format.Open("../../docs/teeworlds.yaml")
+	teeworlds, err := format.Open("../../docs/example/teeworlds.yaml")
 	require.NoError(t, err)
 	_, reports := diagnose(t, logs.Options{Format: teeworlds}, "testdata/teeworlds.log")
 	assert.Equal(t, []string{"started_over", "started_over duplicate_session no_recovery", "unknown"}, verdicts(reports))
@@ -166,7 +166,7 @@ func TestAFormatForARealGame(t *testing.T) {
 
 // The log is that of Colyseus 0.18, less its patches. Its own client had a clean cut, and then a half-open one.
 func TestTheLogOfARealColyseusServer(t *testing.T) {
-	_, reports := diagnose(t, logs.Options{}, "testdata/colyseus.log")
+	_, reports := diagnose(t, logs.Options{}, "../../docs/example/server.log")
 	assert.Equal(t, []string{"resumed", "resumed rejoin_blocked"}, verdicts(reports))
 }
 

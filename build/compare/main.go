@@ -1,6 +1,3 @@
-// Command compare measures Rejoin's match server and tap beside their peers, on
-// Linux. build/bench builds it and runs it from the root of the checkout, and
-// docs/performance.md describes the workloads.
 package main
 
 import (
