@@ -20,6 +20,8 @@ using System.Text;
 using System.Text.RegularExpressions;
 using System.Threading;
 
+#pragma warning disable SYSLIB0014 // WebRequest is the one client that every Unity has
+
 namespace Rejoin
 {
     /// <summary>
@@ -56,6 +58,7 @@ namespace Rejoin
         readonly Queue<string> secrets = new Queue<string>();
         readonly Queue<string> unsaved = new Queue<string>();
         readonly AutoResetEvent wake = new AutoResetEvent(true);
+        readonly CancellationTokenSource givingUp = new CancellationTokenSource();
         readonly Thread sender;
         readonly Timer heartbeat;
         readonly HashSet<string> filed = new HashSet<string>(); // what has filed itself since the drop began
@@ -170,7 +173,10 @@ namespace Rejoin
             closed = true;
             heartbeat.Dispose();
             wake.Set();
-            if (!sender.Join(500)) Guarded(Save);
+            if (sender.Join(500)) return;
+            // Mono may crash at exit if a thread is still inside a request, so end the request and wait for the thread.
+            givingUp.Cancel();
+            if (!sender.Join(5000)) Guarded(Save);
         }
 
         void Remember(Entry entry)
@@ -251,7 +257,7 @@ namespace Rejoin
         string ToJson(string message, bool withStates)
         {
             Func<string, string, string> state = (name, text) =>
-                withStates && !string.IsNullOrEmpty(text) ? "\"" + name + "\":" + text + "," : "";
+                withStates && !string.IsNullOrEmpty(text) ? "\"" + name + "\":" + Finite(text) + "," : "";
             var steps = timeline.Select(entry => Object(
                 Field("step", entry.Step) + Field("at", entry.At) + Field("by", "client") + Field("node", Node) + Field("slot", entry.Slot)
                 + entry.Fields + state("state", entry.StateJson) + state("live_state", entry.LiveStateJson)));
@@ -300,11 +306,14 @@ namespace Rejoin
             request.Timeout = request.ReadWriteTimeout = 15000;
             request.Headers["Authorization"] = "Bearer " + key;
             byte[] body = File.ReadAllBytes(path);
-            using (var stream = request.GetRequestStream()) stream.Write(body, 0, body.Length);
 
             WebResponse response;
-            try { response = request.GetResponse(); }
-            catch (WebException error) when (error.Response != null) { response = error.Response; }
+            using (givingUp.Token.Register(request.Abort))
+            {
+                using (var stream = request.GetRequestStream()) stream.Write(body, 0, body.Length);
+                try { response = request.GetResponse(); }
+                catch (WebException error) when (error.Response != null) { response = error.Response; }
+            }
             using (response)
             {
                 string answer = new StreamReader(response.GetResponseStream()).ReadToEnd();
@@ -336,6 +345,10 @@ namespace Rejoin
             using (var sha = SHA256.Create())
                 return string.Concat(sha.ComputeHash(Encoding.UTF8.GetBytes(secret)).Take(8).Select(b => b.ToString("x2")));
         }
+
+        // JsonUtility writes NaN and Infinity, which are not JSON. A string is matched only to pass over it.
+        static string Finite(string json) => json == null ? null
+            : Regex.Replace(json, @"""(\\.|[^""\\])*""|NaN|-?Infinity", found => found.Value[0] == '"' ? found.Value : "null");
 
         static string Object(string fields) => "{" + fields.TrimEnd(',') + "}";
 

@@ -17,6 +17,8 @@ using System.Text;
 using System.Text.RegularExpressions;
 using System.Threading;
 
+#pragma warning disable SYSLIB0014 // WebRequest is the one client that every Unity has
+
 namespace Rejoin
 {
     /// <summary>One step in the life of a session. Set what you know and leave the rest.</summary>
@@ -88,7 +90,7 @@ namespace Rejoin
         // For each player who has lately played, their latest unsent playing, or null.
         readonly Dictionary<string, string> plays = new Dictionary<string, string>();
         readonly CancellationTokenSource closing = new CancellationTokenSource();
-        readonly Thread sender;
+        readonly Thread sender, follower;
         int queuedChars;
         DateTime warnedAt, playsSince = DateTime.UtcNow;
         volatile Dictionary<string, object> policy;
@@ -103,7 +105,8 @@ namespace Rejoin
             this.warn = warn ?? Console.Error.WriteLine;
             sender = new Thread(SendQueue) { IsBackground = true };
             sender.Start();
-            new Thread(FollowPolicy) { IsBackground = true }.Start();
+            follower = new Thread(FollowPolicy) { IsBackground = true };
+            follower.Start();
         }
 
         /// <summary>
@@ -158,7 +161,8 @@ namespace Rejoin
         {
             lock (queue) ReleasePlays();
             closing.Cancel();
-            sender.Join(5000);
+            // Mono may crash at exit if a thread is still inside a request.
+            if (sender.Join(5000)) follower.Join(5000);
         }
 
         void ReleasePlays()
@@ -293,7 +297,7 @@ namespace Rejoin
                 "token", fingerprint == null ? null : Object(
                     "fingerprint", Quote(fingerprint), "issued_at", Time(step.TokenIssuedAt), "expires_at", Time(step.TokenExpiresAt)),
                 "active", step.Active == null ? null : "[" + string.Join(",", step.Active.Select(Quote)) + "]",
-                "state", step.StateJson, "live_state", step.LiveStateJson, "patch", step.PatchJson,
+                "state", Finite(step.StateJson), "live_state", Finite(step.LiveStateJson), "patch", Finite(step.PatchJson),
                 "harmful", step.Harmful ? "true" : null,
                 "attributes", step.Attributes == null ? null : Object(
                     step.Attributes.SelectMany(pair => new[] { pair.Key, Scalar(pair.Value) }).ToArray()));
@@ -316,6 +320,10 @@ namespace Rejoin
 
         static string Scalar(object value) =>
             value == null ? null : !(value is string) && Regex.IsMatch(Text(value), @"^(True|False|-?\d+(\.\d+)?)$") ? Text(value).ToLowerInvariant() : Quote(Text(value));
+
+        // JsonUtility writes NaN and Infinity, which are not JSON. A string is matched only to pass over it.
+        static string Finite(string json) => json == null ? null
+            : Regex.Replace(json, @"""(\\.|[^""\\])*""|NaN|-?Infinity", found => found.Value[0] == '"' ? found.Value : "null");
 
         static string Time(DateTimeOffset? at) => Scalar(at?.ToUnixTimeMilliseconds());
 

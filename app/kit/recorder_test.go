@@ -1,9 +1,13 @@
 package kit_test
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -28,6 +32,7 @@ func TestCSharpRecorder(t *testing.T) {
 	game = start(t, dir, command, env...)
 	report := c.Await("player:ana outcome:resumed finding:state_changed ping_ms:18.5")
 	assert.Equal(t, `Lost my "épée" and token:`+reconnect.Fingerprint(secret), report.Message)
+	assert.JSONEq(t, `{"bag": ["sword", "NaN", null, null]}`, string(report.Timeline[1].State))
 
 	// A refused return files itself, holds only its own drop, and is retried.
 	gate.down.Store(true)
@@ -42,6 +47,24 @@ func TestCSharpRecorder(t *testing.T) {
 	}
 	assert.Equal(t, []reconnect.Step{reconnect.TokenIssued, reconnect.Dropped, reconnect.Attempted, reconnect.Refused}, steps)
 	assert.Len(t, c.Reports(""), 2)
+}
+
+func TestTheCSharpRecorderEndsItsRequestBeforeTheGameExits(t *testing.T) {
+	t.Parallel()
+	asked := make(chan struct{})
+	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		close(asked)
+		<-r.Context().Done()
+	}))
+	t.Cleanup(silent.Close)
+	dir := project(t, consoletest.Start(t))
+	game := start(t, dir, compile(t, dir, "Client.cs"), "SHOW_WARNINGS=1", "REJOIN_CONSOLE="+silent.URL, "REJOIN_KEY=any")
+	game.ask("I was dropped")
+	<-asked
+	require.NoError(t, game.stdin.Close())
+	assert.Contains(t, game.line(), "reports are waiting")
+	assert.Equal(t, "disposed", game.line())
 }
 
 func TestTheCSharpRecorderNoticesSleepAndAStallByItself(t *testing.T) {

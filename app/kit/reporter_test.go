@@ -59,6 +59,7 @@ func checkReporter(t *testing.T, c *consoletest.Console, dir string, command []s
 	gate.down.Store(false)
 	drop := c.Await(`player:ana finding:stale_restore ping_ms:18.5 region:"São Paulo"`)
 	assert.Contains(t, string(drop.Timeline[1].State), "token:"+reconnect.Fingerprint(secret))
+	assert.Contains(t, string(drop.Timeline[1].State), `"speed":[null,null]`)
 
 	for _, change := range [][2]string{
 		{`{"grace_ms": 45000}`, "45000 45000"},

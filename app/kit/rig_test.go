@@ -49,8 +49,8 @@ func compile(t *testing.T, dir, main string) (command []string) {
 	return []string{"mono", "game.exe"}
 }
 
-// gate stands between a game and its console. It fails the test if the secret
-// passes, and while it is down it cuts every connection.
+// gate stands between a game and its console. It fails the test if the secret or an
+// infinity passes, and while it is down it cuts every connection.
 type gate struct {
 	url  string
 	down atomic.Bool
@@ -66,6 +66,7 @@ func newGate(t *testing.T, c *consoletest.Console) *gate {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		assert.NotContains(t, string(body), secret)
+		assert.NotContains(t, string(body), "Infinity")
 		if g.down.Load() {
 			if r.Method == http.MethodPost {
 				g.cut.Add(1)

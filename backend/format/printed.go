@@ -70,7 +70,12 @@ func parsePrinted(message string) (event reconnect.Event, before string, ok bool
 // printedFields reads the object at the start of the text. A logger may have added more after it.
 func printedFields(text string, step ingest.Field) (reconnect.Event, error) {
 	var object json.RawMessage
-	if err := json.NewDecoder(strings.NewReader(text)).Decode(&object); err != nil {
+	decode := func(text string) error { return json.NewDecoder(strings.NewReader(text)).Decode(&object) }
+	err := decode(text)
+	if err != nil {
+		err = decode(ingest.NullNonFinite(text))
+	}
+	if err != nil {
 		return reconnect.Event{}, invalid("not valid JSON: %v", err)
 	}
 	return ingest.EventIn(string(object), step)

@@ -22,6 +22,7 @@ func TestPrintedLines(t *testing.T) {
 		`[2027.01.02-10.00.01:000][ 37]LogTemp: REJOIN playing {"slot":"seat-2"}`: playing,
 		"\x1b[32mREJOIN playing {\"slot\": \"seat-2\"}\x1b[0m (bot.gd:12)":        playing,
 		`{"level":30,"msg":"REJOIN playing {\"slot\":\"seat-2\"}"}`:               playing,
+		`REJOIN playing {"slot":"seat-2","speed":-nan}`:                           playing,
 		"REJOIN gave_up\x1b[0m":                                                   {At: arrival, Step: reconnect.GaveUp},
 		`REJOIN woke {"at": "2027-01-02T11:00:00Z"}`:                              {At: arrival.Add(-time.Hour), Step: reconnect.Woke},
 	} {

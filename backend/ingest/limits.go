@@ -48,7 +48,9 @@ func parseObject(text string, limit int) (gjson.Result, error) {
 		return gjson.Result{}, invalid("nested deeper than the limit of %d levels", maxNesting)
 	}
 	if !gjson.Valid(text) {
-		return gjson.Result{}, invalid("not valid JSON: %v", json.Unmarshal([]byte(text), new(json.RawMessage)))
+		if text = NullNonFinite(text); !gjson.Valid(text) {
+			return gjson.Result{}, invalid("not valid JSON: %v", json.Unmarshal([]byte(text), new(json.RawMessage)))
+		}
 	}
 	object := gjson.Parse(text)
 	if !object.IsObject() {

@@ -44,7 +44,7 @@ test('a report outlives an outage and a reload, and a refusal files itself', asy
 
   let recorder = await launch(page, options);
   const id = await recorder.evaluate((recorder) => {
-    const state = { bag: ['sword'] };
+    const state = { bag: ['sword'], speed: [NaN, -Infinity] };
     recorder.record('joined', { session: 's1', token: 'hunter22' });
     recorder.record('dropped', { session: 's1', state });
     state.bag.pop();

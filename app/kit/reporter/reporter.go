@@ -19,10 +19,12 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"os"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
@@ -173,12 +175,74 @@ func encode(event Event) ([]byte, error) {
 			sent.Token["expires_at"] = event.TokenExpires
 		}
 	}
-	line, err := json.Marshal(sent)
+	line, err := marshal(sent)
 	if len(event.Token) < 8 { // a shorter one would match ordinary words
 		return line, err
 	}
 	quoted, _ := json.Marshal(event.Token)
 	return bytes.ReplaceAll(line, quoted[1:len(quoted)-1], []byte("token:"+fingerprint)), err
+}
+
+// standIn takes the place of NaN and the infinities, for which encoding/json has no hook. No game has this number.
+const standIn = -0x1.7e10a2p+125
+
+// marshal writes null for a number that JSON cannot hold, so that it does not cost the event.
+func marshal(value any) ([]byte, error) {
+	line, err := json.Marshal(value)
+	var unsupported *json.UnsupportedValueError
+	if !errors.As(err, &unsupported) || !replaceNonFinite(reflect.ValueOf(&value).Elem(), 0) {
+		return line, err
+	}
+	line, err = json.Marshal(value)
+	for _, number := range []any{float32(standIn), float64(standIn)} {
+		written, _ := json.Marshal(number)
+		line = bytes.ReplaceAll(line, written, []byte("null"))
+	}
+	return line, err
+}
+
+// replaceNonFinite sets v to a copy with standIn, and leaves the game's own values alone. It fails on a cycle.
+func replaceNonFinite(v reflect.Value, depth int) bool {
+	const deepest = 200
+	ok := depth < deepest
+	copyOf := func(part reflect.Value) reflect.Value {
+		copied := reflect.New(part.Type()).Elem()
+		copied.Set(part)
+		ok = ok && replaceNonFinite(copied, depth+1)
+		return copied
+	}
+	switch kind := v.Kind(); {
+	case v.IsZero():
+	case v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
+		v.SetFloat(standIn)
+	case kind == reflect.Interface:
+		v.Set(copyOf(v.Elem()))
+	case kind == reflect.Pointer:
+		v.Set(copyOf(v.Elem()).Addr())
+	case kind == reflect.Slice, kind == reflect.Array:
+		if kind == reflect.Slice {
+			v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		}
+		for i := range v.Len() {
+			v.Index(i).Set(copyOf(v.Index(i)))
+		}
+	case kind == reflect.Map:
+		entries := v.MapRange()
+		copied := reflect.MakeMap(v.Type())
+		for entries.Next() {
+			copied.SetMapIndex(entries.Key(), copyOf(entries.Value()))
+		}
+		v.Set(copied)
+	case kind == reflect.Struct:
+		for i := range v.NumField() {
+			field := v.Type().Field(i)
+			written := field.IsExported() || field.Anonymous && field.Type.Kind() == reflect.Struct
+			if written && field.Tag.Get("json") != "-" {
+				ok = ok && replaceNonFinite(v.Field(i), depth+1)
+			}
+		}
+	}
+	return ok
 }
 
 // Discarded counts the events that were given up: the queue was full, or they were not valid.

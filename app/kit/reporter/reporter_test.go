@@ -2,6 +2,7 @@ package reporter_test
 
 import (
 	"context"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -50,6 +51,30 @@ func TestEventsAndPolicy(t *testing.T) {
 	consoletest.Until(t, "the policy has come", func() bool { return rejoin.Terms(nil).Grace == 45*time.Second })
 	assert.Equal(t, 90*time.Second, rejoin.Terms(map[string]any{"connection": "Cellular"}).Grace)
 	require.NoError(t, rejoin.Close(t.Context()))
+}
+
+func TestANumberThatIsNotFiniteCostsOnlyItself(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	rejoin := reporter.New(reporter.Config{URL: c.URL, Key: c.As(settings.Server, "eu").Key, Source: "eu", Warn: func(string) {}})
+	type body struct{ At [2]float32 }
+	type hero struct {
+		body
+		Speeds map[string][]float64 `json:"speeds"`
+		Target *hero                `json:"target,omitempty"`
+		Self   *hero                `json:"-"`
+	}
+	ana := &hero{body: body{[2]float32{1, float32(math.NaN())}}, Speeds: map[string][]float64{"x": {math.Inf(-1), 2}}}
+	ana.Self = ana
+	rejoin.Record(reporter.Event{Step: "held", Player: "ana", Session: "s1", State: ana})
+	rejoin.Record(reporter.Event{Step: "accepted", Player: "ana", Session: "s2"})
+	assert.True(t, math.IsInf(ana.Speeds["x"][0], -1) && math.IsNaN(float64(ana.At[1])), "the game's state is untouched")
+
+	ana.Target = ana
+	rejoin.Record(reporter.Event{Step: "restored", Player: "ana", Session: "s2", State: ana})
+	require.NoError(t, rejoin.Close(t.Context()))
+	assert.Equal(t, 1, rejoin.Discarded(), "a cycle cannot be written")
+	assert.JSONEq(t, `{"At": [1, null], "speeds": {"x": [null, 2]}}`, string(c.Await("player:ana").Timeline[0].State))
 }
 
 func TestOnlyTheConsolesAnswerIsAnAcknowledgement(t *testing.T) {

@@ -16,7 +16,8 @@ static class Client
         if (Environment.GetEnvironmentVariable("MAIN_LOOP") != null) SynchronizationContext.SetSynchronizationContext(new Loop());
         Func<string, string> env = Environment.GetEnvironmentVariable;
         var input = new StreamReader(Console.OpenStandardInput());
-        using (var recorder = new Recorder(env("REJOIN_CONSOLE"), env("REJOIN_KEY"), ".") { Player = "ana", Match = "m" })
+        Action<string> warn = (env("SHOW_WARNINGS") == null ? Console.Error : Console.Out).WriteLine;
+        using (var recorder = new Recorder(env("REJOIN_CONSOLE"), env("REJOIN_KEY"), ".", warn) { Player = "ana", Match = "m" })
         {
             recorder.Attributes["ping_ms"] = 18.5;
             recorder.Record("joined", "s1", Token);
@@ -27,6 +28,7 @@ static class Client
                 else recorder.Report(line);
             }
         }
+        Console.WriteLine("disposed");
     }
 
     // The game's own thread stands still, as on a phone in the background. Then the game is deaf to the player.
@@ -53,7 +55,7 @@ static class Client
 
     static void Return(Recorder recorder, bool accepted)
     {
-        recorder.Record("dropped", "s1", stateJson: "{\"bag\": [\"sword\"]}", tick: 7);
+        recorder.Record("dropped", "s1", stateJson: "{\"bag\": [\"sword\", \"NaN\", NaN, -Infinity]}", tick: 7);
         recorder.Record("attempted", token: Token);
         if (!accepted)
         {

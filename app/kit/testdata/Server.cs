@@ -33,7 +33,7 @@ static class Server
 
     static string Drop(Reporter rejoin, string player)
     {
-        const string state = "{\n\"score\": 3, \"token\": \"" + Token + "\"}";
+        const string state = "{\n\"score\": 3, \"speed\": [NaN,-Infinity], \"token\": \"" + Token + "\"}";
         var attributes = new Dictionary<string, object> { { "ping_ms", 18.5 }, { "region", "São Paulo" } };
         rejoin.Record(new SessionEvent("joined", player, "m", "s1") { Token = Token, Attributes = attributes });
         rejoin.Record(new SessionEvent("held", player, "m", "s1") { Reason = "timeout", Token = Token, StateJson = state });

@@ -17,7 +17,7 @@ const commands = {
   drop(player) {
     const record = (step, session, details) =>
       rejoin.record(step, { player, match: 'm', session, ...details });
-    const state = { score: 3, token };
+    const state = { score: 3, speed: [NaN, -Infinity], token };
     record('joined', 's1', { token, attributes: { ping_ms: 18.5, region: 'São Paulo' } });
     record('held', 's1', { reason: 'timeout', token, state });
     record('changed', undefined, { patch: [{ op: 'replace', path: '/score', value: 4 }] });
