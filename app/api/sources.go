@@ -3,9 +3,11 @@ package api
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/inbox"
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
@@ -30,7 +32,11 @@ type newSource struct {
 }
 
 func (a *API) makeSource(ctx context.Context, in *struct{ Body newSource }) (*reply[settings.Source], error) {
-	return replyWith(a.Settings.EnsureSource(ctx, in.Body.Name))
+	name := strings.TrimSpace(in.Body.Name)
+	if strings.EqualFold(name, hub.Sim) {
+		return nil, reconnect.Errorf(reconnect.ErrInvalid, "%q is the simulated server's name; choose another", hub.Sim)
+	}
+	return replyWith(a.Settings.EnsureSource(ctx, name))
 }
 
 type measuredSource struct {

@@ -35,7 +35,8 @@ type Options struct {
 	Hosts           []string // names that the console is reached by
 	WindowOrigins   []string // set when a desktop window will call the API
 
-	StallTimeout time.Duration // how long a client may send or read nothing; zero means 30 s
+	StallTimeout      time.Duration // how long a client may send or read nothing; zero means 30 s
+	RetentionInterval time.Duration // how often retention is applied; zero means a minute
 }
 
 // Console is a running console.
@@ -78,10 +79,11 @@ func (c *Console) start(ctx context.Context, options Options) (err error) {
 		return err
 	}
 
-	c.background(c.keepInbox)
 	c.background(c.finishErasures)
 	c.Hub = hub.New(c.Folder)
+	c.Hub.RetentionInterval = cmp.Or(options.RetentionInterval, c.Hub.RetentionInterval)
 	c.onClose(c.Hub.Close)
+	c.background(c.keepInbox)
 	c.Hub.Resume(ctx)
 	c.background(c.Hub.Run)
 	c.background(func(ctx context.Context) { tuning.EndTrials(ctx, c.Folder, c.Hub) })

@@ -10,7 +10,6 @@ const (
 	// firstScreen is how long the page has the processors to itself. An earlier search loads the index itself.
 	firstScreen   = time.Second
 	scrubInterval = 2 * time.Second
-	sweepInterval = time.Minute
 )
 
 // keepInbox loads the search index after the first screen, then applies
@@ -24,7 +23,7 @@ func (c *Console) keepInbox(ctx context.Context) {
 	if err := c.Inbox.Warm(ctx); err != nil && ctx.Err() == nil {
 		slog.Error("cannot load and store the search index", "error", err)
 	}
-	for ticks := time.Tick(sweepInterval); ; {
+	for ticks := time.Tick(c.Hub.RetentionInterval); ; {
 		select {
 		case <-ctx.Done():
 			return

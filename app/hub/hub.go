@@ -14,16 +14,20 @@ import (
 
 	"github.com/rejoin-console/rejoin/backend/folder"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
+	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
 // Sim names the source of the simulated server.
-const Sim = "sim"
+const Sim = settings.SimSource
 
 // lookInterval is how often the hub looks for batches that another process appended.
 const lookInterval = time.Second
 
 // Hub holds the sources that are in use. It is safe for concurrent use.
 type Hub struct {
+	// RetentionInterval is how often each source lets go of old events. Set it before the first source is used.
+	RetentionInterval time.Duration
+
 	data *folder.Folder
 
 	// Deletions take turns. A second one could otherwise unlist a new source of the same name, and leave it running.
@@ -36,7 +40,7 @@ type Hub struct {
 
 // New makes a hub on a data folder, which may have only one at a time.
 func New(f *folder.Folder) *Hub {
-	return &Hub{data: f, sources: map[string]*Source{}}
+	return &Hub{RetentionInterval: time.Minute, data: f, sources: map[string]*Source{}}
 }
 
 // Source returns a source that the folder knows, or reconnect.ErrNotFound.
@@ -49,7 +53,7 @@ func (h *Hub) Source(ctx context.Context, name string) (*Source, error) {
 	if h.closed {
 		return nil, reconnect.Errorf(reconnect.ErrBusy, "Rejoin is stopping")
 	}
-	source, err := startSource(ctx, h.data, name)
+	source, err := startSource(ctx, h.data, name, h.RetentionInterval)
 	if err == nil {
 		h.sources[name] = source
 	}

@@ -57,7 +57,7 @@ type worker struct {
 	stopped chan struct{}
 }
 
-func startSource(ctx context.Context, f *folder.Folder, name string) (*Source, error) {
+func startSource(ctx context.Context, f *folder.Folder, name string, upkeepInterval time.Duration) (*Source, error) {
 	if _, err := f.Settings.Source(ctx, name); err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func startSource(ctx context.Context, f *folder.Folder, name string) (*Source, e
 		woken:  make(chan struct{}, 1), flushes: make(chan chan error), stop: stop, stopped: make(chan struct{}),
 	}
 	s.cutter.Roster = s.roster
-	go s.work(running)
+	go s.work(running, upkeepInterval)
 	return s, nil
 }
 

@@ -17,10 +17,9 @@ const (
 	// longestRest bounds the pause after a long round, which keeps a steady stream of events to half a core.
 	longestRest = time.Second
 
-	retryInterval  = time.Second
-	upkeepInterval = time.Minute
-	settleTime     = 2 * time.Second // a reader waits this long for the events before it
-	closeTime      = 5 * time.Second // what is left then is on disk for the next start
+	retryInterval = time.Second
+	settleTime    = 2 * time.Second // a reader waits this long for the events before it
+	closeTime     = 5 * time.Second // what is left then is on disk for the next start
 )
 
 func (s *Source) wake() {
@@ -31,7 +30,7 @@ func (s *Source) wake() {
 }
 
 // work cuts the source's events as they come, until ctx ends.
-func (s *Source) work(ctx context.Context) {
+func (s *Source) work(ctx context.Context, upkeepInterval time.Duration) {
 	defer close(s.stopped)
 	upkeep, nextRound := time.Tick(upkeepInterval), time.NewTimer(0)
 	woken := s.woken // nil while the next round is at hand

@@ -17,8 +17,10 @@ import (
 	"github.com/rejoin-console/rejoin/backend/settings"
 )
 
-// The switch closes by itself after a working day.
-const openFor = 8 * time.Hour
+const (
+	openFor         = 8 * time.Hour // a working day
+	recheckInterval = 400 * time.Millisecond
+)
 
 // Invitation is how a phone gets in.
 type Invitation struct {
@@ -73,9 +75,10 @@ func (s *Switch) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	timer := time.AfterFunc(openFor, func() { _ = s.Close() }) // the key has expired, whatever else fails
+	opening, end := context.WithCancel(context.WithoutCancel(ctx))
+	go s.closeWithKey(opening, secret)
 	s.undo = append(s.undo, func() error {
-		timer.Stop()
+		end()
 		if err := s.Settings.RevokeKey(context.Background(), key.Name); !errors.Is(err, reconnect.ErrNotFound) {
 			return err
 		}
@@ -93,6 +96,21 @@ func (s *Switch) open(ctx context.Context) error {
 	}
 	s.undo = append(s.undo, func() error { return s.Taps.Share(false) })
 	return s.Taps.Share(true)
+}
+
+// closeWithKey closes the switch once its key has expired or been revoked, unless the opening ends first.
+// A timer would not do, as it stands still while a laptop sleeps.
+func (s *Switch) closeWithKey(opening context.Context, secret string) {
+	for ticks := time.Tick(recheckInterval); opening.Err() == nil; <-ticks {
+		if _, err := s.Settings.KeyOf(opening, secret); errors.Is(err, reconnect.ErrNotFound) {
+			break
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if opening.Err() == nil {
+		_ = s.close() // the key has ended, whatever else fails
+	}
 }
 
 // Close shuts phones out, and ends their link.

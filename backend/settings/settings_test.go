@@ -50,3 +50,13 @@ func TestAKeyInUseEndsAsAnotherProcessRevokesIt(t *testing.T) {
 	_, err = console.KeyOf(t.Context(), secret)
 	assert.ErrorIs(t, err, reconnect.ErrNotFound)
 }
+
+func TestANewSourceMayNotDifferFromAnotherOnlyInCase(t *testing.T) {
+	in, ctx := openIn(t, t.TempDir()), t.Context()
+	_, err := in.EnsureSource(ctx, "eu-prod")
+	require.NoError(t, err)
+	for name, taken := range map[string]string{"EU-PROD": `source "eu-prod"`, "Sim": `source "sim"`} {
+		_, err = in.EnsureSource(ctx, name)
+		require.ErrorContains(t, err, taken)
+	}
+}

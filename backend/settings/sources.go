@@ -21,6 +21,9 @@ const (
 	maxQuota       = 100_000_000
 )
 
+// SimSource names the source of the simulated server.
+const SimSource = "sim"
+
 var sourceName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]{0,63}$`)
 
 // Source is one origin of data. Sources never mix in a figure.
@@ -116,16 +119,34 @@ func (s *Settings) EnsureSource(ctx context.Context, name string) (Source, error
 		return Source{}, err
 	}
 	err = s.db.Write(ctx, func(tx *store.Tx) error {
-		others, _, err := store.One(tx, store.Column[int], "SELECT count(*) FROM sources WHERE name != ?", name)
-		if others >= maxSources {
-			return reconnect.Errorf(reconnect.ErrTooLarge, "a data folder holds at most %d sources", maxSources)
+		others, err := store.All(tx, store.Column[string], "SELECT name FROM sources WHERE name != ?", name)
+		if err := cmp.Or(err, checkNewSource(name, others)); err != nil {
+			return err
 		}
-		return cmp.Or(err, tx.Exec("INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", name, time.Now().UnixMilli(), string(settings)))
+		return tx.Exec("INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", name, time.Now().UnixMilli(), string(settings))
 	})
 	if err != nil {
 		return Source{}, err
 	}
 	return s.Source(ctx, name)
+}
+
+// checkNewSource refuses a name that people would take for another source's.
+// A folder that already has two such names keeps both.
+func checkNewSource(name string, others []string) error {
+	if len(others) >= maxSources {
+		return reconnect.Errorf(reconnect.ErrTooLarge, "a data folder holds at most %d sources", maxSources)
+	}
+	if name == SimSource {
+		return nil
+	}
+	for _, other := range append(others, SimSource) {
+		if strings.EqualFold(name, other) {
+			return reconnect.Errorf(reconnect.ErrInvalid,
+				"%q differs from the source %q only in letter case: use that one, or choose another name", name, other)
+		}
+	}
+	return nil
 }
 
 // UpdateSource stores what edit makes of a source's settings, if that is valid.
