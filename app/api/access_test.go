@@ -23,6 +23,7 @@ var allowed = map[string][]string{
 	"AOTV": {
 		"GET /me", "GET /sources", "GET /sources/{source}", "GET /sources/{source}/coverage",
 		"GET /sources/{source}/players", "GET /sources/{source}/matches", "GET /sources/{source}/live",
+		"GET /sources/{source}/faults/{id}",
 		"GET /sources/{source}/faults", "GET /sources/{source}/actions", "GET /sources/{source}/checklists",
 		"GET /sources/{source}/policy/history", "GET /sources/{source}/policy/status", "GET /sources/{source}/policy/reach",
 		"GET /sources/{source}/tuning", "GET /sources/{source}/trends", "POST /sources/{source}/tuning/preview",
@@ -34,7 +35,7 @@ var allowed = map[string][]string{
 	"AOT": {
 		"POST /sources/{source}/faults", "PUT /sources/sim/matches/{match}/bugs", "GET /sources/sim/play",
 		"POST /sources/sim/free-name",
-		"POST /sources/{source}/checklists/continue",
+		"POST /sources/{source}/checklists/continue", "POST /sources/{source}/faults/{id}/cancel",
 		"POST /sources/{source}/checklists", "DELETE /sources/{source}/checklists", "PUT /sources/{source}/devices/{address}",
 		"POST /sources", "POST /sources/{source}/import", "PATCH /issues/{id}", "POST /alerts/dismiss",
 		"POST /imports/preview", "DELETE /imports/{id}", "POST /sources/{source}/flush",

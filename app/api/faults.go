@@ -1,10 +1,13 @@
 package api
 
 import (
+	"cmp"
 	"context"
-	"log/slog"
+	"crypto/rand"
+	"strings"
 	"time"
 
+	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
@@ -13,6 +16,8 @@ import (
 func (a *API) faultRoutes() {
 	route(a, "GET /sources/{source}/faults", look, "List the faults on offer", a.listFaults)
 	route(a, "POST /sources/{source}/faults", test, "Inject a fault", a.injectFault)
+	route(a, "GET /sources/{source}/faults/{id}", look, "Get an injected fault and its result", a.getFault)
+	route(a, "POST /sources/{source}/faults/{id}/cancel", test, "Cancel a running fault", a.cancelFault)
 	route(a, "GET /sources/{source}/actions", look, "List who did what to the game", a.listActions)
 }
 
@@ -43,7 +48,8 @@ func (a *API) listFaults(ctx context.Context, in *SourcePath) (*reply[list[offer
 type faultRequest struct {
 	Player string           `json:"player,omitempty" doc:"Give this or match."`
 	Match  string           `json:"match,omitempty" doc:"Every connected player of the match."`
-	Fault  fault.Kind       `json:"fault"`
+	Fault  fault.Kind       `json:"fault,omitempty" doc:"Give this or recipe."`
+	Recipe string           `json:"recipe,omitempty" doc:"The name of one of the simulation's recipes: its bugs, and then its fault."`
 	For    reconnect.Millis `json:"for_ms,omitempty" minimum:"0" maximum:"86400000" doc:"How long the network stays down or bad; 2 s for most faults."`
 	Delay  reconnect.Millis `json:"delay_ms,omitempty" minimum:"0" maximum:"86400000" doc:"For lag."`
 	Jitter reconnect.Millis `json:"jitter_ms,omitempty" minimum:"0" maximum:"86400000" doc:"For lag."`
@@ -53,7 +59,15 @@ type faultRequest struct {
 	Direction fault.Direction `json:"direction,omitempty" enum:"up,down" doc:"For one_way: up blocks what the client sends, and down, the default, what it receives."`
 }
 
+func (r faultRequest) fault() fault.Fault {
+	return fault.Fault{
+		Kind: r.Fault, For: r.For.Duration(), Delay: r.Delay.Duration(), Jitter: r.Jitter.Duration(),
+		Percent: r.Percent, Kbps: r.Kbps, Direction: r.Direction,
+	}
+}
+
 type injection struct {
+	ID      string    `json:"id" doc:"It is in Activity, and among the fault_ids in the timeline of each report that it causes."`
 	At      time.Time `json:"at" doc:"The server's clock just before the fault."`
 	Players []string  `json:"players"`
 }
@@ -68,47 +82,68 @@ func (a *API) injectFault(ctx context.Context, in *struct {
 		return nil, err
 	}
 	request := in.Body
-	f := fault.Fault{
-		Kind: request.Fault, For: request.For.Duration(), Delay: request.Delay.Duration(), Jitter: request.Jitter.Duration(),
-		Percent: request.Percent, Kbps: request.Kbps, Direction: request.Direction,
-	}.WithDefaults()
+	done := injection{ID: strings.ToLower(rand.Text()[:12]), At: time.Now().UTC()}
+	action := activity.Action{Player: request.Player, Match: request.Match, FaultID: done.ID, Recipe: request.Recipe}
+	inject := func(f fault.Fault) (err error) {
+		f = f.WithDefaults()
+		f.ID, action.Fault, action.What = done.ID, string(f.Kind), string(f.Kind)
+		if f.Kind.Lasts() {
+			action.What += " for " + reconnect.MillisOf(f.For).String()
+		}
+		if request.Player != "" {
+			done.Players, err = source.Inject(ctx, request.Player, f)
+		} else {
+			done.Players, err = source.InjectMatch(request.Match, f)
+		}
+		return err
+	}
 
-	done := injection{At: time.Now().UTC(), Players: []string{request.Player}}
 	switch {
 	case (request.Player == "") == (request.Match == ""):
 		err = reconnect.Errorf(reconnect.ErrInvalid, "give either a player or a match")
-	case request.Player != "":
-		err = source.Inject(request.Player, f)
+	case request.Recipe == "":
+		err = inject(request.fault())
 	default:
-		done.Players, err = source.InjectMatch(request.Match, f)
+		err = a.followRecipe(ctx, source, request, inject)
 	}
 	if err != nil {
 		return nil, err
 	}
-
-	what := string(f.Kind)
-	if f.Kind.Lasts() {
-		what += " for " + reconnect.MillisOf(f.For).String()
-	}
-	a.recordAction(ctx, in.Source, activity.Action{Player: request.Player, Match: request.Match, What: what})
+	a.recordAction(ctx, in.Source, action, done.Players...)
 	return replyWith(done, nil)
 }
 
-// recordAction cannot fail the request: what it records has already happened.
-func (a *API) recordAction(ctx context.Context, source string, action activity.Action) {
-	action.At, action.Author = time.Now(), caller(ctx).Name
-	if err := a.Activity.RecordAction(context.WithoutCancel(ctx), source, action); err != nil {
-		slog.ErrorContext(ctx, "cannot record an action", "error", err)
-	}
+type faultPath struct {
+	SourcePath
+	ID string `path:"id"`
 }
 
-func (a *API) listActions(ctx context.Context, in *struct {
-	SourcePath
-	Limit int `query:"limit" minimum:"1" maximum:"10000" default:"100"`
-},
-) (*reply[list[activity.Action]], error) {
-	if _, err := a.Settings.Source(ctx, in.Source); err != nil {
+func (a *API) getFault(ctx context.Context, in *faultPath) (*reply[actionWithResult], error) {
+	source, action, err := a.findFault(ctx, in)
+	if err != nil {
 		return nil, err
 	}
-	return wholeList(a.Activity.Actions(ctx, in.Source, in.Limit))
+	source.Settle(ctx)
+	return replyWith(withResult(ctx, source, action, ""))
+}
+
+func (a *API) cancelFault(ctx context.Context, in *faultPath) (*struct{}, error) {
+	source, action, err := a.findFault(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	return nil, source.CancelFault(ctx, action.FaultID, caller(ctx).Name)
+}
+
+func (a *API) findFault(ctx context.Context, in *faultPath) (*hub.Source, activity.Action, error) {
+	source, err := a.Hub.Source(ctx, in.Source)
+	if err != nil {
+		return nil, activity.Action{}, err
+	}
+	found, err := a.Activity.Actions(ctx, in.Source, activity.ActionQuery{FaultID: in.ID, Limit: 1})
+	if len(found.Items) == 0 {
+		missing := reconnect.Errorf(reconnect.ErrNotFound, "%s has no fault %.80q", in.Source, in.ID)
+		return nil, activity.Action{}, cmp.Or(err, missing)
+	}
+	return source, found.Items[0], err
 }

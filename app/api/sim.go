@@ -56,6 +56,31 @@ func (a *API) listRecipes(ctx context.Context, in *struct {
 	return wholeList(lab.Recipes(source.Policy().For(player.Attributes)), nil)
 }
 
+// followRecipe plants a recipe's bugs and injects its fault. If that is refused, nothing is planted.
+func (a *API) followRecipe(ctx context.Context, source *hub.Source, request faultRequest, inject func(fault.Fault) error) error {
+	if source.Name != hub.Sim || request.fault() != (fault.Fault{}) {
+		return reconnect.Errorf(reconnect.ErrInvalid, "a recipe is for the source %s, and sets its own fault", hub.Sim)
+	}
+	source.Settle(ctx)
+	player := reconnect.Player{Match: request.Match}
+	if request.Player != "" {
+		var err error
+		if player, err = source.Player(ctx, request.Player); err != nil {
+			return err
+		}
+	}
+	var names []string
+	for _, recipe := range lab.Recipes(source.Policy().For(player.Attributes)) {
+		if recipe.Name == request.Recipe {
+			return a.Sim.PlantFor(player.Match, recipe.Bugs, func() error {
+				return inject(fault.Fault{Kind: recipe.Fault, For: recipe.For.Duration()})
+			})
+		}
+		names = append(names, recipe.Name)
+	}
+	return reconnect.Errorf(reconnect.ErrInvalid, "there is no recipe %.80q; choose from %q", request.Recipe, names)
+}
+
 type plantedBugs struct {
 	Bugs []session.Bug `json:"bugs" doc:"Replaces the match's bugs; empty makes the server correct again."`
 }

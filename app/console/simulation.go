@@ -3,9 +3,11 @@ package console
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"net"
+	"strings"
 
 	"github.com/rejoin-console/rejoin/app/hub"
 	"github.com/rejoin-console/rejoin/sim/live"
@@ -25,7 +27,11 @@ func (c *Console) startSimulation(ctx context.Context, options Options) (perform
 	if err != nil {
 		return nil, err
 	}
-	c.Sim = live.New(live.Config{Key: "simulation " + c.OwnerKey, Policy: source.Policy, Observe: source.Observe})
+	c.Sim = live.New(live.Config{
+		Key: "simulation " + c.OwnerKey, Policy: source.Policy, Observe: source.Observe,
+		// Matches are numbered from 1 at each start, and their reports outlast it.
+		MatchSuffix: "-" + strings.ToLower(rand.Text()[:5]),
+	})
 	source.Attach(c.Sim)
 
 	// Heartbeats find a dead client sooner than TCP keep-alives would.

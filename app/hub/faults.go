@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -22,8 +23,25 @@ func (s *Source) Target() fault.Target {
 	return nil
 }
 
-// Inject starts a fault on one player.
-func (s *Source) Inject(player string, f fault.Fault) error {
+// Inject starts a fault on one player, and names those it reached: a crash takes their whole match.
+func (s *Source) Inject(ctx context.Context, player string, f fault.Fault) ([]string, error) {
+	reached := []string{player}
+	if f.Kind == fault.Crash {
+		if view, err := s.Player(ctx, player); err == nil {
+			reached = slices.Compact(slices.Sorted(slices.Values(append(reached, s.seated(view.Match)...))))
+		}
+	}
+	return reached, s.inject(player, f)
+}
+
+func (s *Source) seated(match string) []string {
+	return slices.Concat(
+		s.Select(watch.Query{Match: match, Status: reconnect.Connected}).Players,
+		s.Select(watch.Query{Match: match, Status: reconnect.Away}).Players,
+	)
+}
+
+func (s *Source) inject(player string, f fault.Fault) error {
 	target := s.Target()
 	if target == nil {
 		return reconnect.Errorf(reconnect.ErrConflict, "Rejoin only listens to %s; set up a tap to drop its players", s.Name)
@@ -38,13 +56,10 @@ func (s *Source) Inject(player string, f fault.Fault) error {
 func (s *Source) InjectMatch(match string, f fault.Fault) ([]string, error) {
 	var reached []string
 	var failure error
-	for _, player := range slices.Concat(
-		s.Select(watch.Query{Match: match, Status: reconnect.Connected}).Players,
-		s.Select(watch.Query{Match: match, Status: reconnect.Away}).Players,
-	) {
+	for _, player := range s.seated(match) {
 		// One player's crash is the whole match's.
 		if f.Kind != fault.Crash || len(reached) == 0 {
-			if failure = s.Inject(player, f); errors.Is(failure, reconnect.ErrInvalid) {
+			if failure = s.inject(player, f); errors.Is(failure, reconnect.ErrInvalid) {
 				return nil, failure
 			}
 		}
@@ -60,4 +75,24 @@ func (s *Source) InjectMatch(match string, f fault.Fault) ([]string, error) {
 	default:
 		return nil, reconnect.Errorf(reconnect.ErrNotFound, "%s has no match %.80q with a player in it", s.Name, match)
 	}
+}
+
+// CancelFault ends a running fault on all whom it reached, and records who did so.
+func (s *Source) CancelFault(ctx context.Context, id, author string) error {
+	reached, err := s.data.Activity.Reached(ctx, s.Name, id)
+	if err != nil {
+		return err
+	}
+	ended := map[string][]string{}
+	if target := s.Target(); target != nil {
+		for _, r := range reached {
+			if ids := target.Cancel(r.Player, id); len(ids) > 0 {
+				ended[r.Player] = ids
+			}
+		}
+	}
+	if len(ended) == 0 {
+		return reconnect.Errorf(reconnect.ErrConflict, "that fault has ended already")
+	}
+	return s.data.Activity.NoteCancelled(context.WithoutCancel(ctx), author, ended)
 }

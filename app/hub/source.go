@@ -98,6 +98,9 @@ func (s *Source) Receive(ctx context.Context, events []reconnect.Event) error {
 		return s.errStopped()
 	default:
 	}
+	for i := range events {
+		events[i].FaultIDs = nil // only this console's own faults have results
+	}
 	if tap, ok := s.Target().(aligner); ok {
 		events = tap.Align(events)
 	}

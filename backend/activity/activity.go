@@ -18,6 +18,7 @@ func New(db *store.Store) *Log { return &Log{db} }
 func DeleteSource(tx *store.Tx, source string) error {
 	return errors.Join(
 		tx.Exec("DELETE FROM actions WHERE source = ?", source),
+		tx.Exec("DELETE FROM fault_drops WHERE source = ?", source),
 		tx.Exec("DELETE FROM intakes WHERE source = ?", source),
 	)
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/diagnose"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/store"
@@ -82,7 +84,7 @@ func (c Captures) Store(tx *store.Tx) error {
 			return nil
 		}
 		_, err := e.remove("kind = 'capture' AND id IN (SELECT value FROM json_each(?))", store.List(c.retracted))
-		return err
+		return errors.Join(err, activity.ForgetFaultDrops(tx, c.retracted))
 	})
 }
 

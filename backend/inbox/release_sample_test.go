@@ -12,6 +12,7 @@ import (
 	"github.com/rejoin-console/rejoin/backend/journal"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/settings"
+	"github.com/rejoin-console/rejoin/backend/store"
 	"github.com/rejoin-console/rejoin/backend/tune"
 	"github.com/rejoin-console/rejoin/backend/watch"
 )
@@ -35,6 +36,13 @@ func (f fixture) writeSample() {
 		},
 	}))
 	must(nil, f.data.Activity.RecordAction(ctx, "eu", activity.Action{At: noon(), Author: "mia", Player: "ana", What: "cut for 2s"}))
+	must(nil, f.data.Activity.RecordAction(ctx, "eu", activity.Action{
+		At: noon(), Author: "mia", Match: "m-1", What: "crash for 3 s", FaultID: "f1", Fault: "crash", Recipe: "Server crash",
+	}, "ana"))
+	must(nil, f.data.Activity.NoteCancelled(ctx, "mia", map[string][]string{"ana": {"f1"}}))
+	must(nil, f.data.Store.Write(ctx, func(tx *store.Tx) error {
+		return activity.NoteFaultDrop(tx, "eu", activity.FaultDrop{ReportID: "gone", Player: "ana", Stored: true}, []string{"f1"})
+	}))
 
 	f.capture(cleanDrop("ana", noon()))
 	f.capture(withAttributes(lateDrop("ana", noon()), reconnect.Attributes{"build": "1.4.2", "ping_ms": 180.0}))
@@ -101,9 +109,10 @@ func (f fixture) readSample() []byte {
 	late := f.issues("finding:grace_expired")
 	require.Len(f.tb, late, 1, staleAdvice)
 
+	actions, err := f.data.Activity.Actions(ctx, "eu", activity.ActionQuery{Limit: 10})
 	sample := map[string]any{
 		"sources": got(f.data.Settings.Sources(ctx)), "usage": got(f.Usage(ctx, "eu")), "key": got(f.data.Settings.KeyOf(ctx, sampleSecret)),
-		"policies": got(f.data.Settings.PolicyHistory(ctx, "eu")), "trials": got(f.data.Settings.Trials(ctx)), "actions": got(f.data.Activity.Actions(ctx, "eu", 10)),
+		"policies": got(f.data.Settings.PolicyHistory(ctx, "eu")), "trials": got(f.data.Settings.Trials(ctx)), "actions": got(actions.Items, err),
 		"reports": f.all(), "links": f.links(cleanDrop("ana", noon()).ID),
 		"found": [][]string{f.players("sword"), f.players("build:1.4* gap:30s..35s is:resolved")},
 		"issue": late[0].IssueLabel, "notes": got(f.Notes(ctx, late[0].ID)),

@@ -35,7 +35,7 @@ func TestEveryReleasesDatabaseOpensWhole(t *testing.T) {
 	databases, err := filepath.Glob(filepath.Join(releasesDir, "*.db.gz"))
 	require.NoError(t, err)
 	filled := map[string]bool{"pending_scrubs": true, "stale_spans": true, "set_aside": true} // empty unless something went wrong
-	for _, table := range []string{"outdated_reports", "imports", "import_parts", "replaced_reports"} {
+	for _, table := range []string{"outdated_reports", "imports", "import_parts", "replaced_reports", "fault_players", "fault_drops"} {
 		filled[table] = len(databases) == 1 // new since release 1.0
 	}
 	for _, database := range databases {

@@ -71,6 +71,8 @@ func (d *decoder) setEventField(event *reconnect.Event, name string, value gjson
 		event.Inferred, err = flag(value)
 	case "fault":
 		event.Fault, err = identifier(value)
+	case "fault_ids":
+		event.FaultIDs, err = list(value, maxListItems, identifier)
 	case "attributes":
 		err = d.addAttributes(&event.Attributes, "", value)
 	}

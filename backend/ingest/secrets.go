@@ -115,6 +115,9 @@ func (s scrubber) report(report *reconnect.Report) {
 // contents scrubs all of an event but the ids that tie it to others.
 func (s scrubber) contents(event *reconnect.Event) {
 	s.texts(&event.What, &event.Fault, (*string)(&event.Reason))
+	for i := range event.FaultIDs {
+		s.texts(&event.FaultIDs[i])
+	}
 	event.Attributes = s.object(event.Attributes)
 	event.State, event.LiveState, event.Patch = s.document(event.State), s.document(event.LiveState), s.document(event.Patch)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/inbox"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/store"
@@ -22,6 +23,8 @@ type verdict struct {
 	report *reconnect.Report // to store now
 	dueAt  time.Time         // or else when to look again
 	damage error             // or else why it cannot be diagnosed
+
+	faultIDs []string // that its events carry
 }
 
 // capture stores the captures of the drops that are due. A drop's first capture
@@ -110,6 +113,10 @@ func (v verdict) store(tx *store.Tx, source string) error {
 			return err
 		}
 	}
+	drop := activity.FaultDrop{ReportID: v.ID, Player: v.Player, Stored: v.report != nil}
+	if err := activity.NoteFaultDrop(tx, source, drop, v.faultIDs); err != nil {
+		return err
+	}
 	return tx.Exec("UPDATE drops SET due_at = ?, link = coalesce(?, link) WHERE (source, at, id) = (?, ?, ?)", dueAt, link, source, v.At, v.ID)
 }
 
@@ -144,6 +151,7 @@ func (f *finder) judge(v *verdict, now time.Time) error {
 		return cmp.Or(err, errDamaged)
 	}
 	capture := draft.Capture(v.readStamps())
+	v.faultIDs = activity.FaultIDs(capture.Timeline)
 	if !capture.Due.IsZero() && !v.stored {
 		last, _, err := store.One(f.db, store.Column[watch.Minute], "SELECT max(minute) FROM pages WHERE source = ? AND player = ?", f.source.Name, v.Player)
 		if err != nil {

@@ -49,6 +49,7 @@ const (
 	tagGrace           = 22
 	tagSeq             = 23
 	tagCount           = 24
+	tagFaultID         = 30
 )
 
 var steps = []reconnect.Step{
@@ -101,6 +102,9 @@ func Append(b []byte, e *reconnect.Event) []byte {
 	b = putIfSet(b, tagBy, e.By)
 	b = putIfSet(b, tagInferred, flag(e.Inferred))
 	b = putIfSet(b, tagFault, e.Fault)
+	for _, id := range e.FaultIDs {
+		b = put(b, tagFaultID, id)
+	}
 	b = putIfSet(b, tagSlot, e.Slot)
 	b = putIfSet(b, tagNode, e.Node)
 	if e.Grace != 0 {
@@ -223,6 +227,8 @@ func (r Event) UnpackInto(e *reconnect.Event) {
 			e.Inferred = true
 		case tagFault:
 			e.Fault = value
+		case tagFaultID:
+			e.FaultIDs = append(e.FaultIDs, value)
 		case tagSlot:
 			e.Slot = value
 		case tagNode:

@@ -20,7 +20,7 @@ func TestEveryFieldIsKept(t *testing.T) {
 		Token: reconnect.Token{Fingerprint: "f", IssuedAt: at, ExpiresAt: at.AddDate(8000, 0, 0)},
 		Tick:  new(int64(0)), State: []byte(strings.Repeat("1", 70_000)), LiveState: []byte("2"),
 		What: "w", Patch: []byte("[]"), Harmful: true, By: reconnect.ByTap, Inferred: true, Fault: "cut",
-		Slot: "a", Node: "n", Grace: reconnect.Forever, Seq: new(int64(0)), Count: new(int64(7)),
+		FaultIDs: []string{"f1", "f2"}, Slot: "a", Node: "n", Grace: reconnect.Forever, Seq: new(int64(0)), Count: new(int64(7)),
 		Attributes: reconnect.Attributes{"empty": "", "ping": -1.5, "yes": true, "no": false},
 	}
 	for field, value := range reflect.ValueOf(event).Fields() {

@@ -82,5 +82,6 @@ type Event struct {
 	By         Witness    `json:"by,omitempty"`
 	Inferred   bool       `json:"inferred,omitempty" doc:"A tap deduced this from its own history; the wire does not prove it."`
 	Fault      string     `json:"fault,omitempty" doc:"The injected fault that caused this step."`
+	FaultIDs   []string   `json:"fault_ids,omitempty" doc:"The injected faults behind this step's drop, as Activity lists them."`
 	Attributes Attributes `json:"attributes,omitempty"`
 }

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
 	"github.com/rejoin-console/rejoin/sim/server"
 	"github.com/rejoin-console/rejoin/sim/session"
@@ -64,13 +65,22 @@ type awaitedAck struct {
 
 // New makes an edge and its server.
 func New(now time.Time, config server.Config) *Edge {
-	return &Edge{
-		Server:   server.New(now, config),
+	e := &Edge{
 		now:      now,
 		random:   rand.New(rand.NewPCG(config.Seed, 1)),
 		networks: map[string]*network{},
 		sweepAt:  now.Add(sweepEvery),
 	}
+	if observe := config.Observe; observe != nil {
+		config.Observe = func(event reconnect.Event) {
+			if n := e.networks[event.Player]; n != nil {
+				n.link.History.Mark(&event)
+			}
+			observe(event)
+		}
+	}
+	e.Server = server.New(now, config)
+	return e
 }
 
 // Now is the time of the last Advance.
@@ -115,7 +125,7 @@ func (e *Edge) moveTo(now time.Time) {
 
 func (e *Edge) unused(player string, n *network) bool {
 	_, _, seated := e.Server.Seat(player)
-	return !seated && n.conns == 0 && e.now.After(n.link.UpAt()) && !e.HasDevice(player)
+	return !seated && n.conns == 0 && e.now.After(n.link.UpAt()) && n.link.History.Settled(e.now) && !e.HasDevice(player)
 }
 
 func (e *Edge) network(player string) *network {

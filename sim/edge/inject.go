@@ -20,9 +20,10 @@ func (e *Edge) Suffer(player string, f fault.Fault) error {
 	return e.start(player, f, false)
 }
 
-// Heal ends a player's network faults, and delivers what they were delaying.
-func (e *Edge) Heal(player string) {
+// Heal ends a player's network faults, and delivers what they were delaying. It lists the IDs of those that have one.
+func (e *Edge) Heal(player string) (ended []string) {
 	n := e.network(player)
+	ended = n.link.History.Heal(e.now)
 	n.link.Heal()
 	n.disturbedUntil, n.throttledUntil, n.longestLag = e.now, e.now, 0
 	for i := range e.delayed {
@@ -35,6 +36,7 @@ func (e *Edge) Heal(player string) {
 		device.plan()
 	}
 	e.release()
+	return ended
 }
 
 // WakesAt is when a player's suspended client may run its timers again.
@@ -54,16 +56,20 @@ func (e *Edge) start(player string, f fault.Fault, injected bool) error {
 	n.injected = injected
 	switch f.Kind {
 	case fault.Kick:
+		n.link.History.Add(e.now, f, true)
 		seat.Kick(e.now)
 	case fault.Crash:
+		for _, seated := range match.Players() {
+			e.network(seated).link.History.Add(e.now, f, true)
+		}
 		match.Crash(e.now, f.For)
 	case fault.SecondDevice:
-		return e.present(player, n, seat.Token(), f.Kind)
+		return e.present(player, n, seat.Token(), f)
 	case fault.ForgedToken:
-		return e.present(player, &network{player: player}, alter(seat.Token()), f.Kind)
+		return e.present(player, &network{player: player}, alter(seat.Token()), f)
 	case fault.StaleToken:
 		if spent := seat.SpentToken(); spent != "" {
-			return e.present(player, &network{player: player}, spent, f.Kind)
+			return e.present(player, &network{player: player}, spent, f)
 		}
 		return e.renewThen(player, seat, 0, f)
 	case fault.ExpiredToken:
@@ -75,7 +81,9 @@ func (e *Edge) start(player string, f fault.Fault, injected bool) error {
 }
 
 func (e *Edge) disturb(n *network, seat session.Seat, f fault.Fault) {
-	e.postCloses(n.link.Inject(e.now, f), f.Kind)
+	closes := n.link.Inject(e.now, f)
+	n.link.History.Add(e.now, f, len(closes) > 0 || seat.Away())
+	e.postCloses(closes, f.Kind)
 	if f.Kind == fault.Suspend && n.sleeper == nil {
 		n.sleeper = seat.Latest()
 		n.sleeper.Note(e.now, reconnect.Suspended)
@@ -140,21 +148,23 @@ func (e *Edge) acknowledged(c *Conn, serial int) {
 	switch {
 	case !seated || serial != f.serial: // a drop got in between
 	case f.Kind == fault.ExpiredToken:
+		n.link.History.Add(e.now, f.Fault, true)
 		e.postCloses(n.link.Inject(e.now, fault.Fault{Kind: fault.Cut, For: f.For}), f.Kind)
 	case seat.SpentToken() != "":
-		_ = e.present(n.player, &network{player: n.player}, seat.SpentToken(), f.Kind) // past the limit, nobody is left to tell
+		_ = e.present(n.player, &network{player: n.player}, seat.SpentToken(), f.Fault) // past the limit, nobody is left to tell
 	}
 }
 
 // present has another client resume with a token. It comes from elsewhere, so
 // its first attempt gets through even while n is down.
-func (e *Edge) present(player string, n *network, token string, cause fault.Kind) error {
+func (e *Edge) present(player string, n *network, token string, f fault.Fault) error {
 	if len(e.devices) >= maxDevices {
 		return reconnect.Errorf(reconnect.ErrNoRoom, "%d extra clients are running already", maxDevices)
 	}
 	seat, _, _ := e.Server.Seat(player)
 	device := e.newDevice(n, wire.Caller{Player: player, Attributes: seat.Attributes()}, token)
-	device.cause = cause
+	device.cause = f.Kind
+	e.network(player).link.History.Add(e.now, f, true)
 	if e.IsBot != nil && !e.IsBot(player) {
 		device.leavesAt = e.now.Add(visitLength)
 	}

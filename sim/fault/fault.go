@@ -23,6 +23,8 @@ const (
 // Fault is one thing to do to a player. A zero setting is the kind's default.
 type Fault struct {
 	Kind Kind
+	// ID, if set, goes on the events of the drop that the fault causes.
+	ID string
 	// For is how long the network stays down or bad, or the server down after a crash.
 	For time.Duration
 	// Delay is what lag adds to a message in each direction, and Jitter the most
@@ -42,6 +44,11 @@ type Target interface {
 	Faults() []Kind
 	// Inject starts a fault. An unknown player is reconnect.ErrNotFound.
 	Inject(player string, f Fault) error
+	// Progress says how far the fault with an ID has got with a player.
+	Progress(player, id string) Progress
+	// Cancel ends a running fault on a player. A network is mended whole, so their other
+	// network faults end too. It lists the IDs of all that it ended.
+	Cancel(player, id string) (ended []string)
 }
 
 // WithDefaults fills in the settings that f leaves out.

@@ -83,6 +83,9 @@ func (k Kind) Severs() bool { return len(k.definition().severs) > 0 }
 // Silences reports whether the fault stops traffic without telling either end.
 func (k Kind) Silences() bool { return k.definition().silences != nil }
 
+// slows reports whether the fault lets traffic through, only worse.
+func (k Kind) slows() bool { return k.definition().effect != nil && !k.Severs() }
+
 // IsNetwork reports whether the kind is a named network, which is made of other faults.
 func (k Kind) IsNetwork() bool { return k.definition().parts != nil }
 

@@ -32,6 +32,8 @@ type Link[C comparable] struct {
 	// Datagrams makes an outage lose messages. On a stream it only delays them,
 	// because TCP sends them again.
 	Datagrams bool
+	// History is kept by the transport, which knows whether the player is away.
+	History History
 
 	paths      []path[C]
 	conditions *conditions[C] // nil until the first fault, as it stays for most players

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rejoin-console/rejoin/sim/arena"
@@ -50,6 +51,25 @@ func (s *Server) Bugs(match string) []session.Bug {
 
 // Plant makes these a match's only bugs. session.Mistakes describes them.
 func (s *Server) Plant(match string, bugs []session.Bug) error {
+	return s.PlantFor(match, bugs, func() error { return nil })
+}
+
+// PlantFor plants bugs and runs what needs them. If that fails, the match gets its earlier bugs back.
+func (s *Server) PlantFor(match string, bugs []session.Bug, run func() error) error {
+	s.planting.Lock()
+	defer s.planting.Unlock()
+	earlier := s.Bugs(match)
+	if err := s.plant(match, bugs); err != nil {
+		return err
+	}
+	err := run()
+	if err != nil {
+		_ = s.plant(match, earlier) // it fails only if the match has ended
+	}
+	return err
+}
+
+func (s *Server) plant(match string, bugs []session.Bug) error {
 	s.lock()
 	defer s.unlock()
 	m, err := s.edge.Server.Match(match)
@@ -70,4 +90,38 @@ func (s *Server) Inject(player string, f fault.Fault) error {
 	s.lock()
 	defer s.unlock()
 	return s.inject(player, f.WithDefaults())
+}
+
+// Progress says how far the fault with an ID has got with a player.
+func (s *Server) Progress(player, id string) fault.Progress {
+	s.lock()
+	defer s.unlock()
+	if r, i := s.findDeferred(player, id); i >= 0 {
+		return fault.Progress{EndsAt: s.edge.Now().Add(r.next[i].For), MayDrop: true}
+	}
+	return s.edge.Progress(player, id)
+}
+
+// Cancel ends a running fault, as fault.Target describes.
+func (s *Server) Cancel(player, id string) (ended []string) {
+	s.lock()
+	defer s.unlock()
+	if r, i := s.findDeferred(player, id); i >= 0 {
+		r.next = slices.Delete(r.next, i, i+1)
+		return []string{id}
+	}
+	ended = s.edge.Cancel(player, id)
+	if c := s.clients[player]; c != nil && len(ended) > 0 {
+		go c.wake() // a suspended bot has set its timer for the fault's full length
+	}
+	return ended
+}
+
+// findDeferred gives a fault's place among those that wait for a bot's return, or -1.
+func (s *Server) findDeferred(player, id string) (*resident, int) {
+	r := s.deferred[player]
+	if r == nil {
+		return nil, -1
+	}
+	return r, slices.IndexFunc(r.next, func(f fault.Fault) bool { return f.ID == id })
 }

@@ -27,7 +27,7 @@ const (
 type resident struct {
 	suffering   bool // its latest fault came from its own network
 	sparedUntil time.Time
-	next        fault.Fault // a tester's, deferred
+	next        []fault.Fault // testers', deferred
 }
 
 // Populate runs bots until ctx ends. They play on this server through its
@@ -102,7 +102,7 @@ func (s *Server) inject(player string, f fault.Fault) error {
 	}
 	r.sparedUntil = s.edge.Now().Add(f.For + sparedFor)
 	if r.suffering && !s.playing(player) && f.Kind != fault.Crash {
-		r.next, s.deferred[player] = f, r
+		r.next, s.deferred[player] = append(r.next, f), r
 		s.edge.Heal(player)
 		return nil
 	}
@@ -121,7 +121,10 @@ func (s *Server) injectDeferred() {
 	for player, r := range s.deferred {
 		if s.playing(player) {
 			delete(s.deferred, player)
-			_ = s.inject(player, r.next) // valid, and the player is there
+			for _, f := range r.next {
+				_ = s.inject(player, f) // one that an earlier one has made impossible causes no drop
+			}
+			r.next = nil
 		}
 	}
 }

@@ -31,6 +31,8 @@ type Config struct {
 	// MatchSize and MatchLength are zero for the defaults of server.Config.
 	MatchSize   int
 	MatchLength time.Duration
+	// MatchSuffix is that of server.Config.
+	MatchSuffix string
 }
 
 // Server is the simulated match server: an http.Handler and a fault.Target. It
@@ -42,6 +44,7 @@ type Server struct {
 	arrivals      chan arrival
 	stopReceiving func()
 	outbox        outbox
+	planting      sync.Mutex // held while bugs are planted that may be taken back; take it before mu
 
 	mu           sync.Mutex
 	edge         *edge.Edge
@@ -71,6 +74,7 @@ func New(config Config) *Server {
 	pure := server.Config{
 		Key: []byte(cmp.Or(config.Key, rand.Text())), Seed: mathrand.Uint64(),
 		Policy: config.Policy, MatchSize: config.MatchSize, MatchLength: config.MatchLength,
+		MatchSuffix: config.MatchSuffix,
 	}
 	if config.Policy == nil {
 		pure.Policy = reconnect.DefaultPolicy

@@ -19,16 +19,18 @@ const (
 	maxJoins    = 10_000 // in the life of a match
 )
 
-func matchID(number int) string { return "m-" + strconv.Itoa(number) }
+func (s *Server) matchID(number int) string {
+	return "m-" + strconv.Itoa(number) + s.config.MatchSuffix
+}
 
 // Matches lists the running matches, oldest first. The caller must not change
 // the slice.
 func (s *Server) Matches() []*Match { return s.running }
 
-// Match finds a running match.
+// Match finds a running match. The ID may leave out the suffix.
 func (s *Server) Match(id string) (*Match, error) {
 	for _, m := range s.running {
-		if m.ID == id {
+		if m.ID == id || m.ID == id+s.config.MatchSuffix {
 			return m, nil
 		}
 	}
@@ -54,7 +56,7 @@ func (s *Server) Reserve(now time.Time, length time.Duration) (*Match, error) {
 	}
 	s.started++
 	m := &Match{
-		ID: matchID(s.started), EndsAt: now.Add(length),
+		ID: s.matchID(s.started), EndsAt: now.Add(length),
 		server: s, number: s.started, reserved: true, busyAt: now,
 	}
 	m.boot()

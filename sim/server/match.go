@@ -71,6 +71,9 @@ func (m *Match) Crash(now time.Time, downFor time.Duration) {
 	m.boot()
 }
 
+// Recover has the server up again now, if it is down from a crash.
+func (m *Match) Recover(now time.Time) { m.upAt = now }
+
 // End makes the next tick the match's last.
 func (m *Match) End(now time.Time) { m.EndsAt = now }
 

@@ -34,6 +34,8 @@ type Config struct {
 	MatchSize int
 	// MatchLength is how long such a match lasts; zero for the default.
 	MatchLength time.Duration
+	// MatchSuffix ends each match's ID, to tell it from the same number in another run.
+	MatchSuffix string
 }
 
 // Server is not safe for concurrent use. Time must never run backwards.
@@ -104,7 +106,7 @@ func (s *Server) resume(now time.Time, from *session.Session, token string) {
 	m := s.byPlayer[from.Player]
 	if number, genuine := attempt.Match(); genuine {
 		m = s.byNumber[number]
-		from.Match = matchID(number)
+		from.Match = s.matchID(number)
 	}
 	switch {
 	case m == nil:

@@ -23,6 +23,9 @@ func (s Seat) Playing() bool {
 	return latest.phase == playing && !latest.link.dropped && latest.link.silence == nil
 }
 
+// Away reports whether the player has dropped, and is not back.
+func (s Seat) Away() bool { return !s.slot.latest.open() || s.slot.latest.link.dropped }
+
 // Latest is the player's newest session, open or not.
 func (s Seat) Latest() *Session { return s.slot.latest }
 

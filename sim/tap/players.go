@@ -42,6 +42,24 @@ func (t *Tap) Heal(id string) {
 	t.endWaits(id)
 }
 
+// Progress says how far the fault with an ID has got with a player.
+func (t *Tap) Progress(id, faultID string) fault.Progress {
+	now := t.lock()
+	defer t.unlock()
+	return t.tracker.Progress(now, id, faultID)
+}
+
+// Cancel ends a running fault, as fault.Target describes.
+func (t *Tap) Cancel(id, faultID string) (ended []string) {
+	now := t.lock()
+	defer t.unlock()
+	if t.tracker.Progress(now, id, faultID).EndsAt.IsZero() {
+		return nil
+	}
+	t.endWaits(id)
+	return t.tracker.Heal(now, id)
+}
+
 // endWaits lets through what a player's faults held back. It needs the lock.
 func (t *Tap) endWaits(id string) {
 	if healed := t.healed[id]; healed != nil {

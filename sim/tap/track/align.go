@@ -30,6 +30,7 @@ func (t *Tracker) Align(now time.Time, event reconnect.Event) reconnect.Event {
 		p.reported, p.renamed = true, event.Player != p.id
 	}
 	t.heed(p, event)
+	p.link.History.Mark(&event)
 	if event.Player != p.id {
 		attributes := reconnect.Attributes{reconnect.GameIDAttribute: event.Player}
 		maps.Copy(attributes, event.Attributes)

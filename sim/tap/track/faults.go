@@ -112,7 +112,9 @@ func (t *Tracker) Inject(now time.Time, id string, f fault.Fault) error {
 	for _, s := range p.sessions {
 		t.letStand(s)
 	}
+	away := p.current != nil && !p.current.inPlay() && (p.lostSlot == "" || now.Before(p.link.UpAt()))
 	closes := p.link.Inject(now, f)
+	p.link.History.Add(now, f, away || len(closes) > 0 && !t.config.Datagrams)
 	silences := slices.ContainsFunc(f.Parts(t.config.Datagrams), func(part fault.Fault) bool {
 		return part.Kind.Silences()
 	})
@@ -145,12 +147,26 @@ func (t *Tracker) silence(s *session, cause fault.Kind) {
 	}
 }
 
-// Heal ends a player's faults now.
-func (t *Tracker) Heal(now time.Time, id string) {
+// Progress says how far the fault with an ID has got with a player.
+func (t *Tracker) Progress(now time.Time, id, faultID string) fault.Progress {
+	p := t.players[id]
+	if p == nil {
+		return fault.Progress{}
+	}
+	progress := p.link.History.Progress(now, faultID)
+	// A UDP session counts as silent until it has shown that it works.
+	if s := p.current; s != nil && s.proof != nil && s.inPlay() && p.link.History.Latest() == faultID {
+		progress.MayDrop = true
+	}
+	return progress
+}
+
+// Heal ends a player's faults now, and lists the IDs of those that have one.
+func (t *Tracker) Heal(now time.Time, id string) (ended []string) {
 	t.now = now
 	p := t.players[id]
 	if p == nil {
-		return
+		return nil
 	}
 	p.link.Heal()
 	p.pending = ""
@@ -160,6 +176,7 @@ func (t *Tracker) Heal(now time.Time, id string) {
 			t.demandProof(s)
 		}
 	}
+	return p.link.History.Heal(now)
 }
 
 func (t *Tracker) carryOut(closes []fault.Close[*Conn], cause fault.Kind) {

@@ -110,5 +110,6 @@ func (t *Tracker) emit(s *session, event reconnect.Event) {
 	event.At = cmp.Or(event.At, t.now).UTC().Round(0)
 	event.Player, event.Match, event.Session, event.By = p.id, p.match, s.id, reconnect.ByTap
 	event.Reason = reconnect.Reason(clean(string(event.Reason)))
+	p.link.History.Mark(&event)
 	t.config.Report(event)
 }
