@@ -53,6 +53,15 @@ func TestARefusalNamesWhatDiffers(t *testing.T) {
 	}
 }
 
+func TestAClientThatWakesReadsWhatHadQueuedUp(t *testing.T) {
+	const slept = "0 joined s1; 59 playing - by=client slot=a; 60 suspended - by=client; 70 held s1 timeout; " +
+		"75 woke - by=client; 75.002 playing - by=client slot=a;"
+	check(t, []story{
+		{"and never comes back", slept + "100 released - grace_expired", "never_returned grace_expired:", ""},
+		{"and then does", slept + "78 playing - by=client slot=a", "resumed:", ""},
+	})
+}
+
 func TestSlots(t *testing.T) {
 	const seated = "0 joined s1 slot=a; 60 held s1 timeout;"
 	const logged = "0 returned s1 slot=a; 60 closed s1 timeout;"

@@ -64,14 +64,14 @@ func (h *History) player(entry *Entry) *Session {
 	case holder != nil && h.playedBeforeTheDrop(entry, holder):
 		return holder.Previous
 	case s != nil && s.pending() && (entry.Session != "" && s.ID != s.Previous.id() || holder == nil || holder.Loss() != nil):
-		if entry.Session != "" || holder == nil || playsAgain(holder, entry) || entry.By == reconnect.ByClient {
+		if entry.Session != "" || holder == nil || h.playsAgain(holder, entry) || entry.By == reconnect.ByClient {
 			return s
 		}
 	case s != nil && entry.Session != "" && s != holder && s.Admitted():
 		return s
 	}
 	renamed := s == nil && renames(entry, holder)
-	if !renamed && !playsAgain(holder, entry) {
+	if !renamed && !h.playsAgain(holder, entry) {
 		return holder
 	}
 	s = h.add(entry)
@@ -92,11 +92,20 @@ func (s *Session) id() string {
 }
 
 // playsAgain reports whether a playing comes too long after a session's end to have been under way at the time.
-func playsAgain(s *Session, entry *Entry) bool {
+func (h *History) playsAgain(s *Session, entry *Entry) bool {
 	if s.Detected != nil && entry.By == reconnect.ByClient && entry.At.After(s.Detected.At) {
 		return true
 	}
-	return SurelyOver(s.Ended, entry, Echo)
+	return SurelyOver(s.Ended, entry, Echo) && !h.drainsAfterSleep(entry)
+}
+
+// drainsAfterSleep reports whether a client may be reading what queued up while it was frozen.
+func (h *History) drainsAfterSleep(entry *Entry) bool {
+	if len(h.sleeps) == 0 || entry.By != reconnect.ByClient {
+		return false
+	}
+	woke := h.sleeps[len(h.sleeps)-1]
+	return woke.Is(reconnect.Woke) && !Over(woke, entry, Echo)
 }
 
 // announces reports whether a step is the opening of a session so far known only from its play.
