@@ -43,6 +43,10 @@ func timeStudio(b *testing.B, w *stopwatch, size int) {
 	c.call("PUT /sources/sim/matches/{match}/bugs", `{"bugs":[]}`, match)
 	c.call("POST /sources/{source}/checklists", `{"player":"ana"}`, "game")
 	c.call("GET /sources/{source}/checklists", nil, "game")
+	c.time("POST /sources/{source}/checklists/continue, refused", func() {
+		refused := c.Do("POST /sources/game/checklists/continue", `{"player":"ana","as":"nobody"}`)
+		require.Contains(b, refused.Body, "nobody")
+	})
 	c.call("DELETE /sources/{source}/checklists?player=ana", nil, "game")
 	lag := c.call("POST /sources/{source}/faults", `{"player":"ana","fault":"lag","delay_ms":10,"for_ms":600000}`, "sim")
 	c.call("GET /sources/{source}/faults/{id}", nil, "sim", lag.Get("id").Str)
@@ -65,9 +69,10 @@ func timeStudio(b *testing.B, w *stopwatch, size int) {
 
 func (c caller) timeLists() {
 	for _, job := range []string{
-		"GET /me", "GET /sources", "GET /keys", "GET /taps", "GET /lab/cases", "GET /phone", "GET /webhook",
+		"GET /me", "GET /sources", "GET /keys", "GET /taps", "GET /lab/cases", "GET /phone", "GET /webhook", "GET /protocols",
 		"GET /sources/sim/bugs", "GET /sources/sim/recipes", "GET /sources/{source}/faults", "GET /sources/{source}/actions",
 		"GET /sources/{source}/policy", "GET /sources/{source}/policy/history", "GET /sources/{source}/policy/status",
+		"GET /sources/{source}/policy/reach?players=platform:ios",
 	} {
 		c.call(job, nil, "sim")
 	}
@@ -95,6 +100,10 @@ func (c caller) timeSettings() {
 	c.call("PUT /phone", `{"open":false}`)
 	c.call("PUT /webhook", `{"format":"json","url":"`+chat.URL+`"}`)
 	c.call("POST /webhook/test", nil)
+	c.call("POST /simulated-day", nil)
+	var alert string // the day's bugs raise some
+	consoletest.Until(c.TB, "an alert", func() bool { alert = c.must("GET /alerts", nil).Get("items.0.id").Raw; return alert != "" })
+	c.call("POST /alerts/{id}/resend", nil, alert)
 	c.must("PUT /webhook", `{"format":"json","url":""}`)
 	c.call("POST /alerts/dismiss", `{"first":1,"last":500}`)
 }
