@@ -1,5 +1,5 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
-import { defineConfig } from 'vite';
+import { defineConfig } from 'vitest/config';
 
 const runningConsole = { target: 'http://127.0.0.1:7420', ws: true };
 
@@ -7,6 +7,8 @@ export default defineConfig({
   base: './',
   plugins: [svelte()],
   server: { proxy: { '/api/': runningConsole, '/boot.json': runningConsole } },
+  resolve: process.env.VITEST ? { conditions: ['browser'] } : undefined,
+  test: { environment: './src/runes.environment.ts' },
   build: {
     // The page's Content-Security-Policy allows no data: URLs.
     assetsInlineLimit: 0,

@@ -218,7 +218,7 @@ func TestASearchAboutIssuesCountsOnlyThoseThatItLists(t *testing.T) {
 func TestBadTriageIsRefused(t *testing.T) {
 	in := newFixture(t)
 	require.ErrorIs(t, in.Triage(t.Context(), "missing", "mia", inbox.Triage{Note: "Hm"}), reconnect.ErrNotFound)
-	for _, decision := range []inbox.Triage{{}, {Status: "done"}, {Status: inbox.StatusIgnored, Build: "1.5"}} {
+	for _, decision := range []inbox.Triage{{}, {Note: " \n"}, {Status: "done"}, {Status: inbox.StatusIgnored, Build: "1.5"}} {
 		require.ErrorIs(t, in.Triage(t.Context(), "missing", "mia", decision), reconnect.ErrInvalid)
 	}
 }

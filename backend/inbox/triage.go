@@ -55,7 +55,7 @@ type Note struct {
 func (d Triage) validate() error {
 	switch {
 	case d.Status == "" && d.Note == "" && d.Assignee == nil:
-		return reconnect.Errorf(reconnect.ErrInvalid, "give a status, an assignee or a note")
+		return reconnect.Errorf(reconnect.ErrInvalid, "give a status, an assignee or a note that is not empty")
 	case !slices.Contains([]IssueStatus{"", StatusOpen, StatusResolved, StatusIgnored}, d.Status):
 		return reconnect.Errorf(reconnect.ErrInvalid, "status is open, resolved or ignored, not %.80q", d.Status)
 	case d.Build != "" && d.Status != StatusResolved:
@@ -73,6 +73,7 @@ func (d Triage) validate() error {
 // Triage records what author decided about an issue.
 func (in *Inbox) Triage(ctx context.Context, id, author string, decision Triage) error {
 	decision.Build = strings.TrimSpace(decision.Build) // a pasted space would make it no version
+	decision.Note = strings.TrimSpace(decision.Note)
 	if err := decision.validate(); err != nil {
 		return err
 	}

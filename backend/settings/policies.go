@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/rejoin-console/rejoin/backend/reconnect"
@@ -85,7 +86,7 @@ func (s *Settings) ChangePolicy(ctx context.Context, source string, change Polic
 		}
 		version = PolicyVersion{
 			Version: version.Version + 1, Policy: policy, AssumedGrace: assumed,
-			Author: change.Author, Note: change.Note, ChangedAt: time.Now().UTC().Truncate(time.Millisecond),
+			Author: change.Author, Note: strings.TrimSpace(change.Note), ChangedAt: time.Now().UTC().Truncate(time.Millisecond),
 		}
 		encoded, err := json.Marshal(storedPolicy{&policy, &assumed})
 		if err != nil {

@@ -73,6 +73,8 @@ export function load<Data>(
     },
     set data(replacement) {
       [data, outdated] = [replacement, false];
+      // An answer that is on its way may be older than the replacement.
+      if (request && loading) untrack(start);
     },
     get error() {
       return error;

@@ -63,7 +63,6 @@
   .shell {
     display: grid;
     grid-template: minmax(0, 1fr) / 184px minmax(0, 1fr);
-    height: 100dvh;
   }
 
   main {

@@ -43,7 +43,7 @@
       {#if nav}
         <a href={route.href(`/${path}`)} aria-current={path === current ? 'page' : undefined}>
           <nav.icon size={16} aria-hidden="true" />{nav.title}
-          {#if nav.badge}<nav.badge />{/if}
+          {#if nav.badge}<span class="badge"><nav.badge /></span>{/if}
         </a>
       {/if}
     {/each}
@@ -150,13 +150,19 @@
     }
 
     a {
-      gap: 6px;
+      position: relative;
+      flex: 1 1 auto;
+      flex-direction: column;
+      gap: 0;
+      height: auto;
+      padding: 5px 3px 2px;
+      font-size: var(--text-xs);
     }
 
-    /* Only the present screen keeps its title, so that all of them fit. */
-    a:not([aria-current]) {
-      gap: 0;
-      font-size: 0;
+    .badge {
+      position: absolute;
+      top: -4px;
+      left: 50%;
     }
   }
 </style>

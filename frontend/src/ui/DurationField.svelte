@@ -8,18 +8,24 @@
   interface Props extends FieldProps, HTMLInputAttributes {
     /** Undefined while the field is empty or unreadable. */
     value?: number;
+    /** Says why a readable value is refused, if it is. */
+    check?: (ms: number) => string | undefined;
   }
 
-  let { value = $bindable(), error, ...rest }: Props = $props();
+  let { value = $bindable(), error, check, onchange, ...rest }: Props = $props();
 
   let typed = $state('');
+  /** Half-typed text is not refused until it is entered. */
   let editing = $state(false);
 
   // What was typed stays as typed for as long as it means the bound value.
   const text = $derived(
     parseDuration(typed) === value ? typed : value === undefined ? '' : typedDuration(value),
   );
-  const problem = $derived(text.trim() && value === undefined ? 'Write it like 500ms, 30s or 2m.' : '');
+  const problem = $derived.by(() => {
+    if (value !== undefined) return check?.(value) ?? '';
+    return text.trim() ? 'Write it like 500ms, 30s or 2m.' : '';
+  });
 </script>
 
 <TextField
@@ -30,11 +36,14 @@
   bind:value={
     () => text,
     (next = '') => {
-      typed = next;
+      [typed, editing] = [next, true];
       value = parseDuration(next);
     }
   }
-  onfocus={() => (editing = true)}
+  onchange={(event) => {
+    editing = false;
+    onchange?.(event);
+  }}
   onblur={() => (editing = false)}
   {@attach (input: HTMLInputElement) => input.setCustomValidity(problem)}
 />

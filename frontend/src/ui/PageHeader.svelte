@@ -22,10 +22,10 @@
       <a class="muted" href={parent.href}>{parent.label}</a>
       <ChevronRight size={14} aria-hidden="true" />
     {/if}
-    <h1 class="truncate">{title}</h1>
+    <h1>{title}</h1>
     {#if description}<p class="muted truncate">{description}</p>{/if}
   </div>
-  {@render children?.()}
+  {#if children}<div class="row">{@render children()}</div>{/if}
 </header>
 
 <style>
@@ -39,18 +39,25 @@
 
   .heading {
     display: flex;
-    flex: 1 1 120px;
+    flex: 1 1 auto;
     align-items: center;
     gap: 6px;
     min-width: 0;
+  }
+
+  h1 {
+    min-width: 0;
+    overflow-wrap: anywhere;
   }
 
   a {
     font-size: var(--text-lg);
   }
 
+  /* It takes what room is left, so only a long title moves the actions to a line of their own. */
   p {
     flex: 1;
+    width: 0;
     margin-left: 6px;
   }
 

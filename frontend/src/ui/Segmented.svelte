@@ -36,11 +36,11 @@
 <style>
   .segments {
     display: inline-flex;
+    flex-wrap: wrap;
     width: fit-content;
     max-width: 100%;
     min-height: var(--control-height);
     padding: 2px;
-    overflow-x: auto;
     border-radius: calc(var(--radius) + 1px);
     background: var(--hover);
   }
@@ -50,6 +50,7 @@
     display: flex;
     align-items: center;
     gap: 6px;
+    min-height: calc(var(--control-height) - 4px);
     padding: 0 9px;
     color: var(--text-muted);
     font-size: var(--text-sm);

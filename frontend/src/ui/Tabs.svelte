@@ -58,8 +58,8 @@
   [role='tablist'] {
     display: flex;
     flex: none;
-    gap: 20px;
-    overflow-x: auto;
+    flex-wrap: wrap;
+    gap: 0 20px;
     box-shadow: inset 0 -1px var(--border);
   }
 

@@ -1,3 +1,4 @@
+<!-- @component A bar under the page. It takes room of its own, so that it covers no control. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import Button from './Button.svelte';
@@ -7,35 +8,31 @@
 
 <section class="stack" aria-label="Notifications" aria-live="polite">
   {#each toasts.shown as toast (toast)}
-    <div class="toast">
-      <Notice tone={toast.tone}>
-        {toast.message}
-        {#snippet actions()}
-          {#if toast.link}<a href={toast.link.href} onclick={() => toasts.dismiss(toast)}>
-              {toast.link.label}
-            </a>{/if}
-          <span>
-            <Button small variant="quiet" icon={X} label="Dismiss" onclick={() => toasts.dismiss(toast)} />
-          </span>
-        {/snippet}
-      </Notice>
-    </div>
+    <Notice tone={toast.tone}>
+      {toast.message}
+      {#snippet actions()}
+        {#if toast.link}<a href={toast.link.href} onclick={() => toasts.dismiss(toast)}>
+            {toast.link.label}
+          </a>{/if}
+        <span>
+          <Button small variant="quiet" icon={X} label="Dismiss" onclick={() => toasts.dismiss(toast)} />
+        </span>
+      {/snippet}
+    </Notice>
   {/each}
 </section>
 
 <style>
   section {
-    position: fixed;
-    bottom: var(--space-4);
-    left: 50%;
-    z-index: 10;
-    width: min(420px, 100vw - 2 * var(--space-4));
-    translate: -50%;
+    max-height: 40dvh;
+    gap: var(--space-1);
+    overflow-y: auto;
   }
 
-  .toast {
-    border-radius: var(--radius);
-    box-shadow: var(--shadow-raised);
+  section:has(> :global(*)) {
+    padding: var(--space-2) var(--space-3);
+    border-top: 1px solid var(--border);
+    background: var(--surface);
   }
 
   span {

@@ -6,14 +6,17 @@ interface Toast {
   link?: { label: string; href: string };
 }
 
-const mostShown = 4;
+const mostShown = 3;
 const shownForMs = 6000;
 
 class Toasts {
   shown = $state.raw<Toast[]>([]);
 
   add(toast: Toast) {
-    this.shown = [...this.shown, toast].slice(-mostShown);
+    const others = this.shown.filter(
+      ({ message, link }) => message !== toast.message || link?.href !== toast.link?.href,
+    );
+    this.shown = [...others, toast].slice(-mostShown);
     if (toast.tone !== 'bad' && !toast.link) setTimeout(() => this.dismiss(toast), shownForMs);
   }
 

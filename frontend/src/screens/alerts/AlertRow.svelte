@@ -35,7 +35,7 @@
       </Badge>
     {/if}
   </td>
-  <th scope="row">
+  <th scope="row" class="wide">
     <a href={evidenceOf(alert)}>{alert.text}</a>
     {#if alert.present}<p class="small muted">
         {alert.ended_at ? 'At the end' : 'Now'}: {alert.present}
@@ -46,9 +46,9 @@
       <p><Badge tone="warn">Retrying: {alert.failure}</Badge></p>
     {/if}
   </th>
-  <td>{alert.source}</td>
-  <td><Time at={alert.raised_at} /></td>
-  <td>
+  <td data-label="Source">{alert.source}</td>
+  <td data-label="Started"><Time at={alert.raised_at} /></td>
+  <td data-label={alert.ended_at && 'Ended'}>
     {#if alert.ended_at}<Time at={alert.ended_at} />{/if}
   </td>
   <td>
@@ -64,14 +64,16 @@
     </div>
   </td>
   <td class="numeric">
-    {#if needsAttention(alert)}<Button small {denied} onclick={dismiss.run}>Dismiss</Button>{/if}
+    {#if needsAttention(alert)}<Button small {denied} busy={dismiss.busy} onclick={dismiss.run}>
+        Dismiss
+      </Button>{/if}
   </td>
 </tr>
 
 <style>
   th {
     width: 100%;
-    min-width: 240px;
+    min-width: 140px;
     overflow-wrap: anywhere;
   }
 

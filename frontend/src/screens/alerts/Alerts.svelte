@@ -34,32 +34,23 @@
         </EmptyState>
       {:else}
         <Card flush>
-          <div class="scroller">
-            <table class="table">
-              <thead>
-                <tr>
-                  <th>State</th><th>Alert</th><th>Source</th><th>Started</th><th>Ended</th><th>
-                    Webhook
-                  </th><th><span class="visually-hidden">Actions</span></th>
-                </tr>
-              </thead>
-              <tbody>
-                {#each all.toSorted((a, b) => Number(Boolean(a.ended_at)) - Number(Boolean(b.ended_at))) as alert (alert.id)}<AlertRow
-                    {alert}
-                  />{/each}
-              </tbody>
-            </table>
-          </div>
+          <table class="table wraps">
+            <thead>
+              <tr>
+                <th>State</th><th>Alert</th><th>Source</th><th>Started</th><th>Ended</th><th>
+                  Webhook
+                </th><th><span class="visually-hidden">Actions</span></th>
+              </tr>
+            </thead>
+            <tbody>
+              {#each all.toSorted((a, b) => Number(Boolean(a.ended_at)) - Number(Boolean(b.ended_at))) as alert (alert.id)}<AlertRow
+                  {alert}
+                />{/each}
+            </tbody>
+          </table>
         </Card>
       {/if}
     {/snippet}
   </Loaded>
   {#if access.can('administer')}<WebhookForm />{/if}
 </div>
-
-<style>
-  .scroller {
-    position: relative;
-    overflow-x: auto;
-  }
-</style>

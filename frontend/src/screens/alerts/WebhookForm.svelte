@@ -5,6 +5,7 @@
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import Loaded from '../../ui/Loaded.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Segmented from '../../ui/Segmented.svelte';
@@ -12,14 +13,24 @@
   import TextField from '../../ui/TextField.svelte';
   import { toast } from '../../ui/toast.svelte';
 
-  const stored = load(async (signal) => {
+  /** The webhook, with the tag of the version that was read. */
+  async function fetchWebhook(signal?: AbortSignal) {
     const { data, response } = await api.GET('/api/v1/webhook', { signal });
     return { ...data, tag: response.headers.get('ETag') ?? '' };
-  });
+  }
+  type Tagged = Awaited<ReturnType<typeof fetchWebhook>>;
 
-  let url = $derived(stored.data?.url ?? '');
-  let format = $derived(stored.data?.format ?? 'slack');
-  let chosen = $derived(stored.data?.sources ?? []);
+  const stored = load(fetchWebhook);
+  const unsaved = draft<Tagged | undefined>('webhook', undefined);
+
+  const shown = $derived(unsaved.value ?? stored.data);
+  const url = $derived(shown?.url ?? '');
+  const format = $derived(shown?.format ?? 'slack');
+  const chosen = $derived(shown?.sources ?? []);
+
+  function edit(change: Partial<Tagged>) {
+    unsaved.value = shown && { ...shown, ...change };
+  }
 
   const formats = [
     { value: 'slack', label: 'Slack' },
@@ -28,14 +39,16 @@
   ] as const;
 
   const save = new Action(async (test: boolean) => {
-    const params = { query: { test }, header: { 'If-Match': [stored.data?.tag ?? ''] } };
+    const params = { query: { test }, header: { 'If-Match': [shown?.tag ?? ''] } };
     await api.PUT('/api/v1/webhook', { params, body: { url: url.trim(), format, sources: chosen } });
-    stored.reload();
+    await fetchWebhook().then((saved) => (stored.data = saved), stored.reload);
+    unsaved.clear();
     toast(test ? 'A test alert was delivered, and the webhook is saved' : 'Webhook saved');
   });
 
-  function showTheirs() {
+  function discard() {
     save.error = undefined;
+    unsaved.clear();
     stored.reload();
   }
 
@@ -51,8 +64,14 @@
 >
   <Loaded from={stored}>
     <form class="stack" onsubmit={submit}>
-      <Segmented label="Format" options={formats} bind:value={format} />
-      <TextField label="Address" type="url" mono hint="Leave it empty to send nothing." bind:value={url} />
+      <Segmented label="Format" options={formats} bind:value={() => format, (format) => edit({ format })} />
+      <TextField
+        label="Address"
+        type="url"
+        mono
+        hint="Leave it empty to send nothing."
+        bind:value={() => url, (url) => edit({ url })}
+      />
       <fieldset class="row">
         <legend class="small">
           Only for these sources <span class="muted">(with none chosen, for all)</span>
@@ -62,7 +81,7 @@
             label={name}
             bind:checked={
               () => chosen.includes(name),
-              (on) => (chosen = on ? [...chosen, name] : chosen.filter((other) => other !== name))
+              (on) => edit({ sources: on ? [...chosen, name] : chosen.filter((other) => other !== name) })
             }
           />
         {/each}
@@ -72,7 +91,7 @@
           {save.error.message}
           {#snippet actions()}
             {#if save.error instanceof ApiError && save.error.status === 412}
-              <Button small onclick={showTheirs}>Load their version</Button>
+              <Button small onclick={discard}>Load their version</Button>
             {/if}
           {/snippet}
         </Notice>
@@ -82,6 +101,7 @@
         <Button denied={url ? undefined : 'Give an address first.'} onclick={() => save.run(true)}>
           Test and save
         </Button>
+        {#if unsaved.value}<Button variant="quiet" onclick={discard}>Discard</Button>{/if}
       </div>
     </form>
   </Loaded>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash';
   import { Action } from '../../api/action.svelte';
-  import { api, body, type Schemas } from '../../api/client';
+  import { api, ApiError, body, type Schemas } from '../../api/client';
   import Button from '../../ui/Button.svelte';
   import CodeBlock from '../../ui/CodeBlock.svelte';
   import Dialog from '../../ui/Dialog.svelte';
@@ -15,14 +15,26 @@
   let open = $state(false);
   let counted = $state.raw<Schemas['Deletion'] & { q: string }>({ q: '', count: 0, through: 0 });
 
-  const counting = new Action(async () => {
+  async function count(q: string) {
     counted = { q, ...(await body(api.GET('/api/v1/deletions/preview', { params: { query: { q } } }))) };
+  }
+
+  const counting = new Action(async () => {
+    await count(q);
     deleting.error = undefined;
     open = true;
   }, toastError);
 
+  async function recountAfterConflict(error: unknown): Promise<never> {
+    if (!(error instanceof ApiError && error.status === 409)) throw error;
+    await count(counted.q);
+    throw new Error('The matching reports changed meanwhile, so none was deleted. This is the new count.');
+  }
+
   const deleting = new Action(async () => {
-    const erasure = await body(api.DELETE('/api/v1/reports', { params: { query: counted } }));
+    const erasure = await body(api.DELETE('/api/v1/reports', { params: { query: counted } })).catch(
+      recountAfterConflict,
+    );
     toastErasure(`Deleted ${formatCount(erasure.reports, 'report')}.`, erasure);
     open = false;
     ondeleted();

@@ -48,8 +48,9 @@
 
   .title {
     display: flex;
+    flex-wrap: wrap;
     align-items: center;
-    gap: var(--space-2);
+    gap: 0 var(--space-2);
     min-width: 0;
   }
 </style>

@@ -23,7 +23,7 @@
   {/snippet}
   {#snippet row(issue)}
     {const [hotspot] = $derived(issue.concentration)}
-    <td>
+    <td class="wide">
       <Entry state={issue.class} title={issue.title} href={issueHref(issue.id)}>
         {#snippet badges()}
           {#if issue.regressed || issue.status !== 'open'}<IssueStatus {issue} />{/if}
@@ -42,8 +42,8 @@
       </Entry>
     </td>
     <td><Trend trend={issue.trend} height={24} /></td>
-    <td class="numeric"><strong>{formatCount(issue.count)}</strong></td>
-    <td class="numeric">{formatCount(issue.players)}</td>
+    <td class="numeric" data-label="Drops"><strong>{formatCount(issue.count)}</strong></td>
+    <td class="numeric" data-label="Players">{formatCount(issue.players)}</td>
     <td class="numeric small muted"><Time at={issue.last_seen} /></td>
   {/snippet}
 </Rows>

@@ -20,7 +20,7 @@
   {/snippet}
   {#snippet row(report)}
     {const { player, match, findings, message, attributes } = $derived(report)}
-    <td>
+    <td class="wide">
       <Entry {...headline(report)}>
         {#snippet badges()}
           {#if findings.length > 1}<Badge>+{findings.length - 1} more</Badge>{/if}
@@ -37,7 +37,9 @@
       </Entry>
     </td>
     <td><StateBadge state={report.outcome ?? 'unknown'} /></td>
-    <td class="numeric">{report.gap_ms === undefined ? '–' : formatDuration(report.gap_ms)}</td>
+    <td class="numeric" data-label="Gap">
+      {report.gap_ms === undefined ? '–' : formatDuration(report.gap_ms)}
+    </td>
     <td class="numeric small muted">
       {#if report.at}<Time at={report.at} />{/if}
     </td>

@@ -59,7 +59,7 @@
 
 <Card flush>
   <div class="scroller">
-    <table class="table" aria-label="{noun}s" bind:this={table}>
+    <table class="table wraps" aria-label="{noun}s" bind:this={table}>
       <thead><tr>{@render head()}</tr></thead>
       <tbody>
         {#each page.items as item (item.id)}
@@ -87,7 +87,6 @@
   }
 
   table {
-    min-width: 600px;
     table-layout: fixed;
   }
 

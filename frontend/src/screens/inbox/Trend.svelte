@@ -28,6 +28,7 @@
   .trend {
     display: flex;
     align-items: end;
+    min-width: 80px;
     gap: max(1px, 0.5%);
   }
 

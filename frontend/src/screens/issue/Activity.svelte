@@ -4,9 +4,10 @@
   import type { Schemas } from '../../api/client';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
+  import { draft } from '../../ui/draft.svelte';
+  import ErrorState from '../../ui/ErrorState.svelte';
   import TextArea from '../../ui/TextArea.svelte';
   import Time from '../../ui/Time.svelte';
-  import { toastError } from '../../ui/toast.svelte';
   import { saveTriage } from './saveTriage';
 
   let { issue = $bindable() }: { issue: Schemas['NotedIssue'] } = $props();
@@ -19,12 +20,14 @@
     assigned: 'assigned it to',
   };
 
-  let note = $state('');
+  const note = draft(`note on issue ${issue.id}`, '');
 
   const add = new Action(async () => {
-    issue = await saveTriage(issue.id, { note });
-    note = '';
-  }, toastError);
+    const sent = note.value;
+    if (!sent.trim()) throw new Error('Write the note first.');
+    issue = await saveTriage(issue.id, { note: sent });
+    if (note.value === sent) note.clear();
+  });
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
@@ -37,11 +40,12 @@
     <TextArea
       label="Note"
       hideLabel
-      required
       rows={2}
       placeholder="Leave a note for the team"
-      bind:value={note}
+      bind:value={note.value}
+      oninput={() => (add.error = undefined)}
     />
+    {#if add.error}<ErrorState error={add.error} />{/if}
     <div><Button small type="submit" denied={access.denied('test')} busy={add.busy}>Add note</Button></div>
   </form>
   {#each issue.notes.toReversed() as { author, action, build, assignee, at, text }, index (index)}

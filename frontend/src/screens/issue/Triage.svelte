@@ -7,6 +7,7 @@
   import type { Schemas } from '../../api/client';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import ErrorState from '../../ui/ErrorState.svelte';
   import TextArea from '../../ui/TextArea.svelte';
   import TextField from '../../ui/TextField.svelte';
@@ -16,8 +17,7 @@
   let { issue = $bindable() }: { issue: Schemas['NotedIssue'] } = $props();
 
   let resolving = $state(false);
-  let build = $state('');
-  let note = $state('');
+  const fix = draft(`fix of issue ${issue.id}`, { build: '', note: '' });
 
   const isOpen = $derived(issue.status === 'open');
   const denied = $derived(access.denied('test'));
@@ -27,8 +27,9 @@
   }, toastError);
 
   const resolve = new Action(async () => {
-    issue = await saveTriage(issue.id, { status: 'resolved', build: build.trim(), note });
-    [resolving, build, note] = [false, '', ''];
+    issue = await saveTriage(issue.id, { status: 'resolved', ...fix.value });
+    resolving = false;
+    fix.clear();
   });
 </script>
 
@@ -44,9 +45,9 @@
     label="Fixed in build"
     placeholder="1.4.3"
     hint="A drop on this build or a later one reopens it. Drops on earlier builds do not."
-    bind:value={build}
+    bind:value={fix.value.build}
   />
-  <TextArea label="What was done" bind:value={note} />
+  <TextArea label="What was done" bind:value={fix.value.note} />
   {#if resolve.error}<ErrorState error={resolve.error} />{/if}
   {#snippet actions()}<Button type="submit" variant="primary" busy={resolve.busy}>
       Mark resolved

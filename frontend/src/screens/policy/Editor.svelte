@@ -6,6 +6,7 @@
   import { load } from '../../api/load.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import DurationField from '../../ui/DurationField.svelte';
   import ErrorState from '../../ui/ErrorState.svelte';
   import Notice from '../../ui/Notice.svelte';
@@ -33,15 +34,20 @@
   ] as const;
   const denied = access.denied('set_policy');
 
-  /** Only the fields that were touched, so that they can be laid over a version that someone else saved. */
-  let edits = $state.raw<Partial<Draft>>({});
-  let startedFrom = $state.raw<Schemas['PolicyStatus']>();
-  let note = $state('');
+  interface Unsaved {
+    /** Only the fields that were touched, so that they can be laid over a version that someone else saved. */
+    edits: Partial<Draft>;
+    startedFrom?: Schemas['PolicyStatus'];
+    note: string;
+  }
+
+  const unsaved = draft<Unsaved>('policy', { edits: {}, note: '' });
+  const { edits, startedFrom, note } = $derived(unsaved.value);
   let form = $state<HTMLFormElement>();
 
-  const draft = $derived({ ...draftOf(startedFrom ?? current), ...edits });
-  const complete = $derived(durations.every(({ field }) => draft[field] !== undefined));
-  const changes = $derived(complete ? changesBetween(draftOf(startedFrom ?? current), draft) : []);
+  const policy = $derived({ ...draftOf(startedFrom ?? current), ...edits });
+  const complete = $derived(durations.every(({ field }) => policy[field] !== undefined));
+  const changes = $derived(complete ? changesBetween(draftOf(startedFrom ?? current), policy) : []);
   const overtaken = $derived(
     startedFrom && startedFrom.version !== current.version ? startedFrom : undefined,
   );
@@ -67,14 +73,14 @@
   const problem = $derived(check.error ?? saving.error);
 
   function edit(change: Partial<Draft>) {
-    startedFrom ??= current;
+    unsaved.value.startedFrom ??= current;
     saving.error = undefined;
-    edits = { ...edits, ...change };
+    unsaved.value.edits = { ...edits, ...change };
   }
 
   // Its button is no submit button, or Enter in any field would press it.
   function confirmAll() {
-    edit({ grace_ms: draft.grace_ms });
+    edit({ grace_ms: policy.grace_ms });
     form?.requestSubmit();
   }
 
@@ -82,11 +88,12 @@
     if (edits.overrides) {
       edit({ overrides: mergeRows(draftOf(base).overrides, edits.overrides, draftOf(current).overrides) });
     }
-    startedFrom = current;
+    unsaved.value.startedFrom = current;
   }
 
   function discard() {
-    [edits, startedFrom, note, saving.error] = [{}, undefined, '', undefined];
+    unsaved.clear();
+    saving.error = undefined;
   }
 
   function submit(event: SubmitEvent) {
@@ -118,19 +125,19 @@
             hint={fixed ? 'Told to the tap. Change it on your server, then under Connect.' : hint}
             required
             disabled={fixed}
-            bind:value={() => draft[field], (ms) => edit({ [field]: ms })}
+            bind:value={() => policy[field], (ms) => edit({ [field]: ms })}
           />
         {/each}
         <Select
           label="While away"
           options={whileAway}
-          bind:value={() => draft.while_away ?? 'shielded', (rule) => edit({ while_away: rule })}
+          bind:value={() => policy.while_away ?? 'shielded', (rule) => edit({ while_away: rule })}
         />
       </div>
-      <TokenBudget policy={draft} />
+      <TokenBudget {policy} />
     </Card>
     <Overrides
-      overrides={draft.overrides}
+      overrides={policy.overrides}
       graceTold={current.grace_told}
       onchange={(overrides) => edit({ overrides })}
     />
@@ -149,7 +156,12 @@
             Nothing to save yet.
           </p>{/each}
         {#if problem}<ErrorState error={problem} />{:else}{@render warnings()}{/if}
-        <TextField label="Note" placeholder="Why, for the history" maxlength={500} bind:value={note} />
+        <TextField
+          label="Note"
+          placeholder="Why, for the history"
+          maxlength={500}
+          bind:value={unsaved.value.note}
+        />
         <div class="row">
           {#if overtaken && !saving.busy}
             <Button variant="primary" onclick={() => keepEdits(overtaken)}>Keep my edits</Button>

@@ -4,8 +4,7 @@
   import { poll } from '../../api/poll.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Badge from '../../ui/Badge.svelte';
-  import ErrorState from '../../ui/ErrorState.svelte';
-  import Loading from '../../ui/Loading.svelte';
+  import Loaded from '../../ui/Loaded.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
   import TrialNotice from '../tune/TrialNotice.svelte';
   import Editor from './Editor.svelte';
@@ -20,8 +19,9 @@
   const status = load(fetchStatus);
   poll(status, refreshMs);
 
+  // It never throws, or a change that was saved would read as one that failed.
   async function refresh() {
-    status.data = await fetchStatus();
+    await fetchStatus().then((latest) => (status.data = latest), status.reload);
   }
 </script>
 
@@ -30,15 +30,13 @@
 </PageHeader>
 
 <div class="page">
-  <!-- A refresh that fails must not take unsaved edits off the screen. -->
-  {#if status.error}<ErrorState error={status.error} retry={status.reload} />{/if}
-  {#if status.data}
-    {#if status.data.trial}<TrialNotice trial={status.data.trial} onended={status.reload} />{/if}
-    <Editor current={status.data} onchange={refresh}>
-      {#if sources.name !== 'sim' && !status.data.grace_told}<Servers current={status.data} />{/if}
-      <Versions version={status.data.version} onchange={refresh} />
-    </Editor>
-  {:else if !status.error}
-    <Loading />
-  {/if}
+  <Loaded from={status}>
+    {#snippet children(current)}
+      {#if current.trial}<TrialNotice trial={current.trial} onended={status.reload} />{/if}
+      <Editor {current} onchange={refresh}>
+        {#if sources.name !== 'sim' && !current.grace_told}<Servers {current} />{/if}
+        <Versions version={current.version} onchange={refresh} />
+      </Editor>
+    {/snippet}
+  </Loaded>
 </div>

@@ -32,7 +32,7 @@
   const id = $derived(route.segments[1] ?? '');
 
   const page = load((signal) => body(api.GET('/api/v1/reports/{id}', { params: { path: { id } }, signal })));
-  const shown = $derived(page.data?.id === id ? page.data : undefined);
+  const shown = $derived(page.data);
   poll(page, refreshMs, () => Date.now() - Date.parse(shown?.at ?? '') < revisedForMs);
 
   // A browser copies only straight from a click, so the ticket is kept ready.

@@ -2,12 +2,13 @@
 <script lang="ts">
   import { tick } from 'svelte';
   import { Action } from '../../api/action.svelte';
-  import { api, body, type Schemas } from '../../api/client';
+  import { api, ApiError, body, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
   import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import DurationField from '../../ui/DurationField.svelte';
   import { formatCount, formatName, formatPercent } from '../../ui/format';
   import Loaded from '../../ui/Loaded.svelte';
@@ -28,9 +29,11 @@
     split?: string;
     onclose: () => void;
     onapplied: () => void;
+    /** Someone else changed the policy first. */
+    onconflict: () => void;
   }
 
-  let { terms, trial, audience, period_ms, split, onclose, onapplied }: Props = $props();
+  let { terms, trial, audience, period_ms, split, onclose, onapplied, onconflict }: Props = $props();
 
   const spell = (when: Record<string, string>) =>
     Object.entries(when)
@@ -39,7 +42,7 @@
   const filtered = $derived(audience.map(spell).join(' or '));
   let scope = $derived(filtered ? 'filtered' : 'everyone');
   let for_ms = $state<number | undefined>(24 * 3_600_000);
-  let note = $state('');
+  const note = draft('note on a proposal', '');
   let open = $state(true);
 
   /** Shuts the dialog before its owner removes it, so that focus goes back to the opener. */
@@ -68,11 +71,18 @@
     const { version, summary } = preview.data;
     await api.POST('/api/v1/sources/{source}/tuning/apply', {
       params: { path },
-      body: { ...proposal, version, note, trial_ms: trial ? for_ms : undefined },
+      body: { ...proposal, version, note: note.value, trial_ms: trial ? for_ms : undefined },
     });
+    note.clear();
     toast(`${trial ? 'Trial started' : 'Applied'}: ${summary}`);
     await close(onapplied);
-  });
+  }, refreshAfterConflict);
+
+  function refreshAfterConflict(error: Error) {
+    if (!(error instanceof ApiError && error.status === 409)) return;
+    preview.reload();
+    onconflict();
+  }
 </script>
 
 <Dialog title="Apply to {sources.name}" wide bind:open={() => open, () => void close()} onsubmit={apply.run}>
@@ -106,7 +116,7 @@
       {#each warnings as warning (warning)}<Notice tone="warn">{warning}</Notice>{/each}
     {/snippet}
   </Loaded>
-  <TextField label="Note" placeholder="Why, for the policy history" maxlength={500} bind:value={note} />
+  <TextField label="Note" placeholder="Why, for the policy history" maxlength={500} bind:value={note.value} />
   <Switch label="Only as a trial" hint="It reverts by itself. Later edits are kept." bind:checked={trial} />
   {#if trial}<DurationField label="Length of the trial" required bind:value={for_ms} />{/if}
   {#if apply.error}<Notice tone="bad">{apply.error.message}</Notice>{/if}

@@ -15,11 +15,13 @@
   } as const;
 </script>
 
-{#snippet cell(rate: Rate)}
-  <td class="numeric">{formatRate(rate)}<br /><span class="small muted">{formatInterval(rate)}</span></td>
+{#snippet cell(label: string, rate: Rate)}
+  <td class="numeric" data-label={label}>
+    {formatRate(rate)}<br /><span class="small muted">{formatInterval(rate)}</span>
+  </td>
 {/snippet}
 
-<table class="table">
+<table class="table wraps">
   <thead>
     <tr>
       <th>Change</th>
@@ -32,16 +34,16 @@
   <tbody>
     {#each changes.toReversed() as change (change.version)}
       <tr>
-        <th scope="row">
+        <th scope="row" class="wide">
           <strong>v{change.version}</strong>
           {change.summary}<br />
           <span class="small muted">
             <Time at={change.at} /> by {change.author}{change.note && `: ${change.note}`}
           </span>
         </th>
-        <td class="numeric">{formatRate(change.before)}</td>
-        {@render cell(change.predicted)}
-        {@render cell(change.actual)}
+        <td class="numeric" data-label="Before">{formatRate(change.before)}</td>
+        {@render cell('Predicted', change.predicted)}
+        {@render cell('Actual', change.actual)}
         <td><Badge tone={verdicts[change.verdict].tone}>{verdicts[change.verdict].label}</Badge></td>
       </tr>
     {/each}

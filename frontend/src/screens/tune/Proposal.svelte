@@ -15,8 +15,13 @@
   import TradeOff from './TradeOff.svelte';
   import WhatIf from './WhatIf.svelte';
 
-  let { tuning, period_ms, onapplied }: { tuning: Tuning; period_ms?: number; onapplied: () => void } =
-    $props();
+  interface Props {
+    tuning: Tuning;
+    period_ms?: number;
+    onpolicychange: () => void;
+  }
+
+  let { tuning, period_ms, onpolicychange }: Props = $props();
 
   /** Set while a limit is being moved. The address, and so the request, follows on release. */
   let moving = $state.raw<Partial<Limits>>();
@@ -120,10 +125,11 @@
     {period_ms}
     split={tuning.split?.attribute}
     onclose={() => (applying = undefined)}
+    onconflict={onpolicychange}
     onapplied={() => {
       applying = undefined;
       propose({});
-      onapplied();
+      onpolicychange();
     }}
   />
 {/if}

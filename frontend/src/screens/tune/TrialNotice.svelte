@@ -11,10 +11,11 @@
   let { trial, onended }: { trial: Schemas['InboxTrial']; onended: () => void } = $props();
 
   const end = new Action(async (keep: boolean) => {
-    await api.DELETE('/api/v1/sources/{source}/trial', {
-      params: { path: { source: sources.name }, query: { keep } },
-    });
-    onended();
+    await api
+      .DELETE('/api/v1/sources/{source}/trial', {
+        params: { path: { source: sources.name }, query: { keep } },
+      })
+      .finally(onended);
   }, toastError);
 </script>
 

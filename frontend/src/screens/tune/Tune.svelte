@@ -95,7 +95,7 @@
       />
       {#if data.trial}<TrialNotice trial={data.trial} onended={reload} />{/if}
       {#if data.drops > 0}
-        <Proposal tuning={data} {period_ms} onapplied={reload} />
+        <Proposal tuning={data} {period_ms} onpolicychange={reload} />
       {:else}
         <EmptyState title="No drops to tune on" icon={SlidersHorizontal}>
           {#if data.apart.gap_unknown}
@@ -111,7 +111,15 @@
       {/if}
     {/snippet}
   </Loaded>
-  {#if !tuning.error}
+  {#if tuning.error && !tuning.data}
+    {#if figure('grace_ms') ?? figure('token_lifetime_ms')}
+      <div>
+        <Button href={route.with({ grace_ms: undefined, token_lifetime_ms: undefined })}>
+          Reset the limits
+        </Button>
+      </div>
+    {/if}
+  {:else}
     <Loaded from={trends}>
       {#snippet children(data)}
         {#if data.periods.length > 0}<WhyPlayersDrop trends={data} />{/if}

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Card from '../../ui/Card.svelte';
   import DurationField from '../../ui/DurationField.svelte';
-  import { formatCount, formatDuration, formatName } from '../../ui/format';
+  import { formatCount, formatDuration, formatName, forever } from '../../ui/format';
   import type { Snippet } from 'svelte';
   import { differs, type Limits, nearest, type Point, type Tuning } from './figures';
   import Gaps from './Gaps.svelte';
@@ -47,11 +47,12 @@
   const eachNow = (name: keyof Limits) =>
     tuning.present.map((own) => `${formatDuration(own[name])} for ${own.audience}`).join(', ');
 
-  function enter() {
-    onmove({
-      grace_ms: typed.grace_ms || undefined,
-      token_lifetime_ms: typed.token_lifetime_ms || undefined,
-    });
+  const outOfRange = (ms: number) =>
+    ms < 100 || ms > 30 * 24 * 3_600_000 ? 'It must be from 100 ms to 30 days.' : undefined;
+
+  function enter(name: keyof Limits, field: HTMLInputElement) {
+    if (!field.validity.valid) return;
+    onmove({ [name]: typed[name] });
     onrelease();
   }
 </script>
@@ -76,7 +77,8 @@
       hint={now('grace_ms')}
       placeholder="As now"
       bind:value={() => typed.grace_ms, (grace_ms) => (typed = { ...typed, grace_ms })}
-      onchange={enter}
+      check={(ms) => (ms === forever ? undefined : outOfRange(ms))}
+      onchange={(event) => enter('grace_ms', event.currentTarget)}
     />
     <DurationField
       label="Token lifetime"
@@ -85,7 +87,8 @@
       bind:value={
         () => typed.token_lifetime_ms, (token_lifetime_ms) => (typed = { ...typed, token_lifetime_ms })
       }
-      onchange={enter}
+      check={outOfRange}
+      onchange={(event) => enter('token_lifetime_ms', event.currentTarget)}
     />
     <input
       type="range"
@@ -116,13 +119,14 @@
   .limits {
     display: grid;
     grid-template-columns: 110px 110px minmax(0, 1fr);
-    align-items: center;
+    align-items: start;
     gap: var(--space-3);
     padding-top: var(--space-3);
     border-top: 1px solid var(--border);
   }
 
   input {
+    margin-top: 30px;
     accent-color: var(--mark-accent);
   }
 </style>
