@@ -37,7 +37,20 @@ namespace Rejoin
         static readonly string[] EntrySteps = { "joined", "accepted", "returned" };
         static readonly string[] BackSteps = { "synced", "playing", "joined", "returned" };
 
-        public string Player, Match;
+        /// <summary>Another player's reports hold nothing of the last one's drops.</summary>
+        public string Player
+        {
+            get { return player; }
+            set
+            {
+                lock (timeline)
+                {
+                    if (player != null && value != player) ForgetPlayer();
+                    player = value;
+                }
+            }
+        }
+        public string Match;
         /// <summary>Names the machine whose clock stamps the steps.</summary>
         public string Node = "client";
         /// <summary>Facts to filter by, such as build and ping_ms. In Unity, platform, connection and build are filled in.</summary>
@@ -62,7 +75,7 @@ namespace Rejoin
         readonly Thread sender;
         readonly Timer heartbeat;
         readonly HashSet<string> filed = new HashSet<string>(); // what has filed itself since the drop began
-        string identityAtDrop;
+        string player, identityAtDrop;
         bool away;
         volatile bool closed, beatPending;
 
@@ -237,6 +250,16 @@ namespace Rejoin
             sleep.Clear();
             filed.Clear();
             identityAtDrop = Identity();
+        }
+
+        void ForgetPlayer()
+        {
+            identityAtDrop = currentSlot = null;
+            grant = firstPlay = lastPlay = null;
+            actedAt = null;
+            away = false;
+            timeline.Clear();
+            filed.Clear();
         }
 
         string Identity()

@@ -121,8 +121,10 @@ export class Recorder {
     (this.#heartbeat as { unref?: () => void }).unref?.(); // in Node, it must not keep the process alive
   }
 
-  /** Says who is playing, from now on. */
+  /** Says who is playing, from now on. Another player's reports hold nothing of the last one's drops. */
   identify(identity: Identity): void {
+    const { player } = this.#identity;
+    if (player && 'player' in identity && identity.player !== player) this.#forgetPlayer();
     const attributes = { ...this.#identity.attributes, ...identity.attributes };
     this.#identity = { ...this.#identity, ...identity, attributes };
   }
@@ -241,6 +243,14 @@ export class Recorder {
       ...this.#identity,
       attributes: { ...environment(), ...this.#identity.attributes },
     };
+  }
+
+  #forgetPlayer(): void {
+    this.#identityAtDrop = this.#grant = this.#firstPlay = this.#lastPlay = undefined;
+    this.#slot = this.#actedAt = undefined;
+    this.#away = false;
+    this.#timeline = [];
+    this.#filed.clear();
   }
 
   #withoutSecrets(report: object): string {

@@ -47,6 +47,11 @@ func TestCSharpRecorder(t *testing.T) {
 	}
 	assert.Equal(t, []reconnect.Step{reconnect.TokenIssued, reconnect.Dropped, reconnect.Attempted, reconnect.Refused}, steps)
 	assert.Len(t, c.Reports(""), 2)
+
+	// The next player's report holds nothing of that drop.
+	game.ask("switch")
+	game.ask("Slow arrows")
+	assert.Empty(t, c.Await("player:ben").Timeline)
 }
 
 func TestTheCSharpRecorderEndsItsRequestBeforeTheGameExits(t *testing.T) {

@@ -71,6 +71,12 @@ test('a report outlives an outage and a reload, and a refusal files itself', asy
   });
   await expect.poll(() => search('finding:grace_expired')).toMatchObject([{ player: 'ana', gap_ms: 41_000 }]);
   await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(0);
+
+  await recorder.evaluate((recorder) => {
+    recorder.identify({ player: 'ben' });
+    return recorder.report('Slow arrows');
+  });
+  expect(await search('arrows')).toMatchObject([{ player: 'ben', findings: [] }]);
 });
 
 test('a recorder notices sleep and a stall by itself, and keeps few plays', async ({ page, rejoin }) => {

@@ -25,6 +25,7 @@ static class Client
             {
                 if (line == "resume" || line == "refuse") Return(recorder, line == "resume");
                 else if (line == "freeze") Freeze(recorder);
+                else if (line == "switch") recorder.Player = "ben";
                 else recorder.Report(line);
             }
         }
