@@ -20,7 +20,7 @@ export async function send(request: Request, key = access.key): Promise<Response
 }
 
 /** Parses the API's JSON. A duration of "forever" becomes a number, so that every screen can compare and add it. */
-function parse(text: string): unknown {
+export function parse(text: string): unknown {
   return JSON.parse(text, (name, value: unknown) =>
     value === 'forever' && name.endsWith('_ms') ? forever : value,
   );

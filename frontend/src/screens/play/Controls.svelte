@@ -64,7 +64,7 @@
   <kbd>Space</kbd>.
 </p>
 
-<div class="touch">
+<div class="touch" data-repeats>
   <button
     class="pad"
     aria-label="Move"

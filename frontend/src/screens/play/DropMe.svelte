@@ -4,10 +4,11 @@
   import { api, body } from '../../api/client';
   import { load } from '../../api/load.svelte';
   import Button from '../../ui/Button.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import DurationField from '../../ui/DurationField.svelte';
   import { formatName } from '../../ui/format';
+  import Notice from '../../ui/Notice.svelte';
   import Select from '../../ui/Select.svelte';
-  import { toastError } from '../../ui/toast.svelte';
   import type { Game } from './game.svelte';
 
   let { game }: { game: Game } = $props();
@@ -15,17 +16,20 @@
   const params = { path: { source: 'sim' } };
   const offered = load((signal) => body(api.GET('/api/v1/sources/{source}/faults', { params, signal })));
 
-  let fault = $state('cut');
-  let forMs = $state<number | undefined>(4000);
+  const form = draft<{ fault: string; forMs?: number }>('play.fault', { fault: 'cut', forMs: 4000 });
 
   const faults = $derived(offered.data?.items ?? []);
-  const chosen = $derived(faults.find(({ name }) => name === fault));
+  const chosen = $derived(faults.find(({ name }) => name === form.value.fault));
 
   const dropping = new Action(async () => {
+    const { fault, forMs } = form.value;
     const request = { player: game.player, fault, for_ms: chosen?.lasts ? forMs : undefined };
+    // The API would read 0 as the fault's default.
+    if (request.for_ms === 0) throw new Error('“Lasts for” must be at least 1 ms');
     await api.POST('/api/v1/sources/{source}/faults', { params, body: request });
-    game.expectOnline(Date.now() + (request.for_ms ?? 0));
-  }, toastError);
+    game.expectOnline(request.for_ms ?? 0);
+  });
+  const error = $derived(dropping.error ?? offered.error);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -39,12 +43,19 @@
       label="Fault"
       hideLabel
       options={faults.map(({ name }) => ({ value: name, label: formatName(name) }))}
-      bind:value={fault}
+      bind:value={form.value.fault}
     />
-    <DurationField label="Lasts for" hideLabel required disabled={!chosen.lasts} bind:value={forMs} />
+    <DurationField
+      label="Lasts for"
+      hideLabel
+      required
+      disabled={!chosen.lasts}
+      bind:value={form.value.forMs}
+    />
     <Button
       type="submit"
       icon={Zap}
+      busy={dropping.busy}
       denied={game.phase.name === 'playing' ? undefined : 'You are not connected.'}
     >
       Drop me
@@ -52,6 +63,7 @@
     <p class="small muted">{chosen.description}</p>
   </form>
 {/if}
+{#if error}<Notice tone="bad">{error.message}</Notice>{/if}
 
 <style>
   form {

@@ -1,7 +1,7 @@
 <!-- @component What the game tells its player about the connection. -->
 <script lang="ts">
   import Button from '../../ui/Button.svelte';
-  import { formatCountdown, formatDuration, formatName } from '../../ui/format';
+  import { forever, formatCountdown, formatDuration, formatName } from '../../ui/format';
   import Notice from '../../ui/Notice.svelte';
   import { now } from '../../ui/now';
   import Spinner from '../../ui/Spinner.svelte';
@@ -23,11 +23,8 @@
   };
 
   const { phase, welcome } = $derived(game);
-  const hold = $derived(
-    welcome?.grace_ms === 'forever'
-      ? 'until the match ends'
-      : `for ${formatDuration(welcome?.grace_ms ?? 0)}`,
-  );
+  const graceMs = $derived(welcome?.grace_ms ?? 0);
+  const hold = $derived(graceMs >= forever ? 'until the match ends' : `for ${formatDuration(graceMs)}`);
   const missed = $derived.by(() => {
     const { missed: events = [], omitted } = welcome ?? {};
     const tally = events

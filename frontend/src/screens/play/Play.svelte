@@ -1,50 +1,42 @@
 <script lang="ts">
   import Gamepad2 from '@lucide/svelte/icons/gamepad-2';
   import { onDestroy } from 'svelte';
-  import { Recorder } from '../../../../app/kit/recorder';
   import { access } from '../../api/access.svelte';
   import { Action } from '../../api/action.svelte';
-  import { api, body } from '../../api/client';
+  import { ApiError } from '../../api/client';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import EmptyState from '../../ui/EmptyState.svelte';
+  import Notice from '../../ui/Notice.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
   import TextField from '../../ui/TextField.svelte';
-  import { toastError } from '../../ui/toast.svelte';
   import DropMe from './DropMe.svelte';
-  import { Game } from './game.svelte';
   import Stage from './Stage.svelte';
+  import { Visit } from './visit.svelte';
 
-  const recorder = new Recorder({ url: access.url('/'), key: access.key, source: 'sim' });
+  const visit = new Visit();
+  const name = draft('play.name', access.me?.name ?? '');
+  const { game } = $derived(visit);
 
-  let name = $state(access.me?.name ?? '');
-  let game = $state.raw<Game>();
-  let mounted = true;
-
-  // Left to itself, the server would open a new match, since the bots fill theirs.
-  const joining = new Action(async () => {
-    const { items } = await body(
-      api.GET('/api/v1/sources/{source}/matches', { params: { path: { source: 'sim' } } }),
-    );
-    const match = items.find(({ connected }) => connected > 0)?.id ?? '';
-    if (mounted) game = new Game(name.trim(), recorder, match);
-  }, toastError);
+  const joining = new Action(async (takeOver: boolean) => {
+    const player = game?.player ?? name.value.trim();
+    if (!player) throw new Error('Type a name to play under');
+    await visit.join(player, takeOver);
+  });
+  const nameInUse = $derived(joining.error instanceof ApiError && joining.error.status === 409);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    void joining.run();
+    void joining.run(false);
   }
 
   function leave() {
-    game?.leave();
-    game = undefined;
+    joining.error = undefined;
+    visit.leave();
   }
 
-  onDestroy(() => {
-    mounted = false;
-    game?.leave();
-    recorder.close();
-  });
+  onDestroy(() => visit.close());
 </script>
 
 <PageHeader title="Play" description="Feel a reconnect as a player does, in the simulated match">
@@ -52,8 +44,16 @@
 </PageHeader>
 
 <div class="page">
+  {#if nameInUse}
+    <Notice tone="warn">
+      {joining.error?.message}. Taking the name over removes them from their match.
+      {#snippet actions()}<Button small onclick={() => joining.run(true)}>Take over</Button>{/snippet}
+    </Notice>
+  {:else if joining.error}
+    <Notice tone="bad">{joining.error.message}</Notice>
+  {/if}
   {#if game}
-    {#key game}<Stage {game} onrejoin={() => joining.run()} />{/key}
+    {#key game}<Stage {game} onrejoin={() => joining.run(false)} />{/key}
     <DropMe {game} />
   {:else}
     <Card>
@@ -65,12 +65,14 @@
             <TextField
               label="Your name"
               hideLabel
-              required
               maxlength={20}
-              pattern=".*\S.*"
-              bind:value={name}
+              readonly={joining.busy}
+              oninput={() => (joining.error = undefined)}
+              bind:value={name.value}
             />
-            <Button type="submit" variant="primary" denied={access.denied('test')}>Join</Button>
+            <Button type="submit" variant="primary" busy={joining.busy} denied={access.denied('test')}>
+              Join
+            </Button>
           </form>
         {/snippet}
       </EmptyState>

@@ -40,7 +40,7 @@
 </div>
 
 <Controls {game} />
-<ReportForm recorder={game.recorder} bind:open={reporting} />
+<ReportForm {game} bind:open={reporting} />
 
 <style>
   dl {

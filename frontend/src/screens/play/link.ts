@@ -1,57 +1,39 @@
-import { openSocket } from '../../api/client';
-import { type ClientMessage, pingsPerTimeout, type ServerMessage } from './wire';
-
-const attemptTimeoutMs = 5000;
+import { openSocket, parse } from '../../api/client';
+import type { Message } from './rules';
+import { updated, type View } from './updates';
 
 interface Listener {
-  receive: (message: ServerMessage) => void;
-  /** The socket closed or fell silent. It is not called after close(). */
-  lost: () => void;
+  /** An update comes as a whole frame. */
+  receive: (message: Message) => void;
+  closed: () => void;
 }
 
-/** One socket to the simulated server, with its heartbeat. */
+/** One socket to the simulated server. */
 export class Link {
-  /** When the server was last heard, in Unix milliseconds. */
-  heardAt = Date.now();
-
   #socket: WebSocket;
-  #silence: ReturnType<typeof setTimeout>;
-  #pings: ReturnType<typeof setInterval> | undefined;
-  #timeoutMs = attemptTimeoutMs;
+  #view: View | undefined;
 
-  constructor(path: string, greeting: ClientMessage, listener: Listener) {
-    const lose = () => {
-      this.close();
-      listener.lost();
-    };
-    this.#silence = setTimeout(lose, this.#timeoutMs);
+  constructor(path: string, greeting: Message, listener: Listener) {
     this.#socket = openSocket(path);
     this.#socket.onopen = () => this.send(greeting);
-    this.#socket.onclose = lose;
-    this.#socket.onmessage = ({ data }: MessageEvent<string>) => {
-      const message = JSON.parse(data) as ServerMessage;
-      if (message.type === 'welcome') this.#keepAlive(message.timeout_ms);
-      this.heardAt = Date.now();
-      clearTimeout(this.#silence);
-      this.#silence = setTimeout(lose, this.#timeoutMs);
-      listener.receive(message);
-    };
+    this.#socket.onclose = listener.closed;
+    this.#socket.onmessage = ({ data }: MessageEvent<string>) => listener.receive(this.#decode(data));
   }
 
-  send(message: ClientMessage) {
+  send(message: Message) {
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
   }
 
-  /** Nothing from this socket counts afterwards, so its late close is never taken for a new drop. */
+  /** The listener hears nothing afterwards. */
   close() {
-    clearTimeout(this.#silence);
-    clearInterval(this.#pings);
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
   }
 
-  #keepAlive(timeoutMs: number) {
-    this.#timeoutMs = timeoutMs;
-    this.#pings = setInterval(() => this.send({ type: 'ping' }), timeoutMs / pingsPerTimeout);
+  #decode(text: string): Message {
+    const message = parse(text) as Message;
+    if (!message.view) return message;
+    this.#view = message.type === 'update' && this.#view ? updated(this.#view, message.view) : message.view;
+    return { type: 'frame', view: this.#view };
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { updated, type View } from './wire';
+import { updated, type View } from './updates';
 
 const player = (id: string, x: number) => ({
   id,
