@@ -16,6 +16,7 @@ import (
 type condition struct {
 	path    string
 	oneOf   []string // the value, as text, is one of these
+	numeric bool     // one of them is a number, which has other spellings such as 1e2
 	pattern *pattern // or it matches this
 	exists  bool     // or else it is there, or is not
 }
@@ -42,15 +43,17 @@ func compileCondition(path string, written any) (c condition, err error) {
 	default:
 		c.oneOf = []string{fmt.Sprint(written)}
 	}
+	c.numeric = slices.ContainsFunc(c.oneOf, func(value string) bool {
+		_, err := strconv.ParseFloat(value, 64)
+		return err == nil
+	})
 	return c, err
 }
 
 // mayHold reports false if a message with no escapes in it has none of the condition's values.
 func (c condition) mayHold(message []byte) bool {
-	return c.oneOf == nil || slices.ContainsFunc(c.oneOf, func(value string) bool {
-		_, err := strconv.ParseFloat(value, 64) // a number has other spellings, such as 1e2
-		return err == nil || bytes.Contains(message, []byte(value))
-	})
+	return c.oneOf == nil || c.numeric ||
+		slices.ContainsFunc(c.oneOf, func(value string) bool { return bytes.Contains(message, []byte(value)) })
 }
 
 // holds tests an object, and appends the fields that a pattern finds.

@@ -3,6 +3,7 @@ package transport
 import (
 	"crypto/subtle"
 	"encoding/binary"
+	"sync"
 
 	"github.com/rejoin-console/rejoin/sim/tap/protocol"
 )
@@ -97,6 +98,19 @@ func (s *frameScanner) beginFrame(peek int) {
 		} else if s.compressed {
 			s.inflater.skip()
 		}
+		if min(s.remaining, uint64(s.keep)) > keptBuffer {
+			s.payload = (*largePayloads.Get().(*[]byte))[:0]
+		}
+	}
+}
+
+var largePayloads = sync.Pool{New: func() any { return new([]byte) }}
+
+// release ends the life of a data message that scan found, so that an idle connection keeps no large buffer.
+func (s *frameScanner) release(found protocol.Message) {
+	if found.Kind != protocol.Close && cap(s.payload) > keptBuffer {
+		largePayloads.Put(new(s.payload))
+		s.payload = nil
 	}
 }
 
@@ -147,11 +161,12 @@ func (s *frameScanner) endFrame(peek int) (protocol.Message, bool) {
 		return protocol.Message{}, false
 	}
 	data := s.payload
-	if cap(data) > keptBuffer {
-		s.payload = nil // an idle connection keeps no large buffer
-	}
 	if s.compressed {
 		data = s.inflater.inflate(data)
 	}
-	return protocol.Message{Kind: s.kind, Data: data[:min(len(data), peek)]}, len(data) > 0 && peek > 0
+	found := protocol.Message{Kind: s.kind, Data: data[:min(len(data), peek)]}
+	if len(found.Data) == 0 {
+		s.release(found)
+	}
+	return found, len(found.Data) > 0
 }

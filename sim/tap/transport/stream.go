@@ -94,6 +94,9 @@ func (s *stream) pass(chunk []byte) (parsed bool) {
 func (s *stream) read(found protocol.Message) []protocol.Sign {
 	found.From = s.from
 	signs := s.line.Read(found)
+	if frames, ok := s.framer.(*frameScanner); ok {
+		frames.release(found)
+	}
 	if found.Kind == protocol.Close && !protocol.Say(signs, protocol.Bye) {
 		signs = slices.Concat(signs, s.line.Parting(s.from))
 	}
