@@ -19,6 +19,10 @@ type botCommand struct {
 	Player string `help:"The name to play under, unless the URL has one. The default is made up."`
 }
 
+func (botCommand) Help() string {
+	return "The exit status is 0 when it is interrupted or the match ends, and 1 when it is refused, removed or gives up."
+}
+
 func (c botCommand) Run(ctx context.Context, env environment) error {
 	if c.URL == "" {
 		return errors.New("give the server's URL, or set REJOIN_URL")

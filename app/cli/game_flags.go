@@ -35,9 +35,9 @@ type gameFlags struct {
 	HeartbeatTimeout time.Duration `placeholder:"D" help:"The silence after which the server gives a link up."`
 	EventsListen     string        `placeholder:"ADDR" help:"Take the server's own events at this address, and require them."`
 
-	Parallel   int           `placeholder:"N" help:"How many checks run at once; by default all if each has a server of its own, or else one."`
-	Settle     time.Duration `placeholder:"D" help:"How long the client plays before the first fault; by default 5.2s for colyseus and 1s for others."`
-	Patience   time.Duration `default:"30s" placeholder:"D" help:"How long a program gets to start, and the client to come back (${default})."`
+	Parallel   int           `placeholder:"N" help:"How many checks run at once; by default up to 16 if each has its own server, or else one."`
+	Settle     time.Duration `placeholder:"D" help:"How long the client plays before the first fault; by default 1s, or 5.2s for colyseus, which retries no sooner."`
+	Patience   time.Duration `default:"30s" placeholder:"D" help:"How long a program gets to start, and the client to come back (${default}). A start gets up to thrice that while many checks run."`
 	ShowClient bool          `help:"Pass what the clients print to standard error."`
 	ShowServer bool          `help:"Pass what the server prints to standard error."`
 }

@@ -12,7 +12,7 @@ type Tuning struct {
 	Now     Point          `json:"now" doc:"The same drops under the present limits."`
 	Present []Present      `json:"present" doc:"The limits that each part of the audience has now. Those in now are the shortest."`
 	Basis   Basis          `json:"basis" enum:"captures,filed"`
-	Apart   map[string]int `json:"apart" doc:"Reports that no policy would change, by why."`
+	Apart   map[string]int `json:"apart" doc:"Reports that no policy would change, by why: their outcome, or other_refusal, bug, client_gave_up or gap_unknown."`
 
 	Histogram     []Bin   `json:"histogram"`
 	LongestGap    Millis  `json:"longest_gap_ms"`
