@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { inFormWords } from '../../api/errors';
   import FileText from '@lucide/svelte/icons/file-text';
   import Button from '../../ui/Button.svelte';
   import ErrorState from '../../ui/ErrorState.svelte';
@@ -34,7 +35,7 @@
     {#if rejected > problems.length}The first {problems.length} are below.{/if}
   </Notice>
   <Problems {problems} name={job.name} />
-  {#each notes as note (note)}<p class="small muted">{note}</p>{/each}
+  {#each notes as note (note)}<p class="small muted">{inFormWords(note)}</p>{/each}
 {:else if preview}
   <Preview {preview} name={job.name} />
 {/if}

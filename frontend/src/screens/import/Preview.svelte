@@ -1,6 +1,7 @@
 <!-- @component How a file will be read: what becomes of its columns, what it lacks, and its first rows. -->
 <script lang="ts">
   import type { Schemas } from '../../api/client';
+  import { inFormWords } from '../../api/errors';
   import { formatDuration } from '../../ui/format';
   import Notice from '../../ui/Notice.svelte';
   import Problems from './Problems.svelte';
@@ -73,7 +74,7 @@
   </div>
 {/if}
 <Problems problems={preview.problems ?? []} {name} />
-{#each preview.notes ?? [] as note (note)}<p class="small muted">{note}</p>{/each}
+{#each preview.notes ?? [] as note (note)}<p class="small muted">{inFormWords(note)}</p>{/each}
 
 <style>
   .columns {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Schemas } from '../../api/client';
+  import { inFormWords } from '../../api/errors';
   import { formatCount } from '../../ui/format';
 
   let { problems, name }: { problems: Schemas['IngestProblem'][]; name: string } = $props();
@@ -14,7 +15,7 @@
     {#each problems as problem (problem)}
       <li>
         <span class="muted numeric">{placeOf(problem)}</span>
-        {problem.error}
+        {inFormWords(problem.error)}
       </li>
     {/each}
   </ul>
