@@ -42,7 +42,7 @@ func (c diagnoseCommand) Run(ctx context.Context, env environment) error {
 	out := bufio.NewWriter(env.Stdout)
 	env.Stdout = out
 	printer := &reportPrinter{env: env, json: c.JSON}
-	reports, events := partInputs(logs.Inputs(c.Files, env.Stdin, options))
+	reports, events := partInputs(logs.Inputs(expandPatterns(c.Files), env.Stdin, options))
 	var failures []error
 	for _, input := range reports {
 		failures = append(failures, input.Use(ctx, func(_ context.Context, file *logs.File) error {

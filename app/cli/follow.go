@@ -71,7 +71,7 @@ func (c followCommand) Run(ctx context.Context, env environment) error {
 
 func (c followCommand) followAll(ctx context.Context, env environment, config follow.Config) error {
 	group, ctx := errgroup.WithContext(ctx)
-	for _, name := range c.Files {
+	for _, name := range expandPatterns(c.Files) {
 		group.Go(func() error {
 			if name == logs.Stdin {
 				return follow.Stream(ctx, config, "standard input", env.Stdin)

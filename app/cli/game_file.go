@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,9 @@ import (
 const largestGameFile = 64 << 10 // bytes
 
 var gameFileNames = []string{"rejoin.yaml", "rejoin.yml"}
+
+// quotedWindowsPath finds a value such as "C:\tools\new.exe", in which YAML would see a tab and a line break.
+var quotedWindowsPath = regexp.MustCompile(`(?m)^\s*(-|\w+:)\s+(\[\s*)?"([A-Za-z]:|\.\.?)\\[^\\]`)
 
 // gameFile is a rejoin.yaml. Most of its lines are flags of check, which reading
 // it sets. The zero gameFile stands for none.
@@ -80,7 +84,12 @@ func (f *gameFile) parse() ([]*ast.MappingValueNode, error) {
 		return nil, err
 	}
 	source, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), source) // it replaces what it cannot read
-	parsed, err := parser.ParseBytes([]byte(strings.ReplaceAll(string(source), "\r\n", "\n")), 0)
+	text := strings.ReplaceAll(string(source), "\r\n", "\n")
+	if at := quotedWindowsPath.FindStringIndex(text); at != nil {
+		return nil, fmt.Errorf(`%s:%d: YAML reads \ between double quotes as an escape. Put single quotes round the `+
+			`whole value, as in '"C:\My Game\game.exe" -batchmode'`, f.path, 1+strings.Count(text[:at[1]], "\n"))
+	}
+	parsed, err := parser.ParseBytes([]byte(text), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		return nil, fmt.Errorf("%s:%d: %s", f.path, syntax.GetToken().Position.Line, syntax.GetMessage())
 	}

@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/terminal"
@@ -28,7 +31,7 @@ func (c importCommand) Run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	inputs := logs.Inputs(c.Files, env.Stdin, options)
+	inputs := logs.Inputs(expandPatterns(c.Files), env.Stdin, options)
 	importer := transfer.Importer{Source: c.Source, AsNew: c.AsNew}
 	if c.DryRun {
 		return c.importAll(ctx, env, importer, inputs)
@@ -98,8 +101,8 @@ func (c importCommand) print(env environment, name string, result transfer.Resul
 	case c.DryRun:
 		result.Preview.Notes = append(result.Notes, result.Preview.Notes...)
 		err = terminal.Preview(env.Stdout, name, result.Preview)
-		fmt.Fprintf(env.Stdout, "%s: %d %s read, %d rejected; nothing was stored\n",
-			terminal.Text(name), result.Read, result.Holds, result.Rejected)
+		fmt.Fprintf(env.Stdout, "%s: %s read, %d rejected; nothing was stored\n",
+			terminal.Text(name), countHeld(result.Read, result.Holds), result.Rejected)
 	default:
 		_, err = fmt.Fprintf(env.Stdout, "%s: %s\n", terminal.Text(name), countsOf(result))
 		printNotes(env.Stderr, result.Notes)
@@ -112,10 +115,15 @@ func (c importCommand) print(env environment, name string, result transfer.Resul
 	return err
 }
 
+// countHeld spells a number of what a file holds, which is "events" or "reports".
+func countHeld(n int, holds string) string {
+	return english.Plural(n, strings.TrimSuffix(holds, "s"), holds)
+}
+
 func countsOf(result transfer.Result) string {
 	added := fmt.Sprint(result.Added, " added")
 	if result.Holds == "events" {
-		added = fmt.Sprint(result.Added, " events added")
+		added = countHeld(result.Added, result.Holds) + " added"
 	}
 	if result.Replaced > 0 {
 		added += fmt.Sprint(", ", result.Replaced, " replaced")

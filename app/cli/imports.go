@@ -39,8 +39,9 @@ func (c importsListCommand) Run(ctx context.Context, env environment) error {
 			if !past.Finished {
 				past.Name += " (unfinished)"
 			}
-			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%d %s\t%d\t%s\n", past.ID, past.At.Format(time.DateTime), cmp.Or(past.Source, "-"),
-				terminal.Text(past.Format), past.Added, past.Holds, past.Replaced, terminal.Text(past.Name))
+			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%d\t%s\n",
+				past.ID, past.At.Format(time.DateTime), cmp.Or(past.Source, "-"), terminal.Text(past.Format),
+				countHeld(past.Added, past.Holds), past.Replaced, terminal.Text(past.Name))
 		}
 		return table.Flush()
 	})
@@ -60,8 +61,8 @@ func (c importsUndoCommand) Run(ctx context.Context, env environment) error {
 		if done(); err != nil {
 			return err
 		}
-		fmt.Fprintf(env.Stdout, "%s: %d %s removed, %d put back\n",
-			terminal.Text(undone.Name), undone.Added-undone.Expired, undone.Holds, undone.Replaced)
+		fmt.Fprintf(env.Stdout, "%s: %s removed, %d put back\n",
+			terminal.Text(undone.Name), countHeld(undone.Added-undone.Expired, undone.Holds), undone.Replaced)
 		if undone.Expired > 0 {
 			return fmt.Errorf("%d of its events had left the journal, so the reports made of them stay. "+
 				"This search finds them: source:%s at:%s..%s", undone.Expired, undone.Source,

@@ -14,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rejoin-console/rejoin/app/console"
 	"github.com/rejoin-console/rejoin/app/console/consoletest"
@@ -190,6 +191,20 @@ func TestALogWithNoDateEndsWhenItsFileWasWritten(t *testing.T) {
 	require.NoError(t, os.Chtimes(r.path("server.log"), written, written))
 	defer r.start()()
 	assert.Equal(t, written.Add(-21*time.Second), r.console.Await("player:p1").At)
+}
+
+func TestALogInUTF16IsFollowedWhereverAWriteEnds(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	lines := strings.ReplaceAll(join(1)+kick(1)+join(2)+"\u0a05\u4e00\n"+kick(2), "\n", "\r\n")
+	text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(lines)
+	require.NoError(t, err)
+	half := strings.Index(text, "\x4e") + 1 // after bytes that look like the end of a line
+	defer r.start()()
+	r.append("server.log", text[:half])
+	r.expect(1)
+	r.append("server.log", text[half:])
+	r.expect(2)
 }
 
 func TestAPipeIsRecognisedAndSentToItsEnd(t *testing.T) {

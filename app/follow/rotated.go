@@ -34,7 +34,7 @@ func rotatedSince(path string, since time.Time) (files []rotatedFile) {
 		if err != nil || !info.Mode().IsRegular() || entry.Name() == base || info.ModTime().Before(since.Truncate(time.Second)) {
 			continue
 		}
-		if file, err := os.Open(filepath.Join(folder, entry.Name())); err == nil {
+		if file, err := openLog(filepath.Join(folder, entry.Name())); err == nil {
 			files = append(files, rotatedFile{file, info.ModTime(), rotatedName.MatchString(entry.Name())})
 		}
 	}

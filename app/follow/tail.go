@@ -2,7 +2,6 @@ package follow
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -20,6 +19,7 @@ import (
 
 const (
 	pollInterval = 200 * time.Millisecond
+	lockedPolls  = 25 // after so many in a row, a lock is worth a word
 	saveInterval = time.Second
 	chunkBytes   = 4 << 20 // also the longest line that is kept whole
 )
@@ -33,6 +33,7 @@ type tail struct {
 	unsaved   bool        // the console has all before the place, and the place is not yet on disk
 	last      *os.File    // the file of the place, kept open in case it is deleted or moved away
 	seen      os.FileInfo // the file at the path, when it was last read to its end
+	locked    int         // polls in a row that found the file locked
 }
 
 // File follows a path until ctx ends, and keeps its place in placeFile. With none, it starts at the top.
@@ -49,6 +50,14 @@ func File(ctx context.Context, config Config, path, placeFile string) error {
 	defer ticker.Stop()
 	for {
 		err := t.poll(ctx)
+		if isLocked(err) {
+			err, t.seen = nil, nil
+			if t.locked++; t.locked == lockedPolls {
+				t.say("waiting for another program to unlock the file")
+			}
+		} else {
+			t.locked = 0
+		}
 		if stopped := ctx.Err(); stopped != nil && (err == nil || errors.Is(err, stopped)) {
 			return t.save(true)
 		}
@@ -64,7 +73,7 @@ func File(ctx context.Context, config Config, path, placeFile string) error {
 
 // poll sends what has been written since the last time.
 func (t *tail) poll(ctx context.Context) error {
-	current, err := os.Open(t.name)
+	current, err := openLog(t.name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return t.catchUp(ctx, nil)
 	} else if err != nil {
@@ -101,7 +110,7 @@ func (t *tail) hold(file *os.File) {
 	if t.last != nil {
 		t.last.Close()
 	}
-	if t.last = nil; runtime.GOOS != "windows" { // there, an open file cannot be rotated
+	if t.last = nil; runtime.GOOS != "windows" { // there, the name of a deleted file may stay taken while it is open
 		t.last = file
 	}
 }
@@ -153,21 +162,21 @@ func (t *tail) read(ctx context.Context, file *os.File, finished bool) error {
 	if text == nil {
 		return nil // it has just been cut, which the next poll will see
 	}
-	lines := bufio.NewReaderSize(text, chunkBytes)
+	lines, encoding := bufio.NewReaderSize(text, chunkBytes), encodingOf(file)
 	for {
 		chunk, err := lines.Peek(chunkBytes)
 		atEnd := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) // it may be being gzipped
 		if err != nil && !atEnd {
 			return err
 		}
-		if end := bytes.LastIndexByte(chunk, '\n') + 1; atEnd && !finished || !atEnd && end > 0 {
+		if end := encoding.wholeLines(chunk); atEnd && !finished || !atEnd && end > 0 {
 			chunk = chunk[:end]
 		}
 		if len(chunk) == 0 {
 			return nil
 		}
 		t.unsaved = false // the reader is about to get ahead of the place
-		if err := t.queue(ctx, string(chunk)); err != nil {
+		if err := t.queue(ctx, encoding.decode(chunk)); err != nil {
 			return err
 		}
 		if err := t.Reporter.Flush(ctx); err != nil {
@@ -184,8 +193,9 @@ func (t *tail) read(ctx context.Context, file *os.File, finished bool) error {
 
 // start prepares for a file's first line, and reports whether its format is known.
 func (t *tail) start(file *os.File, info os.FileInfo) (bool, error) {
+	text := func() io.Reader { return encodingOf(file).NewDecoder().Reader(fromTop(file)) }
 	if t.reader == nil {
-		head, err := io.ReadAll(io.LimitReader(fromTop(file), logs.HeadBytes))
+		head, err := io.ReadAll(io.LimitReader(text(), logs.HeadBytes))
 		if err != nil {
 			return false, err
 		}
@@ -198,7 +208,7 @@ func (t *tail) start(file *os.File, info os.FileInfo) (bool, error) {
 	}
 	date := cmp.Or(t.Date, format.DateIn(filepath.Base(file.Name())))
 	if t.Date = (time.Time{}); date.IsZero() {
-		date = t.firstDay(fromTop(file), info.ModTime())
+		date = t.firstDay(text(), info.ModTime())
 	}
 	t.reader.NextFile(date)
 	return true, nil

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"modernc.org/sqlite"
@@ -22,6 +23,7 @@ type database struct {
 
 // reach calls use with the database of a folder. If the disk has no room even for the index of the
 // write-ahead log, it tries again with that index in memory, which locks other processes out.
+// SQLite has no such mode on Windows.
 func reach(dir string, use func(database) error) error {
 	path, err := filepath.Abs(filepath.Join(dir, DatabaseFile))
 	if err != nil {
@@ -29,7 +31,7 @@ func reach(dir string, use func(database) error) error {
 	}
 	// With a size limit, the last connection to close empties the log.
 	const settings = "_pragma=" + waitForLocks + "&_pragma=journal_size_limit(67108864)"
-	if err = use(database{path, settings}); lacksRoomForLogIndex(err) {
+	if err = use(database{path, settings}); lacksRoomForLogIndex(err) && runtime.GOOS != "windows" {
 		err = use(database{path, settings + "&vfs=unix-excl"})
 	}
 	return explain(err)

@@ -1,16 +1,14 @@
 package checklist
 
 import (
+	"io"
 	"math/rand/v2"
 	"net"
 	"net/url"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
-
-	"github.com/prometheus/procfs"
 )
 
 // listens reports whether a server has an address. Where it can, it finds out
@@ -18,7 +16,7 @@ import (
 func listens(upstream *url.URL) bool {
 	port, _ := strconv.Atoi(upstream.Port())
 	raw := upstream.Scheme == "tcp" || upstream.Scheme == "udp"
-	if raw && runtime.GOOS == "linux" {
+	if raw && hasSocketTables {
 		return isBound(upstream.Scheme, port)
 	}
 	if upstream.Scheme == "udp" {
@@ -54,28 +52,6 @@ func isBound(network string, port int) bool {
 	return slices.Contains(table.ports, uint64(port))
 }
 
-// boundPorts reads Linux's tables of sockets. One that is missing, as IPv6's may be, has none.
-func boundPorts(network string) (ports []uint64) {
-	const listening = 0x0A
-	system, _ := procfs.NewDefaultFS()
-	if network == "udp" {
-		four, _ := system.NetUDP()
-		six, _ := system.NetUDP6()
-		for _, socket := range append(four, six...) {
-			ports = append(ports, socket.LocalPort)
-		}
-		return ports
-	}
-	four, _ := system.NetTCP() //nolint:staticcheck // its successor, netlink, is not in this library
-	six, _ := system.NetTCP6() //nolint:staticcheck // the same
-	for _, socket := range append(four, six...) {
-		if socket.St == listening {
-			ports = append(ports, socket.LocalPort)
-		}
-	}
-	return ports
-}
-
 var portsInUse sync.Map
 
 // freePort picks a port below those that the system hands out by itself, so that
@@ -93,15 +69,19 @@ func freePort() (port int, release func()) {
 func isFree(port int) bool {
 	starting.Lock()
 	defer starting.Unlock()
+	// Where no port at all can be opened, looking for another would never end.
+	isTaken := func(network string) bool { return !canBind(network, port) && canBind(network, 0) }
+	return !isTaken("tcp") && !isTaken("udp")
+}
+
+func canBind(network string, port int) bool {
 	address := "127.0.0.1:" + strconv.Itoa(port)
-	stream, err := net.Listen("tcp", address)
-	if err != nil {
-		return false
+	var socket io.Closer
+	var err error
+	if network == "udp" {
+		socket, err = net.ListenPacket(network, address)
+	} else {
+		socket, err = net.Listen(network, address)
 	}
-	defer stream.Close()
-	datagrams, err := net.ListenPacket("udp", address)
-	if err == nil {
-		datagrams.Close()
-	}
-	return err == nil
+	return err == nil && socket.Close() == nil
 }

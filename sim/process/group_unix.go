@@ -33,6 +33,8 @@ type group struct {
 
 func shell(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
 
+func findProgram(name, _ string) string { return name }
+
 // openOutput gives a terminal, since most runtimes hold back what they print to
 // a pipe, and a line's arrival is evidence.
 func openOutput() (ours, theirs *os.File, err error) { return pty.Open() }

@@ -27,13 +27,6 @@ type group struct {
 	leader uint32
 }
 
-// shell passes the line on as it is, since cmd has quoting rules of its own.
-func shell(line string) *exec.Cmd {
-	command := exec.Command(cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
-	command.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd /d /s /c "` + line + `"`}
-	return command
-}
-
 func openOutput() (ours, theirs *os.File, err error) { return os.Pipe() }
 
 func startGroup(command *exec.Cmd) (*group, error) {

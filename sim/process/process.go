@@ -57,7 +57,7 @@ func Start(c Command, variables map[string]string, onLine func(string)) (*Proces
 		for i, arg := range c.Args {
 			args[i] = Expand(arg, variables)
 		}
-		command = exec.Command(args[0], args[1:]...)
+		command = exec.Command(findProgram(args[0], c.Dir), args[1:]...)
 	}
 	command.Dir = c.Dir
 	command.Env = append(command.Environ(), "TERM=dumb", "NO_COLOR=1", "PYTHONUNBUFFERED=1")

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -86,6 +87,24 @@ func TestLinesAndTheEndingAreHandedOn(t *testing.T) {
 		assert.Len(t, lines[1], 1<<20)
 		assert.Equal(t, "no newline", lines[2])
 		assert.Equal(t, 3, p.Ending().ExitCode())
+	}
+}
+
+func TestOneCommandServesEverySystem(t *testing.T) {
+	dir, name := filepath.Split(os.Args[0])
+	for _, command := range []process.Command{
+		{Line: "./" + name + " a/b printer"},
+		{Line: "cd .\n\n./" + name + " \\\n a/b printer"},
+		{Args: []string{"./" + name, "a/b", "printer"}},
+	} {
+		var lines []string
+		command.Dir = dir
+		p, err := process.Start(command, map[string]string{"PORT": "7"}, func(line string) { lines = append(lines, line) })
+		require.NoError(t, err)
+		<-p.Exited()
+		p.Stop()
+		require.NotEmpty(t, lines, command)
+		assert.Equal(t, "a/b 7", lines[0], command)
 	}
 }
 
