@@ -33,15 +33,11 @@ node_is_recent() {
   found npm && node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major * 100 + minor >= 2019 ? 0 : 1)'
 }
 
-# Debian 13 has a recent enough Node. On Debian 12 it comes from conda-forge.
+# Debian 13 has a recent enough Node. On Debian 12 it comes from conda-forge. Run this from the top folder.
 has_node() {
   node_is_recent && return
-  if found micromamba; then
-    micromamba create --quiet --yes --prefix "$tools/node" --channel conda-forge nodejs=22 && hash -r
-  else
-    apt_install nodejs npm
-  fi
-  node_is_recent
+  has_program npm nodejs npm ca-certificates || return
+  node_is_recent || { found apt-get && build/install-node "$tools/node" && hash -r && node_is_recent; }
 }
 
 # has_packages DIR installs a folder's npm packages unless they are newer than its lock file.
@@ -60,6 +56,8 @@ has_web_view() {
   { found gcc && pkg-config --exists gtk+-3.0 webkit2gtk-4.1; } 2>/dev/null ||
     apt_install gcc libc6-dev pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev
 }
+
+has_accessibility() { [ -e /usr/share/dbus-1/services/org.a11y.Bus.service ] || apt_install at-spi2-core; }
 
 # The three below build the real servers of build/peers into build/bin/peers. Run them from the top folder.
 
