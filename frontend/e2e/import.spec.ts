@@ -16,13 +16,15 @@ test('a file is previewed before it is stored, and its import can be undone', as
 }) => {
   await open('/inbox');
   await page.getByRole('button', { name: 'Import' }).first().click();
-  await choose(page, {
-    'drops.csv': 'Time,User ID,Outcome,Gap (s),Patch\n2027-01-02 10:00,ana,resumed,12,1.10\n',
-  });
+  const files = { 'drops.csv': 'Time,User ID,Outcome,Gap (s),Patch\n2027-01-02 10:00,ana,resumed,12,1.10\n' };
+  await choose(page, files);
   await expect(page.getByRole('list', { name: 'Columns of drops.csv' })).toContainText('Gap (s) → gap_ms');
   await expect(page.getByText('Not found: match.')).toBeVisible();
   await page.getByLabel('Time zone').fill('Europe/Berlin');
   await page.getByLabel('Time zone').blur();
+  await page.reload();
+  await page.getByRole('button', { name: 'Import' }).first().click();
+  await choose(page, files);
   await expect(page.getByRole('row', { name: /ana/ })).toContainText(
     /2027-01-02 09:00:00.*12 s.*patch=1\.10/s,
   );

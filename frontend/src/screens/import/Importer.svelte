@@ -8,6 +8,8 @@
   import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
+  import { draft } from '../../ui/draft.svelte';
+  import ErrorState from '../../ui/ErrorState.svelte';
   import Loading from '../../ui/Loading.svelte';
   import TextField from '../../ui/TextField.svelte';
   import { toast, toastError } from '../../ui/toast.svelte';
@@ -26,9 +28,15 @@
   let { files = $bindable(), onleave }: Props = $props();
 
   // Field data among the bots' would spoil the figures of both.
-  let source = $state(sources.name === 'sim' ? 'imported' : sources.name);
+  const source = draft('import.source', sources.name === 'sim' ? 'imported' : sources.name);
   let filled = $state('');
-  let choices = $state<Choices>({ format: '', date: '', zone: '', date_order: '', decimal: '' });
+  const choices = draft<Choices>('import.choices', {
+    format: '',
+    date: '',
+    zone: '',
+    date_order: '',
+    decimal: '',
+  });
   let past = $state<{ reload: () => void }>();
 
   // A format file may be dropped with the logs or after them, and serves until another comes.
@@ -39,7 +47,7 @@
       lastFormat = files.find(isFormatFile) ?? lastFormat;
       if (files.length !== 1 || !files.some(isFormatFile))
         lastContents = files.filter((file) => !isFormatFile(file));
-      const reading = { choices: { ...choices }, formatFile: lastFormat };
+      const reading = { choices: { ...choices.value }, formatFile: lastFormat };
       const all = await Promise.all(lastContents.map((file) => previewOf(file, reading, signal)));
       return inGroups(all).map((group) => new Job(group, reading));
     },
@@ -52,14 +60,24 @@
   const takenForVersions = $derived(jobs.filter(({ result }) => result?.version_of));
   const denied = $derived(
     access.denied('test') ??
-      (readable.length === 0 ? 'No file can be read.' : source.trim() ? undefined : 'Name a source first.'),
+      (readable.length === 0
+        ? 'No file can be read.'
+        : source.value.trim()
+          ? undefined
+          : 'Name a source first.'),
   );
 
   let closed = false;
-  onDestroy(() => (closed = true));
+  onDestroy(() => {
+    closed = true;
+    if (!filled) return;
+    // These were for the files that went in, and could misread the next ones.
+    source.clear();
+    choices.clear();
+  });
 
   const importAll = new Action(async (chosen: Job[], asNew: boolean) => {
-    filled = source.trim();
+    filled = source.value.trim();
     for (const job of chosen) {
       await job.import.run(filled, asNew);
       // An import goes on when its dialog is closed, and must not end unseen.
@@ -91,13 +109,14 @@
   />
 </label>
 
+{#if previews.error}<ErrorState error={previews.error} retry={previews.reload} />{/if}
 {#if previews.loading && files.length > 0 && jobs.length === 0}<Loading />{/if}
 {#each jobs as job (job)}<JobStatus {job} />{/each}
 
 {#if jobs.length > 0}
   <div class="choices">
-    <TextField label="Into the source" hint="A new name makes a new source." mono bind:value={source} />
-    <ChoiceFields bind:choices {jobs} />
+    <TextField label="Into the source" hint="A new name makes a new source." mono bind:value={source.value} />
+    <ChoiceFields bind:choices={choices.value} {jobs} />
   </div>
   <div class="row">
     <Button

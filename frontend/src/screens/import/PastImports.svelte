@@ -10,6 +10,7 @@
   import { formatCount } from '../../ui/format';
   import Notice from '../../ui/Notice.svelte';
   import Time from '../../ui/Time.svelte';
+  import SmallTable from './SmallTable.svelte';
 
   type Past = Schemas['InboxPastImport'];
 
@@ -37,40 +38,38 @@
 {#if imports.error}<ErrorState error={imports.error} retry={imports.reload} />{/if}
 {#if imports.data?.items.length}
   <h3>Past imports</h3>
-  <div class="list">
-    <table class="table small" aria-label="Past imports">
-      <thead>
+  <SmallTable label="Past imports">
+    <thead>
+      <tr>
+        <th>File</th><th>Source</th><th>Added</th><th>When</th>
+        <th><span class="visually-hidden">Undo</span></th>
+      </tr>
+    </thead>
+    <tbody>
+      {#each imports.data.items as past (past.id)}
         <tr>
-          <th>File</th><th>Source</th><th>Added</th><th>When</th>
-          <th><span class="visually-hidden">Undo</span></th>
+          <th scope="row" class="truncate" title={past.name}>
+            {past.name}
+            {#if !past.finished}<span class="muted">(unfinished)</span>{/if}
+          </th>
+          <td>{past.source ?? 'as each row said'}</td>
+          <td>{effect(past)}</td>
+          <td><Time at={past.at} /></td>
+          <td class="numeric">
+            <Button
+              small
+              variant={asked === past.id ? 'danger' : 'quiet'}
+              denied={access.denied('test')}
+              busy={undo.busy && asked === past.id}
+              onclick={() => (asked === past.id ? undo.run(past.id) : (asked = past.id))}
+            >
+              {asked === past.id ? 'Remove them' : 'Undo'}
+            </Button>
+          </td>
         </tr>
-      </thead>
-      <tbody>
-        {#each imports.data.items as past (past.id)}
-          <tr>
-            <th scope="row" class="truncate" title={past.name}>
-              {past.name}
-              {#if !past.finished}<span class="muted">(unfinished)</span>{/if}
-            </th>
-            <td>{past.source ?? 'as each row said'}</td>
-            <td>{effect(past)}</td>
-            <td><Time at={past.at} /></td>
-            <td class="numeric">
-              <Button
-                small
-                variant={asked === past.id ? 'danger' : 'quiet'}
-                denied={access.denied('test')}
-                busy={undo.busy && asked === past.id}
-                onclick={() => (asked === past.id ? undo.run(past.id) : (asked = past.id))}
-              >
-                {asked === past.id ? 'Remove them' : 'Undo'}
-              </Button>
-            </td>
-          </tr>
-        {/each}
-      </tbody>
-    </table>
-  </div>
+      {/each}
+    </tbody>
+  </SmallTable>
 {/if}
 {#if undo.error}<ErrorState error={undo.error} />{/if}
 {#if undone?.expired}
@@ -80,19 +79,3 @@
 {:else if undone}
   <Notice tone="good">The import of {undone.name} is undone.</Notice>
 {/if}
-
-<style>
-  .list {
-    position: relative;
-    max-height: 220px;
-    overflow: auto;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
-  }
-
-  th,
-  td {
-    max-width: 200px;
-    padding: var(--space-1) var(--space-2);
-  }
-</style>

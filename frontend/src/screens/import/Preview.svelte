@@ -5,6 +5,7 @@
   import { formatDuration } from '../../ui/format';
   import Notice from '../../ui/Notice.svelte';
   import Problems from './Problems.svelte';
+  import SmallTable from './SmallTable.svelte';
 
   let { preview, name }: { preview: Schemas['LogsPreview']; name: string } = $props();
 
@@ -55,23 +56,20 @@
   <Notice tone="warn">Not found: {preview.missing.join(', ')}.</Notice>
 {/if}
 {#if rows.length > 0}
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex (a box that scrolls must take focus) -->
-  <div class="rows" tabindex="0" role="region" aria-label="The first {preview.holds} of {name}">
-    <table class="table small">
-      <thead>
+  <SmallTable label="The first {preview.holds} of {name}">
+    <thead>
+      <tr>
+        {#each fields as field (field)}<th>{field}</th>{/each}
+      </tr>
+    </thead>
+    <tbody>
+      {#each rows as row (row)}
         <tr>
-          {#each fields as field (field)}<th>{field}</th>{/each}
+          {#each fields as field (field)}<td class="truncate">{row[field]}</td>{/each}
         </tr>
-      </thead>
-      <tbody>
-        {#each rows as row (row)}
-          <tr>
-            {#each fields as field (field)}<td class="truncate">{row[field]}</td>{/each}
-          </tr>
-        {/each}
-      </tbody>
-    </table>
-  </div>
+      {/each}
+    </tbody>
+  </SmallTable>
 {/if}
 <Problems problems={preview.problems ?? []} {name} />
 {#each preview.notes ?? [] as note (note)}<p class="small muted">{inFormWords(note)}</p>{/each}
@@ -90,18 +88,5 @@
     border: 1px solid var(--border);
     border-radius: var(--radius);
     overflow-wrap: anywhere;
-  }
-
-  .rows {
-    contain: inline-size;
-    overflow-x: auto;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
-  }
-
-  th,
-  td {
-    max-width: 260px;
-    padding: var(--space-1) var(--space-2);
   }
 </style>

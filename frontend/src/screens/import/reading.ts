@@ -1,4 +1,5 @@
 import type { Schemas } from '../../api/client';
+import { ApiError } from '../../api/errors';
 import { upload } from '../../api/upload';
 
 /** What settles how files are read, where they leave it open. Empty leaves it so. */
@@ -51,6 +52,7 @@ export async function previewOf(file: File, reading: Reading, signal: AbortSigna
     });
     return { file, preview };
   } catch (error) {
+    if (error instanceof ApiError && error.temporary) throw error; // no fault of the file's
     return { file, error: error as Error };
   }
 }
