@@ -13,7 +13,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 )
 
-// routes adds the two things that only the window's own page may ask for. All
+// routes adds what only the window's own page may ask for. All
 // else goes to the console's listener, since Wails' asset server can neither
 // hold a WebSocket nor stream.
 func (w *window) routes(files http.Handler) http.Handler {
@@ -23,14 +23,22 @@ func (w *window) routes(files http.Handler) http.Handler {
 		response.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(response).Encode(w.Boot) // the page has gone if this fails
 	})
+	mux.HandleFunc("GET /dropped/{id}", w.serveDropped)
 	mux.HandleFunc("POST /save", func(response http.ResponseWriter, request *http.Request) {
 		if err := w.save(request.URL.Query().Get("name"), request.Body); err != nil {
-			http.Error(response, err.Error(), http.StatusInternalServerError)
+			refuse(response, err)
 			return
 		}
 		response.WriteHeader(http.StatusNoContent)
 	})
 	return mux
+}
+
+// refuse answers as the API does, so that the page shows the cause.
+func refuse(response http.ResponseWriter, cause error) {
+	response.Header().Set("Content-Type", "application/problem+json")
+	response.WriteHeader(http.StatusUnprocessableEntity)
+	_ = json.NewEncoder(response).Encode(map[string]string{"detail": cause.Error()}) // the page has gone if this fails
 }
 
 // save writes content where the user chooses, or nowhere if they cancel.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"os"
 	goruntime "runtime"
+	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2"
@@ -27,7 +29,9 @@ func Available() bool {
 // window is the state that Wails' callbacks share.
 type window struct {
 	Options
-	handle atomic.Value // the context that Wails' runtime calls need, set at start-up
+	handle  atomic.Value // the context that Wails' runtime calls need, set at start-up
+	asking  sync.Mutex   // held while the user is asked about a drop
+	dropped sync.Map     // the paths that the page may read once each, by their ids
 }
 
 // Run shows the window until it is closed or the process is interrupted. It must be
@@ -46,15 +50,23 @@ func Run(given Options) error {
 		EnableDefaultContextMenu: true,
 		AssetServer:              &assetserver.Options{Assets: frontend.Files(), Middleware: w.routes},
 		Linux:                    &linux.Options{ProgramName: "rejoin", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: needsNativeDrop},
 		SingleInstanceLock: &options.SingleInstanceLock{
 			UniqueId:               "rejoin-" + reconnect.Fingerprint(w.Data),
 			OnSecondInstanceLaunch: func(options.SecondInstanceData) { w.raise() },
 		},
 
-		OnStartup:     func(handle context.Context) { w.handle.Store(handle) },
-		OnDomReady:    w.showFailure,
+		OnStartup:     w.start,
+		OnDomReady:    w.loaded,
 		OnBeforeClose: w.rememberSize,
 	})
+}
+
+func (w *window) start(handle context.Context) {
+	w.handle.Store(handle)
+	if needsNativeDrop {
+		runtime.OnFileDrop(handle, func(_, _ int, paths []string) { w.offerDropped(handle, paths) })
+	}
 }
 
 func (w *window) raise() {
@@ -64,15 +76,23 @@ func (w *window) raise() {
 	}
 }
 
-func (w *window) showFailure(handle context.Context) {
+func (w *window) loaded(handle context.Context) {
 	if w.Failure == nil {
+		comeBackFromFile(handle)
 		return
 	}
 	// The same text is on standard error, should the dialog fail too.
-	_, _ = runtime.MessageDialog(handle, runtime.MessageDialogOptions{
-		Type: runtime.ErrorDialog, Title: "Rejoin cannot start", Message: w.Failure.Error(),
-	})
+	showDialog(handle, runtime.ErrorDialog, "Rejoin cannot start", w.Failure.Error())
 	runtime.Quit(handle)
+}
+
+// showDialog gives the name of the button that was pressed, or nothing if the dialog failed.
+func showDialog(handle context.Context, kind runtime.DialogType, title, message string) string {
+	if goruntime.GOOS == "linux" { // Wails gives GTK the message as a format
+		message = strings.ReplaceAll(message, "%", "%%")
+	}
+	answer, _ := runtime.MessageDialog(handle, runtime.MessageDialogOptions{Type: kind, Title: title, Message: message})
+	return answer
 }
 
 func (w *window) rememberSize(handle context.Context) (keepOpen bool) {

@@ -141,6 +141,8 @@ test('a file dropped on an empty inbox is imported, and its bad rows are named',
     transfer.items.add(new File([csv], 'drops.csv'));
     return transfer;
   }, csv);
+  await page.getByRole('link', { name: 'Policy' }).click(); // it has no Import, so the drop must lead there
+  await expect(page.getByRole('heading', { name: 'Policy', exact: true })).toBeVisible();
   await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
 
   await page.getByLabel('Into the source').fill('analytics');

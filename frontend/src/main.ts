@@ -1,4 +1,5 @@
 import { mount } from 'svelte';
+import { watchForDrops } from './screens/import/drop';
 import App from './shell/App.svelte';
 import { dropRepeatedPresses } from './ui/presses';
 import './ui/tokens.css';
@@ -10,4 +11,5 @@ import './ui/table.css';
 Object.defineProperty(navigator, 'language', { value: 'en-US' });
 
 dropRepeatedPresses(window);
+watchForDrops();
 mount(App, { target: document.body });
