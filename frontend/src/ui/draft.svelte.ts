@@ -10,10 +10,11 @@ export interface Draft<Value> {
 
 /**
  * State that survives a reload and a visit to another screen, for this tab, person and source.
+ * With `everySource`, it is one draft whichever source is selected.
  * Call it as a component is set up. If `name` holds an id, put the component in a {#key} of that id.
  */
-export function draft<Value>(name: string, initial: Value): Draft<Value> {
-  const key = JSON.stringify(['rejoin.draft', access.me?.name, sources.name, name]);
+export function draft<Value>(name: string, initial: Value, { everySource = false } = {}): Draft<Value> {
+  const key = JSON.stringify(['rejoin.draft', access.me?.name, everySource ? '' : sources.name, name]);
   // The wrapper lets a value be undefined.
   const write = (value: Value) => JSON.stringify({ value });
   const read = (text: string) => (JSON.parse(text) as { value: Value }).value;

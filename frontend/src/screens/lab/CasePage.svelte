@@ -1,7 +1,8 @@
 <script lang="ts">
   import { load } from '../../api/load.svelte';
   import { route } from '../../shell/route.svelte';
-  import { listCases } from './cases';
+  import type { Original } from './bench.svelte';
+  import { getCase } from './cases';
   import Pending from './Pending.svelte';
   import Workbench from './Workbench.svelte';
 
@@ -20,17 +21,19 @@ expect:
 
   const parent = $derived({ label: 'Lab', href: route.href('/lab') });
 
-  const found = load(async (signal) => {
-    if (id === 'new') return { title: 'A new case', yaml: template, opening: 'scenario' as const };
-    const item = (await listCases(signal)).find((item) => item.id === id);
-    if (!item) throw new Error('There is no such case. It may have been deleted.');
-    const saved = item.group === 'saved' ? id : undefined;
-    return { title: item.name, yaml: item.yaml, saved, opening: 'replay' as const };
-  });
+  const found = load<Original & { name?: string }>((signal) =>
+    id === 'new' ? Promise.resolve({ name: 'A new case', yaml: template }) : getCase(id, signal),
+  );
 </script>
 
 {#if found.data}
-  <Workbench {...found.data} {parent} />
+  <Workbench
+    title={found.data.name ?? 'Case'}
+    {parent}
+    draftName="case {id}"
+    bind:original={found.data}
+    opening={id === 'new' ? 'scenario' : 'replay'}
+  />
 {:else}
   <Pending title="Case" {parent} doing="Loading" error={found.error} />
 {/if}

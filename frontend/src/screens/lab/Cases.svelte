@@ -1,6 +1,7 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
   import Plus from '@lucide/svelte/icons/plus';
+  import Search from '@lucide/svelte/icons/search';
   import { access } from '../../api/access.svelte';
   import { Action } from '../../api/action.svelte';
   import { load } from '../../api/load.svelte';
@@ -10,6 +11,7 @@
   import Loaded from '../../ui/Loaded.svelte';
   import Notice from '../../ui/Notice.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
+  import TextField from '../../ui/TextField.svelte';
   import { toastError } from '../../ui/toast.svelte';
   import CaseRow from './CaseRow.svelte';
   import { type Case, caseHref, listCases, runCases } from './cases';
@@ -26,9 +28,18 @@
   const results = $derived(cases.data?.flatMap(({ last_result: result }) => result ?? []) ?? []);
   const failed = $derived(results.filter(({ failures }) => failures.length > 0).length);
 
+  // Drawing a thousand rows at once would stall the page.
+  const pageSize = 50;
+  let listed = $state(pageSize);
+  let filter = $state('');
+
+  const hasFailed = ({ last_result: result }: Case) => Number(Boolean(result?.failures.length));
+  const firstOf = (items: Case[]) => items.toSorted((a, b) => hasFailed(b) - hasFailed(a)).slice(0, listed);
+  const matches = ({ name }: Case) => name.toLowerCase().includes(filter.trim().toLowerCase());
+
   async function run(id?: string) {
-    const ran = await runCases(id);
-    cases.data = cases.data?.map((old) => ran.find(({ id }) => id === old.id) ?? old);
+    const ran = new Map((await runCases(id)).map((item) => [item.id, item]));
+    cases.data = cases.data?.map((old) => ran.get(old.id) ?? old);
   }
 
   const runAll = new Action(() => run(), toastError);
@@ -52,16 +63,33 @@
           {#if results.length < all.length}{formatCount(all.length - results.length)} not run yet.{/if}
         </Notice>
       {/if}
+      <TextField
+        label="Find a case by name"
+        hideLabel
+        placeholder="Find a case by name"
+        icon={Search}
+        bind:value={filter}
+      />
       {#each groups as { name, title, description } (name)}
+        {const items = $derived(all.filter((item) => item.group === name && matches(item)))}
+        {const rows = $derived(firstOf(items))}
         <Card {title} {description} flush>
           <ul>
-            {#each all.filter(({ group }) => group === name) as item (item.id)}
+            {#each rows as item (item.id)}
               <CaseRow {item} run={() => run(item.id)} />
             {:else}
               <li class="none muted">
-                None yet. Press Reproduce on a report and save the replay, or write a new case.
+                {filter.trim()
+                  ? 'None has such a name.'
+                  : 'None yet. Press Reproduce on a report and save the replay, or write a new case.'}
               </li>
             {/each}
+            {#if rows.length < items.length}
+              <li class="none row" data-repeats>
+                <Button small onclick={() => (listed += pageSize)}>Show more</Button>
+                <span class="small muted">{formatCount(rows.length)} of {formatCount(items.length)}</span>
+              </li>
+            {/if}
           </ul>
         </Card>
       {/each}

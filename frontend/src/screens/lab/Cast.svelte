@@ -42,4 +42,11 @@
   .legend {
     grid-column: span 2;
   }
+
+  @media (max-width: 760px) {
+    .bars,
+    .legend {
+      grid-column: 1 / -1;
+    }
+  }
 </style>

@@ -1,48 +1,54 @@
-<!-- @component A scenario's YAML with numbered lines. The line that an error names is marked. -->
+<!-- @component A scenario's YAML with numbered lines. Its result stays in view below, and a mistake is marked. -->
 <script lang="ts">
-  import Play from '@lucide/svelte/icons/play';
-  import Button from '../../ui/Button.svelte';
+  import { access } from '../../api/access.svelte';
+  import type { Bench } from './bench.svelte';
+  import Outcome from './Outcome.svelte';
 
-  interface Props {
-    text: string;
-    error: Error | undefined;
-    busy: boolean;
-    onrun: () => void;
-  }
-
-  let { text = $bindable(), error, busy, onrun }: Props = $props();
+  let { bench }: { bench: Bench } = $props();
 
   const leastLines = 14;
 
-  const lines = $derived(Math.max(text.split('\n').length + 1, leastLines));
-  const badLine = $derived(Number(/^line (\d+)/i.exec(error?.message ?? '')?.[1]));
+  let numbers = $state<HTMLElement>();
+  let textarea = $state<HTMLTextAreaElement>();
 
-  function onkeydown(event: KeyboardEvent) {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) onrun();
+  const lines = $derived(bench.text.split('\n'));
+  const rows = $derived(Math.max(lines.length + 1, leastLines));
+  const badLine = $derived(bench.badLine ?? 0);
+
+  function goToMistake() {
+    const start = lines.slice(0, badLine - 1).reduce((length, line) => length + line.length + 1, 0);
+    textarea?.focus({ preventScroll: true });
+    textarea?.setSelectionRange(start, start);
+    numbers?.children[badLine - 1]?.scrollIntoView({ block: 'center' });
   }
 </script>
 
 <div class="editor mono">
-  <div class="numbers muted" aria-hidden="true">
-    {#each { length: lines }, index (index)}<div class={{ bad: index + 1 === badLine }}>
+  <div class="numbers muted" aria-hidden="true" bind:this={numbers}>
+    {#each { length: rows }, index (index)}<div class={{ bad: index + 1 === badLine }}>
         {index + 1}
       </div>{/each}
   </div>
   <textarea
     aria-label="Scenario as YAML"
     aria-invalid={badLine > 0}
-    rows={lines}
+    {rows}
     spellcheck="false"
     autocapitalize="off"
-    bind:value={text}
-    {onkeydown}></textarea>
+    readonly={bench.varying || !access.can('test')}
+    bind:this={textarea}
+    bind:value={() => bench.text, (text) => bench.type(text)}></textarea>
 </div>
-<div class="row">
-  <Button icon={Play} {busy} onclick={onrun}>Run as written</Button>
-  <span class="small muted"><kbd>Ctrl</kbd> <kbd>Enter</kbd></span>
-</div>
+<div class="result stack"><Outcome {bench} onmistake={goToMistake} /></div>
 
 <style>
+  .result {
+    position: sticky;
+    bottom: 0;
+    padding-block: var(--space-2);
+    background: var(--page);
+  }
+
   .editor {
     position: relative;
     display: flex;
@@ -82,6 +88,7 @@
 
   textarea {
     flex: 1;
+    min-width: 0;
     padding: var(--space-2) var(--space-3);
     overflow-y: hidden;
     border: 0;

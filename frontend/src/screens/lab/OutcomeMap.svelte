@@ -2,20 +2,20 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
   import type { Schemas } from '../../api/client';
-  import { route } from '../../shell/route.svelte';
   import Badge from '../../ui/Badge.svelte';
   import { formatDuration, formatName } from '../../ui/format';
   import { lookOf } from '../../ui/states';
-  import { paramsOf } from './bench.svelte';
+  import type { Variation } from './bench.svelte';
 
   interface Props {
     /** Names the policy value that the rows vary. */
     label: string;
     grid: { gaps_ms: number[]; values_ms: number[] };
     rows: Schemas['LabCell'][][];
+    onopen: (variation: Variation) => void;
   }
 
-  let { label, grid, rows }: Props = $props();
+  let { label, grid, rows, onopen }: Props = $props();
 
   function kindOf({ outcome, reason, bug, findings }: Schemas['LabCell']) {
     const why = bug ? findings.join(', ') : reason;
@@ -38,52 +38,58 @@
         .map((kind) => [kind.name, kind]),
     ),
   );
-  // The map's ends follow the grace period unless they are given, and a cell changes that period.
-  const ends = $derived({ gaps_to: grid.gaps_ms.at(-1), values_to: grid.values_ms.at(-1) });
   const lines = $derived(
     rows.map((cells, n) => ({ cells, value: formatDuration(grid.values_ms[n] ?? 0) })).reverse(),
   );
 </script>
 
-<table class="small">
-  <thead>
-    <tr>
-      <th scope="col">{label} \ gap</th>
-      {#each grid.gaps_ms as gap, column (column)}<th scope="col">{formatDuration(gap)}</th>{/each}
-    </tr>
-  </thead>
-  <tbody>
-    {#each lines as { cells, value }, line (line)}
+<div class="scrolls">
+  <table class="small">
+    <thead>
       <tr>
-        <th scope="row">{value}</th>
-        {#each cells as cell, column (column)}
-          {const kind = $derived(kindOf(cell))}
-          {const about = $derived(
-            `${label} ${value}, gap ${formatDuration(cell.variation.gap_ms ?? 0)}. ${kind.name}`,
-          )}
-          <td>
-            <a
-              href={route.with({ ...paramsOf(cell.variation), ...ends, tab: 'reports' })}
-              data-tone={kind.tone}
-              title={about}
-              aria-label={about}
-            >
-              <kind.icon size={15} aria-hidden="true" />
-            </a>
-          </td>
-        {/each}
+        <th scope="col">{label} \ gap</th>
+        {#each grid.gaps_ms as gap, column (column)}<th scope="col">{formatDuration(gap)}</th>{/each}
       </tr>
-    {/each}
-  </tbody>
-</table>
+    </thead>
+    <tbody>
+      {#each lines as { cells, value }, line (line)}
+        <tr>
+          <th scope="row">{value}</th>
+          {#each cells as cell, column (column)}
+            {const kind = $derived(kindOf(cell))}
+            {const about = $derived(
+              `${label} ${value}, gap ${formatDuration(cell.variation.gap_ms ?? 0)}. ${kind.name}`,
+            )}
+            <td>
+              <button
+                type="button"
+                onclick={() => onopen(cell.variation)}
+                data-tone={kind.tone}
+                title={about}
+                aria-label={about}
+              >
+                <kind.icon size={15} aria-hidden="true" />
+              </button>
+            </td>
+          {/each}
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</div>
 <div class="row">
   {#each kinds.values() as { name, tone, icon } (name)}<Badge {tone} {icon}>{name}</Badge>{/each}
-  <span class="small muted">Open a cell to see its run.</span>
+  <span class="small muted">A cell writes its values into the scenario, and opens the run.</span>
 </div>
 
 <style>
+  .scrolls {
+    overflow-x: auto;
+  }
+
   table {
     width: 100%;
+    min-width: 680px;
     border-spacing: 3px;
     table-layout: fixed;
   }
@@ -94,7 +100,10 @@
   }
 
   th:first-child {
-    width: 132px;
+    position: sticky;
+    left: 0;
+    width: 96px;
+    background: var(--surface);
     padding-right: var(--space-2);
     text-align: right;
   }
@@ -103,8 +112,12 @@
     padding: 0;
   }
 
-  a {
+  button {
     display: grid;
+    width: 100%;
+    padding: 0;
+    border: 0;
+    cursor: pointer;
     height: 40px;
     place-items: center;
     border-radius: 4px;
@@ -112,7 +125,7 @@
     color: var(--tone);
   }
 
-  a:hover {
+  button:hover {
     box-shadow: inset 0 0 0 1px var(--tone-mark);
   }
 </style>

@@ -11,21 +11,28 @@
 
   interface Props {
     run: Run;
-    /** The bugs that the run had. */
-    planted: string[];
     reproduces?: { original: Schemas['ExplainedReport']; replay: Schemas['Report'] | undefined };
   }
 
-  let { run, planted, reproduces }: Props = $props();
+  let { run, reproduces }: Props = $props();
 
+  const planted = $derived(run.withoutBugs ? [] : run.bugs);
+  /** A sweep's cell asks for the report of the gap, and no other may stand in for it. */
+  const wantsGap = $derived(route.param('report') === 'gap');
+  const asked = $derived(
+    run.reports.find(({ id }) => id === (wantsGap ? run.gap?.report : route.param('report'))),
+  );
   // A variation may change the replay's id, but not whose report it is.
-  const shown = $derived(
-    run.reports.find(({ id }) => id === route.param('report')) ??
-      run.reports.find(({ id }) => id === reproduces?.replay?.id) ??
+  const usual = $derived(
+    run.reports.find(({ id }) => id === reproduces?.replay?.id) ??
       run.reports.find(({ player }) => player === reproduces?.replay?.player) ??
-      run.reports.find(({ findings }) => findings.length > 0) ??
+      run.reports.find(
+        ({ player, outcome }) => player === run.endings[0]?.players[0] && outcome === run.endings[0]?.outcome,
+      ) ??
       run.reports[0],
   );
+  const shown = $derived(asked ?? (wantsGap && run.gap ? undefined : usual));
+  const canChoose = $derived(run.reports.length > (shown ? 1 : 0));
   const options = $derived(
     run.reports.map(({ id = '', player = '', at = run.start, outcome = 'unknown' }) => ({
       value: id,
@@ -42,7 +49,7 @@
     </div>
   {/if}
   <div class="stack">
-    {#if reproduces ?? options.length > 1}
+    {#if reproduces ?? canChoose}
       <div class="row">
         {#if reproduces}
           <h2>Replay</h2>
@@ -50,7 +57,7 @@
             {planted.length > 0 ? `with ${planted.join(' and ')} planted` : 'on the correct server'}
           </span>
         {/if}
-        {#if options.length > 1}
+        {#if canChoose}
           <Select
             label="Report"
             hideLabel
@@ -62,6 +69,10 @@
     {/if}
     {#if shown}
       <Evidence explanation={shown.explanation} of={reproduces && 'replay'} />
+    {:else if canChoose}
+      <EmptyState icon={Wifi} title="The gap dropped no one">
+        Other steps did, and their reports are listed above.
+      </EmptyState>
     {:else}
       <EmptyState icon={Wifi} title="No one dropped">
         Add a step with a fault such as <code>cut</code> under Scenario.

@@ -24,16 +24,17 @@
 
 {#if search.data?.original.id === id}
   {const { original, found } = $derived(search.data)}
-  <Workbench
-    {title}
-    {parent}
-    yaml={found.yaml}
-    opening="reports"
-    reproduces={{ original, replay: found.replay }}
-  >
-    <ServerResults {found} />
-    <RunOnMyGame report={id} />
-  </Workbench>
+  {#key id}<Workbench
+      {title}
+      {parent}
+      draftName="report {id}"
+      original={{ yaml: found.yaml }}
+      opening="reports"
+      reproduces={{ original, replay: found.replay }}
+    >
+      <ServerResults {found} />
+      <RunOnMyGame report={id} />
+    </Workbench>{/key}
 {:else}
   <Pending {title} {parent} doing="Trying the correct server, then each planted bug" error={search.error} />
 {/if}

@@ -62,7 +62,7 @@
 
 <Card>
   <div class="controls">
-    <div class="row">
+    <div class="row" data-repeats>
       <Button icon={SkipBack} label="Previous step" onclick={() => rest(earlier)} />
       <Button icon={playing ? Pause : Play} label={playing ? 'Pause' : 'Play the run'} onclick={toggle} />
       <Button icon={SkipForward} label="Next step" onclick={() => rest(later)} />
@@ -104,5 +104,18 @@
 
   span {
     text-align: right;
+  }
+
+  /* The slider and each player's bars take a line of their own. */
+  @media (max-width: 760px) {
+    .controls {
+      grid-auto-flow: dense;
+      grid-template-columns: auto minmax(0, 1fr);
+    }
+
+    input {
+      grid-column: 1 / -1;
+      height: 40px;
+    }
   }
 </style>

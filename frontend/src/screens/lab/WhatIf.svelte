@@ -1,44 +1,89 @@
-<!-- @component Runs the scenario again under another gap or policy. An empty field keeps the scenario's own value. -->
+<!-- @component The scenario's gap and policy. A value that is entered is written into its text. -->
 <script lang="ts">
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
+  import { access } from '../../api/access.svelte';
   import Button from '../../ui/Button.svelte';
   import DurationField from '../../ui/DurationField.svelte';
-  import { typedDuration } from '../../ui/format';
+  import ErrorState from '../../ui/ErrorState.svelte';
+  import { formatDuration, typedDuration } from '../../ui/format';
+  import Notice from '../../ui/Notice.svelte';
   import Select from '../../ui/Select.svelte';
   import { durations } from '../policy/changes';
-  import { type Bench, whileAway } from './bench.svelte';
+  import type { Bench, Run } from './bench.svelte';
+  import { checkGap, checkGrace, checkTerm } from './limits';
 
   let { bench }: { bench: Bench } = $props();
 
-  let draft = $derived(bench.variation);
+  type Values = Run['policy'] & { gap_ms?: number };
+
+  const fields = [
+    { field: 'gap_ms' as const, label: 'Gap', check: checkGap },
+    ...durations.map(({ field, label }) => ({
+      field,
+      label,
+      check: field === 'grace_ms' ? checkGrace : checkTerm,
+    })),
+  ];
+  const whileAway = [
+    { value: 'shielded', label: 'Shielded' },
+    { value: 'vulnerable', label: 'Vulnerable' },
+  ] as const;
+
+  /** What has been typed and is not in the text yet. */
+  let typed = $state<Values>({});
+  let error = $state.raw<Error>();
 
   const run = $derived(bench.run.data);
-  const gap = $derived(run?.steps.find((step) => step.for_ms)?.for_ms);
-  const spell = (ms: number | undefined) => (ms ? typedDuration(ms) : undefined);
+  const written = $derived<Values>({ ...run?.policy, gap_ms: run?.gap?.for_ms });
+  const shown = $derived({ ...written, ...typed });
+  const denied = $derived(access.denied('test'));
+  const gap = $derived(
+    run?.gap && `${run.gap.player ?? 'Everyone'}: ${run.gap.fault} at ${formatDuration(run.gap.at_ms)}`,
+  );
+
+  /** Leaves out a value that its field refuses, which stays there with the reason. */
+  async function enter() {
+    const usable = fields.filter(({ field, check }) => typed[field] !== undefined && !check(typed[field]));
+    const entered: Values = Object.fromEntries(usable.map(({ field }) => [field, typed[field]]));
+    if (typed.while_away) entered.while_away = typed.while_away;
+    if (Object.keys(entered).length === 0) return;
+
+    const { gap_ms, ...policy } = entered;
+    error = undefined;
+    try {
+      await bench.vary({ gap_ms, policy });
+      const isNewer = ([field, value]: [string, unknown]) =>
+        value !== entered[field as keyof Values] || !(field in entered);
+      typed = Object.fromEntries(Object.entries(typed).filter(isNewer));
+    } catch (failure) {
+      error = failure as Error;
+    }
+  }
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
-    bench.vary(draft);
+    if (bench.run.error) bench.run.reload();
+    if (!bench.varying) void enter();
+  }
+
+  function goBack(change: () => void) {
+    [typed, error] = [{}, undefined];
+    change();
   }
 </script>
 
 <form class="row" aria-label="What if" {onsubmit}>
-  <div>
-    <DurationField
-      label="Gap"
-      placeholder={spell(gap)}
-      bind:value={() => draft.gap_ms, (ms) => (draft = { ...draft, gap_ms: ms })}
-    />
-  </div>
-  {#each durations as { field, label } (field)}
+  {#each fields as { field, label, check } (field)}
+    {const value = $derived(written[field])}
     <div>
       <DurationField
         {label}
-        placeholder={spell(run?.policy[field])}
-        bind:value={
-          () => draft.policy?.[field],
-          (ms) => (draft = { ...draft, policy: { ...draft.policy, [field]: ms } })
-        }
+        {check}
+        hint={field === 'gap_ms' ? gap : undefined}
+        placeholder={value === undefined ? undefined : typedDuration(value)}
+        disabled={Boolean(denied) || (field === 'gap_ms' && run && !run.gap)}
+        bind:value={() => shown[field], (ms) => (typed = { ...typed, [field]: ms })}
+        onchange={enter}
       />
     </div>
   {/each}
@@ -46,24 +91,47 @@
     <Select
       label="While away"
       options={whileAway}
+      disabled={Boolean(denied)}
       bind:value={
-        () => draft.policy?.while_away ?? run?.policy.while_away ?? 'shielded',
-        (rule) => (draft = { ...draft, policy: { ...draft.policy, while_away: rule } })
+        () => shown.while_away ?? 'shielded',
+        (rule) => {
+          typed.while_away = rule;
+          void enter();
+        }
       }
     />
   </div>
   <span class="row">
-    <Button type="submit" icon={RotateCw} busy={bench.run.loading}>Run with these</Button>
-    {#if bench.isVaried}<Button variant="quiet" onclick={() => bench.vary({})}>Reset</Button>{/if}
+    <Button type="submit" icon={RotateCw} {denied} busy={bench.varying}>Run with these</Button>
+    {#if bench.canUndo}<Button variant="quiet" data-repeats onclick={() => goBack(() => bench.undo())}>
+        Undo
+      </Button>{/if}
+    {#if bench.isEdited}<Button variant="quiet" onclick={() => goBack(() => bench.reset())}>
+        Reset
+      </Button>{/if}
   </span>
 </form>
 
+{#if error}<ErrorState {error} retry={enter} />{/if}
+{#if run?.steps.some(({ fault }) => fault === 'expired_token')}
+  <Notice>
+    The fault <code>expired_token</code> expires the token whatever its lifetime. To try other lifetimes, use
+    <code>cut</code> and give the scenario a <code>token_age</code>.
+  </Notice>
+{/if}
+
 <style>
   form {
-    align-items: end;
+    align-items: start;
   }
 
   div {
-    width: 120px;
+    flex: 1 1 104px;
+    max-width: 124px;
+  }
+
+  /* Level with the fields, below their labels. */
+  span {
+    margin-top: calc(var(--text-sm) * 1.5 + var(--space-1));
   }
 </style>

@@ -3,12 +3,9 @@
   import { type Snippet, untrack } from 'svelte';
   import type { Schemas } from '../../api/client';
   import { route } from '../../shell/route.svelte';
-  import ErrorState from '../../ui/ErrorState.svelte';
-  import Loading from '../../ui/Loading.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
-  import Segmented from '../../ui/Segmented.svelte';
   import Tabs from '../../ui/Tabs.svelte';
-  import { Bench } from './bench.svelte';
+  import { Bench, type Original } from './bench.svelte';
   import Editor from './Editor.svelte';
   import Keep from './Keep.svelte';
   import Outcome from './Outcome.svelte';
@@ -20,9 +17,9 @@
   interface Props {
     title: string;
     parent: { label: string; href: string };
-    yaml: string;
-    /** The id of the saved case that this is, if it is one. */
-    saved?: string;
+    /** Tells this scenario's draft from any other's. */
+    draftName: string;
+    original: Original;
     /** The tab to start on. */
     opening: 'replay' | 'reports' | 'scenario';
     /** The report that the scenario reproduces, and the one of its own that answered to it. */
@@ -31,10 +28,13 @@
     children?: Snippet;
   }
 
-  let { title, parent, yaml, saved, opening, reproduces, children }: Props = $props();
+  let { title, parent, draftName, original = $bindable(), opening, reproduces, children }: Props = $props();
 
-  const bench = new Bench(untrack(() => yaml));
-  const run = $derived(bench.run.error ? undefined : bench.run.data);
+  const bench = new Bench(
+    untrack(() => draftName),
+    () => original,
+  );
+  const run = $derived(bench.run.data);
 
   const tabs = $derived([
     {
@@ -50,50 +50,36 @@
 </script>
 
 <PageHeader title={reproduces ? title : run?.name || title} {parent}>
-  <Keep {bench} {saved} />
+  <Keep {bench} bind:original />
 </PageHeader>
 
 <div class="page">
   {@render children?.()}
   <WhatIf {bench} />
-  {#if bench.run.error}
-    <ErrorState error={bench.run.error} />
-  {:else if run}
-    {#if run.bugs.length > 0}
-      <div class="row">
-        <Segmented
-          label="Server"
-          options={[
-            { value: 'on', label: 'With the mistake' },
-            { value: 'off', label: 'Without it' },
-          ]}
-          bind:value={
-            () => (bench.withoutBugs ? 'off' : 'on'),
-            (bugs) => route.go(route.with({ bugs: bugs === 'off' ? bugs : undefined }))
-          }
-        />
-        <code class="muted">{run.bugs.join(', ')}</code>
-      </div>
-    {/if}
-    <Outcome {run} varied={bench.isVaried} />
-  {/if}
 
   <Tabs label="Views of the run" {tabs} bind:value={() => tab, (tab) => route.go(route.with({ tab }))}>
     {#if tab === 'scenario'}
-      <Editor
-        bind:text={bench.draft}
-        error={bench.run.error}
-        busy={bench.run.loading}
-        onrun={() => bench.submit()}
-      />
-    {:else if !run}
-      {#if !bench.run.error}<Loading label="Running" />{/if}
-    {:else if tab === 'replay'}
-      {#key run}<Scrubber {run} />{/key}
-    {:else if tab === 'sweep'}
-      <Sweep yaml={bench.submitted} withoutBugs={bench.withoutBugs} graceMs={run.policy.grace_ms} />
+      <Editor {bench} />
     {:else}
-      <Reports {run} {reproduces} planted={bench.withoutBugs ? [] : run.bugs} />
+      <Outcome {bench} onmistake={() => route.go(route.with({ tab: 'scenario' }))} />
+      {#if run}
+        <div class="stack" inert={bench.run.loading}>
+          {#if tab === 'replay'}
+            {#key run}<Scrubber {run} />{/key}
+          {:else if tab === 'sweep'}
+            <Sweep {run} vary={(variation) => bench.vary(variation)} />
+          {:else}
+            <Reports {run} {reproduces} />
+          {/if}
+        </div>
+      {/if}
     {/if}
   </Tabs>
 </div>
+
+<style>
+  /* The run of an earlier text, until the next one comes. */
+  [inert] {
+    opacity: 0.4;
+  }
+</style>

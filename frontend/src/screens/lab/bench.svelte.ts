@@ -1,79 +1,139 @@
+import { untrack } from 'svelte';
+import { access } from '../../api/access.svelte';
 import { api, body, type Schemas } from '../../api/client';
 import { type Load, load } from '../../api/load.svelte';
 import { route } from '../../shell/route.svelte';
-import { durations } from '../policy/changes';
+import { type Draft, draft } from '../../ui/draft.svelte';
 
-export type Run = Schemas['LabRun'];
+export type Run = Schemas['LabRun'] & { withoutBugs: boolean };
 export type Variation = Schemas['LabVariation'];
 
-export const whileAway = [
-  { value: 'shielded', label: 'Shielded' },
-  { value: 'vulnerable', label: 'Vulnerable' },
-] as const;
-
-/** A variation as the address's parameters. Whatever it leaves alone is cleared. */
-export function paramsOf({ gap_ms, policy }: Variation) {
-  return {
-    gap_ms,
-    ...Object.fromEntries(durations.map(({ field }) => [field, policy?.[field]])),
-    while_away: policy?.while_away,
-    at: undefined,
-  };
+/** Where a scenario comes from. A case has an id, and a saved one an etag too. */
+export interface Original {
+  yaml: string;
+  id?: string;
+  etag?: string;
 }
 
-function variationInAddress(): Variation {
-  const ms = (name: string) => Number(route.param(name)) || undefined;
-  return {
-    gap_ms: ms('gap_ms'),
-    policy: {
-      ...Object.fromEntries(durations.map(({ field }) => [field, ms(field)])),
-      while_away: whileAway.find(({ value }) => value === route.param('while_away'))?.value,
-    },
-  };
-}
+const typingPauseMs = 400;
 
-/** A scenario being worked on. It runs again when it is submitted, and when the address varies it. */
+/**
+ * A scenario being worked on. Its text is the only state: the editor, the what-if fields and a sweep's cells
+ * all change the text, and the run follows it.
+ */
 export class Bench {
-  /** What the editor holds. */
-  draft = $state('');
-  /** The text that was last run. */
-  submitted = $state('');
   readonly run: Load<Run>;
-
-  // As text, so that a change to another parameter of the address does not cause a run.
-  readonly #variation = $derived(JSON.stringify(variationInAddress()));
-  readonly variation = $derived(JSON.parse(this.#variation) as Variation);
-  readonly isVaried = $derived(Object.values(paramsOf(this.variation)).some(Boolean));
-
   /** Whether the planted bugs are switched off. The scenario itself keeps them. */
   readonly withoutBugs = $derived(route.param('bugs') === 'off');
+  readonly text: string;
+  /** Whether a what-if is on its way into the text. */
+  varying = $state(false);
 
-  constructor(yaml: string) {
-    this.draft = this.submitted = yaml;
-    this.run = load(
-      (signal) => {
-        const variation = this.isVaried ? this.variation : undefined;
-        const request = { yaml: this.submitted, variation, without_bugs: this.withoutBugs };
-        return body(api.POST('/api/v1/lab/runs', { body: request, signal }));
-      },
-      { keep: true },
-    );
+  readonly #original: () => Original;
+  /** It holds the etag that it started from, so that a save cannot overwrite a later one unseen. */
+  readonly #edit: Draft<{ text: string; etag?: string } | undefined>;
+  /** The text before each change that was not typed. */
+  #earlier = $state<string[]>([]);
+  #typing = false;
+  #variations: Promise<unknown> = Promise.resolve();
+  /** The run that came with the last what-if's text, which need not be made twice. */
+  #varied: Run | undefined;
+
+  /** `name` tells this scenario's draft from any other's. */
+  constructor(name: string, original: () => Original) {
+    this.#original = original;
+    this.#edit = draft(`scenario ${name}`, undefined, { everySource: true });
+    this.text = $derived(this.#edit.value?.text ?? original().yaml);
+    this.run = load((signal) => this.#runText(this.text, this.withoutBugs, signal), { keep: true });
   }
 
-  /** The scenario to save, play or download: edits not yet run, or else what is on show. */
-  get yaml(): string {
-    const showsVariation = this.isVaried && this.draft === this.submitted && !this.run.error;
-    return (showsVariation ? this.run.data?.yaml : undefined) ?? this.draft;
+  get isEdited(): boolean {
+    return this.text !== this.#original().yaml;
   }
 
-  vary(variation: Variation) {
-    route.go(route.with(paramsOf(variation)));
+  /** The line that the run's error names, if it names one. */
+  get badLine(): number | undefined {
+    return Number(/^line (\d+)/i.exec(this.run.error?.message ?? '')?.[1]) || undefined;
   }
 
-  /** Runs the draft as it is written, with no variation. */
-  submit() {
-    this.submitted = this.draft;
-    route.set(paramsOf({}));
-    this.run.reload();
+  get canUndo(): boolean {
+    return this.#earlier.length > 0;
   }
+
+  /** The etag of the saved case as it was when the text began to differ from it. */
+  get etag(): string | undefined {
+    return this.#edit.value?.etag ?? this.#original().etag;
+  }
+
+  type(text: string) {
+    this.#earlier = [];
+    this.#set(text);
+    this.#typing = true;
+  }
+
+  /** Writes a what-if into the text, after any that were asked for before it. */
+  vary(variation: Variation): Promise<void> {
+    const done = this.#variations.then(async () => {
+      this.varying = true;
+      try {
+        this.#varied = await runScenario(this.text, this.withoutBugs, variation);
+        this.#replace(this.#varied.yaml);
+      } finally {
+        this.varying = false;
+      }
+    });
+    this.#variations = done.catch(() => undefined);
+    return done;
+  }
+
+  /** The text, once every what-if is in it. Pressing a button enters the field that had the focus. */
+  async settled(): Promise<string> {
+    await this.#variations;
+    return this.text;
+  }
+
+  undo() {
+    this.#set(this.#earlier.pop() ?? this.text);
+  }
+
+  reset() {
+    this.#replace(this.#original().yaml);
+  }
+
+  /** Notes that a text was saved over the original. What has been typed since stays a draft. */
+  savedOver(text: string, etag: string) {
+    this.#edit.value = this.text === text ? undefined : { text: this.text, etag };
+  }
+
+  /** For when the text has become a case of its own, or its case is deleted. */
+  dropDraft() {
+    this.#edit.clear();
+  }
+
+  #replace(text: string) {
+    if (text !== this.text) this.#earlier.push(this.text);
+    this.#set(text);
+  }
+
+  #set(text: string) {
+    this.#typing = false;
+    this.#edit.value = text === this.#original().yaml ? undefined : { text, etag: this.etag };
+  }
+
+  async #runText(text: string, withoutBugs: boolean, signal: AbortSignal): Promise<Run> {
+    if (this.#varied?.yaml === text && this.#varied.withoutBugs === withoutBugs) return this.#varied;
+    const { id } = untrack(this.#original);
+    if (id && !access.can('test')) {
+      const params = { path: { id }, query: { without_bugs: withoutBugs } };
+      return { ...(await body(api.GET('/api/v1/lab/cases/{id}/run', { params, signal }))), withoutBugs };
+    }
+    if (this.#typing) await new Promise((resume) => setTimeout(resume, typingPauseMs));
+    signal.throwIfAborted();
+    return runScenario(text, withoutBugs, undefined, signal);
+  }
+}
+
+async function runScenario(yaml: string, withoutBugs: boolean, variation?: Variation, signal?: AbortSignal) {
+  const request = { yaml, variation, without_bugs: withoutBugs };
+  return { ...(await body(api.POST('/api/v1/lab/runs', { body: request, signal }))), withoutBugs };
 }

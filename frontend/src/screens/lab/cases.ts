@@ -14,13 +14,13 @@ export async function runCases(id?: string): Promise<Case[]> {
   return (await body(api.POST('/api/v1/lab/results', { params: { query: { id } } }))).items;
 }
 
-/** Saves a scenario as a new case, or over an old one, and runs it so that it has a result. */
-export async function saveCase(yaml: string, over?: string): Promise<string> {
-  const { id } = await body(
-    over
-      ? api.PUT('/api/v1/lab/cases/{id}', { params: { path: { id: over } }, body: { yaml } })
-      : api.POST('/api/v1/lab/cases', { body: { yaml } }),
-  );
-  await runCases(id);
-  return id;
+export const getCase = (id: string, signal?: AbortSignal) =>
+  body(api.GET('/api/v1/lab/cases/{id}', { params: { path: { id } }, signal }));
+
+export const addCase = (yaml: string) => body(api.POST('/api/v1/lab/cases', { body: { yaml } }));
+
+/** Saves over a case, unless someone else has since it had that etag. */
+export function replaceCase(id: string, etag: string, yaml: string) {
+  const params = { path: { id }, header: { 'If-Match': [etag] } };
+  return body(api.PUT('/api/v1/lab/cases/{id}', { params, body: { yaml } }));
 }
