@@ -104,6 +104,14 @@ func TestASavedCaseThatNoLongerParsesFailsAlone(t *testing.T) {
 	}
 }
 
+func TestAScenarioPlaysInLiveWithItsOldToken(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	const text = `{token_age: 2h, policy: {token_lifetime: 1h, token_renew: 3h}, steps: [{at: 300ms, fault: cut, for: 100ms}]}`
+	match := consoletest.Call[struct{ Match string }](c.Client, "POST /lab/performances", map[string]string{"yaml": text}).Match
+	assert.Equal(t, reconnect.TokenExpired, c.Await("outcome:refused match:"+match).Reason)
+}
+
 func TestAScenarioPlaysInLiveUnderItsOwnPolicy(t *testing.T) {
 	t.Parallel()
 	c := consoletest.Start(t)

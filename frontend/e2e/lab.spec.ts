@@ -154,7 +154,11 @@ test('one scenario feeds the fields, the banner, the sweep and what is saved', a
   await expect(gap).toHaveAccessibleDescription('From 1 ms to 60 min.');
 
   await editor.fill(crowd.replace('Crowd', 'Lift'));
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Lift');
+  await page.route('**/lab/runs', (request) => request.abort(), { times: 1 });
   await gap.fill('7s');
+  await gap.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('does not answer');
   await page.getByRole('button', { name: 'Run with these' }).click();
   await expect(editor).toHaveValue(/name: Lift.*player: ana, fault: cut, for: 7s\} # the gap/s);
 
@@ -207,4 +211,20 @@ test("a colleague's save is not overwritten, and a viewer sees the replay on a p
   await viewer.setViewportSize({ width: 390, height: 800 });
   await expect(viewer.getByRole('img', { name: /^Arena/ })).toBeVisible();
   await expect.poll(async () => (await viewer.getByRole('slider').boundingBox())?.width).toBeGreaterThan(250);
+});
+
+test('a long list of cases is shown a page at a time, failures first', async ({ page, open, rejoin }) => {
+  const failing = 'name: Oldest\nbugs: [no_resume]\nsteps: [{at: 2s, fault: cut}]';
+  const { id } = await rejoin.api<{ id: string }>('POST', '/lab/cases', { yaml: failing });
+  await rejoin.api('POST', `/lab/results?id=${id}`);
+  for (let n = 0; n < 55; n++)
+    await rejoin.api('POST', '/lab/cases', { yaml: `name: Case ${n}\nsteps: [{fault: cut}]` });
+  await open('/lab');
+  const names = page.getByRole('region', { name: 'Saved cases' }).getByRole('link');
+  await expect(names).toHaveCount(50);
+  await expect(names.first()).toHaveText('Oldest');
+  await page.getByRole('button', { name: 'Show more' }).click();
+  await expect(names).toHaveCount(56);
+  await page.getByLabel('Find a case by name').fill(' case 54');
+  await expect(names).toHaveText(['Case 54']);
 });

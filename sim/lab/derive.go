@@ -53,7 +53,8 @@ func derive(report reconnect.Report) derivation {
 		// The first token is issued at 0 s, so this gives it its age.
 		d.dropAt = max(report.TokenAge.Duration(), earliestDrop)
 	default:
-		d.backdated = min(report.TokenAge.Duration()-d.dropAt, scenario.OldestToken)
+		// The longest lifetime must still be able to cover the match.
+		d.backdated = min(report.TokenAge.Duration()-d.dropAt, scenario.OldestToken-scenario.LongestMatch)
 	}
 	return d
 }

@@ -87,6 +87,14 @@ func TestAFieldReportIsBlamedOnTheMistakeThatItShows(t *testing.T) {
 				`21 attempted s2 "token": {"value": "a"}`, `21 refused s2 "reason": "token_expired"`,
 			), "{", `{"policy": {"token_lifetime_ms": 3600000}, `, 1), nil, "token_lifetime: 10m",
 		},
+		"a ghost under a token older than the stated lifetime": {
+			strings.Replace(story(t, dropped, `3 accepted s2`, `8 closed s1 "reason": "timeout"`),
+				"{", `{"token_age_ms": 7200000, "policy": {"token_lifetime_ms": 300000}, `, 1),
+			[]session.Bug{session.KeepOldSession}, "token_lifetime: 2h1m",
+		},
+		"a resume with a token a year old": {
+			`{"outcome": "resumed", "gap_ms": 4000, "token_age_ms": 31536000000}`, nil, "token_age: 714h",
+		},
 		"no return in a long grace period": {
 			`{"outcome": "never_returned", "policy": {"grace_ms": 2700000}, "timeline": [
 				{"at": 1800000000, "step": "held", "session": "s1", "reason": "connection_lost"},

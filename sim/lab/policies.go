@@ -89,10 +89,26 @@ func (d derivation) terms() reconnect.Terms {
 	if d.TokenAge != nil && terms.TokenLifetime != 0 && terms.TokenLifetime.Duration() < d.dropAt+d.gap()+prompt {
 		terms.TokenLifetime += max(reconnect.MillisOf(d.dropAt)-*d.TokenAge, 0)
 	}
+	// A token that outlived the stated lifetime had a longer one.
+	lifetime := cmp.Or(terms.TokenLifetime, reconnect.DefaultPolicy().TokenLifetime).Duration()
+	if age := d.ageAtDrop() + d.gap(); d.tokenWasGood() && lifetime < age {
+		terms.TokenLifetime = max(d.shownTerms().TokenLifetime, covering(age))
+	}
 	if has(&d.Report, reconnect.FoundHarmedWhileAway) {
 		terms.WhileAway = reconnect.Vulnerable
 	}
 	return terms
+}
+
+// tokenWasGood reports whether a token of known age came back, and no deadline turned it away.
+func (d derivation) tokenWasGood() bool {
+	return d.TokenAge != nil && (d.Gap != nil || len(d.Returns) > 0) && !has(&d.Report, reconnect.FoundTokenTooShort) &&
+		d.Reason != reconnect.TokenExpired && d.Reason != reconnect.GraceExpired
+}
+
+// covering is the first whole minute past a span.
+func covering(span time.Duration) reconnect.Millis {
+	return reconnect.MillisOf(span.Truncate(time.Minute) + time.Minute)
 }
 
 // implied has a value in place of each default under which the drop could not have
@@ -103,9 +119,6 @@ func (d derivation) implied() reconnect.Terms {
 	}
 	var terms reconnect.Terms
 	defaults := reconnect.DefaultPolicy()
-	covering := func(span time.Duration) reconnect.Millis {
-		return reconnect.MillisOf(span.Truncate(time.Minute) + time.Minute)
-	}
 	late := timeline.PastGrace(reconnect.MillisOf(d.gap()), *cmp.Or(d.Noticed, new(reconnect.Millis)), defaults.Grace)
 	held := (defaults.Grace + late).Duration()
 	switch tooLate := late > 0; {

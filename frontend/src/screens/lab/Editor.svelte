@@ -49,6 +49,11 @@
     background: var(--page);
   }
 
+  /* The caret is kept clear of the result. */
+  :global(main):has(.result) {
+    scroll-padding-bottom: 160px;
+  }
+
   .editor {
     position: relative;
     display: flex;

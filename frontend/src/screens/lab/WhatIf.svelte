@@ -37,9 +37,11 @@
   const written = $derived<Values>({ ...run?.policy, gap_ms: run?.gap?.for_ms });
   const shown = $derived({ ...written, ...typed });
   const denied = $derived(access.denied('test'));
-  const gap = $derived(
-    run?.gap && `${run.gap.player ?? 'Everyone'}: ${run.gap.fault} at ${formatDuration(run.gap.at_ms)}`,
-  );
+  const gap = $derived.by(() => {
+    if (!run?.gap) return run && 'No fault here has a duration, so there is no gap to vary.';
+    const { fault, player = 'everyone', at_ms } = run.gap;
+    return `The gap is the length of the ${fault} on ${player} at ${formatDuration(at_ms)}.`;
+  });
 
   /** Leaves out a value that its field refuses, which stays there with the reason. */
   async function enter() {
@@ -79,7 +81,6 @@
       <DurationField
         {label}
         {check}
-        hint={field === 'gap_ms' ? gap : undefined}
         placeholder={value === undefined ? undefined : typedDuration(value)}
         disabled={Boolean(denied) || (field === 'gap_ms' && run && !run.gap)}
         bind:value={() => shown[field], (ms) => (typed = { ...typed, [field]: ms })}
@@ -91,7 +92,7 @@
     <Select
       label="While away"
       options={whileAway}
-      disabled={Boolean(denied)}
+      disabled={Boolean(denied) || !run}
       bind:value={
         () => shown.while_away ?? 'shielded',
         (rule) => {
@@ -110,6 +111,7 @@
         Reset
       </Button>{/if}
   </span>
+  <p class="small muted">{gap}</p>
 </form>
 
 {#if error}<ErrorState {error} retry={enter} />{/if}
@@ -130,8 +132,16 @@
     max-width: 124px;
   }
 
+  /* It keeps its line while the text has a mistake, so that the editor holds still. */
+  p {
+    width: 100%;
+    min-height: 1lh;
+  }
+
   /* Level with the fields, below their labels. */
-  span {
-    margin-top: calc(var(--text-sm) * 1.5 + var(--space-1));
+  @media (min-width: 761px) {
+    span {
+      margin-top: calc(var(--text-sm) * 1.5 + var(--space-1));
+    }
   }
 </style>
