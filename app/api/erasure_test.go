@@ -76,6 +76,7 @@ func leaveTraces(t *testing.T, c *consoletest.Console) *websocket.Conn {
 	}
 	call("DELETE /sources/staging/checklists?player="+tapName, nil)
 	conn := joinThroughTap(t, c, tap.URL, "s2")
+	call("POST /sources/staging/faults", map[string]string{"player": tapName, "fault": "lag"})
 	call("POST /sources/staging/flush", nil)
 	c.Await("server_player:" + gameID)
 
@@ -135,7 +136,7 @@ func TestAPlayerIsErasedEverywhereByAnyOfTheirNames(t *testing.T) {
 			found := consoletest.Call[consoletest.List[folder.Footprint]](c.Client, "POST /erasures/preview", request).Items
 			require.Len(t, found, 1)
 			assert.Equal(t, []string{deviceName, gameID, tapName}, found[0].Names)
-			assert.Equal(t, []int{1, 4}, []int{found[0].Actions, found[0].Mentions})
+			assert.Equal(t, []int{2, 4}, []int{found[0].Actions, found[0].Mentions})
 			assert.Empty(t, found[0].Kept)
 			answers := everyAnswer(t, c)
 			for _, trace := range traces {

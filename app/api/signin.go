@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"net/http"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -20,11 +21,13 @@ type identity struct {
 	Name string        `json:"name"`
 	Role settings.Role `json:"role"`
 	Can  []permission  `json:"can" enum:"look,test,set_policy,administer,read_policy,send_events,file_reports"`
+
+	ExpiresAt time.Time `json:"expires_at,omitzero" required:"false" doc:"Absent if the key never expires."`
 }
 
 func describeCaller(ctx context.Context, _ *struct{}) (*reply[identity], error) {
 	key := caller(ctx)
-	return replyWith(identity{Name: key.Name, Role: key.Role, Can: permissionsOf(key.Role)}, nil)
+	return replyWith(identity{Name: key.Name, Role: key.Role, Can: permissionsOf(key.Role), ExpiresAt: key.ExpiresAt}, nil)
 }
 
 // NewSignInCode makes a code that can be exchanged once for the owner's key. It goes in the link

@@ -7,10 +7,12 @@ test('the phone switch shows a link and tap addresses for the chosen network', a
 }) => {
   // The switch is answered here, so that the test opens nothing to the machine's real network.
   const links = ['http://192.0.2.1:7420/#key=rj_phone', 'http://192.0.2.2:7420/#key=rj_phone'];
+  let opened = false;
   await page.route('**/api/v1/phone', (route) => {
     const asked = route.request().postDataJSON() as { open: boolean } | null;
+    opened = asked?.open ?? opened;
     return route.fulfill({
-      json: asked?.open ? { links, expires_at: '2030-01-01T12:00:00Z' } : { links: [] },
+      json: opened ? { links, expires_at: '2030-01-01T12:00:00Z' } : { links: [] },
     });
   });
   await rejoin.api('PUT', '/sources/arena/tap', {
@@ -29,5 +31,11 @@ test('the phone switch shows a link and tap addresses for the chosen network', a
   await expectAccessible(page);
 
   await page.getByRole('switch').uncheck();
+  await expect(page.getByRole('img', { name: 'QR code' })).toBeHidden();
+
+  await page.getByRole('switch').check();
+  await expect(page.getByRole('img', { name: 'QR code' })).toBeVisible();
+  opened = false; // its time is up
+  await expect(page.getByRole('switch')).not.toBeChecked();
   await expect(page.getByRole('img', { name: 'QR code' })).toBeHidden();
 });

@@ -44,25 +44,33 @@ test('a key is shown once, holds its role, and signs its holder out when revoked
 
   await page.getByRole('button', { name: 'Revoke mira' }).click();
   await page.getByRole('button', { name: 'Revoke key' }).click();
-  await expect(viewer.getByRole('heading', { name: 'Sign in' })).toBeVisible();
+  await expect(viewer.getByRole('alert')).toContainText('the key “mira” was revoked');
   await viewer.close();
 });
 
-test('an admin sets what a source keeps, and erases a player', async ({ page, open, rejoin }) => {
-  await rejoin.api('POST', '/reports', { source: 'sim', player: 'mira', message: 'Lost my sword' });
+test('signing out ends every tab, and the next person finds no draft', async ({ page, open, rejoin }) => {
+  const days = page.getByLabel('Days to keep summaries');
   await open('/settings');
-  await page.getByLabel('Days to keep clean timelines').fill('3');
-  await page.getByLabel('State paths to ignore').fill('/x\n/y\n');
-  await page.getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByText('are saved')).toBeVisible();
-  expect(await rejoin.api('GET', '/sources/sim')).toMatchObject({
-    clean_body_days: 3,
-    ignore_paths: ['/x', '/y'],
-  });
+  await days.fill('500');
+  await page.goto(`${rejoin.origin}/#key=rj_wrong`);
+  await expect(page.getByText(/link does not work.*still signed in as owner/)).toBeVisible();
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await expect(days).toHaveValue('500');
 
-  await page.getByRole('button', { name: 'Erase a player' }).click();
-  await page.getByRole('textbox', { name: 'Player' }).fill('mira');
-  await expectAccessible(page);
+  const other = await page.context().newPage();
+  await other.goto(rejoin.origin);
+  await other.getByRole('button', { name: 'Sign out' }).click();
+  await expect(page.getByRole('alert')).toHaveText('You signed out in another tab.');
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+
+  const { key } = await rejoin.api<{ key: string }>('POST', '/keys', { name: 'bea', role: 'admin' });
+  await page.getByLabel('Key or sign-in link').fill(key);
   await page.keyboard.press('Enter');
-  await expect(page.getByText('Erased 1 report of mira')).toBeVisible();
+  await expect(days).toHaveValue('400');
+
+  await days.fill('600');
+  await page.goto(rejoin.signInLink);
+  await expect(page.getByRole('complementary', { name: 'Console' })).toContainText('owner');
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await expect(days).toHaveValue('400');
 });

@@ -12,9 +12,11 @@ export { ApiError } from './errors';
 export async function send(request: Request, key = access.key): Promise<Response> {
   request.headers.set('Authorization', `Bearer ${key}`);
   const response = await fetch(request).catch((error: unknown) => {
-    throw request.signal.aborted ? error : unanswered();
+    if (request.signal.aborted) throw error;
+    if (access.expired) access.lose(access.key);
+    throw unanswered();
   });
-  if (response.status === 401 && key === access.key) access.signOut();
+  if (response.status === 401 && access.me && key === access.key) access.lose(key);
   if (!response.ok) throw await refusal(response);
   return response;
 }

@@ -4,6 +4,7 @@
   import { load } from '../api/load.svelte';
   import Loading from '../ui/Loading.svelte';
   import { theme } from '../ui/theme.svelte';
+  import { toasts } from '../ui/toast.svelte';
   import Toasts from '../ui/Toasts.svelte';
   import Shell from './Shell.svelte';
   import { boot, isSignInLink } from './signin';
@@ -14,6 +15,11 @@
   // Before other effects, so that a canvas which redraws reads the new theme's tokens.
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.current;
+  });
+
+  // What was said to one person is not for the sign-in form, or for the next.
+  $effect(() => {
+    if (!access.me) toasts.shown = [];
   });
 
   // The window has no Back button, so it takes the browser's keys for one.
@@ -28,6 +34,8 @@
 
 <svelte:window
   onkeydown={travel}
+  onstorage={() => access.followSignOut()}
+  onpageshow={() => access.followSignOut()}
   onhashchange={() => {
     if (isSignInLink()) booted.reload();
   }}

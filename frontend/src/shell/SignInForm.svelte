@@ -1,9 +1,11 @@
 <script lang="ts">
+  import { access } from '../api/access.svelte';
   import { Action } from '../api/action.svelte';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import CodeBlock from '../ui/CodeBlock.svelte';
   import ErrorState from '../ui/ErrorState.svelte';
+  import Notice from '../ui/Notice.svelte';
   import TextField from '../ui/TextField.svelte';
   import Brand from './Brand.svelte';
   import { signIn } from './signin';
@@ -27,7 +29,11 @@
   <Card>
     <h1>Sign in</h1>
     <p class="muted">Open the link that <code>rejoin serve</code> printed when it started, or paste a key.</p>
-    {#if error}<ErrorState {error} />{/if}
+    {#if error}
+      <ErrorState {error} />
+    {:else if access.whyOut}
+      <Notice tone="bad">{access.whyOut}</Notice>
+    {/if}
     <form class="stack" onsubmit={submit}>
       <TextField label="Key or sign-in link" type="password" required mono bind:value={key} />
       <Button type="submit" variant="primary" busy={signingIn.busy}>Sign in</Button>

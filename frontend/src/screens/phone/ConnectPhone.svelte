@@ -5,6 +5,7 @@
   import { Action } from '../../api/action.svelte';
   import { api, body, type Schemas } from '../../api/client';
   import { load } from '../../api/load.svelte';
+  import { poll } from '../../api/poll.svelte';
   import Badge from '../../ui/Badge.svelte';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
@@ -28,11 +29,15 @@
     async (to: boolean) => {
       wanted = to;
       invitation.data = await body(api.PUT('/api/v1/phone', { body: { open: to } }));
+      invitation.reload(); // which overtakes a refresh that left before the switch moved
     },
     () => (wanted = open),
   );
 
+  poll(invitation, 3000, () => open && !switching.busy); // it also closes by itself
+
   function show() {
+    switching.error = undefined;
     invitation.reload();
     showing = true;
   }

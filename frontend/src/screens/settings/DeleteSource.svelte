@@ -21,7 +21,7 @@
 
   const counting = new Action(async () => {
     ({ usage } = await body(api.GET('/api/v1/sources/{source}', { params })));
-    [open, typed] = [true, ''];
+    [open, typed, deleting.error] = [true, '', undefined];
   }, toastError);
 
   const deleting = new Action(async () => {
@@ -47,11 +47,11 @@
       keys stop working, also in games that have shipped. This cannot be undone.
     </p>
   {/if}
-  <TextField label="Type its name to confirm" required mono bind:value={typed} />
+  <TextField label="Type its name to confirm" required mono autocapitalize="off" bind:value={typed} />
   {#if deleting.error}<ErrorState error={deleting.error} />{/if}
   {#snippet actions()}
     <Button onclick={() => (open = false)}>Cancel</Button>
-    <Button type="submit" variant="danger" disabled={typed !== name} busy={deleting.busy}>
+    <Button type="submit" variant="danger" disabled={typed.trim() !== name} busy={deleting.busy}>
       Delete for good
     </Button>
   {/snippet}

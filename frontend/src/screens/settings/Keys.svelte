@@ -1,9 +1,11 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
   import Plus from '@lucide/svelte/icons/plus';
+  import { access } from '../../api/access.svelte';
   import { Action } from '../../api/action.svelte';
   import { api, body } from '../../api/client';
   import { load } from '../../api/load.svelte';
+  import { poll } from '../../api/poll.svelte';
   import Badge from '../../ui/Badge.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
@@ -12,22 +14,28 @@
   import ErrorState from '../../ui/ErrorState.svelte';
   import { formatDateTime, formatName } from '../../ui/format';
   import Loaded from '../../ui/Loaded.svelte';
+  import Notice from '../../ui/Notice.svelte';
   import Time from '../../ui/Time.svelte';
   import { toast } from '../../ui/toast.svelte';
   import NewKey from './NewKey.svelte';
 
   const keys = load((signal) => body(api.GET('/api/v1/keys', { signal })));
+  poll(keys, 5000); // phones, commands and other admins make and end keys too
 
   let adding = $state(false);
   /** The name of the key whose revocation is being confirmed. */
-  let doomed = $state('');
+  let toRevoke = $state('');
 
   const revoking = new Action(async () => {
-    await api.DELETE('/api/v1/keys/{name}', { params: { path: { name: doomed } } });
-    toast(`The key ${doomed} is revoked.`);
-    doomed = '';
-    keys.reload();
+    const name = toRevoke;
+    await api.DELETE('/api/v1/keys/{name}', { params: { path: { name } } }).finally(keys.reload);
+    toast(`The key ${name} is revoked.`);
+    toRevoke = '';
   });
+
+  function confirm(name: string) {
+    [toRevoke, revoking.error] = [name, undefined];
+  }
 </script>
 
 <Card title="Keys" description="One for each person, game server and game. History shows a key’s name." flush>
@@ -42,7 +50,7 @@
           in.
         </EmptyState>
       {:else}
-        <table class="table">
+        <table class="table wraps">
           <thead>
             <tr>
               <th>Name</th><th>Role</th><th>Source</th><th>Made</th><th>Expires</th>
@@ -52,13 +60,15 @@
           <tbody>
             {#each items as { name, role, source, created_at, expires_at } (name)}
               <tr>
-                <th scope="row"><strong>{name}</strong></th>
+                <th scope="row" class="wide"><strong>{name}</strong></th>
                 <td><Badge>{formatName(role)}</Badge></td>
-                <td class={{ muted: !source }}>{source ?? 'All'}</td>
-                <td class="muted"><Time at={created_at} /></td>
-                <td class="muted">{expires_at ? formatDateTime(expires_at) : 'Never'}</td>
-                <td class="numeric">
-                  <Button small label="Revoke {name}" onclick={() => (doomed = name)}>Revoke</Button>
+                <td class={{ muted: !source }} data-label="Source">{source ?? 'All'}</td>
+                <td class="muted" data-label="Made"><Time at={created_at} /></td>
+                <td class="muted" data-label="Expires">
+                  {expires_at ? formatDateTime(expires_at) : 'Never'}
+                </td>
+                <td class="numeric wide">
+                  <Button small label="Revoke {name}" onclick={() => confirm(name)}>Revoke</Button>
                 </td>
               </tr>
             {/each}
@@ -71,11 +81,18 @@
 
 <NewKey bind:open={adding} onmade={keys.reload} />
 
-<Dialog title="Revoke {doomed}?" bind:open={() => doomed !== '', () => (doomed = '')} onsubmit={revoking.run}>
+<Dialog
+  title="Revoke {toRevoke}?"
+  bind:open={() => toRevoke !== '', () => (toRevoke = '')}
+  onsubmit={revoking.run}
+>
   <p>Whoever holds this key loses access at once. That cannot be undone.</p>
+  {#if toRevoke === access.me?.name}<Notice tone="warn">
+      It is your own key: you will be signed out.
+    </Notice>{/if}
   {#if revoking.error}<ErrorState error={revoking.error} />{/if}
   {#snippet actions()}
-    <Button onclick={() => (doomed = '')}>Cancel</Button>
+    <Button onclick={() => (toRevoke = '')}>Cancel</Button>
     <Button type="submit" variant="danger" busy={revoking.busy}>Revoke key</Button>
   {/snippet}
 </Dialog>

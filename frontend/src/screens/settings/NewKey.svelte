@@ -45,7 +45,7 @@
   });
 </script>
 
-<Dialog title={secret ? `The key for ${name}` : 'New key'} bind:open onsubmit={making.run}>
+<Dialog title={secret ? `The key for ${name.trim()}` : 'New key'} bind:open onsubmit={making.run}>
   {#if secret}
     <Notice tone="warn">Copy it now. Rejoin keeps only its hash, and cannot show it again.</Notice>
     <CodeBlock label="key" code={secret} wrap />

@@ -5,6 +5,7 @@
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import ErrorState from '../../ui/ErrorState.svelte';
   import { formatCount } from '../../ui/format';
   import Loaded from '../../ui/Loaded.svelte';
@@ -24,15 +25,28 @@
   const params = { path: { source: sources.name } };
   const source = load((signal) => body(api.GET('/api/v1/sources/{source}', { params, signal })));
 
-  let edits = $state<Partial<Record<keyof Schemas['SourcePatch'], string>>>({});
+  const edits = draft<Partial<Record<keyof Schemas['SourcePatch'], string>>>('retention', {});
+  const edited = $derived(Object.keys(edits.value).length > 0);
 
   const saving = new Action(async () => {
-    const patch: Schemas['SourcePatch'] = { ignore_paths: edits.ignore_paths?.split('\n').filter(Boolean) };
-    for (const { field } of limits) if (field in edits) patch[field] = Number(edits[field]);
+    const paths = edits.value.ignore_paths?.split('\n').map((path) => path.trim());
+    const patch: Schemas['SourcePatch'] = { ignore_paths: paths?.filter(Boolean) };
+    for (const { field, label } of limits) {
+      const text = edits.value[field]?.trim();
+      if (text === undefined) continue;
+      if (!/^(\d{1,12}|\d{1,3}([, ]\d{3}){1,3})$/.test(text))
+        throw new Error(`“${label}” must be a whole number`);
+      patch[field] = Number(text.replace(/\D/g, ''));
+    }
     source.data = await body(api.PATCH('/api/v1/sources/{source}', { params, body: patch }));
-    edits = {};
-    toast(`The settings of ${sources.name} are saved.`);
+    edits.clear();
+    toast(`The settings of ${params.path.source} are saved.`);
   });
+
+  function discard() {
+    edits.clear();
+    saving.error = undefined;
+  }
 
   const mebibytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 
@@ -55,8 +69,9 @@
               {label}
               required
               inputmode="numeric"
-              pattern="\d+"
-              bind:value={() => edits[field] ?? String(stored[field]), (text) => (edits[field] = text)}
+              bind:value={
+                () => edits.value[field] ?? String(stored[field]), (text) => (edits.value[field] = text)
+              }
             />
           {/each}
         </div>
@@ -67,12 +82,14 @@
           rows={2}
           mono
           bind:value={
-            () => edits.ignore_paths ?? stored.ignore_paths.join('\n'), (text) => (edits.ignore_paths = text)
+            () => edits.value.ignore_paths ?? stored.ignore_paths.join('\n'),
+            (text) => (edits.value.ignore_paths = text)
           }
         />
         {#if saving.error}<ErrorState error={saving.error} />{/if}
         <div class="row">
-          <Button type="submit" busy={saving.busy} disabled={Object.keys(edits).length === 0}>Save</Button>
+          <Button type="submit" busy={saving.busy} disabled={!edited}>Save</Button>
+          {#if edited}<Button variant="quiet" onclick={discard}>Discard</Button>{/if}
           <p class="small muted">
             It holds {formatCount(stored.usage.captures, 'capture')} in {mebibytes(
               stored.usage.capture_bytes,
