@@ -22,6 +22,9 @@ async function sendReport(page: Page, rejoin: Rejoin): Promise<Report> {
   return rejoin.api<Report>('GET', `/reports/${id}`);
 }
 
+const countReports = async (rejoin: Rejoin, q: string) =>
+  (await rejoin.api<{ total: number }>('GET', `/reports?q=${q}`)).total;
+
 async function statuses(rejoin: Rejoin): Promise<string[]> {
   const { items } = await rejoin.api<{ items: { status: string }[] }>('GET', '/sources/sim/players');
   return items.map(({ status }) => status);
@@ -71,7 +74,7 @@ test('a player who leaves during a drop leaves nothing to whoever joins next', a
   await press(page, 'Cancel');
   await page.getByLabel('Lasts for').fill('0');
   await press(page, 'Drop me');
-  await expect(page.getByRole('alert')).toHaveText('“Lasts for” must be at least 1 ms');
+  await expect(page.getByText('Give at least 1ms.')).toBeVisible();
   await page.getByLabel('Lasts for').fill('10m');
   await press(page, 'Drop me');
   await expect(page.getByText('Connection lost')).toBeVisible();
@@ -86,9 +89,9 @@ test('a player who leaves during a drop leaves nothing to whoever joins next', a
   const report = await sendReport(page, rejoin);
   expect(report).toMatchObject({ player: 'noor', message: 'The arrows are slow' });
   expect(report.timeline?.map(({ step }) => step)).not.toContain('dropped');
-  await press(page, 'Leave');
 
-  await page.reload();
+  await page.reload(); // which leaves too
+  await expect.poll(() => statuses(rejoin)).toEqual(['gone', 'gone']);
   await join(page);
   await press(page, 'Report');
   await expect(page.getByLabel('What went wrong?')).toHaveValue('Half a thought');
@@ -105,7 +108,7 @@ test('a name changes hands only on purpose', async ({ page, open, colleague, rej
   await expect(arrowsShot(page)).toHaveText('1');
 
   await press(other, 'Take over');
-  await expect(page.getByRole('alert')).toHaveText('Another device took over your place.');
+  await expect(page.getByRole('alert')).toHaveText('You were removed from the match.');
   await expect(other.getByRole('img', { name: 'Arena with 1 player' })).toBeVisible();
   await press(page, 'Join again');
   await expect(page.getByRole('button', { name: 'Take over' })).toBeVisible();
@@ -122,9 +125,10 @@ test('a restart of Rejoin is told and filed as a restart', async ({ page, open, 
   await join(page);
   await rejoin.restart();
   await expect(page.getByRole('alert')).toHaveText('The server restarted, and the match was lost.');
-  const search = async (q: string) => (await rejoin.api<{ total: number }>('GET', `/reports?q=${q}`)).total;
-  await expect.poll(() => search('kind:filed finding:server_failure')).toBe(1);
-  expect(await search('finding:token_rejected')).toBe(0);
+  await expect.poll(() => countReports(rejoin, 'kind:filed finding:server_failure')).toBe(1);
+  expect(await countReports(rejoin, 'finding:token_rejected')).toBe(0);
+  await expect.poll(() => countReports(rejoin, 'finding:server_failure')).toBe(2);
+  expect(await rejoin.api('GET', '/issues')).toMatchObject({ items: [{ count: 1 }] });
   await press(page, 'Join again');
   await expect.poll(() => statuses(rejoin)).toEqual(['connected']);
 });

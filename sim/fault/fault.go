@@ -85,7 +85,7 @@ func (f Fault) Validate(offered []Kind) error {
 		}
 		return invalid("there is no fault %q here; choose from %s", f.Kind, strings.Join(names, ", "))
 	case f.For < 0 || f.For > LongestFor:
-		return invalid("a fault lasts from 0 to 1 h, not %s", f.For)
+		return invalid("a fault lasts from 0 to 1 h, not %s", reconnect.MillisOf(f.For))
 	case min(f.Delay, f.Jitter) < 0 || max(f.Delay, f.Jitter) > LongestDelay:
 		return invalid("delay and jitter must each be from 0 to 1 min")
 	case f.Percent < 0 || f.Percent > 100:

@@ -24,7 +24,7 @@ func (s *Server) FreeName(player, token string, takeOver bool) (evicted bool, er
 		s.edge.Vacate(player, reconnect.Left)
 		return false, nil
 	case takeOver:
-		s.edge.Vacate(player, reconnect.Replaced)
+		s.edge.Vacate(player, reconnect.Kicked) // as Replaced, the next join would read as their failed resume
 		return true, nil
 	case seat.Playing():
 		return false, reconnect.Errorf(reconnect.ErrConflict, "someone is playing as %q now", player)

@@ -94,7 +94,7 @@ func TestANameInUseIsTakenOnlyOnPurpose(t *testing.T) {
 		evicted, err := b.FreeName("mira", "", true)
 		require.NoError(t, err)
 		assert.True(t, evicted)
-		assert.Equal(t, reconnect.Replaced, <-owner.stopped)
+		assert.Equal(t, reconnect.Kicked, <-owner.stopped)
 	})
 }
 

@@ -24,12 +24,13 @@
   const dropping = new Action(async () => {
     const { fault, forMs } = form.value;
     const request = { player: game.player, fault, for_ms: chosen?.lasts ? forMs : undefined };
-    // The API would read 0 as the fault's default.
-    if (request.for_ms === 0) throw new Error('“Lasts for” must be at least 1 ms');
     await api.POST('/api/v1/sources/{source}/faults', { params, body: request });
     game.expectOnline(request.for_ms ?? 0);
   });
   const error = $derived(dropping.error ?? offered.error);
+
+  // The API would read 0 as the fault's default.
+  const refuseZero = (ms: number) => (ms === 0 ? 'Give at least 1ms.' : undefined);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -50,6 +51,7 @@
       hideLabel
       required
       disabled={!chosen.lasts}
+      check={refuseZero}
       bind:value={form.value.forMs}
     />
     <Button
@@ -68,14 +70,19 @@
 <style>
   form {
     display: grid;
-    grid-template-columns: 170px 80px auto 1fr;
-    align-items: center;
+    grid-template-columns: 170px 120px auto 1fr;
+    align-items: start;
     gap: var(--space-2);
+  }
+
+  p {
+    align-content: center;
+    min-height: var(--control-height);
   }
 
   @media (max-width: 760px) {
     form {
-      grid-template-columns: 1fr 80px auto;
+      grid-template-columns: 1fr 104px auto;
     }
 
     p {

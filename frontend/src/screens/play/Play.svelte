@@ -39,6 +39,8 @@
   onDestroy(() => visit.close());
 </script>
 
+<svelte:window onpagehide={leave} />
+
 <PageHeader title="Play" description="Feel a reconnect as a player does, in the simulated match">
   {#if game}<Button onclick={leave}>Leave</Button>{/if}
 </PageHeader>

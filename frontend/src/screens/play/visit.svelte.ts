@@ -47,6 +47,7 @@ export class Visit {
     this.#token = this.game?.welcome?.token ?? this.#token;
     await api.POST('/api/v1/sources/sim/free-name', {
       body: { player, token: this.#token, take_over: takeOver },
+      keepalive: true, // the page may be closing
     });
   }
 }
