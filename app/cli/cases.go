@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/sim/scenario"
 )
 
@@ -76,7 +77,7 @@ func readScenario(file string) (scenario.Scenario, error) {
 	if err != nil {
 		return scenario.Scenario{}, err
 	}
-	s, err := scenario.Parse(source)
+	s, err := scenario.Parse(ingest.UTF8(source))
 	if err != nil {
 		return s, fmt.Errorf("%s: %w", file, err)
 	}

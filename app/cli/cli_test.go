@@ -6,9 +6,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rejoin-console/rejoin/app/cli"
 )
@@ -27,7 +29,7 @@ func TestCommands(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "utf16": saveAsUTF16},
 	})
 }
 
@@ -42,4 +44,12 @@ func expectStatus(script *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		script.Fatalf("exit status %d, want %s", status, args[0])
 	}
+}
+
+// saveAsUTF16 is the script command "utf16 FILE". It saves the last output as Windows PowerShell's > does.
+func saveAsUTF16(script *testscript.TestScript, _ bool, args []string) {
+	text := strings.ReplaceAll(script.ReadFile("stdout"), "\n", "\r\n")
+	encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
+	script.Check(err)
+	script.Check(os.WriteFile(script.MkAbs(args[0]), encoded, 0o600))
 }

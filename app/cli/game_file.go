@@ -16,9 +16,8 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/checklist"
 )
@@ -83,8 +82,7 @@ func (f *gameFile) parse() ([]*ast.MappingValueNode, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), source) // it replaces what it cannot read
-	text := strings.ReplaceAll(string(source), "\r\n", "\n")
+	text := strings.ReplaceAll(string(ingest.UTF8(source)), "\r\n", "\n")
 	if at := quotedWindowsPath.FindStringIndex(text); at != nil {
 		return nil, fmt.Errorf(`%s:%d: YAML reads \ between double quotes as an escape. Put single quotes round the `+
 			`whole value, as in '"C:\My Game\game.exe" -batchmode'`, f.path, 1+strings.Count(text[:at[1]], "\n"))

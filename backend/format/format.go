@@ -8,7 +8,6 @@
 package format
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -77,7 +76,7 @@ func Parse(source []byte) (*Format, error) {
 		return nil, invalid("a format is at most %d KiB of YAML", MaxFileSize>>10)
 	}
 	var written file
-	err := yaml.UnmarshalWithOptions(bytes.TrimPrefix(source, []byte("\ufeff")), &written, yaml.Strict())
+	err := yaml.UnmarshalWithOptions(ingest.UTF8(source), &written, yaml.Strict())
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		return nil, invalid("line %d: %s", syntax.GetToken().Position.Line, syntax.GetMessage())
 	}

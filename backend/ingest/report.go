@@ -41,6 +41,12 @@ func toUTF8() transform.Transformer {
 	return unicode.BOMOverride(transform.Nop)
 }
 
+// UTF8 gives a small file as UTF-8. Windows PowerShell saves a command's output as UTF-16.
+func UTF8(file []byte) []byte {
+	text, _, _ := transform.Bytes(toUTF8(), file) // it replaces what it cannot read
+	return text
+}
+
 func asText(data io.Reader) io.Reader {
 	return transform.NewReader(data, toUTF8())
 }

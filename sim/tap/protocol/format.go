@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rejoin-console/rejoin/backend/format"
+	"github.com/rejoin-console/rejoin/backend/ingest"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/sim/fault"
 )
@@ -36,7 +37,7 @@ func Choose(nameOrPath string) (name Name, rules string, err error) {
 	if err != nil {
 		return "", "", invalid("cannot read the format file: %w", err)
 	}
-	return Format, string(text), nil
+	return Format, string(ingest.UTF8(text)), nil
 }
 
 // OfFormat makes a protocol of a format file's text.
