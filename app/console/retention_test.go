@@ -22,7 +22,7 @@ func TestARunningConsoleLetsGoOfEachThingAtItsSourcesAge(t *testing.T) {
 	for _, source := range []string{"eu", "us"} {
 		consoletest.Call[any](c.Client, "POST /sources/"+source+"/events", append(
 			watchtest.Events(t, "clean", watchtest.Cut+watchtest.Resume),
-			watchtest.Events(t, "refused", watchtest.Cut+"; 70 attempted s2; 70 refused s2 reason=bad_signature")...))
+			watchtest.Events(t, "refused", watchtest.Cut+"70 attempted s2; 70 refused s2 bad_signature")...))
 		consoletest.Call[any](c.Client, "POST /sources/"+source+"/flush", nil)
 		consoletest.Call[any](c.Client, "POST /reports", map[string]string{"source": source, "player": "filed", "message": "hi"})
 	}
@@ -41,6 +41,7 @@ func TestARunningConsoleLetsGoOfEachThingAtItsSourcesAge(t *testing.T) {
 		}
 		return all
 	}
+	require.Len(t, c.Reports("source:eu has:finding"), 1)
 	everything := map[string]bool{"events": true, "clean": true, "refused": true, "filed": false}
 	require.Equal(t, everything, kept("eu"))
 
@@ -54,6 +55,8 @@ func TestARunningConsoleLetsGoOfEachThingAtItsSourcesAge(t *testing.T) {
 				"UPDATE "+table+" SET stored_at = stored_at - ?", (48*time.Hour).Milliseconds()))
 		}
 		consoletest.Until(t, fmt.Sprint("eu keeps ", want), func() bool { return maps.Equal(want, kept("eu")) })
+		require.NoError(t, c.Inbox.Sweep(t.Context(), time.Now()))
+		require.Equal(t, want, kept("eu"), "and no more goes")
 	}
 	assert.Equal(t, everything, kept("us"), "six days are within the defaults")
 }
