@@ -145,7 +145,7 @@ func (r *reportImport) take(row ingest.Row) {
 	if r.preview.NoteRow(row, r.read); row.Err != nil {
 		return
 	}
-	if r.read++; !report.At.IsZero() {
+	if r.read++; !report.At.IsZero() || len(report.Timeline) > 0 {
 		r.timed, r.datesOnly = true, r.datesOnly && row.DateOnly
 	}
 	// The inbox takes an exported report's findings as they are, so they are worked out here.
