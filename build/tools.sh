@@ -59,14 +59,17 @@ has_web_view() {
 
 has_accessibility() { [ -e /usr/share/dbus-1/services/org.a11y.Bus.service ] || apt_install at-spi2-core; }
 
-# The three below build the real servers of build/peers into build/bin/peers. Run them from the top folder.
-
-has_signalr_peer() {
+has_dotnet() {
   export PATH="$PATH:$tools/dotnet/lib/dotnet" DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
   export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
   found dotnet || { found micromamba &&
-    micromamba create --quiet --yes --prefix "$tools/dotnet" --channel conda-forge dotnet-sdk=10 dotnet-aspnetcore=10; } || return
-  has_node && has_packages build/peers || return
+    micromamba create --quiet --yes --prefix "$tools/dotnet" --channel conda-forge dotnet-sdk=10 dotnet-aspnetcore=10; }
+}
+
+# The functions below build the real servers of build/peers into build/bin/peers. Run them from the top folder.
+
+has_signalr_peer() {
+  has_dotnet && has_node && has_packages build/peers || return
   [ build/bin/peers/signalr/Server.dll -nt build/peers/signalr/Server.cs ] ||
     dotnet build build/peers/signalr --verbosity quiet --disable-build-servers \
       --artifacts-path build/bin/peers/dotnet --output build/bin/peers/signalr

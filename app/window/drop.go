@@ -53,7 +53,7 @@ func (w *window) offerDropped(handle context.Context, paths []string) {
 // comeBackFromFile is for a drop that the page had no chance to refuse, as while it starts.
 // The web view then shows the file, and the window has no Back button.
 func comeBackFromFile(handle context.Context) {
-	runtime.WindowExecJS(handle, `if (location.protocol === "file:") history.back()`)
+	runtime.WindowExecJS(handle, `if (location.protocol === "file:") location.replace("wails://wails/")`)
 }
 
 func questionAbout(paths []string) string {

@@ -3,7 +3,7 @@ import { on } from 'svelte/events';
 import { access } from '../../api/access.svelte';
 import { send } from '../../api/client';
 import { route } from '../../shell/route.svelte';
-import { toastError } from '../../ui/toast.svelte';
+import { toast, toastError } from '../../ui/toast.svelte';
 
 type Taker = (files: File[]) => void;
 
@@ -62,6 +62,12 @@ export function watchForDrops(): void {
   // WebKit goes by the answer to dragenter if the drop comes before a dragover.
   for (const type of ['dragenter', 'dragover', 'drop'] as const) on(window, type, claim);
   window.runtime?.EventsOn('files-dropped', (files) => {
-    Promise.all(files.map(read)).then(receive, toastError);
+    const slow = setTimeout(
+      () => toast('Reading the files. A large one opens sooner if you choose it in Import.'),
+      2000,
+    );
+    Promise.all(files.map(read))
+      .finally(() => clearTimeout(slow))
+      .then(receive, toastError);
   });
 }
