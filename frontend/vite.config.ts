@@ -1,12 +1,16 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
+import { engineGuides } from './guides.plugin';
 
 const runningConsole = { target: 'http://127.0.0.1:7420', ws: true };
 
 export default defineConfig({
   base: './',
-  plugins: [svelte()],
-  server: { proxy: { '/api/': runningConsole, '/boot.json': runningConsole } },
+  plugins: [svelte(), engineGuides()],
+  server: {
+    proxy: { '/api/': runningConsole, '/boot.json': runningConsole },
+    fs: { allow: ['.', '../docs/engines'] },
+  },
   resolve: process.env.VITEST ? { conditions: ['browser'] } : undefined,
   test: { environment: './src/runes.environment.ts' },
   build: {

@@ -17,7 +17,10 @@ using System.Text;
 using System.Text.RegularExpressions;
 using System.Threading;
 
+#if NET
+#nullable disable
 #pragma warning disable SYSLIB0014 // WebRequest is the one client that every Unity has
+#endif
 
 namespace Rejoin
 {

@@ -1,7 +1,8 @@
 // A Colyseus 0.18 room that reports to Rejoin and takes its grace period from it. Put reporter.mjs beside it.
 //
-//   npm install @colyseus/core @colyseus/schema @colyseus/ws-transport express
-//   export REJOIN_CONSOLE=https://rejoin.example.com REJOIN_KEY=SERVER_KEY REJOIN_SOURCE=eu-prod
+// Set REJOIN_CONSOLE, REJOIN_KEY (a server key) and REJOIN_SOURCE in the environment, and run:
+//
+//   npm install "@colyseus/core@0.18.17" "@colyseus/schema@5.0.34" "@colyseus/ws-transport@0.18.4" express@5.3.0
 //   node --experimental-websocket colyseus-room.mjs # on Node 20, Colyseus cannot resume without the flag
 //
 // Clients join "arena". Add --restore-bug to see Rejoin catch a room that restores stale state.

@@ -36,7 +36,17 @@ test('the snippets work as pasted, and turn the lights green', async ({ page, op
 
   await open('/connect?way=events');
   await page.getByLabel('Name of the source').fill('eu-prod');
-  await page.getByRole('button', { name: 'Make the source' }).click();
+  await page.reload();
+  await page.getByRole('button', { name: 'Make the source' }).dblclick();
+  await expect(page.getByText('Sending to')).toContainText('eu-prod');
+
+  await page.getByRole('link', { name: 'Godot' }).click();
+  expect(await copiedBy(page.getByRole('button', { name: 'Copy rejoin.yaml' }))).toContain('udp://');
+  await expectAccessible(page);
+  await page.getByRole('link', { name: 'the lines' }).click();
+  await expect(page.getByRole('heading', { name: 'What every game prints' })).toBeVisible();
+  await page.getByRole('button', { name: 'Close the guide' }).click();
+
   await makeKey();
   await expect(light).toContainText('Waiting for the first event');
   await expect(
@@ -46,7 +56,7 @@ test('the snippets work as pasted, and turn the lights green', async ({ page, op
       .getByRole('img'),
   ).toHaveAccessibleName('Not yet:');
 
-  await follow(page, 'curl', 'events.sh', 'sh events.sh');
+  await follow(page, 'HTTP', 'events.sh', 'sh events.sh');
   await expect(light).toContainText('Connected');
   await expect(
     page
@@ -63,7 +73,7 @@ test('the snippets work as pasted, and turn the lights green', async ({ page, op
 
   await tab('Report button').click();
   await makeKey();
-  await follow(page, 'curl', 'report.sh', 'sh report.sh');
+  await follow(page, 'HTTP', 'report.sh', 'sh report.sh');
   await expect(light).toContainText('Connected');
 
   await tab('Sentry SDK').click();

@@ -6,6 +6,7 @@
   import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Card from '../../ui/Card.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import ErrorState from '../../ui/ErrorState.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
   import Split from '../../ui/Split.svelte';
@@ -13,6 +14,7 @@
   import { onFilesDropped } from '../import/drop';
   import Importer from '../import/Importer.svelte';
   import Coverage from './Coverage.svelte';
+  import Engines from './engines/Engines.svelte';
   import Guide from './Guide.svelte';
   import Light from './Light.svelte';
   import TapGuide from './TapGuide.svelte';
@@ -25,7 +27,7 @@
   const way = $derived(ways.find(({ value }) => value === route.param('way')) ?? ways[0]);
 
   const keys = $state({ server: '', reporter: '' });
-  let address = $state(access.url('/').slice(0, -1));
+  const address = draft('connect.address', access.url('/').slice(0, -1));
   let files = $state.raw<File[]>([]);
 
   const coverage = load(async (signal) =>
@@ -49,6 +51,7 @@
 
 <div class="page">
   {#if coverage.error}<ErrorState error={coverage.error} retry={coverage.reload} />{/if}
+  <Engines />
   <Split label="Coverage" width="280px">
     <Card>
       <Tabs
@@ -59,7 +62,9 @@
         {const intake = $derived(intakeOf(way.value))}
         <p>{way.about}</p>
         {#if 'role' in way}
-          <Guide {way} {source} {intake} bind:key={keys[way.role]} bind:address />
+          {#key way}
+            <Guide {way} {source} {intake} bind:key={keys[way.role]} bind:address={address.value} />
+          {/key}
         {:else if way.value === 'tap'}
           <TapGuide {way} {intake} />
         {:else}

@@ -1,7 +1,9 @@
 <!-- @component Asks for a name and makes the thing that it names. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { Action } from '../../api/action.svelte';
   import Button from '../../ui/Button.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import TextField from '../../ui/TextField.svelte';
 
   interface Props {
@@ -13,8 +15,11 @@
 
   let { noun, suggested, denied, make }: Props = $props();
 
-  let name = $derived(suggested);
-  const making = new Action(() => make(name.trim()));
+  const name = untrack(() => draft(`connect.${noun}.${suggested}`, suggested));
+  const making = new Action(async () => {
+    await make(name.value.trim());
+    name.clear();
+  });
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
@@ -30,7 +35,7 @@
     mono
     hint={denied}
     error={making.error?.message}
-    bind:value={name}
+    bind:value={name.value}
   />
   <Button type="submit" variant="primary" {denied} busy={making.busy}>Make the {noun}</Button>
 </form>

@@ -14,20 +14,42 @@ export interface Snippet {
   /** The drop-in files that it needs beside it. */
   files?: string[];
   code: string;
+  /** The same for PowerShell, where `code` is for a Unix shell. */
+  powershell?: string;
+}
+
+type Forms = Pick<Snippet, 'code' | 'powershell'>;
+
+function posting(url: string, key: string, body: string): Forms {
+  return {
+    code: `curl '${url}' \\\n  -H 'Authorization: Bearer ${key}' \\\n  --data-binary '${body}'`,
+    powershell: `$url = '${url}'
+$headers = @{ Authorization = 'Bearer ${key}' }
+Invoke-RestMethod $url -Method Post -Headers $headers -Body '${body}'`,
+  };
+}
+
+function withVariables(variables: Record<string, string>, commands: string): Forms {
+  const after = (prefix: string) =>
+    [...Object.entries(variables).map(([name, value]) => `${prefix}${name}='${value}'`), commands].join('\n');
+  return { code: after('export '), powershell: after('$env:') };
 }
 
 /** Each sends a second join while the first session lingers: the least that proves a duplicate. */
 export function eventSnippets({ url, key, source }: Target): Snippet[] {
+  const variables = { REJOIN_CONSOLE: url, REJOIN_KEY: key, REJOIN_SOURCE: source };
   return [
     {
-      value: 'curl',
-      label: 'curl',
+      value: 'http',
+      label: 'HTTP',
       run: 'Paste it into a shell. Any server can post the same, as JSON Lines or an array.',
-      code: `curl '${url}/api/v1/sources/${source}/events' \\
-  -H 'Authorization: Bearer ${key}' \\
-  --data-binary '
+      ...posting(
+        `${url}/api/v1/sources/${source}/events`,
+        key,
+        `
 {"step":"joined","player":"ana","match":"m1","session":"s1"}
-{"step":"joined","player":"ana","match":"m1","session":"s2","active":["s1","s2"]}'`,
+{"step":"joined","player":"ana","match":"m1","session":"s2","active":["s1","s2"]}`,
+      ),
     },
     {
       value: 'node',
@@ -52,7 +74,7 @@ await rejoin.close();`,
     {
       value: 'csharp',
       label: 'Unity and C#',
-      run: 'Put it in a method of your server, such as `Start`.',
+      run: 'Put it in a method of your server, such as `Start`, or in the `Program.cs` of `dotnet new console`.',
       files: ['RejoinReporter.cs'],
       code: `var rejoin = new Rejoin.Reporter(
     "${url}", "${key}", "${source}");
@@ -67,35 +89,46 @@ rejoin.Dispose();`,
     {
       value: 'go',
       label: 'Go',
-      run: 'Put `reporter.go` in a folder `reporter` of your server, and this in a function.',
+      run: 'Move it to a folder `reporter`, save this as `main.go`, and run `go mod init game` and `go run .`',
       files: ['reporter.go'],
-      code: `rejoin := reporter.New(reporter.Config{
-	URL: "${url}", Key: "${key}", Source: "${source}"})
+      code: `package main
 
-rejoin.Record(reporter.Event{Step: "joined", Player: "ana", Match: "m1", Session: "s1"})
-rejoin.Record(reporter.Event{Step: "joined", Player: "ana", Match: "m1", Session: "s2",
-	Active: []string{"s1", "s2"}})
+import (
+	"context"
+	"log"
 
-fmt.Println(rejoin.Close(context.Background()))`,
+	"game/reporter"
+)
+
+func main() {
+	rejoin := reporter.New(reporter.Config{
+		URL: "${url}", Key: "${key}", Source: "${source}"})
+
+	rejoin.Record(reporter.Event{Step: "joined", Player: "ana", Match: "m1", Session: "s1"})
+	rejoin.Record(reporter.Event{Step: "joined", Player: "ana", Match: "m1", Session: "s2",
+		Active: []string{"s1", "s2"}})
+
+	if err := rejoin.Close(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+}`,
     },
     {
       value: 'log',
       label: 'A log',
       run: 'Run it beside a server whose log is in a built-in format, or that prints `REJOIN` lines.',
-      code: `REJOIN_KEY='${key}' \\
-rejoin follow server.log --console '${url}' --source '${source}'`,
+      ...withVariables(variables, 'rejoin follow server.log'),
     },
     {
       value: 'colyseus',
       label: 'Colyseus',
       run: 'A whole room that reports every step and obeys the policy. Run it, then join `arena` with a client.',
       files: ['reporter.mjs', 'colyseus-room.mjs'],
-      code: `npm install @colyseus/core @colyseus/schema @colyseus/ws-transport express
-
-REJOIN_CONSOLE='${url}' \\
-REJOIN_KEY='${key}' \\
-REJOIN_SOURCE='${source}' \\
+      ...withVariables(
+        variables,
+        `npm install "@colyseus/core@0.18.17" "@colyseus/schema@5.0.34" "@colyseus/ws-transport@0.18.4" express@5.3.0
 node --experimental-websocket colyseus-room.mjs`,
+      ),
     },
   ];
 }
@@ -104,16 +137,18 @@ node --experimental-websocket colyseus-room.mjs`,
 export function reportSnippets({ url, key }: Target): Snippet[] {
   return [
     {
-      value: 'curl',
-      label: 'curl',
+      value: 'http',
+      label: 'HTTP',
       run: 'Paste it into a shell. Any engine can post the same.',
-      code: `curl '${url}/api/v1/reports' \\
-  -H 'Authorization: Bearer ${key}' \\
-  --data-binary '{
+      ...posting(
+        `${url}/api/v1/reports`,
+        key,
+        `{
   "player": "ana", "message": "Came back and my sword was gone",
   "outcome": "refused", "reason": "grace_expired", "gap_ms": 34000,
   "policy": {"grace_ms": 30000}, "attributes": {"platform": "android"}
-}'`,
+}`,
+      ),
     },
     {
       value: 'web',
@@ -146,8 +181,12 @@ recorder.Match = "m1";
 recorder.Record("dropped", "s1", stateJson: "{\\"items\\":[\\"sword\\"]}");
 recorder.Record("accepted", "s2");
 recorder.Record("restored", "s2", stateJson: "{\\"items\\":[]}");
+
+var sent = new System.Threading.ManualResetEvent(false);
+recorder.Delivered += id => sent.Set();
 recorder.Report("Came back and my sword was gone");
-// Call recorder.Dispose() at shutdown.`,
+sent.WaitOne(15000); // A game would play on, and call Dispose at shutdown.
+recorder.Dispose();`,
     },
   ];
 }
@@ -159,7 +198,7 @@ export function sentrySnippets({ url, key }: Target): Snippet[] {
     {
       value: 'node',
       label: 'Node',
-      run: 'Run `npm install @sentry/node`, save it as `try.mjs` and run `node try.mjs`.',
+      run: 'Run `npm install "@sentry/node@11.27.0"`, save it as `try.mjs` and run `node try.mjs`.',
       code: `import * as Sentry from '@sentry/node';
 
 const rejoin = new Sentry.NodeClient({

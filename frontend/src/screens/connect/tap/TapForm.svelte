@@ -5,6 +5,7 @@
   import { route } from '../../../shell/route.svelte';
   import Button from '../../../ui/Button.svelte';
   import Dialog from '../../../ui/Dialog.svelte';
+  import { draft } from '../../../ui/draft.svelte';
   import ErrorState from '../../../ui/ErrorState.svelte';
   import Notice from '../../../ui/Notice.svelte';
   import Select from '../../../ui/Select.svelte';
@@ -22,17 +23,22 @@
   ];
 
   const initial = untrack(() => tap);
-  let name = $state(initial?.source ?? '');
-  let settings = $state<TapSettings>(initial ? settingsOf(initial) : { upstream: '' });
-  let protocol = $state(initial?.protocol ?? '');
-  let hosts = $state(initial?.hosts?.join(', ') ?? '');
+  const settings: TapSettings = initial ? settingsOf(initial) : { upstream: '' };
+  const typed = draft(`connect.tap.${initial?.source ?? ''}`, {
+    name: initial?.source ?? '',
+    settings,
+    protocol: initial?.protocol ?? '',
+    hosts: initial?.hosts?.join(', ') ?? '',
+  });
+  const form = $derived(typed.value);
   let replaceGrace = $state(false);
 
-  const source = $derived(name.trim());
-  const chosen = $derived(options.find(({ value }) => value === protocol));
+  const source = $derived(form.name.trim());
+  const chosen = $derived(options.find(({ value }) => value === form.protocol));
   const replaces = $derived(taps.all.some((other) => other.source === source && other.health));
 
   const saving = new Action(async () => {
+    const { settings, protocol, hosts } = form;
     await taps.save(source, {
       ...settings,
       protocol,
@@ -41,12 +47,17 @@
       replace_grace: replaceGrace,
     });
     route.set({ source });
-    onclose();
+    discard();
   });
+
+  function discard() {
+    typed.clear();
+    onclose();
+  }
 </script>
 
 <Dialog
-  title={tap ? `Edit the tap ${name}` : 'Set up a tap'}
+  title={tap ? `Edit the tap ${form.name}` : 'Set up a tap'}
   bind:open={() => true, onclose}
   onsubmit={saving.run}
 >
@@ -57,7 +68,7 @@
       placeholder="staging"
       required
       maxlength={64}
-      bind:value={name}
+      bind:value={form.name}
     />
   {/if}
   <TextField
@@ -66,16 +77,16 @@
     placeholder={chosen && 'example' in chosen ? chosen.example : 'ws://127.0.0.1:2567'}
     mono
     required
-    bind:value={settings.upstream}
+    bind:value={form.settings.upstream}
   />
-  <Select label="Protocol" hint={chosen?.summary} {options} bind:value={protocol} />
-  {#if protocol === 'format'}<FormatField bind:value={settings.format} />{/if}
-  <GraceField {source} bind:value={settings.grace_ms} bind:replace={replaceGrace} />
+  <Select label="Protocol" hint={chosen?.summary} {options} bind:value={form.protocol} />
+  {#if form.protocol === 'format'}<FormatField bind:value={form.settings.format} />{/if}
+  <GraceField {source} bind:value={form.settings.grace_ms} bind:replace={replaceGrace} />
   <TextField
     label="Player named by"
     hint="Optional: query:NAME, header:NAME, cookie:NAME, json:PATH, jwt:CLAIM or text:PATTERN."
     mono
-    bind:value={settings.player_by}
+    bind:value={form.settings.player_by}
   />
   <details>
     <summary>Addresses and TLS</summary>
@@ -85,27 +96,27 @@
         hint="By default a free port that only this machine can reach."
         placeholder="127.0.0.1:7430"
         mono
-        bind:value={settings.listen}
+        bind:value={form.settings.listen}
       />
       <TextField
         label="Other Colyseus processes"
         hint="The publicAddress of each, with commas between. The tap follows a client to no other host."
         placeholder="10.0.0.2:2567, 10.0.0.3:2567"
         mono
-        bind:value={hosts}
+        bind:value={form.hosts}
       />
       <TextField
         label="Certificate file"
         hint="PEM files on the console’s machine. With a certificate, the tap accepts TLS only."
         mono
-        bind:value={settings.cert_file}
+        bind:value={form.settings.cert_file}
       />
-      <TextField label="Key file" mono bind:value={settings.key_file} />
+      <TextField label="Key file" mono bind:value={form.settings.key_file} />
       <TextField
         label="Server’s CA file"
         hint="For a game server with a private certificate."
         mono
-        bind:value={settings.upstream_ca_file}
+        bind:value={form.settings.upstream_ca_file}
       />
     </div>
   </details>
@@ -116,7 +127,7 @@
   {/if}
   {#if saving.error}<ErrorState error={saving.error} />{/if}
   {#snippet actions()}
-    <Button onclick={onclose}>Cancel</Button>
+    <Button onclick={discard}>Cancel</Button>
     <Button type="submit" variant="primary" busy={saving.busy}>{tap ? 'Save' : 'Start tap'}</Button>
   {/snippet}
 </Dialog>
