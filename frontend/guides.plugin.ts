@@ -1,6 +1,6 @@
 import { Marked, type Tokens } from 'marked';
 import type { Plugin } from 'vite';
-import type { EngineGuide, Part } from './src/screens/connect/engines/guides';
+import type { EngineGuide, Part } from './src/screens/connect/engines/guides.ts';
 
 const markdown = new Marked({
   renderer: {

@@ -1,6 +1,6 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
-import { engineGuides } from './guides.plugin';
+import { engineGuides } from './guides.plugin.ts';
 
 const runningConsole = { target: 'http://127.0.0.1:7420', ws: true };
 

@@ -18,7 +18,7 @@ using System.Text.RegularExpressions;
 using System.Threading;
 
 #if NET
-#nullable disable
+#pragma warning disable 8600, 8601, 8602, 8603, 8604, 8618, 8620, 8622, 8625 // C# 6 cannot mark what may be null
 #pragma warning disable SYSLIB0014 // WebRequest is the one client that every Unity has
 #endif
 

@@ -1,11 +1,13 @@
 <!-- @component The steps from nothing to a first message, for a way in that takes a key. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { access } from '../../api/access.svelte';
   import { api, body, type Schemas } from '../../api/client';
   import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import CopyButton from '../../ui/CopyButton.svelte';
   import TextField from '../../ui/TextField.svelte';
+  import { readAddress } from './address';
   import Light from './Light.svelte';
   import NameForm from './NameForm.svelte';
   import Snippets from './Snippets.svelte';
@@ -29,8 +31,10 @@
     reporter: 'It can file reports to this source and read nothing, so it may ship inside the game.',
   };
 
+  const elsewhere = untrack(() => `${address}/` !== access.url('/'));
+  const reached = $derived(readAddress(address));
   const target = $derived({
-    url: address.trim().replace(/\/$/, ''),
+    url: reached.url ?? 'YOUR_ADDRESS',
     key: key || 'YOUR_KEY',
     source: source ?? 'YOUR_SOURCE',
   });
@@ -80,12 +84,13 @@
   <Step title="Send a first {way.brings}" done={intake !== undefined}>
     {#if source}<Light {way} {intake} />{/if}
     <Snippets snippets={way.snippets(target)} />
-    <details>
+    <details open={elsewhere}>
       <summary class="small muted">Sending from another machine?</summary>
       <TextField
         label="Rejoin's address, as your game reaches it"
         hint="By default Rejoin listens on this machine alone. Start it with --listen, or with --public-listen for a port that takes only what games send."
         mono
+        error={reached.error}
         bind:value={address}
       />
     </details>
