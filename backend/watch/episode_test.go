@@ -33,6 +33,13 @@ func TestWhereAReportBeginsAndEnds(t *testing.T) {
 	}
 }
 
+func TestATakeoverThatATapReadsAsAKickIsNoKick(t *testing.T) {
+	const script = `0 joined s1; 0 joined t1 by=tap; 5 dropped t1 by=tap; 7 accepted s2;
+		7.01 closed t1 kicked by=tap; 7.02 returned t2 by=tap; 7.03 closed s1 `
+	assert.Empty(t, reportsOf(t, script+"replaced")[0].Findings)
+	assert.Equal(t, reconnect.FoundRemovedByLogic, reportsOf(t, script+"kicked")[0].Findings[0].Name)
+}
+
 // onePage holds all of a player's events, so that nothing is carried.
 func onePage(events []reconnect.Event) watch.Page {
 	page := watch.Page{Player: events[0].Player}

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -16,13 +17,16 @@ func reconcile(events []*record) []*record {
 	if outsider == nil {
 		return events
 	}
-	names := pairSessions(events, outsider)
+	names, reasons := pairSessions(events, outsider), serversReasons(events)
 	var current string // the newest admitted session
 	var ended bool
 	kept := events[:0]
 	for _, e := range events {
 		if outsider(e) && !rename(e, names, current, ended) {
 			continue
+		}
+		if e.By == reconnect.ByTap && e.Step == reconnect.Closed {
+			e.Reason = cmp.Or(reasons[e.Session], e.Reason) // on the wire, a takeover can look like a kick
 		}
 		if admits(e.Step) || current == "" {
 			current, ended = e.Session, false
@@ -31,6 +35,17 @@ func reconcile(events []*record) []*record {
 		kept = append(kept, e)
 	}
 	return kept
+}
+
+// serversReasons gives why each session was closed, where the server said.
+func serversReasons(events []*record) map[string]reconnect.Reason {
+	reasons := map[string]reconnect.Reason{}
+	for _, e := range events {
+		if e.Step == reconnect.Closed && e.Reason != "" && timeline.FromServer(&e.Event) {
+			reasons[e.Session] = e.Reason
+		}
+	}
+	return reasons
 }
 
 // withdrawReturns makes an attempt of a return that the server refused in the same
