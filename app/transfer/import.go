@@ -145,8 +145,10 @@ func (r *reportImport) take(row ingest.Row) {
 	if r.preview.NoteRow(row, r.read); row.Err != nil {
 		return
 	}
-	if r.read++; !report.At.IsZero() || len(report.Timeline) > 0 {
+	if r.read++; !report.At.IsZero() {
 		r.timed, r.datesOnly = true, r.datesOnly && row.DateOnly
+	} else if len(report.Timeline) > 0 {
+		r.timed, r.datesOnly = true, false
 	}
 	// The inbox takes an exported report's findings as they are, so they are worked out here.
 	if report.ID != "" && report.Findings == nil {
