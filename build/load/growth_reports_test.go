@@ -38,6 +38,9 @@ func (s shape) time(b *testing.B, w *stopwatch, size int) {
 	c.call("POST /imports/preview", reports)
 	c.timeEvents(reports)
 	c.timeLogs(b, data, reports)
+	for _, player := range []string{"p-0", "p-1"} { // chance may have given them no report
+		c.must("POST /reports", map[string]string{"source": "eu", "player": player, "message": "Erase me"})
+	}
 	c.call("POST /erasures/preview", map[string]string{"player": "p-0"})
 	c.call("POST /erasures", map[string]string{"player": "p-0", "source": "eu"})
 	w.run(b, data, "erase p-1")

@@ -42,7 +42,10 @@ class Access {
     if (sessionStorage.getItem(personItem) !== me.name) sessionStorage.clear();
     sessionStorage.setItem(personItem, me.name);
     // Screens keep some things in memory between visits, and only a new page is sure to have none.
-    if (this.#lastKey && this.#lastKey !== key) return location.reload();
+    if (this.#lastKey && this.#lastKey !== key) {
+      location.reload();
+      return;
+    }
 
     this.#lastSignOut = localStorage.getItem(signOutItem);
     [this.key, this.#lastKey, this.me, this.whyOut] = [key, key, me, ''];
