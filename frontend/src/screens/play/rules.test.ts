@@ -1,5 +1,6 @@
 // Runs the scripts that sim/bot runs. Its scripts_test.go describes them.
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Action, Client, type Message, type Move, type State } from './rules';
 
@@ -23,10 +24,10 @@ interface Script {
   steps: Step[];
 }
 
-const folder = new URL('../../../../sim/bot/testdata/', import.meta.url);
+const folder = join(import.meta.dirname, '../../../../sim/bot/testdata');
 
 function read(file: string): Script {
-  const script = JSON.parse(readFileSync(new URL(file, folder), 'utf8')) as Script;
+  const script = JSON.parse(readFileSync(join(folder, file), 'utf8')) as Script;
   const earlier = script.after ? read(`${script.after}.json`).steps : [];
   return { ...script, steps: [...earlier, ...script.steps] };
 }
