@@ -12,10 +12,12 @@
     /** Called again when the theme, or any state that it reads, changes. Take colours from token(). */
     options: () => Omit<uPlot.Options, 'width' | 'height'>;
     height?: number;
-    plot?: uPlot;
   }
 
-  let { label, data, options, height = 220, plot = $bindable() }: Props = $props();
+  let { label, data, options, height = 220 }: Props = $props();
+
+  // A proxy would keep the first width that was read, while uPlot changes its own.
+  let plot = $state.raw<uPlot>();
 
   // Unlike clientWidth, this forces no layout of its own.
   let box = $state.raw<DOMRectReadOnly>();

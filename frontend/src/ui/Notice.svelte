@@ -20,12 +20,13 @@
 <div class="notice" data-tone={tone} role={tone === 'bad' ? 'alert' : 'status'}>
   <span><Icon size={15} aria-hidden="true" /></span>
   <div class="text">{@render children()}</div>
-  {@render actions?.()}
+  {#if actions}<div class="row actions">{@render actions()}</div>{/if}
 </div>
 
 <style>
   .notice {
     display: flex;
+    flex-wrap: wrap;
     align-items: baseline;
     gap: var(--space-2);
     padding: var(--space-2) var(--space-3);
@@ -39,8 +40,16 @@
     translate: 0 3px;
   }
 
+  .actions {
+    margin-left: auto;
+  }
+
+  .actions:empty {
+    display: none;
+  }
+
   .text {
-    flex: 1;
+    flex: 1 1 60%;
     min-width: 0;
     overflow-wrap: anywhere;
   }

@@ -37,6 +37,10 @@
   </td>
   <th scope="row" class="wide">
     <a href={evidenceOf(alert)}>{alert.text}</a>
+    <p class="small muted">
+      {alert.source} · started <Time at={alert.raised_at} />
+      {#if alert.ended_at}· ended <Time at={alert.ended_at} />{/if}
+    </p>
     {#if alert.present}<p class="small muted">
         {alert.ended_at ? 'At the end' : 'Now'}: {alert.present}
       </p>{/if}
@@ -46,11 +50,6 @@
       <p><Badge tone="warn">Retrying: {alert.failure}</Badge></p>
     {/if}
   </th>
-  <td data-label="Source">{alert.source}</td>
-  <td data-label="Started"><Time at={alert.raised_at} /></td>
-  <td data-label={alert.ended_at && 'Ended'}>
-    {#if alert.ended_at}<Time at={alert.ended_at} />{/if}
-  </td>
   <td>
     <div class="row">
       {#if alert.delivery === 'pending'}
@@ -73,7 +72,6 @@
 <style>
   th {
     width: 100%;
-    min-width: 140px;
     overflow-wrap: anywhere;
   }
 

@@ -37,9 +37,9 @@
           <table class="table wraps">
             <thead>
               <tr>
-                <th>State</th><th>Alert</th><th>Source</th><th>Started</th><th>Ended</th><th>
-                  Webhook
-                </th><th><span class="visually-hidden">Actions</span></th>
+                <th>State</th><th>Alert</th><th>Webhook</th><th>
+                  <span class="visually-hidden">Actions</span>
+                </th>
               </tr>
             </thead>
             <tbody>

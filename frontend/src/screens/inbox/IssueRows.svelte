@@ -43,7 +43,7 @@
     </td>
     <td><Trend trend={issue.trend} height={24} /></td>
     <td class="numeric" data-label="Drops"><strong>{formatCount(issue.count)}</strong></td>
-    <td class="numeric" data-label="Players">{formatCount(issue.players)}</td>
+    <td class="numeric" data-label="Players">{issue.players ? formatCount(issue.players) : '–'}</td>
     <td class="numeric small muted"><Time at={issue.last_seen} /></td>
   {/snippet}
 </Rows>

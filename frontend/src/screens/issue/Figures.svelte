@@ -23,7 +23,7 @@
     </div>
     <div>
       <dt>Players affected</dt>
-      <dd>{formatCount(issue.players)}</dd>
+      <dd>{issue.players ? formatCount(issue.players) : 'Unknown'}</dd>
     </div>
     <div>
       <dt>First seen</dt>

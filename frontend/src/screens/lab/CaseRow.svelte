@@ -64,4 +64,11 @@
     color: var(--text);
     font-weight: 500;
   }
+
+  @media (max-width: 760px) {
+    a {
+      display: block;
+      white-space: normal;
+    }
+  }
 </style>

@@ -14,7 +14,7 @@
   import TextField from '../../ui/TextField.svelte';
   import { toast } from '../../ui/toast.svelte';
   import { changesBetween, durations } from './changes';
-  import { type Draft, draftOf, mergeRows } from './draft';
+  import { type PolicyForm, formOf, mergeRows } from './form';
   import Overrides from './Overrides.svelte';
   import { checkPolicy, savePolicy } from './store';
   import TokenBudget from './TokenBudget.svelte';
@@ -36,7 +36,7 @@
 
   interface Unsaved {
     /** Only the fields that were touched, so that they can be laid over a version that someone else saved. */
-    edits: Partial<Draft>;
+    edits: Partial<PolicyForm>;
     startedFrom?: Schemas['PolicyStatus'];
     note: string;
   }
@@ -45,9 +45,9 @@
   const { edits, startedFrom, note } = $derived(unsaved.value);
   let form = $state<HTMLFormElement>();
 
-  const policy = $derived({ ...draftOf(startedFrom ?? current), ...edits });
+  const policy = $derived({ ...formOf(startedFrom ?? current), ...edits });
   const complete = $derived(durations.every(({ field }) => policy[field] !== undefined));
-  const changes = $derived(complete ? changesBetween(draftOf(startedFrom ?? current), policy) : []);
+  const changes = $derived(complete ? changesBetween(formOf(startedFrom ?? current), policy) : []);
   const overtaken = $derived(
     startedFrom && startedFrom.version !== current.version ? startedFrom : undefined,
   );
@@ -72,7 +72,7 @@
 
   const problem = $derived(check.error ?? saving.error);
 
-  function edit(change: Partial<Draft>) {
+  function edit(change: Partial<PolicyForm>) {
     unsaved.value.startedFrom ??= current;
     saving.error = undefined;
     unsaved.value.edits = { ...edits, ...change };
@@ -86,7 +86,7 @@
 
   function keepEdits(base: Schemas['PolicyStatus']) {
     if (edits.overrides) {
-      edit({ overrides: mergeRows(draftOf(base).overrides, edits.overrides, draftOf(current).overrides) });
+      edit({ overrides: mergeRows(formOf(base).overrides, edits.overrides, formOf(current).overrides) });
     }
     unsaved.value.startedFrom = current;
   }

@@ -7,7 +7,7 @@
   import Select from '../../ui/Select.svelte';
   import TextField from '../../ui/TextField.svelte';
   import { durations } from './changes';
-  import type { Row } from './draft';
+  import type { Row } from './form';
 
   let {
     override,
@@ -83,6 +83,10 @@
   @media (max-width: 760px) {
     .fields {
       grid-template-columns: 1fr 1fr;
+    }
+
+    .when {
+      grid-column: 1 / -1;
     }
   }
 </style>

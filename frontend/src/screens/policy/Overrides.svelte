@@ -4,7 +4,7 @@
   import Trash from '@lucide/svelte/icons/trash';
   import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
-  import type { Row } from './draft';
+  import type { Row } from './form';
   import OverrideFields from './OverrideFields.svelte';
 
   interface Props {

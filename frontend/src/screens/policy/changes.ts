@@ -1,6 +1,6 @@
 import type { Schemas } from '../../api/client';
 import { formatDuration } from '../../ui/format';
-import type { Draft, Row } from './draft';
+import type { PolicyForm, Row } from './form';
 
 export type Policy = Schemas['Policy'];
 type Override = Schemas['Override'] | Row;
@@ -38,7 +38,7 @@ function spellOverride(override: Override): string {
 }
 
 /** Each difference between two policies, in a few words. */
-export function changesBetween<Kind extends Policy | Draft>(before: Kind, after: Kind): string[] {
+export function changesBetween<Kind extends Policy | PolicyForm>(before: Kind, after: Kind): string[] {
   const changes = durations
     .filter(({ field }) => before[field] !== after[field])
     .map(

@@ -25,7 +25,7 @@
     <tr>
       <th>Promise</th>
       <th class="numeric">Kept</th>
-      <th>95% interval</th>
+      <th class="numeric">95% interval</th>
       <th class="numeric">Broken</th>
       <th class="numeric">Unproven</th>
     </tr>
@@ -35,10 +35,16 @@
       <tr>
         <th scope="row">{formatName(promise)}</th>
         <td class={['numeric', { muted: !kept.of }]}>{formatRate(kept)}</td>
-        <td class="small muted">{kept.of ? formatInterval(kept) : ''}</td>
+        <td class="interval small muted">{kept.of ? formatInterval(kept) : ''}</td>
         {@render drops(kept.of - kept.count, `broken:${promise}`)}
         {@render drops(unproven, `unproven:${promise}`)}
       </tr>
     {/each}
   </tbody>
 </table>
+
+<style>
+  .interval {
+    text-align: right;
+  }
+</style>

@@ -15,7 +15,7 @@
   {#if value}<code title={value}>{short ?? value}</code>{:else}<em>absent</em>{/if}
 {/snippet}
 
-<table class="table">
+<table class="table wraps">
   <thead>
     <tr>
       <th>Path</th>
@@ -30,14 +30,17 @@
   <tbody>
     {#each rows as row (row.path)}
       <tr class={{ differs: row.differs }}>
-        <th scope="row">
+        <th scope="row" class="wide">
           {#if row.differs}<EqualNot size={13} role="img" aria-label="Differs:" />{/if}
           <code>{row.path || '(whole state)'}</code>
           {#if row.ignored}<Badge>Ignored</Badge>{/if}
         </th>
         {#if row.varies || row.differs}
           {#each row.values as value, index (index)}
-            <td class={[columns[index]?.name, { muted: !value || value === row.values[index - 1] }]}>
+            <td
+              data-label={columns[index]?.title}
+              class={[columns[index]?.name, { muted: !value || value === row.values[index - 1] }]}
+            >
               {@render cell(value, row.short?.[index])}
             </td>
           {/each}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mergeRows, type Row } from './draft';
+import { mergeRows, type Row } from './form';
 
 const row = (players: string, grace_ms = 1, token_renew_ms?: number): Row => ({
   players,

@@ -4,9 +4,12 @@ type Terms = Schemas['Terms'];
 
 /** An override as it is edited, with its players as the text of a search. */
 export type Row = Terms & { players: string };
-export type Draft = Terms & { overrides: Row[] };
+export type PolicyForm = Terms & { overrides: Row[] };
 
-export function draftOf({ policy, audiences }: Pick<Schemas['PolicyStatus'], 'policy' | 'audiences'>): Draft {
+export function formOf({
+  policy,
+  audiences,
+}: Pick<Schemas['PolicyStatus'], 'policy' | 'audiences'>): PolicyForm {
   const overrides = policy.overrides.map((override, index) => ({
     ...override,
     when: undefined,
