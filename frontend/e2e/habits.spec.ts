@@ -8,6 +8,8 @@ test('an issue takes one press once, and keeps a note while Rejoin is down', asy
   rejoin,
 }) => {
   await rejoin.api('POST', '/reports', { ...lateReturn('ana'), source: 'sim' });
+  // The clock runs as usual. Moving it on only saves the waits for a refresh.
+  await page.clock.install();
   await open('/inbox');
   await page.getByRole('link', { name: 'Back after the grace period' }).click();
   const activity = page.getByRole('region', { name: 'Activity', exact: true });
@@ -25,9 +27,11 @@ test('an issue takes one press once, and keeps a note while Rejoin is down', asy
   await note.fill('Seen in tunnels');
 
   await rejoin.stop();
+  await page.clock.fastForward(5000);
   await expect(page.getByRole('alert').first()).toContainText('Rejoin does not answer');
   await expect(note).toHaveValue('Seen in tunnels');
   await rejoin.start();
+  await page.clock.fastForward(2000);
   await expect(page.getByRole('alert')).toHaveCount(0);
   await page.reload();
   await page.getByRole('button', { name: 'Add note' }).click();
@@ -44,6 +48,7 @@ test('an issue takes one press once, and keeps a note while Rejoin is down', asy
   await expect(page.getByRole('heading', { level: 1 })).toBeHidden();
   await expect(page.getByRole('alert')).toContainText('Rejoin does not answer');
   await rejoin.start();
+  await page.clock.fastForward(2000);
   await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
 });
 

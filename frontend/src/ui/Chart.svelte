@@ -23,6 +23,9 @@
   let box = $state.raw<DOMRectReadOnly>();
   const width = $derived(Math.floor(box?.width ?? 0));
 
+  /** Paints again, for hooks that draw from state of their own. */
+  export const redraw = () => plot?.redraw(false);
+
   function themed(axis: uPlot.Axis): uPlot.Axis {
     return {
       stroke: token('--text-muted'),

@@ -38,7 +38,7 @@
 {#if imports.error}<ErrorState error={imports.error} retry={imports.reload} />{/if}
 {#if imports.data?.items.length}
   <h3>Past imports</h3>
-  <SmallTable label="Past imports">
+  <SmallTable wraps label="Past imports">
     <thead>
       <tr>
         <th>File</th><th>Source</th><th>Added</th><th>When</th>
@@ -48,7 +48,7 @@
     <tbody>
       {#each imports.data.items as past (past.id)}
         <tr>
-          <th scope="row" class="truncate" title={past.name}>
+          <th scope="row" class="wide truncate" title={past.name}>
             {past.name}
             {#if !past.finished}<span class="muted">(unfinished)</span>{/if}
           </th>

@@ -2,12 +2,12 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  let { label, children }: { label: string; children: Snippet } = $props();
+  let { label, wraps = false, children }: { label: string; wraps?: boolean; children: Snippet } = $props();
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (a box that scrolls must take focus) -->
 <div tabindex="0" role="region" aria-label={label}>
-  <table class="table small">{@render children()}</table>
+  <table class={['table small', { wraps }]}>{@render children()}</table>
 </div>
 
 <style>

@@ -12,7 +12,7 @@
 
   let { curve, now, proposed }: { curve: Point[]; now: number; proposed: number } = $props();
 
-  let plot = $state<uPlot>();
+  let chart = $state<Chart>();
 
   const data = $derived<uPlot.AlignedData>([
     curve.map((point) => point.grace_ms),
@@ -26,7 +26,7 @@
   const durations = { incrs: tickLengths, values: (_: uPlot, ticks: number[]) => ticks.map(formatTick) };
 
   $effect(() => {
-    if (marks.length > 0) plot?.redraw(false);
+    if (marks.length > 0) chart?.redraw();
   });
 </script>
 
@@ -34,7 +34,7 @@
   <Chart
     label="The share of returning players saved, and the idle slot time per drop, at each grace period"
     {data}
-    bind:plot
+    bind:this={chart}
     options={() => ({
       cursor: { show: false },
       padding: [16, 0, 0, 0],

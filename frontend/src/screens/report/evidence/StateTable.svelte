@@ -121,4 +121,10 @@
     color: var(--bad);
     font-weight: 600;
   }
+
+  @container table (max-width: 640px) {
+    .differs th {
+      box-shadow: none;
+    }
+  }
 </style>
