@@ -59,6 +59,9 @@ type liveRows struct {
 }
 
 type liveSelection struct {
+	SelectedPlayer string `json:"selected_player" doc:"That of the view which this answers."`
+	SelectedMatch  string `json:"selected_match" doc:"That of the view which this answers."`
+
 	Player   *reconnect.Player `json:"player,omitempty"`
 	Match    *liveMatch        `json:"match,omitempty"`
 	Captures []liveCapture     `json:"captures" doc:"Recent captures of the player or, with none selected, of the match; newest first."`
@@ -141,7 +144,9 @@ func (v *viewer) arena() *arena.View {
 }
 
 func (v *viewer) selection(ctx context.Context) (*liveSelection, error) {
-	selection := liveSelection{Captures: []liveCapture{}}
+	selection := liveSelection{
+		SelectedPlayer: v.view.SelectedPlayer, SelectedMatch: v.view.SelectedMatch, Captures: []liveCapture{},
+	}
 	matchID := v.view.SelectedMatch
 	var players []string
 	switch selected, err := v.source.Players(ctx, v.view.SelectedPlayer); {

@@ -57,6 +57,34 @@ test.describe('the simulated match', () => {
     await expect(page.getByText('a bug planted, such as keep_old_session')).toBeVisible();
   });
 
+  test('a long cut is pressed twice, cancelled by a colleague, and still right after a restart', async ({
+    page,
+    open,
+    colleague,
+    rejoin,
+  }) => {
+    await rejoin.api('PATCH', '/sources/sim/policy', { grace_ms: 1000 });
+    await open('/live?player=ana&for=10m');
+    await page.getByRole('button', { name: 'Cut', exact: true }).dblclick();
+    const result = page.getByRole('group', { name: 'Result of cut for 10 min' });
+    await expect(result).toContainText(/to go.*Not back yet/s);
+
+    const bea = await colleague('/live?player=ana', 'tester');
+    await bea.getByRole('button', { name: 'Cancel' }).click();
+    await expect(result).toContainText(/Cancelled by bea.*Refused/s);
+    await result.getByRole('link', { name: 'Open report' }).click();
+    await expect(page).toHaveURL(/reports/);
+    await page.goBack();
+
+    await result.getByRole('button', { name: 'Report this drop' }).click();
+    await page.getByLabel('What did you see?').fill('Thrown out');
+    await rejoin.restart(); // which ends the match
+    await page.reload();
+    await expect(page.getByLabel('What did you see?')).toHaveValue('Thrown out');
+    await page.keyboard.press('Escape');
+    await expect(result).toContainText(/Cancelled by bea.*Refused/s);
+  });
+
   test('a fault is fired from a phone', async ({ page, open }) => {
     await page.setViewportSize({ width: 390, height: 760 });
     await open('/live');
@@ -80,9 +108,12 @@ test.describe('the simulated match', () => {
 
     await rejoin.stop();
     await expect(page.getByText('The console lost its connection')).toBeVisible();
+    await page.getByRole('tab', { name: 'Recipes' }).click();
+    await expect(page.getByText('Rejoin does not answer')).toBeVisible();
     await rejoin.start();
     await expect(rowsOf(page).first()).toContainText('Connected');
     await expect(page.getByText('The console lost its connection')).toBeHidden();
+    await expect(page.getByRole('button', { name: 'Force a duplicate' })).toBeVisible();
   });
 });
 
@@ -126,6 +157,13 @@ test('a large source is searched, filtered and scrolled with only a screenful of
   await expect(page.getByText('No player matches')).toBeVisible();
   await page.reload();
   await expect(page.getByRole('searchbox')).toHaveValue('p123');
+
+  await expect(rows).toHaveCount(0);
+  await page.getByRole('radio', { name: 'All' }).check();
+  await expect(rows).toHaveCount(10);
+  await rejoin.stop();
+  await rows.last().getByRole('link').first().click();
+  await expect(page.getByRole('tabpanel')).toContainText('Not known until Rejoin answers');
 });
 
 test('a resume that beats the server to the drop is shown before the hold', async ({

@@ -3,6 +3,8 @@
   import type { Schemas } from '../api/client';
   import { formatCount } from '../ui/format';
   import Avatar from './Avatar.svelte';
+  import { placeNames, type Placement } from './labels';
+  import Name from './Name.svelte';
 
   interface Props {
     view: Schemas['ArenaView'];
@@ -21,15 +23,34 @@
   /** Arena units to a pixel, so that figures and labels keep their size on screen. */
   const unit = $derived(box?.width ? (width + 2 * margin) / box.width : 1);
 
-  // A ghost shares its player's id. The player in focus is drawn last, on top.
-  const avatars = $derived(
+  const radius = $derived(Math.max(16 / unit, 7));
+
+  // A ghost shares its player's id. Those who matter most come first.
+  const figures = $derived(
     view.players
       .map((avatar, index) => {
         const earlier = view.players.slice(0, index).filter(({ id }) => id === avatar.id);
-        return { avatar, key: `${earlier.length} ${avatar.id}` };
+        const focused = avatar.id === focus;
+        const absence = avatar.ghost ? 'ghost' : avatar.away ? 'away' : '';
+        return {
+          avatar,
+          key: `${earlier.length} ${avatar.id}`,
+          text: absence ? `${avatar.id} · ${absence}` : avatar.id,
+          tone: avatar.ghost ? 'bad' : avatar.away ? 'warn' : focused ? 'accent' : 'neutral',
+          weight: 2 * Number(focused) + Number(absence !== ''),
+          transform: `translate(${avatar.x}px, ${avatar.y}px) scale(${unit})`,
+          x: (avatar.x + margin) / unit,
+          y: (avatar.y + margin) / unit,
+        };
       })
-      .toSorted((a, b) => Number(a.avatar.id === focus) - Number(b.avatar.id === focus)),
+      .toSorted((a, b) => b.weight - a.weight),
   );
+
+  let lastNames: Map<string, Placement> | undefined;
+  const names = $derived.by(() => {
+    const area = { width: (width + 2 * margin) / unit, height: (height + 2 * margin) / unit };
+    return (lastNames = placeNames(figures, radius + 4, area, lastNames));
+  });
 
   const label = $derived(
     [
@@ -61,14 +82,14 @@
         style:--flight="{arrow.dx * ticksPerView}px {arrow.dy * ticksPerView}px"
       />
     {/each}
-    {#each avatars as { avatar, key } (key)}
-      <Avatar
-        {avatar}
-        {unit}
-        focused={avatar.id === focus}
-        across={avatar.x / width}
-        down={avatar.y / height}
-      />
+    {#each figures.toReversed() as { avatar, key, tone, transform } (key)}
+      <g class="figure" data-tone={tone} style:transform><Avatar {avatar} {radius} /></g>
+    {/each}
+    {#each figures as { key, text, tone, weight, transform } (key)}
+      {const at = $derived(names.get(key))}
+      <g class="figure" data-tone={tone} style:transform>
+        {#if at}<Name {text} {at} strong={weight > 0} />{/if}
+      </g>
     {/each}
   </svg>
 </div>
@@ -80,6 +101,10 @@
     border: 1px solid var(--border);
     border-radius: var(--radius);
     background: var(--sunken);
+  }
+
+  .figure {
+    transition: transform 0.1s linear;
   }
 
   .grid {

@@ -6,7 +6,7 @@
   import Loaded from '../../ui/Loaded.svelte';
   import Switch from '../../ui/Switch.svelte';
   import { toastError } from '../../ui/toast.svelte';
-  import { plantBugs } from './faultRuns.svelte';
+  import { plantBugs } from './plantBugs';
 
   let { match, planted }: { match: string; planted: string[] } = $props();
 

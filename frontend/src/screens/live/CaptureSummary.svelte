@@ -7,11 +7,18 @@
   import Button from '../../ui/Button.svelte';
   import { formatName } from '../../ui/format';
   import StateBadge from '../../ui/StateBadge.svelte';
-  import ReportDrop from './ReportDrop.svelte';
+  import { getReportDrop } from './reporting';
 
-  let { capture, named }: { capture: Schemas['LiveCapture']; named: boolean } = $props();
+  interface Props {
+    capture: Pick<Schemas['LiveCapture'], 'id' | 'player'> & Partial<Schemas['LiveCapture']>;
+    /** A fault still keeps the player away, so the report's outcome is not yet theirs. */
+    open: boolean;
+    named: boolean;
+  }
 
-  let reporting = $state(false);
+  let { capture, open, named }: Props = $props();
+
+  const reportDrop = getReportDrop();
 
   // Every frame brings a new object, but the report is fetched again only when this text changes.
   const revision = $derived(JSON.stringify(capture));
@@ -22,17 +29,21 @@
     },
     { keep: true },
   );
-  const findings = $derived(report.data?.findings ?? []);
+  const findings = $derived(open ? [] : (report.data?.findings ?? []));
 </script>
 
 <div class="capture">
   <div class="row" aria-live="polite">
     {#if named}<strong class="truncate">{capture.player}</strong>{/if}
-    <StateBadge state={capture.outcome} />
+    {#if open}
+      <StateBadge state="away" label="Not back yet" />
+    {:else if capture.outcome}
+      <StateBadge state={capture.outcome} />
+    {/if}
     {#each findings as { name, class: state } (name)}
       <StateBadge {state} label={formatName(name)} />
     {:else}
-      {#if capture.reason}<span class="small muted">{formatName(capture.reason)}</span>{/if}
+      {#if capture.reason && !open}<span class="small muted">{formatName(capture.reason)}</span>{/if}
     {/each}
   </div>
   {#if findings[0] && !named}<p class="small">{findings[0].summary}</p>{/if}
@@ -43,14 +54,12 @@
       variant="quiet"
       icon={Flag}
       denied={access.denied('file_reports')}
-      onclick={() => (reporting = true)}
+      onclick={() => reportDrop(capture.id)}
     >
       Report this drop
     </Button>
   </div>
 </div>
-
-<ReportDrop id={capture.id} bind:open={reporting} />
 
 <style>
   .capture {

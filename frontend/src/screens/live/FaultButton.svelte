@@ -1,34 +1,44 @@
 <!-- @component A button that drops someone, what it does, and its result. -->
 <script lang="ts">
   import { access } from '../../api/access.svelte';
+  import { Action } from '../../api/action.svelte';
   import Button from '../../ui/Button.svelte';
+  import ErrorState from '../../ui/ErrorState.svelte';
   import FaultResult from './FaultResult.svelte';
-  import type { FaultRuns } from './faultRuns.svelte';
+  import type { FaultRequest, Injected, Injections } from './injections.svelte';
 
   interface Props {
     name: string;
     description: string;
-    runs: FaultRuns;
+    injections: Injections;
+    /** What to ask for. It throws if the form cannot say. */
+    request: () => FaultRequest;
+    /** Whether a fault came from this button. */
+    owns: (fault: Injected) => boolean;
     /** Puts the description under the button rather than beside it. */
     stacked?: boolean;
-    onclick: (event: MouseEvent & { currentTarget: HTMLButtonElement }) => unknown;
   }
 
-  let { name, description, runs, stacked = false, onclick }: Props = $props();
+  let { name, description, injections, request, owns, stacked = false }: Props = $props();
 
-  function press(event: Parameters<typeof onclick>[0]) {
+  const injecting = new Action(() => injections.inject(request()));
+
+  function press(event: MouseEvent & { currentTarget: HTMLButtonElement }) {
     event.currentTarget.scrollIntoView({ block: 'nearest', behavior: 'smooth' });
-    onclick(event);
+    void injecting.run();
   }
 </script>
 
 <li>
   <div class={['offer', { stacked }]}>
-    <Button denied={access.denied('test')} onclick={press}>{name}</Button>
+    <Button denied={access.denied('test')} busy={injecting.busy} onclick={press}>{name}</Button>
     <p class="small muted">{description}</p>
   </div>
 
-  <FaultResult {runs} button={name} />
+  {#if injecting.error}<ErrorState error={injecting.error} />{/if}
+  {#each injections.shown(owns) as fault (fault.fault_id)}
+    <FaultResult {fault} {injections} />
+  {/each}
 </li>
 
 <style>

@@ -1,80 +1,76 @@
 <script lang="ts">
   import type { Schemas } from '../../api/client';
   import { route } from '../../shell/route.svelte';
+  import { draft } from '../../ui/draft.svelte';
   import DurationField from '../../ui/DurationField.svelte';
   import { formatName, parseDuration, typedDuration } from '../../ui/format';
   import Select from '../../ui/Select.svelte';
   import TextField from '../../ui/TextField.svelte';
   import FaultButton from './FaultButton.svelte';
-  import type { Fault, FaultRuns } from './faultRuns.svelte';
+  import { defaultSettings, faultRequest, problemsOf } from './faultSettings';
+  import type { Injections } from './injections.svelte';
 
-  let { faults, runs }: { faults: Schemas['OfferedFault'][]; runs: FaultRuns } = $props();
+  let { faults, injections }: { faults: Schemas['OfferedFault'][]; injections: Injections } = $props();
 
-  let forMs = $state<number | undefined>(parseDuration(route.param('for')) ?? 2000);
-  let lag = $state<Partial<Fault>>({ delay_ms: 300, jitter_ms: 100 });
-  let percent = $state('20');
-  let kbps = $state('32');
-  let direction = $state<'up' | 'down'>('down');
+  const form = draft('live.faults', defaultSettings);
+  form.value.for_ms = parseDuration(route.param('for')) ?? form.value.for_ms;
 
-  const settings: Record<string, Partial<Fault>> = $derived({
-    lag,
-    loss: { percent: Number(percent) },
-    throttle: { kbps: Number(kbps) },
-    one_way: { direction },
-  });
+  const problems = $derived(problemsOf(form.value));
   const networks = $derived(faults.filter(({ network }) => network));
-
-  function inject({ name, lasts }: Schemas['OfferedFault'], form: HTMLFormElement | null) {
-    if (!form?.reportValidity()) return;
-    void runs.start(formatName(name), { ...settings[name], fault: name, ...(lasts && { for_ms: forMs }) });
-  }
 </script>
 
 {#snippet buttons(listed: Schemas['OfferedFault'][])}
   <ul class="stack">
-    {#each listed as fault (fault.name)}
+    {#each listed as offered (offered.name)}
       <FaultButton
-        name={formatName(fault.name)}
-        description={fault.description}
-        {runs}
-        onclick={(event) => inject(fault, event.currentTarget.form)}
+        name={formatName(offered.name)}
+        description={offered.description}
+        {injections}
+        request={() => faultRequest(offered, form.value)}
+        owns={({ fault, recipe }) => fault === offered.name && !recipe}
       />
     {/each}
   </ul>
 {/snippet}
 
-<form class="stack" onsubmit={(event) => event.preventDefault()}>
+<div class="stack">
   <div class="settings">
     <DurationField
       label="Lasts for"
-      required
-      bind:value={forMs}
-      onchange={() => route.set({ for: forMs && typedDuration(forMs) })}
+      error={problems.for_ms}
+      bind:value={form.value.for_ms}
+      onchange={() => route.set({ for: form.value.for_ms && typedDuration(form.value.for_ms) })}
     />
-    <DurationField label="Lag delay" bind:value={lag.delay_ms} />
-    <DurationField label="Lag jitter" bind:value={lag.jitter_ms} />
+    <DurationField label="Lag delay" error={problems.delay_ms} bind:value={form.value.delay_ms} />
+    <DurationField label="Lag jitter" error={problems.jitter_ms} bind:value={form.value.jitter_ms} />
     <Select
       label="One way blocks"
       options={[
         { value: 'down', label: 'Receiving' },
         { value: 'up', label: 'Sending' },
       ]}
-      bind:value={direction}
+      bind:value={form.value.direction}
     />
-    <TextField label="Loss, %" type="number" min="1" max="100" required bind:value={percent} />
-    <TextField label="Throttle, kbps" type="number" min="1" max="1000000" required bind:value={kbps} />
+    <TextField label="Loss, %" inputmode="numeric" error={problems.percent} bind:value={form.value.percent} />
+    <TextField
+      label="Throttle, kbps"
+      inputmode="numeric"
+      error={problems.kbps}
+      bind:value={form.value.kbps}
+    />
   </div>
   {@render buttons(faults.filter(({ network }) => !network))}
   {#if networks.length > 0}
     <h3 class="small muted">Networks</h3>
     {@render buttons(networks)}
   {/if}
-</form>
+</div>
 
 <style>
   .settings {
     display: grid;
     grid-template-columns: 136px 1fr 1fr;
+    align-items: start;
     gap: 10px;
   }
 

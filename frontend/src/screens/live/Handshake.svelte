@@ -2,13 +2,13 @@
 <script lang="ts">
   import type { Schemas } from '../../api/client';
   import { formatClock, formatDuration, formatName } from '../../ui/format';
+  import { latestDrop } from './latestDrop';
 
   let { steps }: { steps: Schemas['Mark'][] } = $props();
 
-  const latest = $derived.by(() => {
-    const drop = steps.findLastIndex(({ step }) => step === 'dropped');
-    return drop < 0 ? [] : steps.slice(drop);
-  });
+  const latest = $derived(latestDrop(steps));
+  /** Set if the server took the slot from a player who had not dropped, and who has not asked for it back. */
+  const removal = $derived(latest[0]?.step === 'released' && !find('attempted') ? latest[0] : undefined);
 
   // A refusal does not count once a retry has got in, nor a return once it is shown to be a resume.
   const answer = $derived(['accepted', 'returned', 'refused'].find(find) ?? 'accepted');
@@ -38,19 +38,32 @@
   }
 </script>
 
-<ol aria-label="Handshake of the latest drop">
-  {#each order as name (name)}
-    {const mark = $derived(find(name))}
-    <li class={{ reached: mark }} data-tone={!mark ? 'neutral' : name === 'refused' ? 'bad' : 'accent'}>
-      <span>{formatName(name)}</span>
-      <span class="muted" title={mark?.reason && formatName(mark.reason)}>
-        {mark ? timing(mark) : '–'}
-      </span>
-    </li>
-  {/each}
-</ol>
+{#if removal}
+  <p class="small muted">
+    {formatName(removal.reason ?? 'released')} at {formatClock(removal.at)}, with no drop and so no handshake.
+  </p>
+{:else}
+  <ol aria-label="Handshake of the latest drop">
+    {#each order as name (name)}
+      {const mark = $derived(find(name))}
+      <li class={{ reached: mark }} data-tone={!mark ? 'neutral' : name === 'refused' ? 'bad' : 'accent'}>
+        <span>{formatName(name)}</span>
+        <span class="muted" title={mark?.reason && formatName(mark.reason)}>
+          {mark ? timing(mark) : '–'}
+        </span>
+      </li>
+    {/each}
+  </ol>
+{/if}
 
 <style>
+  /* One height for both, so that no button moves from under the pointer. */
+  p,
+  ol {
+    height: 37px;
+    flex: none;
+  }
+
   ol {
     display: flex;
     gap: 3px;

@@ -1,30 +1,40 @@
 <script lang="ts">
   import type { Schemas } from '../../api/client';
+  import { route } from '../../shell/route.svelte';
   import { formatClock, formatDuration, formatName } from '../../ui/format';
   import StateBadge from '../../ui/StateBadge.svelte';
   import CaptureSummary from './CaptureSummary.svelte';
+  import type { Injections } from './injections.svelte';
   import TokenLine from './TokenLine.svelte';
 
   interface Props {
     player: Schemas['Player'] | undefined;
-    captures: Schemas['LiveCapture'][];
+    /** Undefined until the server has answered this selection. */
+    captures: Schemas['LiveCapture'][] | undefined;
+    injections: Injections;
     now: number;
   }
 
-  let { player, captures, now }: Props = $props();
+  let { player, captures, injections, now }: Props = $props();
 
   const mostDrops = 10;
 </script>
 
 <h3>Recent drops</h3>
 <ul>
-  {#each captures.slice(0, mostDrops) as capture (capture.id)}
+  {#each captures?.slice(0, mostDrops) ?? [] as capture (capture.id)}
     <li>
       <p class="small muted numeric">{formatClock(capture.at)}<br />{formatName(capture.fault ?? '')}</p>
-      <CaptureSummary {capture} named={!player} />
+      <CaptureSummary {capture} open={injections.keepsOpen(capture.id)} named={!player} />
     </li>
   {:else}
-    <li class="small muted">None yet.</li>
+    <li class="small muted none">
+      {#if captures}
+        None to list. Earlier drops are in the <a href={route.href('/inbox')}>Inbox</a>.
+      {:else}
+        Not known until Rejoin answers.
+      {/if}
+    </li>
   {/each}
 </ul>
 
@@ -80,6 +90,10 @@
     padding: var(--space-2) 0;
     border-top: 1px solid var(--border);
     overflow-wrap: anywhere;
+  }
+
+  .none {
+    display: block;
   }
 
   .step {

@@ -1,9 +1,10 @@
-<!-- @component The selected player or match, and what can be done to it. -->
+<!-- @component The selected player or match, and what can be done to it. Each selection gets a new one. -->
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import UserX from '@lucide/svelte/icons/user-x';
-  import { api, body } from '../../api/client';
-  import { load } from '../../api/load.svelte';
+  import { untrack } from 'svelte';
+  import type { Schemas } from '../../api/client';
+  import type { Load } from '../../api/load.svelte';
   import Arena from '../../match/Arena.svelte';
   import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
@@ -16,44 +17,46 @@
   import Bugs from './Bugs.svelte';
   import Checklist from './Checklist.svelte';
   import DeviceName from './DeviceName.svelte';
+  import FaultResult from './FaultResult.svelte';
   import Faults from './Faults.svelte';
   import type { Feed } from './feed.svelte';
   import Handshake from './Handshake.svelte';
   import History from './History.svelte';
+  import { Injections } from './injections.svelte';
   import PlantedBugs from './PlantedBugs.svelte';
   import PlayerStatus from './PlayerStatus.svelte';
   import Recipes from './Recipes.svelte';
-  import { FaultRuns } from './faultRuns.svelte';
 
   interface Props {
     feed: Feed;
+    offered: Load<Schemas['OfferedFault'][]>;
     playerId: string;
     matchId: string;
     /** It has the screen to itself, in place of the list. */
     alone: boolean;
   }
 
-  let { feed, playerId, matchId, alone }: Props = $props();
+  let { feed, offered, playerId, matchId, alone }: Props = $props();
 
+  const selection = $derived(
+    feed.selection?.selected_player === playerId && feed.selection.selected_match === matchId
+      ? feed.selection
+      : undefined,
+  );
   // The row stands in until the server answers a new selection.
   const player = $derived(
-    [feed.selection?.player, ...(feed.rows?.items ?? [])].find((row) => row?.id === playerId),
+    [selection?.player, ...(feed.rows?.items ?? [])].find((row) => row?.id === playerId),
   );
   const match = $derived(
-    [feed.selection?.match, ...(feed.rows?.matches ?? [])].find(
-      (row) => row?.id === (player?.match ?? matchId),
-    ),
+    [selection?.match, ...(feed.rows?.matches ?? [])].find((row) => row?.id === (player?.match ?? matchId)),
   );
-  const captures = $derived(
-    feed.selection?.captures.filter((link) => !playerId || link.player === playerId) ?? [],
-  );
+  const arena = $derived(match && match.id === feed.selection?.match?.id ? feed.arena : undefined);
   const simulated = sources.name === 'sim';
 
-  const offered = load(async (signal) => {
-    const params = { path: { source: sources.name } };
-    return (await body(api.GET('/api/v1/sources/{source}/faults', { params, signal }))).items;
-  });
-  const runs = new FaultRuns(() => ({ player, match, captures, now: feed.now }));
+  const injections = new Injections(
+    untrack(() => (playerId ? { player: playerId } : { match: matchId })),
+    () => feed.now,
+  );
 
   const tabs = $derived(
     [
@@ -94,28 +97,33 @@
   </header>
 
   {#if player ?? match}
-    {#if feed.arena}<Arena view={feed.arena} focus={playerId} />{/if}
+    {#if arena}<Arena view={arena} focus={playerId} />{/if}
     {#if player && taps.current}<DeviceName {player} />{/if}
     {#if player}<Handshake steps={player.steps} />{/if}
     <Tabs label="Actions" {tabs} bind:value={() => tab, (tab) => route.set({ tab })}>
       {#if tab === 'faults'}
         <Loaded from={offered}>
-          {#snippet children(faults)}<Faults {faults} {runs} />{/snippet}
+          {#snippet children(faults)}<Faults {faults} {injections} />{/snippet}
         </Loaded>
       {:else if tab === 'checklist' && player}
         <Checklist {player} />
       {:else if tab === 'recipes'}
-        <Recipes {runs} />
+        <Recipes {injections} />
       {:else if tab === 'bugs' && match}
         <Bugs match={match.id} planted={match.bugs ?? []} />
       {:else if tab === 'history'}
-        <History {player} {captures} now={feed.now} />
+        <History {player} captures={selection?.captures} {injections} now={feed.now} />
       {/if}
     </Tabs>
-  {:else if feed.selection}
+  {:else if selection}
     <EmptyState icon={UserX} title="Not playing now">
       Earlier drops are in the <a href={route.href('/inbox')}>Inbox</a>.
     </EmptyState>
+    {#each injections.shown(() => true) as fault (fault.fault_id)}
+      <FaultResult {fault} {injections} />
+    {/each}
+  {:else if feed.lost}
+    <p class="small muted">Not known until Rejoin answers.</p>
   {/if}
 </section>
 

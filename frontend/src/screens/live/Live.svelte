@@ -2,6 +2,8 @@
   import ScrollText from '@lucide/svelte/icons/scroll-text';
   import Search from '@lucide/svelte/icons/search';
   import { MediaQuery } from 'svelte/reactivity';
+  import { api, body } from '../../api/client';
+  import { load } from '../../api/load.svelte';
   import { route } from '../../shell/route.svelte';
   import { sources } from '../../shell/sources.svelte';
   import Button from '../../ui/Button.svelte';
@@ -20,6 +22,8 @@
   import { Feed } from './feed.svelte';
   import Inspector from './Inspector.svelte';
   import PlayerList from './PlayerList.svelte';
+  import ReportDrop from './ReportDrop.svelte';
+  import { setReportDrop } from './reporting';
 
   const statuses = ['connected', 'away', 'gone'] as const;
   const wide = new MediaQuery('min-width: 1100px');
@@ -32,6 +36,8 @@
 
   let page = $state.raw({ offset: 0, limit: 40 });
   let showingActions = $state(false);
+  let reportDialog = $state<{ show: (capture: string) => void }>();
+  setReportDrop((capture) => reportDialog?.show(capture));
 
   const feed = new Feed(sources.name, () => ({
     ...page,
@@ -41,6 +47,11 @@
     selected_player: player,
     selected_match: match,
   }));
+
+  const offered = load(async (signal) => {
+    const params = { path: { source: sources.name } };
+    return (await body(api.GET('/api/v1/sources/{source}/faults', { params, signal }))).items;
+  });
 
   if (sources.name !== 'sim') taps.watch();
 
@@ -73,6 +84,7 @@
 </PageHeader>
 
 <Dialog title="Who did what" wide bind:open={showingActions}><Actions /></Dialog>
+<ReportDrop bind:this={reportDialog} />
 
 {#if feed.lost}
   <div class="banner">
@@ -109,7 +121,9 @@
     </section>
   {/if}
   {#if selected}
-    <Inspector {feed} playerId={player} matchId={match} alone={!wide.current} />
+    {#key JSON.stringify([player, match])}
+      <Inspector {feed} {offered} playerId={player} matchId={match} alone={!wide.current} />
+    {/key}
   {/if}
 </div>
 

@@ -6,7 +6,7 @@
   import Button from '../../ui/Button.svelte';
   import { formatCount } from '../../ui/format';
   import { toastError } from '../../ui/toast.svelte';
-  import { plantBugs } from './faultRuns.svelte';
+  import { plantBugs } from './plantBugs';
 
   let { match, bugs }: { match: string; bugs: string[] } = $props();
 </script>

@@ -3,11 +3,11 @@
   import { load } from '../../api/load.svelte';
   import Loaded from '../../ui/Loaded.svelte';
   import FaultButton from './FaultButton.svelte';
-  import type { FaultRuns } from './faultRuns.svelte';
+  import type { Injections } from './injections.svelte';
 
-  let { runs }: { runs: FaultRuns } = $props();
+  let { injections }: { injections: Injections } = $props();
 
-  const player = $derived(runs.subject.player?.id);
+  const player = $derived(injections.target.player);
   const recipes = load((signal) =>
     body(api.GET('/api/v1/sources/sim/recipes', { params: { query: { player } }, signal })),
   );
@@ -16,8 +16,15 @@
 <Loaded from={recipes}>
   {#snippet children({ items })}
     <ul class="stack">
-      {#each items as { name, description, bugs = [], ...fault } (name)}
-        <FaultButton stacked {name} {description} {runs} onclick={() => runs.start(name, fault, bugs)} />
+      {#each items as { name, description } (name)}
+        <FaultButton
+          stacked
+          {name}
+          {description}
+          {injections}
+          request={() => ({ recipe: name })}
+          owns={({ recipe }) => recipe === name}
+        />
       {/each}
     </ul>
     <p class="small muted">A recipe first removes any other bug that is planted in the match.</p>
