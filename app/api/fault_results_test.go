@@ -56,7 +56,11 @@ func TestALongCutHasNoOutcomeUntilItIsCancelledAndKeepsItForGood(t *testing.T) {
 	whole := consoletest.Call[reconnect.Report](c.Client, "GET /reports/"+report.ID, nil)
 	assert.Equal(t, []string{over.FaultID}, activity.FaultIDs(whole.Timeline))
 
+	firstPlayer(t, c, "status=connected")
+	lag := inject(c.Client, "sim", map[string]any{"player": bot.ID, "fault": "lag", "for_ms": 600_000, "delay_ms": 1})
 	c = c.Restart()
+	assert.Equal(t, hub.FaultResult{State: hub.FaultOver, CancelledBy: "a stop of Rejoin", Drops: []hub.FaultDrop{}},
+		faultAt(c, lag).Result)
 	again := firstPlayer(t, c, "status=connected")
 	assert.NotEqual(t, bot.Match, again.Match)
 	later := awaitOver(t, c, inject(c.Client, "sim", map[string]any{"player": again.ID, "fault": "cut", "for_ms": 50}))
@@ -81,6 +85,10 @@ func TestTwoFaultsThroughATapShareTheirDropAndAreCancelledTogether(t *testing.T)
 	assert.Equal(t, reconnect.OutcomeResumed, result.Drops[0].Outcome)
 	assert.NotEmpty(t, result.CancelledBy)
 	assert.Equal(t, result, awaitOver(t, c, second).Result)
+
+	third := inject(c.Client, "staging", long)
+	consoletest.Call[any](c.Client, "DELETE /sources/staging/tap", nil)
+	assert.Equal(t, "a stop of the tap", faultAt(c, third).Result.CancelledBy)
 }
 
 func TestARefusedRecipePlantsNothing(t *testing.T) {

@@ -82,6 +82,9 @@ func (a *API) injectFault(ctx context.Context, in *struct {
 		return nil, err
 	}
 	request := in.Body
+	if source.Name == hub.Sim {
+		request.Match = a.Sim.MatchID(request.Match)
+	}
 	done := injection{ID: strings.ToLower(rand.Text()[:12]), At: time.Now().UTC()}
 	action := activity.Action{Player: request.Player, Match: request.Match, FaultID: done.ID, Recipe: request.Recipe}
 	inject := func(f fault.Fault) (err error) {

@@ -36,12 +36,13 @@ func TestAPlantedBugAndAFaultMakeADuplicate(t *testing.T) {
 	c, bot := withOneBot(t)
 	tester := c.As(settings.Tester, "")
 	consoletest.Call[any](c.Client, patchPolicy, `{"heartbeat_timeout_ms": 600000}`)
-	consoletest.Call[any](tester, "PUT /sources/sim/matches/"+bot.Match+"/bugs", `{"bugs": ["keep_old_session"]}`)
-	consoletest.Call[any](tester, "POST /sources/sim/faults", map[string]any{"match": bot.Match, "fault": "half_open", "for_ms": 100})
+	consoletest.Call[any](tester, "PUT /sources/sim/matches/m-1/bugs", `{"bugs": ["keep_old_session"]}`)
+	consoletest.Call[any](tester, "POST /sources/sim/faults", map[string]any{"match": "m-1", "fault": "half_open", "for_ms": 100})
 
 	assert.Equal(t, bot.ID, firstPlayer(t, c, "duplicate=true").ID)
 	actions := consoletest.Call[consoletest.List[activity.Action]](c.Client, "GET /sources/sim/actions", nil).Items
 	require.Len(t, actions, 2)
+	assert.Equal(t, []string{bot.Match, bot.Match}, []string{actions[0].Match, actions[1].Match}, "the full name is recorded")
 	assert.Equal(t, []string{"tester", "half_open for 100 ms"}, []string{actions[0].Author, actions[0].What})
 }
 

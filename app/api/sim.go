@@ -97,7 +97,7 @@ func (a *API) plantBugs(ctx context.Context, in *struct {
 	if len(in.Body.Bugs) > 0 {
 		what = fmt.Sprint("planted ", in.Body.Bugs)
 	}
-	a.recordAction(ctx, hub.Sim, activity.Action{Match: in.Match, What: what})
+	a.recordAction(ctx, hub.Sim, activity.Action{Match: a.Sim.MatchID(in.Match), What: what})
 	return replyWith(in.Body, nil)
 }
 

@@ -26,7 +26,7 @@ const (
 type FaultResult struct {
 	State       FaultState  `json:"state" enum:"running,waiting,over" doc:"Over with no drops means that it caused none."`
 	EndsAt      time.Time   `json:"ends_at,omitzero" required:"false" doc:"Set while it runs."`
-	CancelledBy string      `json:"cancelled_by,omitempty"`
+	CancelledBy string      `json:"cancelled_by,omitempty" doc:"A key's name, or a stop of Rejoin or of the tap."`
 	Drops       []FaultDrop `json:"drops" doc:"The first 50 that it caused, or that were under way when it began."`
 }
 

@@ -1,10 +1,12 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/fault"
@@ -12,7 +14,35 @@ import (
 
 // Attach gives the source something that can drop its players; nil takes it away.
 func (s *Source) Attach(target fault.Target) {
+	s.noteCutShort("a stop of the tap")
 	s.target.Store(&target)
+}
+
+// noteCutShort records the end of the faults that still run on a target which is going away.
+func (s *Source) noteCutShort(cause string) {
+	const mostRunning = 1000
+	target, ctx := s.Target(), context.Background()
+	if target == nil {
+		return
+	}
+	latest, err := s.data.Activity.Actions(ctx, s.Name, activity.ActionQuery{Limit: mostRunning})
+	running := map[string][]string{}
+	for _, action := range latest.Items {
+		if action.FaultID == "" {
+			continue
+		}
+		reached, readErr := s.data.Activity.Reached(ctx, s.Name, action.FaultID)
+		err = cmp.Or(err, readErr)
+		for _, r := range reached {
+			if !target.Progress(r.Player, action.FaultID).EndsAt.IsZero() {
+				running[r.Player] = append(running[r.Player], action.FaultID)
+			}
+		}
+	}
+	if len(running) > 0 {
+		err = cmp.Or(err, s.data.Activity.NoteCancelled(ctx, cause, running))
+	}
+	s.logFailure(ctx, "cannot record which faults were cut short", err)
 }
 
 // Target is what can drop the source's players, or nil.

@@ -28,6 +28,16 @@ func (s *Server) Matches() []Match {
 	return matches
 }
 
+// MatchID completes a running match's ID that lacks its suffix. It leaves any other as it is.
+func (s *Server) MatchID(match string) string {
+	s.lock()
+	defer s.unlock()
+	if m, err := s.edge.Server.Match(match); err == nil {
+		return m.ID
+	}
+	return match
+}
+
 // Arena draws a match, with its away players and ghosts.
 func (s *Server) Arena(match string) (*arena.View, error) {
 	s.lock()

@@ -27,7 +27,7 @@ test.each([
 test('with no room for all, the first is among those shown', () => {
   const placed = placeNames(crowd(500, 170, 100), 10, area);
   expect(placed.has('0')).toBe(true);
-  expect(placed.size).toBeLessThan(17);
+  expect(placed.size).toBeLessThan(30);
 });
 
 test('a name stays where it was once its neighbour has gone', () => {

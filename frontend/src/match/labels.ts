@@ -24,23 +24,21 @@ interface Box extends Point {
 
 export const lineHeight = 14;
 const letterWidth = 6.6;
-const rings = 4;
+const rings = 5;
+/** More would not fit, and looking for their places would slow each frame. */
+const mostNames = 40;
 
 const overlap = (a: Box, b: Box) =>
   Math.abs(a.x - b.x) * 2 < a.width + b.width && Math.abs(a.y - b.y) * 2 < a.height + b.height;
 
 /** Below, above and beside a figure, and then the same further out. */
 function offsets(width: number, reach: number): Point[] {
-  const beside = reach + width / 2 + 1;
+  const beside = reach + width / 2 + 3;
   return Array.from({ length: rings }).flatMap((_, ring) => {
     const y = reach + 1 + lineHeight * (ring + 0.5);
     const row = ring * lineHeight;
-    return [
-      { x: 0, y },
-      { x: 0, y: -y },
-      { x: beside, y: row },
-      { x: -beside, y: -row },
-    ];
+    const rows = ring === 0 ? [0] : [row, -row];
+    return [{ x: 0, y }, { x: 0, y: -y }, ...rows.flatMap((y) => [beside, -beside].map((x) => ({ x, y })))];
   });
 }
 
@@ -56,7 +54,7 @@ export function placeNames(
 ): Map<string, Placement> {
   const taken: Box[] = figures.map(({ x, y }) => ({ x, y, width: 2 * reach, height: 2 * reach }));
   const placed = new Map<string, Placement>();
-  for (const [index, figure] of figures.entries()) {
+  for (const [index, figure] of figures.slice(0, mostNames).entries()) {
     const width = figure.text.length * letterWidth;
     const places = offsets(width, reach)
       .map(({ x, y }, choice) => ({

@@ -40,7 +40,9 @@
       Waiting for the outcome
     {:else}
       {#each drops.slice(0, mostLinks) as { player, report, outcome = '' }, index (index)}
-        {#if report}<a href={reportHref(report)} title={player}>{formatName(outcome)}</a>{:else}Report deleted{/if}
+        {#if report}<a href={reportHref(report)}>
+            {drops.length > 1 ? `${player}: ` : ''}{formatName(outcome)}
+          </a>{:else}Report deleted{/if}
       {:else}
         No drop
       {/each}
@@ -63,7 +65,7 @@
               <tr>
                 <td class="muted"><Time at={action.at} /></td>
                 <td>{action.author}</td>
-                <td class="wide">{action.recipe ? `${action.recipe}: ${action.what}` : action.what}</td>
+                <td class="wide">{action.recipe ? `${action.recipe} (${action.what})` : action.what}</td>
                 <td data-label="On">{action.player ?? `Match ${action.match ?? ''}`}</td>
                 <td>
                   {#if isInjected(action)}{@render result(action)}{/if}
@@ -89,7 +91,8 @@
 </Loaded>
 
 <style>
-  td {
+  [data-label] {
+    min-width: 19ch;
     overflow-wrap: anywhere;
   }
 

@@ -30,7 +30,7 @@
   {:else}
     <li class="small muted none">
       {#if captures}
-        None to list. Earlier drops are in the <a href={route.href('/inbox')}>Inbox</a>.
+        <p>None to list. Earlier drops are in the <a href={route.href('/inbox')}>Inbox</a>.</p>
       {:else}
         Not known until Rejoin answers.
       {/if}
