@@ -190,7 +190,7 @@ namespace Rejoin
             heartbeat.Dispose();
             wake.Set();
             if (sender.Join(500)) return;
-            // Mono may crash at exit if a thread is still inside a request, so end the request and wait for the thread.
+            // End the request, or the runtime would abort the thread in the middle of it.
             givingUp.Cancel();
             if (!sender.Join(5000)) Guarded(Save);
         }

@@ -164,7 +164,7 @@ namespace Rejoin
         {
             lock (queue) ReleasePlays();
             closing.Cancel();
-            // Mono may crash at exit if a thread is still inside a request.
+            // The runtime would abort a thread that is still inside a request.
             if (sender.Join(5000)) follower.Join(5000);
         }
 

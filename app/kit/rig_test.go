@@ -42,7 +42,8 @@ func compile(t *testing.T, dir, main string) (command []string) {
 	t.Helper()
 	consoletest.Need(t, "mcs")
 	consoletest.Need(t, "mono")
-	compiler := exec.CommandContext(t.Context(), "mcs", "-warnaserror", "-langversion:6", "-out:game.exe", main, "RejoinReporter.cs", "RejoinRecorder.cs")
+	compiler := exec.CommandContext(t.Context(), "mcs", "-warnaserror", "-langversion:6", "-out:game.exe",
+		main, "Runtime.cs", "RejoinReporter.cs", "RejoinRecorder.cs")
 	compiler.Dir = dir
 	output, err := compiler.CombinedOutput()
 	require.NoError(t, err, string(output))

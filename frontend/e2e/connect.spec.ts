@@ -67,8 +67,9 @@ test('the snippets work as pasted, and turn the lights green', async ({ page, op
   await expect(page.getByRole('region', { name: 'What to send next' })).toContainText('restored');
   await expectAccessible(page);
   await follow(page, 'Node', 'events.mjs', 'node events.mjs');
-  const inMain = (code: string) => `class Game { static void Main() {\n${code}\n} }`;
-  await follow(page, 'Unity and C#', 'Server.cs', 'mcs -out:game.exe *.cs && mono game.exe', inMain);
+  const inMain = (code: string) => `class Game { static void Main() {\n${code}\nRuntime.Exit(0); } }`;
+  const onMono = `mcs -out:game.exe *.cs '${resolve('../app/kit/testdata/Runtime.cs')}' && mono game.exe`;
+  await follow(page, 'Unity and C#', 'Server.cs', onMono, inMain);
   await expect(tab('Server events')).toHaveText(/6$/);
 
   await tab('Report button').click();

@@ -30,6 +30,7 @@ static class Client
             }
         }
         Console.WriteLine("disposed");
+        Runtime.Exit(0);
     }
 
     // The game's own thread stands still, as on a phone in the background. Then the game is deaf to the player.

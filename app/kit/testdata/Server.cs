@@ -16,6 +16,7 @@ static class Server
             for (string line; (line = Console.ReadLine()) != null;)
                 Console.WriteLine(line == "terms" ? Terms(rejoin) : line == "flood" ? Flood(rejoin)
                     : line.StartsWith("play") ? Play(rejoin, line.Split(' ')[1]) : Drop(rejoin, line.Split(' ')[1]));
+        Runtime.Exit(0);
     }
 
     static string Play(Reporter rejoin, string player)
