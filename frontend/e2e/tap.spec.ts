@@ -149,6 +149,9 @@ rules:
     .getByRole('dialog')
     .locator('input[type=file]')
     .setInputFiles({ name: 'mygame.yaml', mimeType: 'text/yaml', buffer: Buffer.from(rules) });
+  await expect(page.getByRole('dialog').locator('textarea')).toHaveValue(rules);
+  await page.reload(); // the form keeps what was typed
+  await page.getByRole('button', { name: 'Set up a tap' }).click();
   await page.getByLabel('Grace period').fill('30s');
   await expect(page.getByRole('switch', { name: 'Replace the 2 min' })).not.toBeChecked();
   await expectAccessible(page);
