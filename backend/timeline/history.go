@@ -68,7 +68,9 @@ func (h *History) CutShort(s *Session, retry *Session) bool {
 	if retry != nil {
 		end = Earliest(end, retry.Arrival())
 	}
-	return s.Opened.Is(reconnect.Accepted) && s.Synced == nil && end != nil && !Over(s.Opened, end, h.handshake)
+	// Nothing need follow a returned, so only a fault that struck at once shows that it never got going.
+	struck := s.Opened.Is(reconnect.Returned) && s.Dropped != nil && s.Dropped.Fault != "" && !Over(s.Opened, s.Dropped, Slack)
+	return (s.Opened.Is(reconnect.Accepted) || struck) && s.Synced == nil && end != nil && !Over(s.Opened, end, h.handshake)
 }
 
 func (h *History) apply(entry *Entry) {

@@ -40,6 +40,15 @@ func TestATakeoverThatATapReadsAsAKickIsNoKick(t *testing.T) {
 	assert.Equal(t, reconnect.FoundRemovedByLogic, reportsOf(t, script+"kicked")[0].Findings[0].Name)
 }
 
+func TestAReturnWhoseReplyIsLostIsPartOfItsDrop(t *testing.T) {
+	const script = `0 joined t1 by=tap; 1 playing - by=client slot=a; 2 dropped t1 by=tap; 2 held t1 by=tap;
+		3 attempted t2 by=tap; 3 returned t2 by=tap; 3 dropped t2 by=tap fault=lose_reply; 3 held t2 by=tap;
+		4 attempted t3 by=tap; 4 returned t3 by=tap; 4.1 playing - by=client slot=a`
+	reports := reportsOf(t, script)
+	require.Len(t, reports, 1)
+	assert.Equal(t, reconnect.OutcomeResumed, reports[0].Outcome)
+}
+
 // onePage holds all of a player's events, so that nothing is carried.
 func onePage(events []reconnect.Event) watch.Page {
 	page := watch.Page{Player: events[0].Player}
