@@ -34,10 +34,8 @@ func TestEveryReleasesDatabaseOpensWhole(t *testing.T) {
 	fresh := newFixture(t)
 	databases, err := filepath.Glob(filepath.Join(releasesDir, "*.db.gz"))
 	require.NoError(t, err)
-	filled := map[string]bool{"pending_scrubs": true, "stale_spans": true, "set_aside": true} // empty unless something went wrong
-	for _, table := range []string{"outdated_reports", "imports", "import_parts", "replaced_reports", "fault_players", "fault_drops"} {
-		filled[table] = len(databases) == 1 // new since release 1.0
-	}
+	// These are empty once a folder is open, unless something went wrong.
+	filled := map[string]bool{"pending_scrubs": true, "stale_spans": true, "set_aside": true, "outdated_reports": true}
 	for _, database := range databases {
 		f := openRelease(t, database)
 		require.Equal(t, fresh.column(schemaQuery), f.column(schemaQuery), "the schema of %s, once upgraded. %s", database, staleAdvice)
