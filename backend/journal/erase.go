@@ -37,13 +37,12 @@ func (j *Journal) Sightings(ctx context.Context, source, player string) (Sightin
 	}
 	var row pageRow
 	pagesErr := store.Each(db, []any{&row.key, &row.player, &row.minute, &row.body}, func() error {
-		p, damage := row.decode()
-		if damage != nil {
+		if p, damage := row.decode(); damage != nil {
 			seen[reconnect.Sighting{Player: row.player}]++
-			return nil
-		}
-		for _, event := range p.Events {
-			seen[reconnect.SightingOf(row.player, event.Attribute)]++
+		} else {
+			for _, event := range p.Events {
+				seen[reconnect.SightingOf(row.player, event.Attribute)]++
+			}
 		}
 		return nil
 	}, selectPages+whose, source, player)

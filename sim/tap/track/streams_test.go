@@ -269,12 +269,11 @@ func TestNamesThatDoNotMatchAreListedUntilOneDoes(t *testing.T) {
 
 func TestALobbyBesideTheGameIsNoReturn(t *testing.T) {
 	s := newScript(t, track.Config{})
-	enter := func(endpoint string) *conn {
+	enter := func(endpoint string) {
 		c := s.open(blind)
 		c.Endpoint = endpoint
 		c.client(hello("ana", ""))
 		c.server(welcome(protocol.Unsure, ""))
-		return c
 	}
 	enter("lobby")
 	enter("game")
