@@ -39,3 +39,18 @@ test('the phone switch shows a link and tap addresses for the chosen network', a
   await expect(page.getByRole('switch')).not.toBeChecked();
   await expect(page.getByRole('img', { name: 'QR code' })).toBeHidden();
 });
+
+test('a phone whose link has run out is told so, though its listener has gone', async ({
+  page,
+  open,
+  rejoin,
+}) => {
+  await page.route('**/api/v1/me', (route) =>
+    route.fulfill({
+      json: { name: 'phone-ab12', role: 'tester', can: ['look'], expires_at: '2020-01-01T12:00:00Z' },
+    }),
+  );
+  await open('/inbox');
+  await rejoin.stop();
+  await expect(page.getByText('the key “phone-ab12” has expired')).toBeVisible();
+});

@@ -59,3 +59,20 @@ test('erasing a player shows what will go, and a name that matches nobody is an 
   expect(await rejoin.api('GET', '/reports')).toMatchObject({ items: [] });
   expect(await rejoin.api('GET', '/sources/eu/players')).toMatchObject({ items: [] });
 });
+
+test('a source named sim, and an outside address with no scheme, are refused aloud', async ({
+  page,
+  open,
+}) => {
+  await open('/connect?way=sentry');
+  await page.getByLabel('Name of the source').fill('sim');
+  await page.getByRole('button', { name: 'Make the source' }).click();
+  await expect(page.getByText("is the simulated server's name")).toBeVisible();
+
+  await page.getByText('Sending from another machine?').click();
+  const address = page.getByLabel('as your game reaches it');
+  await address.fill('rejoin.example:7421');
+  await expect(page.getByText('as in https://rejoin.example:7421')).toBeVisible();
+  await address.fill('https://rejoin.example:7421/');
+  await expect(page.getByRole('tabpanel')).toContainText('https://YOUR_KEY@rejoin.example:7421/1');
+});
