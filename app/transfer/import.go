@@ -120,6 +120,9 @@ func (r *reportImport) readAll(ctx context.Context, file *logs.File) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		if err := r.makeSource(ctx, &row); err != nil {
+			return errors.Join(err, r.flush(ctx))
+		}
 		r.take(row)
 		if len(r.batch) == inbox.HeadRows || r.stored && len(r.batch) == batchRows || row.Offset-flushedAt > batchBytes {
 			if err := r.flush(ctx); err != nil {
@@ -129,6 +132,19 @@ func (r *reportImport) readAll(ctx context.Context, file *logs.File) error {
 		}
 	}
 	return r.flush(ctx)
+}
+
+// makeSource makes the source that a row goes to by its own word. A name that is refused costs only that row.
+func (r *reportImport) makeSource(ctx context.Context, row *ingest.Row) error {
+	if r.Data == nil || r.Source != "" || row.Err != nil || row.Report.Source == "" {
+		return nil
+	}
+	_, err := r.Data.Settings.OfSource(ctx, row.Report.Source)
+	if errors.Is(err, reconnect.ErrInvalid) {
+		row.Err = err
+		return nil
+	}
+	return err
 }
 
 func (r *reportImport) take(row ingest.Row) {
