@@ -44,8 +44,12 @@ func (a *API) erasePlayer(ctx context.Context, in *struct{ Body erasure }) (*del
 	if err != nil {
 		return nil, err
 	}
+	// Whatever watches the player forgets them first, or it could report them again.
 	for _, found := range footprints {
-		a.Taps.Forget(found) // first, or a tap could report them again
+		a.Taps.Forget(found)
+		if found.Source == hub.Sim {
+			a.Sim.Forget(found.Identity.Names)
+		}
 	}
 	return replyToDeletion(a.Hub.Erase(context.WithoutCancel(ctx), footprints))
 }

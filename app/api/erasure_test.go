@@ -2,11 +2,13 @@ package api_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -23,6 +25,8 @@ import (
 	"github.com/rejoin-console/rejoin/backend/settings"
 	"github.com/rejoin-console/rejoin/backend/tune"
 	"github.com/rejoin-console/rejoin/backend/watch/watchtest"
+	"github.com/rejoin-console/rejoin/sim/live"
+	"github.com/rejoin-console/rejoin/sim/wire"
 )
 
 // One player, as the tap, the game and a tester know them.
@@ -169,6 +173,34 @@ func TestAPlayerIsErasedEverywhereByAnyOfTheirNames(t *testing.T) {
 			assert.Contains(t, again.Body, "nothing was erased")
 		})
 	}
+}
+
+func TestTheSimulationHoldsNoPlaceForAnErasedPlayer(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	consoletest.Call[any](c.Client, "PATCH /sources/sim/policy", `{"grace_ms": "forever"}`)
+	await := func(status string) {
+		consoletest.Until(t, "the player is "+status, func() bool {
+			return strings.Contains(c.Do("GET /sources/sim/players?status="+status, nil).Body, tapName)
+		})
+	}
+	playing, quit := context.WithCancel(t.Context())
+	var client sync.WaitGroup
+	client.Go(func() {
+		person := live.Bot{Address: live.Address{URL: c.SimURL}, Caller: wire.Caller{Player: tapName}}
+		_, _ = person.Run(playing) // it runs until it is made to quit
+	})
+	await("connected")
+	consoletest.Call[any](c.Client, "POST /sources/sim/faults",
+		map[string]any{"player": tapName, "fault": "cut", "for_ms": time.Hour.Milliseconds()})
+	await("away")
+	quit()
+	client.Wait()
+
+	consoletest.Call[any](c.Client, "POST /erasures", map[string]string{"player": tapName})
+	evicted, err := c.Sim.FreeName(tapName, "", true)
+	require.NoError(t, err)
+	assert.False(t, evicted, "the end of a held place would record the name again")
 }
 
 // seen is a drop that a tap saw, an hour after the one before it.

@@ -34,7 +34,7 @@ var texts = []text{
 	{"alerts", "id", "text", "source = ?1", nil},
 	{"alerts", "id", "present", "source = ?1", nil},
 	{"imports", "id", "name", "source IN (?1, '')", nil},
-	{"cases", "id", "yaml", "?1 = ?1", caseProse},
+	{"cases", "id", "yaml", "?1 = ?1", caseProse}, // a case belongs to no source
 }
 
 // mention is one row's text, before and after a player's names are taken out.
@@ -96,12 +96,14 @@ func (t text) without(whole string, names []string) string {
 func withoutWords(s string, names []string) string {
 	for _, name := range names {
 		parts := strings.Split(s, name)
+		first, _ := utf8.DecodeRuneInString(name)
+		last, _ := utf8.DecodeLastRuneInString(name)
 		var out strings.Builder
 		for i, part := range parts[:len(parts)-1] {
 			out.WriteString(part)
 			before, _ := utf8.DecodeLastRuneInString(out.String())
 			after, _ := utf8.DecodeRuneInString(parts[i+1])
-			if joinsWord(before) || joinsWord(after) {
+			if oneWord(first, before) || oneWord(last, after) {
 				out.WriteString(name)
 			} else {
 				out.WriteString(erasedWord)
@@ -112,4 +114,11 @@ func withoutWords(s string, names []string) string {
 	return s
 }
 
-func joinsWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+// unspaced are the scripts that put no space between a name and the next word.
+var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai}
+
+// oneWord reports whether a letter at the edge of a name and the letter beside it may be of one word.
+func oneWord(edge, beside rune) bool {
+	return (unicode.IsLetter(beside) || unicode.IsDigit(beside)) &&
+		unicode.IsOneOf(unspaced, edge) == unicode.IsOneOf(unspaced, beside)
+}

@@ -9,6 +9,7 @@ import (
 func TestOnlyWholeWordsAreReplaced(t *testing.T) {
 	assert.Equal(t, "ERASED, not p-1042 or xp-104; ERASED.log ERASED",
 		withoutWords("p-104, not p-1042 or xp-104; p-104.log p-104", []string{"p-104"}))
+	assert.Equal(t, "玩家ERASED掉线了, ERASED가", withoutWords("玩家p-104掉线了, p-104가", []string{"p-104"}))
 }
 
 func TestACaseKeepsItsStepsAndKeysWhateverThePlayerWasCalled(t *testing.T) {

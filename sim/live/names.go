@@ -33,6 +33,18 @@ func (s *Server) FreeName(player, token string, takeOver bool) (evicted bool, er
 	}
 }
 
+// Forget removes the people who are being erased from their matches, so that no later step of theirs, such as
+// the end of a grace period, records them again. Bots play on.
+func (s *Server) Forget(players []string) {
+	s.lock()
+	defer s.unlock()
+	for _, player := range players {
+		if _, _, seated := s.edge.Server.Seat(player); seated && !s.isBot(player) {
+			s.edge.Vacate(player, reconnect.Kicked)
+		}
+	}
+}
+
 func (s *Server) isBot(player string) bool {
 	return s.residents[player] != nil || s.clients[player] != nil
 }
