@@ -37,7 +37,8 @@ func findLateDetection(d *drop) {
 	}
 }
 
-const longestFairDetection = 10 * time.Second
+// longestFairDetection is a second over the 10 s that the fix advises, because a timeout always fires a little late.
+const longestFairDetection = 11 * time.Second
 
 // awake is for how long the app ran between two steps.
 func (d *drop) awake(from, to *timeline.Entry) time.Duration {
