@@ -20,6 +20,8 @@ func TestAdviceAndCaveats(t *testing.T) {
 	filed := func(r *report) { r.Kind = reconnect.Filed }
 	timedOut := func(r *report) { r.Cause, r.Noticed = reconnect.Timeout, new(8*second) }
 	inTrial := func(r *report) { r.Outcome, r.Reason, r.Policy.Grace = reconnect.OutcomeResumed, "", 60*second }
+	ownWords := func(r *report) { r.Reason = "seat not found" }
+	foundLate := func(r *report) { r.Findings = []reconnect.Finding{{Name: reconnect.FoundGraceExpired}} }
 	quick := times(90, back(5*second))
 
 	for _, test := range []struct {
@@ -49,6 +51,11 @@ func TestAdviceAndCaveats(t *testing.T) {
 			drops:  []reports{quick, times(5, back(44_200)), times(5, back(100*second))},
 			advice: advice{"grace": {Grace: 45 * second}, "token_lifetime": {}},
 			says:   "A grace period of 45 s is the shortest that saves 95% of the 100 players who came back: 95% (88.8% to 97.8%) are back in time. It is now 30 s.",
+		},
+		{
+			name:   "a refusal in the server's own words counts only if it is diagnosed as late",
+			drops:  []reports{quick, times(10, back(50*second), ownWords, foundLate), times(10, back(90*second), ownWords)},
+			advice: advice{"grace": {Grace: 50 * second}, "token_lifetime": {}},
 		},
 		{
 			name:   "shortening, where late returns are seen",

@@ -71,6 +71,11 @@ func DropOf(report reconnect.Report) Drop {
 		drop.Outage = drop.Outage || finding.Class == reconnect.ClassOutage
 		drop.BadRestore = drop.BadRestore || finding.Name == reconnect.FoundStaleRestore ||
 			finding.Name == reconnect.FoundStateMismatch
+		// A server may refuse a late return in its own words, such as "seat not found".
+		if finding.Name == reconnect.FoundGraceExpired && drop.Outcome == reconnect.OutcomeRefused &&
+			drop.Reason != reconnect.TokenExpired {
+			drop.Reason = reconnect.GraceExpired
+		}
 	}
 	return drop
 }

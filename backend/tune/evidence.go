@@ -133,7 +133,7 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 	}
 	if !e.seesLate {
 		say("blind",
-			"No player was seen to return after the grace period. This source may be blind to late returns, "+
+			"No player is shown to have lost their slot by coming late. This source may be blind to late returns, "+
 				"so these figures do not show that %s is long enough.",
 			e.current.Grace)
 	}
