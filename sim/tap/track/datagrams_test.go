@@ -85,6 +85,23 @@ func TestALibrarysLastDatagramShowsWhoGaveUpAndWhen(t *testing.T) {
 	s.expect("2s dropped #1 rebind", "8.1s held #1 timeout?", "10.1s detected #1?", "38.1s released #1 grace_expired?")
 }
 
+func TestADisconnectIsALeaveOnlyOnALinkThatWorks(t *testing.T) {
+	disconnect := protocol.Sign{Says: protocol.Bye, Reason: reconnect.Left}
+	s, c := withFirst(t, library)
+	c.client(disconnect)
+	s.expect("2s closed #1 left", "2s released #1 left")
+
+	s, c = withFirst(t, library)
+	s.inject(first, fault.OneWay, 3*second)
+	s.during(2*second, c.sends)
+	c.client(disconnect)
+	s.expect("2s dropped #1 one_way", "4s detected #1", "4s held #1 connection_lost?")
+	s.wait(2 * second)
+	s.during(2*second, s.connect(library).plays)
+	s.expect("6s attempted #2?", "6s returned #2")
+	assert.Equal(t, first, s.lastPlayer())
+}
+
 func TestAcceptedAndThenThrownOutIsARefusal(t *testing.T) {
 	s, c := withFirst(t, library)
 	c.client(hello("", ""))

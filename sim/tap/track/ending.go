@@ -28,6 +28,15 @@ func (t *Tracker) part(s *session, from fault.End, bye protocol.Sign) {
 	}
 }
 
+// takeBye ends a session whose client's Bye has reached the server.
+func (t *Tracker) takeBye(s *session, reason reconnect.Reason) {
+	// A UDP library disconnects in the same way when its game gives a dead link up to dial again.
+	if reason == reconnect.Left && s.conn.protocol.KeepsAlive && s.link != linked {
+		reason = ""
+	}
+	t.end(s, protocol.Sign{Reason: cmp.Or(reason, reconnect.ConnectionLost)}, reason == "")
+}
+
 // isDrop tells the reasons after which a server keeps the slot.
 func isDrop(reason reconnect.Reason) bool {
 	return reason == "" || reason == reconnect.ConnectionLost || reason == reconnect.Timeout

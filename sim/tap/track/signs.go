@@ -64,8 +64,7 @@ func (t *Tracker) arrived(c *Conn, m Message) {
 		case sign.Says == protocol.Traffic:
 			t.traffic(s, m.From)
 		case sign.Says == protocol.Bye && m.From == fault.Client:
-			inferred := sign.Reason == ""
-			t.end(s, protocol.Sign{Reason: cmp.Or(sign.Reason, reconnect.ConnectionLost)}, inferred)
+			t.takeBye(s, sign.Reason)
 		case sign.Says == protocol.Bye:
 			t.detect(s, false)
 		case sign.Says == s.syncedBy && s.stage == admitted:
