@@ -50,7 +50,8 @@ func (f *Format) hasPrefix(line string) bool {
 func Unrecognised() error {
 	return invalid(`not a log that Rejoin knows, nor JSON or CSV with an "outcome", "message" or "step".
 The built-in formats are %s.
-For another server, describe its lines in a file, and pass it with --format mygame.yaml:
+For another server, describe its lines in a file like this. Pass it as --format mygame.yaml, or in the console add
+it beside the log:
 
   name: mygame
   time: {match: '^\[(.+?)\]', layout: '%%Y-%%m-%%d %%H:%%M:%%S'}
