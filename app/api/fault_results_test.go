@@ -46,12 +46,21 @@ func TestALongCutHasNoOutcomeUntilItIsCancelledAndKeepsItForGood(t *testing.T) {
 	running := faultAt(c, path)
 	assert.Equal(t, hub.FaultRunning, running.Result.State)
 	assert.Equal(t, []hub.FaultDrop{{Player: bot.ID, State: hub.DropOpen, Report: report.ID}}, running.Result.Drops)
+	type listed struct {
+		StillAway bool `json:"still_away"`
+	}
+	stillAway := func() []listed {
+		found := consoletest.Call[consoletest.List[listed]](c.Client, "GET /reports?q=id:"+report.ID, nil)
+		return append(found.Items, consoletest.Call[listed](c.Client, "GET /reports/"+report.ID, nil))
+	}
+	assert.Equal(t, []listed{{true}, {true}}, stillAway())
 
 	consoletest.Call[any](c.As(settings.Operator, ""), "POST "+path+"/cancel", nil)
 	over := awaitOver(t, c, path)
 	assert.Equal(t, []string{"tester", "operator"}, []string{over.Author, over.Result.CancelledBy})
 	require.Len(t, over.Result.Drops, 1)
 	assert.Equal(t, reconnect.OutcomeRefused, over.Result.Drops[0].Outcome)
+	assert.Equal(t, []listed{{false}, {false}}, stillAway())
 	assert.Equal(t, http.StatusConflict, c.Do("POST "+path+"/cancel", nil).Status)
 	whole := consoletest.Call[reconnect.Report](c.Client, "GET /reports/"+report.ID, nil)
 	assert.Equal(t, []string{over.FaultID}, activity.FaultIDs(whole.Timeline))
@@ -69,6 +78,21 @@ func TestALongCutHasNoOutcomeUntilItIsCancelledAndKeepsItForGood(t *testing.T) {
 
 	require.NoError(t, c.Store.Exec(t.Context(), "DELETE FROM reports WHERE id = ?", report.ID))
 	assert.Equal(t, []hub.FaultDrop{{Player: bot.ID, State: hub.DropDeleted}}, faultAt(c, path).Result.Drops)
+}
+
+func TestOnlyAFaultThatRunsIsOnRecordAsRunning(t *testing.T) {
+	t.Parallel()
+	c, bot := withOneBot(t)
+	lag := func(ms int) string {
+		return inject(c.Client, "sim", map[string]any{"player": bot.ID, "fault": "lag", "for_ms": ms, "delay_ms": 1})
+	}
+	short, long := lag(1), lag(600_000)
+	want := map[string][]string{bot.ID: {faultAt(c, long).FaultID}}
+	consoletest.Until(t, "the short fault's end is on record", func() bool {
+		running, err := c.Activity.RunningFaults(t.Context(), "sim")
+		return err == nil && assert.ObjectsAreEqual(want, running)
+	})
+	assert.Empty(t, faultAt(c.Restart(), short).Result.CancelledBy)
 }
 
 func TestTwoFaultsThroughATapShareTheirDropAndAreCancelledTogether(t *testing.T) {

@@ -90,7 +90,7 @@ func (a *API) injectFault(ctx context.Context, in *struct {
 	inject := func(f fault.Fault) (err error) {
 		f = f.WithDefaults()
 		f.ID, action.Fault, action.What = done.ID, string(f.Kind), string(f.Kind)
-		if f.Kind.Lasts() {
+		if action.Lasts = f.Kind.Lasts(); action.Lasts {
 			action.What += " for " + reconnect.MillisOf(f.For).String()
 		}
 		if request.Player != "" {

@@ -49,16 +49,33 @@ type listReportsInput struct {
 	PageParams
 }
 
-func (a *API) listReports(ctx context.Context, in *listReportsInput) (*reply[list[reconnect.Report]], error) {
+type listedReport struct {
+	reconnect.Report
+	StillAway bool `json:"still_away,omitempty" doc:"An injected fault keeps the player away, so the outcome may yet change."`
+}
+
+func (a *API) listReports(ctx context.Context, in *listReportsInput) (*reply[list[listedReport]], error) {
 	q, err := in.parse()
 	if err != nil {
 		return nil, err
 	}
-	return pagedList(a.Inbox.Search(ctx, q, in.Cursor, in.Limit))
+	page, err := a.Inbox.Search(ctx, q, in.Cursor, in.Limit)
+	if err != nil {
+		return nil, err
+	}
+	reports := list[listedReport]{Items: make([]listedReport, len(page.Items)), Total: page.Total, Next: page.Next}
+	for i := range page.Items {
+		reports.Items[i].Report = page.Items[i]
+		if reports.Items[i].StillAway, err = a.Hub.StillAway(ctx, &page.Items[i]); err != nil {
+			return nil, err
+		}
+	}
+	return replyWith(reports, nil)
 }
 
 type explainedReport struct {
 	reconnect.Report
+	StillAway   bool                `json:"still_away,omitempty" doc:"As in the list of reports."`
 	Explanation explain.Explanation `json:"explanation"`
 	Linked      []inbox.Link        `json:"linked" doc:"Other reports of the same drop, and server crashes in its match."`
 	Issues      []inbox.IssueLabel  `json:"issues"`
@@ -71,7 +88,9 @@ func (a *API) getReport(ctx context.Context, in *idPath) (*reply[explainedReport
 	}
 	linked, linksErr := a.Inbox.Links(ctx, in.ID)
 	issues, issuesErr := a.Inbox.IssuesOf(ctx, report)
-	return replyWith(explainedReport{report, explain.Report(report), linked, issues}, cmp.Or(linksErr, issuesErr))
+	away, awayErr := a.Hub.StillAway(ctx, &report)
+	return replyWith(explainedReport{report, away, explain.Report(report), linked, issues},
+		cmp.Or(linksErr, issuesErr, awayErr))
 }
 
 type markdownTicket struct {

@@ -90,6 +90,25 @@ func (s *Source) FaultResult(ctx context.Context, id, player string) (FaultResul
 	return result, err
 }
 
+// noAttempt are the outcomes that a return would change.
+var noAttempt = []reconnect.Outcome{reconnect.OutcomeNeverReturned, reconnect.OutcomeEnded, reconnect.OutcomeUnknown}
+
+// StillAway reports whether a report is of a DropOpen: a fault has so far kept its player from coming back.
+func (h *Hub) StillAway(ctx context.Context, report *reconnect.Report) (bool, error) {
+	h.mu.Lock()
+	source := h.sources[report.Source]
+	h.mu.Unlock()
+	if source == nil || !slices.Contains(noAttempt, report.Outcome) {
+		return false, nil
+	}
+	target := source.Target()
+	if target == nil {
+		return false, nil
+	}
+	ids, err := h.data.Activity.FaultsOf(ctx, report.ID)
+	return slices.ContainsFunc(ids, func(id string) bool { return target.Progress(report.Player, id).MayReturn }), err
+}
+
 func describeDrop(drop activity.FaultDrop, progress fault.Progress) FaultDrop {
 	described := FaultDrop{Player: drop.Player, State: DropOpen}
 	report := drop.Report
@@ -100,7 +119,6 @@ func describeDrop(drop activity.FaultDrop, progress fault.Progress) FaultDrop {
 		return described
 	}
 	described.Report = drop.ReportID
-	noAttempt := []reconnect.Outcome{reconnect.OutcomeNeverReturned, reconnect.OutcomeEnded, reconnect.OutcomeUnknown}
 	if progress.MayReturn && slices.Contains(noAttempt, report.Outcome) {
 		return described
 	}

@@ -1,16 +1,17 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
-	"github.com/rejoin-console/rejoin/backend/activity"
 	"github.com/rejoin-console/rejoin/backend/reconnect"
 	"github.com/rejoin-console/rejoin/backend/watch"
 	"github.com/rejoin-console/rejoin/sim/fault"
 )
+
+// stopOfRejoin is who cancelled a fault that was running when the console ended.
+const stopOfRejoin = "a stop of Rejoin"
 
 // Attach gives the source something that can drop its players; nil takes it away.
 func (s *Source) Attach(target fault.Target) {
@@ -18,31 +19,32 @@ func (s *Source) Attach(target fault.Target) {
 	s.target.Store(&target)
 }
 
-// noteCutShort records the end of the faults that still run on a target which is going away.
+// noteCutShort records the end of the faults that still run on a target which is going away, or has gone.
 func (s *Source) noteCutShort(cause string) {
-	const mostRunning = 1000
-	target, ctx := s.Target(), context.Background()
-	if target == nil {
-		return
+	ctx := context.Background()
+	running, err := s.noteFinished(ctx)
+	err = errors.Join(err, s.data.Activity.NoteCancelled(ctx, cause, running))
+	s.logFailure(ctx, "cannot record which faults were cut short", err)
+}
+
+// noteFinished records which faults the target has run to their end, and gives the IDs of the rest by player.
+func (s *Source) noteFinished(ctx context.Context) (running map[string][]string, err error) {
+	target := s.Target()
+	recorded, err := s.data.Activity.RunningFaults(ctx, s.Name)
+	if err != nil || target == nil {
+		return recorded, err
 	}
-	latest, err := s.data.Activity.Actions(ctx, s.Name, activity.ActionQuery{Limit: mostRunning})
-	running := map[string][]string{}
-	for _, action := range latest.Items {
-		if action.FaultID == "" {
-			continue
-		}
-		reached, readErr := s.data.Activity.Reached(ctx, s.Name, action.FaultID)
-		err = cmp.Or(err, readErr)
-		for _, r := range reached {
-			if !target.Progress(r.Player, action.FaultID).EndsAt.IsZero() {
-				running[r.Player] = append(running[r.Player], action.FaultID)
+	running, finished := map[string][]string{}, map[string][]string{}
+	for player, ids := range recorded {
+		for _, id := range ids {
+			if target.Progress(player, id).EndsAt.IsZero() {
+				finished[player] = append(finished[player], id)
+			} else {
+				running[player] = append(running[player], id)
 			}
 		}
 	}
-	if len(running) > 0 {
-		err = cmp.Or(err, s.data.Activity.NoteCancelled(ctx, cause, running))
-	}
-	s.logFailure(ctx, "cannot record which faults were cut short", err)
+	return running, s.data.Activity.NoteFinished(ctx, finished)
 }
 
 // Target is what can drop the source's players, or nil.

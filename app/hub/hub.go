@@ -88,7 +88,7 @@ func (h *Hub) Resume(ctx context.Context) {
 	settling.Wait()
 }
 
-// Run has the sources cut what commands such as import append, until ctx ends.
+// Run has the sources cut what commands such as import append, and note the end of their faults, until ctx ends.
 func (h *Hub) Run(ctx context.Context) {
 	for ticks := time.Tick(lookInterval); ; {
 		select {
@@ -98,6 +98,9 @@ func (h *Hub) Run(ctx context.Context) {
 		}
 		if names, err := h.data.Journal.Unfiled(ctx); err == nil {
 			_ = h.wake(ctx, names) // Resume has logged what cannot be started
+		}
+		for _, source := range h.Sources() {
+			_, _ = source.noteFinished(ctx) // the next tick tries again
 		}
 	}
 }

@@ -75,6 +75,7 @@ func startSource(ctx context.Context, f *folder.Folder, name string, upkeepInter
 		woken:  make(chan struct{}, 1), flushes: make(chan chan error), stop: stop, stopped: make(chan struct{}),
 	}
 	s.cutter.Roster = s.roster
+	s.noteCutShort(stopOfRejoin) // the last console could not, if it was killed
 	go s.work(running, upkeepInterval)
 	return s, nil
 }

@@ -192,7 +192,7 @@ func (s *Source) halt() {
 }
 
 func (s *Source) close() error {
-	s.noteCutShort("a stop of Rejoin")
+	s.noteCutShort(stopOfRejoin)
 	s.halt()
 	s.cutting.Lock()
 	defer s.cutting.Unlock()

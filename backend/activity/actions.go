@@ -23,6 +23,8 @@ type Action struct {
 	FaultID string `json:"fault_id,omitempty" doc:"Set if it injected a fault."`
 	Fault   string `json:"fault,omitempty"`
 	Recipe  string `json:"recipe,omitempty" doc:"The recipe that the fault was part of."`
+	// Lasts has RecordAction count the fault among the RunningFaults.
+	Lasts bool `json:"-"`
 
 	key int64
 }
@@ -38,8 +40,8 @@ func (l *Log) RecordAction(ctx context.Context, source string, action Action, re
 			return err
 		}
 		return errors.Join(
-			tx.Exec("INSERT INTO fault_players (action, player) SELECT DISTINCT ?, value FROM json_each(?)",
-				key, store.List(append([]string{}, reached...))),
+			tx.Exec("INSERT INTO fault_players (action, player, running) SELECT DISTINCT ?, value, ? FROM json_each(?)",
+				key, action.Lasts, store.List(append([]string{}, reached...))),
 			tx.Exec("DELETE FROM fault_drops WHERE fault_id IN (SELECT fault_id FROM actions WHERE id <= ?)", key-actionsKept),
 			tx.Exec("DELETE FROM actions WHERE id <= ?", key-actionsKept),
 		)

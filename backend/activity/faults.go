@@ -21,12 +21,33 @@ func (l *Log) Reached(ctx context.Context, source, faultID string) ([]Reached, e
 		WHERE a.fault_id = ? AND a.source = ? ORDER BY p.player`, faultID, source)
 }
 
-// NoteCancelled records who ended some faults early. It takes their IDs by player.
+// RunningFaults gives, by player, the IDs of a source's faults that have no end on record.
+func (l *Log) RunningFaults(ctx context.Context, source string) (map[string][]string, error) {
+	type row struct{ player, faultID string }
+	rows, err := store.All(l.db.Reader(ctx), func(r *row) []any { return []any{&r.player, &r.faultID} }, `
+		SELECT p.player, a.fault_id FROM fault_players p INDEXED BY fault_players_running
+		CROSS JOIN actions a ON a.id = p.action WHERE p.running AND a.source = ?`, source)
+	running := map[string][]string{}
+	for _, r := range rows {
+		running[r.player] = append(running[r.player], r.faultID)
+	}
+	return running, err
+}
+
+// NoteFinished records that some faults no longer run. It takes their IDs by player.
+func (l *Log) NoteFinished(ctx context.Context, ended map[string][]string) error {
+	return l.NoteCancelled(ctx, "", ended)
+}
+
+// NoteCancelled is NoteFinished for faults that were ended early, and records by whom.
 func (l *Log) NoteCancelled(ctx context.Context, author string, ended map[string][]string) error {
+	if len(ended) == 0 {
+		return nil
+	}
 	return l.db.Write(ctx, func(tx *store.Tx) error {
 		for player, faultIDs := range ended {
-			if err := tx.Exec(`UPDATE fault_players SET cancelled_by = ? WHERE player = ?
-				AND action IN (SELECT id FROM actions WHERE fault_id IN (SELECT value FROM json_each(?)))`,
+			if err := tx.Exec(`UPDATE fault_players SET running = 0, cancelled_by = coalesce(nullif(?, ''), cancelled_by)
+				WHERE player = ? AND action IN (SELECT id FROM actions WHERE fault_id IN (SELECT value FROM json_each(?)))`,
 				author, player, store.List(faultIDs)); err != nil {
 				return err
 			}
@@ -51,6 +72,11 @@ func (l *Log) FaultDrops(ctx context.Context, faultID, player string, limit int)
 		SELECT d.report, d.player, d.stored, coalesce(r.summary, 'null')
 		FROM fault_drops d LEFT JOIN reports r ON r.id = d.report
 		WHERE d.fault_id = ? AND ? IN ('', d.player) ORDER BY d.player, d.report LIMIT ?`, faultID, player, limit)
+}
+
+// FaultsOf lists the IDs of the faults that a report's drop is linked to.
+func (l *Log) FaultsOf(ctx context.Context, reportID string) ([]string, error) {
+	return store.All(l.db.Reader(ctx), store.Column[string], "SELECT fault_id FROM fault_drops WHERE report = ?", reportID)
 }
 
 // FaultIDs lists the injected faults that a timeline names.

@@ -8,7 +8,7 @@
   import { headline } from './headline';
   import Rows from './Rows.svelte';
 
-  let { page, size }: { page: Schemas['ListReport']; size?: number } = $props();
+  let { page, size }: { page: Schemas['ListListedReport']; size?: number } = $props();
 </script>
 
 <Rows noun="report" {page} {size}>
@@ -36,7 +36,13 @@
           .join(' · ')}
       </Entry>
     </td>
-    <td><StateBadge state={report.outcome ?? 'unknown'} /></td>
+    <td>
+      {#if report.still_away}
+        <StateBadge state="away" label="Not back yet" />
+      {:else}
+        <StateBadge state={report.outcome ?? 'unknown'} />
+      {/if}
+    </td>
     <td class="numeric" data-label="Gap">
       {report.gap_ms === undefined ? '–' : formatDuration(report.gap_ms)}
     </td>

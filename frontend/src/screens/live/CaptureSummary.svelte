@@ -53,7 +53,7 @@
       small
       variant="quiet"
       icon={Flag}
-      denied={access.denied('file_reports')}
+      denied={access.denied('file_reports') ?? (open ? 'The drop has no outcome yet.' : undefined)}
       onclick={() => reportDrop(capture.id)}
     >
       Report this drop

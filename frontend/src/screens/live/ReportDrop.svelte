@@ -25,7 +25,7 @@
     const capture = await body(api.GET('/api/v1/reports/{id}', { params: { path: { id } } }));
     const attributes = { ...capture.attributes, reported_by: access.me?.name };
     // The answer carries more than the report itself.
-    const { explanation, linked, issues, ...evidence } = capture;
+    const { explanation, linked, issues, still_away, ...evidence } = capture;
     const report = { ...evidence, id: undefined, kind: 'filed', client_id: id, message, attributes };
     const filed = await body(api.POST('/api/v1/reports', { body: report }));
     toast('The drop is reported.', { label: 'Open', href: reportHref(filed.id) });

@@ -7,7 +7,7 @@
   import { reportsHref } from '../inbox/links';
   import { term } from '../inbox/search';
 
-  let { report }: { report: Schemas['Report'] } = $props();
+  let { report }: { report: Schemas['ExplainedReport'] } = $props();
 
   function linked(
     name: string,
@@ -27,7 +27,9 @@
     { name: 'When', value: report.at && formatDateTime(report.at) },
     linked('Player', 'player', report.player),
     linked('Match', 'match', report.match),
-    linked('Outcome', 'outcome', report.outcome, formatName),
+    report.still_away
+      ? { name: 'Outcome', value: 'Not back yet' }
+      : linked('Outcome', 'outcome', report.outcome, formatName),
     linked('Reason', 'reason', report.reason, formatName),
     linked('Session ended by', 'cause', report.cause, formatName),
     timed('Gap', report.gap_ms),

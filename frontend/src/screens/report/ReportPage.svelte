@@ -15,6 +15,7 @@
   import CopyButton from '../../ui/CopyButton.svelte';
   import { shortId } from '../../ui/format';
   import Loaded from '../../ui/Loaded.svelte';
+  import Notice from '../../ui/Notice.svelte';
   import PageHeader from '../../ui/PageHeader.svelte';
   import Split from '../../ui/Split.svelte';
   import { toastError } from '../../ui/toast.svelte';
@@ -33,7 +34,7 @@
 
   const page = load((signal) => body(api.GET('/api/v1/reports/{id}', { params: { path: { id } }, signal })));
   const shown = $derived(page.data);
-  poll(page, refreshMs, () => Date.now() - Date.parse(shown?.at ?? '') < revisedForMs);
+  poll(page, refreshMs, () => shown?.still_away ?? Date.now() - Date.parse(shown?.at ?? '') < revisedForMs);
 
   // A browser copies only straight from a click, so the ticket is kept ready.
   const revision = $derived(shown && `${shown.explanation.steps.length} ${shown.explanation.verdict}`);
@@ -81,6 +82,11 @@
       {#key report.id}
         <Split label="About this report">
           <Evidence explanation={report.explanation}>
+            {#if report.still_away}
+              <Notice tone="warn">
+                An injected fault has kept the player away so far, so this may yet change.
+              </Notice>
+            {/if}
             {#if report.source === 'sim' && report.kind === 'capture'}
               <Planted findings={report.findings} />
             {/if}
