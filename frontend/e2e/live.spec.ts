@@ -48,7 +48,9 @@ test.describe('the simulated match', () => {
     await expectAccessible(page);
 
     await page.getByRole('button', { name: 'Activity' }).click();
-    await expect(page.getByRole('dialog')).toContainText('removed the planted bugs');
+    await expect(page.getByRole('dialog')).toContainText(
+      /removed the planted bugs.*Resumed · Duplicate session/s,
+    );
     await expectAccessible(page);
     await page.keyboard.press('Escape');
 
@@ -68,6 +70,9 @@ test.describe('the simulated match', () => {
     await page.getByRole('button', { name: 'Cut', exact: true }).dblclick();
     const result = page.getByRole('group', { name: 'Result of cut for 10 min' });
     await expect(result).toContainText(/to go.*Not back yet/s);
+    await result.getByRole('link', { name: 'Open report' }).click();
+    await expect(page.locator('dt:text-is("Outcome") + dd')).toHaveText('Not back yet');
+    await page.goBack();
 
     const bea = await colleague('/live?player=ana', 'tester');
     await bea.getByRole('button', { name: 'Cancel' }).click();

@@ -38,7 +38,7 @@ func Recipes(terms reconnect.Terms) []Recipe {
 		{
 			Name: "Force a duplicate", Fault: fault.HalfOpen, For: min(brief, terms.HeartbeatTimeout/4),
 			Bugs:        []session.Bug{session.KeepOldSession},
-			Description: "Plants keep_old_session and leaves the link half open. Watch for two bars at once, and a ghost.",
+			Description: "Plants keep_old_session and leaves the link half open. Watch for a second session, and a ghost.",
 		},
 		{
 			Name: "Expired token", Fault: fault.ExpiredToken, For: margin,

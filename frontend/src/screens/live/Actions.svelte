@@ -39,9 +39,11 @@
     {:else if state === 'waiting'}
       Waiting for the outcome
     {:else}
-      {#each drops.slice(0, mostLinks) as { player, report, outcome = '' }, index (index)}
+      {#each drops.slice(0, mostLinks) as { player, report, outcome = '', findings = [] }, index (index)}
         {#if report}<a href={reportHref(report)}>
-            {drops.length > 1 ? `${player}: ` : ''}{formatName(outcome)}
+            {drops.length > 1 ? `${player}: ` : ''}{[outcome, ...findings.slice(0, 1)]
+              .map(formatName)
+              .join(' · ')}
           </a>{:else}Report deleted{/if}
       {:else}
         No drop
