@@ -56,7 +56,7 @@
 
   /* Room for the result, when a press scrolls the button into view. */
   .offer :global(button) {
-    scroll-margin-bottom: 210px;
+    scroll-margin-bottom: 180px;
   }
 
   .stacked {
