@@ -1,12 +1,12 @@
 package api_test
 
 import (
-	"bytes"
 	"database/sql"
 	"fmt"
 	"net/http"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,12 +22,18 @@ import (
 // tracesOf counts a text in the files of the database.
 func tracesOf(t *testing.T, c *consoletest.Console, text string) int {
 	t.Helper()
+	return strings.Count(onDisk(t, c), text)
+}
+
+// onDisk gives the bytes of the database's files.
+func onDisk(t *testing.T, c *consoletest.Console) string {
+	t.Helper()
 	// Another process reads them, because closing a file here would release SQLite's locks on it.
 	consoletest.Need(t, "cat")
 	path := filepath.Join(c.Options.Data, store.DatabaseFile)
 	content, err := exec.CommandContext(t.Context(), "cat", path, path+"-wal").Output()
 	require.NoError(t, err)
-	return bytes.Count(content, []byte(text))
+	return string(content)
 }
 
 func TestAnErasureBehindALongReaderIsPendingUntilItGoesEvenAcrossARestart(t *testing.T) {

@@ -157,10 +157,11 @@ func TestAPlayerIsErasedEverywhereByAnyOfTheirNames(t *testing.T) {
 						assert.NotContains(t, line, trace)
 					}
 				}
-				for _, trace := range traces {
-					assert.Zero(t, tracesOf(t, c, trace), trace)
+				// One reading serves all, as the console may store the namesake's ID again at any moment.
+				stored := strings.ReplaceAll(onDisk(t, c), gameID+"2", "")
+				for _, trace := range append(traces, gameID) {
+					assert.Zero(t, strings.Count(stored, trace), trace)
 				}
-				assert.Equal(t, tracesOf(t, c, gameID+"2"), tracesOf(t, c, gameID), "only the namesake's ID is left")
 			}
 			check()
 			c = c.Restart() // a tap that stops reports everyone whom it still knows
