@@ -18,7 +18,7 @@ var lateDetection = rule{
 }
 
 func findLateDetection(d *drop) {
-	const fix = "Have each end give up on a link after 5 to 10 s of silence, with heartbeats both ways to break it."
+	const fix = "Have each end give up on a link after 6 to 8 s of silence, with heartbeats both ways to break it."
 	for _, s := range d.Sessions {
 		noticed := timeline.Earliest(s.Detected, s.Ended)
 		// An attempt proves that the client had noticed, but not when.
@@ -37,8 +37,7 @@ func findLateDetection(d *drop) {
 	}
 }
 
-// longestFairDetection is a second over the 10 s that the fix advises, because a timeout always fires a little late.
-const longestFairDetection = 11 * time.Second
+const longestFairDetection = 10 * time.Second
 
 // awake is for how long the app ran between two steps.
 func (d *drop) awake(from, to *timeline.Entry) time.Duration {

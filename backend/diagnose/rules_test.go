@@ -123,9 +123,8 @@ func TestSlotAndTokenFindings(t *testing.T) {
 
 func TestDetectionFindings(t *testing.T) {
 	check(t, []story{
-		{"a timeout of 10 s, as advised", "60 dropped s1; 70.03 held s1 timeout", "unknown:", ""},
-		{"noticed at the limit", "60 dropped s1; 71 detected s1; 75 held s1 timeout", "unknown:", ""},
-		{"noticed past it", "60 dropped s1; 71.001 detected s1; 75 held s1 timeout", "unknown: late_detection", `"delay_ms":11001`},
+		{"noticed at the limit", "60 dropped s1; 70 detected s1; 75 held s1 timeout", "unknown:", ""},
+		{"noticed past it", "60 dropped s1; 70.001 detected s1; 75 held s1 timeout", "unknown: late_detection", `"delay_ms":10001`},
 		{"nobody says when", "60 dropped s1; 80 attempted s2; 80 closed s1 replaced; 80 accepted s2", "resumed:", ""},
 		{"timeout at the limit", "60 dropped s1; 65 held s1 timeout", "unknown:", ""},
 		{"timeout before it", "60 dropped s1; 64.999 held s1 timeout", "unknown: timeout_too_short", `"silence_ms":4999`},
