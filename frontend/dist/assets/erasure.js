@@ -1,1 +1,1 @@
-import{J as e}from"./index.js";var t=`Deleted data is still on disk, because another program, such as a backup, is reading it. Rejoin overwrites it as soon as that has finished.`;function n(n,{pending:r}){e(r?`${n} ${t}`:n)}export{n,t};
+import{B as e}from"./index.js";var t=`Deleted data is still on disk, because another program, such as a backup, is reading it. Rejoin overwrites it as soon as that has finished.`;function n(n,{pending:r}){e(r?`${n} ${t}`:n)}export{n,t};

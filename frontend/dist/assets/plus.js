@@ -1,1 +1,1 @@
-import{ct as e,ht as t,mt as n}from"./index.js";var r={name:`plus`,size:24,node:[[`path`,{d:`M5 12h14`}],[`path`,{d:`M12 5v14`}]]};r.node;var i=new Set([`$$slots`,`$$events`,`$$legacy`]);function a(a,o){let s=n(o,i);e(a,t(()=>s,{get icon(){return r}}))}export{a as t};
+import{L as e,_t as t,gt as n}from"./index.js";var r={name:`plus`,size:24,node:[[`path`,{d:`M5 12h14`}],[`path`,{d:`M12 5v14`}]]};r.node;var i=new Set([`$$slots`,`$$events`,`$$legacy`]);function a(a,o){let s=n(o,i);e(a,t(()=>s,{get icon(){return r}}))}export{a as t};

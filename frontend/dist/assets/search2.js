@@ -1,1 +1,1 @@
-import{ct as e,ht as t,mt as n}from"./index.js";var r={name:`search`,size:24,node:[[`path`,{d:`m21 21-4.34-4.34`}],[`circle`,{cx:`11`,cy:`11`,r:`8`}]]};r.node;var i=new Set([`$$slots`,`$$events`,`$$legacy`]);function a(a,o){let s=n(o,i);e(a,t(()=>s,{get icon(){return r}}))}export{a as t};
+import{L as e,_t as t,gt as n}from"./index.js";var r={name:`search`,size:24,node:[[`path`,{d:`m21 21-4.34-4.34`}],[`circle`,{cx:`11`,cy:`11`,r:`8`}]]};r.node;var i=new Set([`$$slots`,`$$events`,`$$legacy`]);function a(a,o){let s=n(o,i);e(a,t(()=>s,{get icon(){return r}}))}export{a as t};

@@ -1,1 +1,1 @@
-import{Jt as e}from"./index.js";function t(t,n){return e(window,`keydown`,e=>{e.key!==t||e.ctrlKey||e.metaKey||e.altKey||e.target.closest(`input:not([type=radio]), textarea, select, dialog`)||(e.preventDefault(),n())})}var n=e=>t(`/`,()=>e.focus());export{t as n,n as t};
+import{Zt as e}from"./index.js";function t(t,n){return e(window,`keydown`,e=>{e.key!==t||e.ctrlKey||e.metaKey||e.altKey||e.target.closest(`input:not([type=radio]), textarea, select, dialog`)||(e.preventDefault(),n())})}var n=e=>t(`/`,()=>e.focus());export{t as n,n as t};

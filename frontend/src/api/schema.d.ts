@@ -90,6 +90,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/erasures/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show what erasing a player would take */
+        post: operations["show-what-erasing-a-player-would-take"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/export": {
         parameters: {
             query?: never;
@@ -307,12 +324,30 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** Get a saved or built-in case */
+        get: operations["get-a-saved-or-built-in-case"];
         /** Edit a saved case */
         put: operations["edit-a-saved-case"];
         post?: never;
         /** Delete a saved case */
         delete: operations["delete-a-saved-case"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lab/cases/{id}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Run a case as it is saved, and record it */
+        get: operations["run-a-case-as-it-is-saved-and-record-it"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -594,6 +629,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/sim/free-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Free a name to play under */
+        post: operations["free-a-name-to-play-under"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sources/sim/matches/{match}/bugs": {
         parameters: {
             query?: never;
@@ -780,6 +832,40 @@ export interface paths {
         put?: never;
         /** Inject a fault */
         post: operations["inject-a-fault"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/faults/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an injected fault and its result */
+        get: operations["get-an-injected-fault-and-its-result"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}/faults/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a running fault */
+        post: operations["cancel-a-running-fault"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1105,6 +1191,21 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        ActionWithResult: {
+            /** Format: date-time */
+            at: string;
+            author: string;
+            fault?: string;
+            /** @description Set if it injected a fault. */
+            fault_id?: string;
+            match?: string;
+            player?: string;
+            /** @description The recipe that the fault was part of. */
+            recipe?: string;
+            /** @description Set if it has a fault_id. */
+            result?: components["schemas"]["HubFaultResult"];
+            what: string;
+        };
         AlertRange: {
             /**
              * Format: int64
@@ -1173,6 +1274,22 @@ export interface components {
         ArenaPickup: {
             /** @enum {string} */
             item: "gem" | "potion";
+            /** Format: int64 */
+            x: number;
+            /** Format: int64 */
+            y: number;
+        };
+        ArenaState: {
+            /** Format: int64 */
+            health: number;
+            inventory: components["schemas"]["ArenaInventory"];
+            /** Format: int64 */
+            score: number;
+            /**
+             * Format: int64
+             * @description Arrows fired so far.
+             */
+            shots: number;
             /** Format: int64 */
             x: number;
             /** Format: int64 */
@@ -1457,6 +1574,7 @@ export interface components {
             session?: string;
         };
         Erasure: {
+            /** @description The game's ID for them, a tap's name for them, or their device's name. */
             player: string;
             /** @description Every source if absent. */
             source?: string;
@@ -1522,6 +1640,8 @@ export interface components {
             count?: number;
             /** @description The injected fault that caused this step. */
             fault?: string;
+            /** @description The injected faults behind this step's drop, as Activity lists them. */
+            fault_ids?: string[];
             /** @description On held: how long this hold lasts. It outranks the policy. */
             grace_ms?: number;
             harmful?: boolean;
@@ -1699,6 +1819,8 @@ export interface components {
             /** @description Whether the slot was still there when the player came back. */
             slot_held?: boolean;
             source?: string;
+            /** @description As in the list of reports. */
+            still_away?: boolean;
             timeline?: components["schemas"]["Event"][];
             /**
              * Format: int64
@@ -1717,7 +1839,8 @@ export interface components {
              * @enum {string}
              */
             direction?: "up" | "down";
-            fault: string;
+            /** @description Give this or recipe. */
+            fault?: string;
             /**
              * Format: int64
              * @description How long the network stays down or bad; 2 s for most faults.
@@ -1742,6 +1865,8 @@ export interface components {
             percent?: number;
             /** @description Give this or match. */
             player?: string;
+            /** @description The name of one of the simulation's recipes: its bugs, and then its fault. */
+            recipe?: string;
         };
         Finding: {
             class: string;
@@ -1751,6 +1876,35 @@ export interface components {
             name: string;
             /** @description One sentence with the figures. */
             summary: string;
+        };
+        HubFaultDrop: {
+            findings?: string[];
+            outcome?: string;
+            player: string;
+            reason?: string;
+            /** @description Its report's ID, while there is one. */
+            report?: string;
+            /**
+             * @description An open drop has no outcome yet.
+             * @enum {string}
+             */
+            state: "open" | "reported" | "deleted";
+        };
+        HubFaultResult: {
+            /** @description A key's name, or a stop of Rejoin or of the tap. */
+            cancelled_by?: string;
+            /** @description The first 50 that it caused, or that were under way when it began. */
+            drops: components["schemas"]["HubFaultDrop"][];
+            /**
+             * Format: date-time
+             * @description Set while it runs.
+             */
+            ends_at?: string;
+            /**
+             * @description Over with no drops means that it caused none.
+             * @enum {string}
+             */
+            state: "running" | "waiting" | "over";
         };
         HubFetch: {
             /** Format: date-time */
@@ -1804,16 +1958,13 @@ export interface components {
         };
         Identity: {
             can: ("look" | "test" | "set_policy" | "administer" | "read_policy" | "send_events" | "file_reports")[];
+            /**
+             * Format: date-time
+             * @description Absent if the key never expires.
+             */
+            expires_at?: string;
             name: string;
             role: string;
-        };
-        InboxAction: {
-            /** Format: date-time */
-            at: string;
-            author: string;
-            match?: string;
-            player?: string;
-            what: string;
         };
         InboxAlert: {
             /**
@@ -1903,6 +2054,29 @@ export interface components {
             /** @description The search term that selects it. */
             query: string;
             value: string;
+        };
+        InboxFootprint: {
+            /**
+             * Format: int64
+             * @description Rows of Activity.
+             */
+            actions: number;
+            /** Format: int64 */
+            events: number;
+            /** @description What stays because it may be somebody else's, in sentences. */
+            kept?: string[];
+            /**
+             * Format: int64
+             * @description Notes, alerts, saved cases and names of imports in which a name is replaced.
+             */
+            mentions: number;
+            /** @description What the tap, the game and testers call them or their device. */
+            names: string[];
+            /** Format: int64 */
+            reports: number;
+            source: string;
+            /** @description The source has damaged events that may be anyone's. They go too. */
+            unreadable?: boolean;
         };
         InboxIntake: {
             /**
@@ -2255,6 +2429,8 @@ export interface components {
              * @description The server's clock just before the fault.
              */
             at: string;
+            /** @description It is in Activity, and among the fault_ids in the timeline of each report that it causes. */
+            id: string;
             players: string[];
         };
         KeyRequest: {
@@ -2278,6 +2454,8 @@ export interface components {
         LabCase: {
             author?: string;
             description?: string;
+            /** @description Of a saved case, for If-Match. */
+            etag?: string;
             /** @enum {string} */
             group: "saved" | "bugs" | "drills" | "shapes";
             id: string;
@@ -2292,6 +2470,17 @@ export interface components {
             outcome: string;
             reason?: string;
             variation: components["schemas"]["LabVariation"];
+        };
+        LabGap: {
+            /** Format: int64 */
+            at_ms: number;
+            fault: string;
+            /** Format: int64 */
+            for_ms: number;
+            /** @description Absent if it strikes everyone. */
+            player?: string;
+            /** @description The report behind a sweep's cell; absent if the gap caused none. */
+            report?: string;
         };
         LabGuess: {
             /** @description As the scenario spells it. */
@@ -2404,13 +2593,17 @@ export interface components {
         LabRun: {
             /** @description Those that the scenario plants, even in a run without them. */
             bugs: string[];
+            /** @description Of every report, the worst first. */
+            endings: components["schemas"]["LabSharedEnding"][];
             /** @description Empty if it passed. */
             failures: string[];
             frames: components["schemas"]["ScenarioFrame"][];
+            /** @description The step that a variation's gap_ms sets. */
+            gap?: components["schemas"]["LabGap"];
             name: string;
             /** @description With the defaults filled in. */
             policy: components["schemas"]["Terms"];
-            /** @description The first hundred, oldest first. */
+            /** @description Oldest first. Of over a hundred, the gap's and the worst. */
             reports: components["schemas"]["LabReport"][];
             /** @description Steps that found no one to act on. */
             skipped: string[];
@@ -2437,9 +2630,18 @@ export interface components {
             /** @description It gives the findings of the original. */
             same: boolean;
         };
+        LabSharedEnding: {
+            /** @description One of the findings is of class bug. */
+            bug: boolean;
+            findings: string[];
+            outcome: string;
+            players: string[];
+            reason?: string;
+        };
         LabStep: {
             /** Format: int64 */
             at_ms: number;
+            fault: string;
             /** Format: int64 */
             for_ms?: number;
             text: string;
@@ -2452,8 +2654,8 @@ export interface components {
             gap_ms?: number;
             policy?: components["schemas"]["Terms"];
         };
-        ListAction: {
-            items: components["schemas"]["InboxAction"][];
+        ListActionWithResult: {
+            items: components["schemas"]["ActionWithResult"][];
             /** @description The cursor of the next page; empty on the last. */
             next: string;
             /** Format: int64 */
@@ -2487,6 +2689,13 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        ListFootprint: {
+            items: components["schemas"]["InboxFootprint"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
         ListIssue: {
             items: components["schemas"]["InboxIssue"][];
             /** @description The cursor of the next page; empty on the last. */
@@ -2503,6 +2712,13 @@ export interface components {
         };
         ListLabCase: {
             items: components["schemas"]["LabCase"][];
+            /** @description The cursor of the next page; empty on the last. */
+            next: string;
+            /** Format: int64 */
+            total: number;
+        };
+        ListListedReport: {
+            items: components["schemas"]["ListedReport"][];
             /** @description The cursor of the next page; empty on the last. */
             next: string;
             /** Format: int64 */
@@ -2564,13 +2780,6 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
-        ListReport: {
-            items: components["schemas"]["Report"][];
-            /** @description The cursor of the next page; empty on the last. */
-            next: string;
-            /** Format: int64 */
-            total: number;
-        };
         ListSource: {
             items: components["schemas"]["InboxSource"][];
             /** @description The cursor of the next page; empty on the last. */
@@ -2591,6 +2800,82 @@ export interface components {
             next: string;
             /** Format: int64 */
             total: number;
+        };
+        ListedReport: {
+            /**
+             * Format: int64
+             * @description The session age at which this link, and many others, were lost.
+             */
+            age_limit_ms?: number;
+            /**
+             * Format: date-time
+             * @description When the drop happened.
+             */
+            at?: string;
+            attributes?: {
+                [key: string]: unknown;
+            };
+            /** @description Why the session that dropped came to an end. */
+            cause?: string;
+            /** @description The timeline lists every change made while the player was away. */
+            changes_complete?: boolean;
+            /** @description The sender's own name for the report, which makes a resend harmless. */
+            client_id?: string;
+            /**
+             * Format: int64
+             * @description Players of the match who dropped within 2 s, injected faults aside.
+             */
+            dropped_together?: number;
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Format: int64
+             * @description From the drop to the first attempt that reached the server.
+             */
+            gap_ms?: number;
+            id?: string;
+            /** @description JSON Pointers left out when states are compared. */
+            ignore_paths?: string[];
+            kind?: string;
+            /** @description The mass drop that this one was part of. */
+            mass_drop?: components["schemas"]["MassDrop"];
+            match?: string;
+            /**
+             * Format: int64
+             * @description Players in the match at the drop.
+             */
+            match_size?: number;
+            /**
+             * Format: int64
+             * @description How far into the match the drop fell.
+             */
+            match_time_ms?: number;
+            message?: string;
+            /**
+             * Format: int64
+             * @description From the drop until the server noticed it.
+             */
+            noticed_ms?: number;
+            outcome?: string;
+            player?: string;
+            /** @description The terms that applied to this player at the drop. */
+            policy?: components["schemas"]["Terms"];
+            /** @description A promise that does not apply is left out. */
+            promises?: components["schemas"]["Promises"];
+            /** @description Why the resume was refused, or why the slot ended. */
+            reason?: string;
+            /** @description The sender reports synced, so a resume without one did not finish. */
+            sends_synced?: boolean;
+            /** @description Whether the slot was still there when the player came back. */
+            slot_held?: boolean;
+            source?: string;
+            /** @description An injected fault keeps the player away, so the outcome may yet change. */
+            still_away?: boolean;
+            timeline?: components["schemas"]["Event"][];
+            /**
+             * Format: int64
+             * @description Age of the player's token at the drop.
+             */
+            token_age_ms?: number;
         };
         LiveCapture: {
             /** Format: date-time */
@@ -2651,6 +2936,10 @@ export interface components {
             captures: components["schemas"]["LiveCapture"][];
             match?: components["schemas"]["LiveMatch"];
             player?: components["schemas"]["Player"];
+            /** @description That of the view which this answers. */
+            selected_match: string;
+            /** @description That of the view which this answers. */
+            selected_player: string;
         };
         LiveView: {
             duplicate?: boolean;
@@ -2752,6 +3041,13 @@ export interface components {
              */
             summary_days: number;
             usage: components["schemas"]["InboxUsage"];
+        };
+        NameToFree: {
+            player: string;
+            /** @description Remove whoever else has the name. Without it that is a conflict. */
+            take_over?: boolean;
+            /** @description Any token of the player's slot, which shows that it is the caller's. */
+            token?: string;
         };
         NewKey: {
             /** @description Shown this once; Rejoin keeps only its hash. */
@@ -3093,6 +3389,8 @@ export interface components {
             yaml: string;
         };
         SavedCase: {
+            /** @description For If-Match. */
+            etag: string;
             id: string;
         };
         ScenarioFrame: {
@@ -3669,7 +3967,7 @@ export interface components {
         };
         TuningView: {
             advice: components["schemas"]["TuneAdvice"][];
-            /** @description Reports that no policy would change, by why. */
+            /** @description Reports that no policy would change, by why: their outcome, or other_refusal, bug, client_gave_up or gap_unknown. */
             apart: {
                 [key: string]: number;
             };
@@ -3736,6 +4034,43 @@ export interface components {
             /** Format: int64 */
             gone: number;
         };
+        WireMessage: {
+            /** Format: int64 */
+            attempt?: number;
+            /** Format: int32 */
+            client?: number;
+            /** Format: int64 */
+            dx?: number;
+            /** Format: int64 */
+            dy?: number;
+            grace_ms?: number;
+            half_rate?: boolean;
+            /** Format: int64 */
+            lifetime_ms?: number;
+            live_state?: components["schemas"]["ArenaState"];
+            match?: string;
+            missed?: string[];
+            /** Format: int64 */
+            omitted?: number;
+            reason?: string;
+            resumed?: boolean;
+            /** Format: int64 */
+            seq?: number;
+            /** Format: int64 */
+            serial?: number;
+            session?: string;
+            shoot?: boolean;
+            slot?: string;
+            state?: components["schemas"]["ArenaState"];
+            /** Format: int64 */
+            tick?: number;
+            /** Format: int64 */
+            timeout_ms?: number;
+            token?: string;
+            /** @enum {string} */
+            type: "join" | "resume" | "ack" | "input" | "ping" | "leave" | "stalled" | "welcome" | "refused" | "token" | "frame" | "update" | "pong" | "bye";
+            view?: components["schemas"]["ArenaView"];
+        };
     };
     responses: never;
     parameters: never;
@@ -3743,11 +4078,13 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type ActionWithResult = components['schemas']['ActionWithResult'];
 export type AlertRange = components['schemas']['AlertRange'];
 export type ArenaArrow = components['schemas']['ArenaArrow'];
 export type ArenaAvatar = components['schemas']['ArenaAvatar'];
 export type ArenaInventory = components['schemas']['ArenaInventory'];
 export type ArenaPickup = components['schemas']['ArenaPickup'];
+export type ArenaState = components['schemas']['ArenaState'];
 export type ArenaView = components['schemas']['ArenaView'];
 export type ChangedPolicy = components['schemas']['ChangedPolicy'];
 export type ChecklistNewcomer = components['schemas']['ChecklistNewcomer'];
@@ -3781,10 +4118,11 @@ export type Evidence = components['schemas']['Evidence'];
 export type ExplainedReport = components['schemas']['ExplainedReport'];
 export type FaultRequest = components['schemas']['FaultRequest'];
 export type Finding = components['schemas']['Finding'];
+export type HubFaultDrop = components['schemas']['HubFaultDrop'];
+export type HubFaultResult = components['schemas']['HubFaultResult'];
 export type HubFetch = components['schemas']['HubFetch'];
 export type HubUndoneImport = components['schemas']['HubUndoneImport'];
 export type Identity = components['schemas']['Identity'];
-export type InboxAction = components['schemas']['InboxAction'];
 export type InboxAlert = components['schemas']['InboxAlert'];
 export type InboxCaseResult = components['schemas']['InboxCaseResult'];
 export type InboxConcentration = components['schemas']['InboxConcentration'];
@@ -3792,6 +4130,7 @@ export type InboxDevice = components['schemas']['InboxDevice'];
 export type InboxErasure = components['schemas']['InboxErasure'];
 export type InboxFacet = components['schemas']['InboxFacet'];
 export type InboxFacetValue = components['schemas']['InboxFacetValue'];
+export type InboxFootprint = components['schemas']['InboxFootprint'];
 export type InboxIntake = components['schemas']['InboxIntake'];
 export type InboxIssue = components['schemas']['InboxIssue'];
 export type InboxIssueLabel = components['schemas']['InboxIssueLabel'];
@@ -3814,6 +4153,7 @@ export type KeyRequest = components['schemas']['KeyRequest'];
 export type KitFile = components['schemas']['KitFile'];
 export type LabCase = components['schemas']['LabCase'];
 export type LabCell = components['schemas']['LabCell'];
+export type LabGap = components['schemas']['LabGap'];
 export type LabGuess = components['schemas']['LabGuess'];
 export type LabRecipe = components['schemas']['LabRecipe'];
 export type LabReport = components['schemas']['LabReport'];
@@ -3821,16 +4161,19 @@ export type LabReproduction = components['schemas']['LabReproduction'];
 export type LabRun = components['schemas']['LabRun'];
 export type LabScenario = components['schemas']['LabScenario'];
 export type LabServerResult = components['schemas']['LabServerResult'];
+export type LabSharedEnding = components['schemas']['LabSharedEnding'];
 export type LabStep = components['schemas']['LabStep'];
 export type LabVariation = components['schemas']['LabVariation'];
-export type ListAction = components['schemas']['ListAction'];
+export type ListActionWithResult = components['schemas']['ListActionWithResult'];
 export type ListAlert = components['schemas']['ListAlert'];
 export type ListChecklist = components['schemas']['ListChecklist'];
 export type ListFacet = components['schemas']['ListFacet'];
 export type ListFile = components['schemas']['ListFile'];
+export type ListFootprint = components['schemas']['ListFootprint'];
 export type ListIssue = components['schemas']['ListIssue'];
 export type ListKey = components['schemas']['ListKey'];
 export type ListLabCase = components['schemas']['ListLabCase'];
+export type ListListedReport = components['schemas']['ListListedReport'];
 export type ListLiveMatch = components['schemas']['ListLiveMatch'];
 export type ListOfferedFault = components['schemas']['ListOfferedFault'];
 export type ListOfferedProtocol = components['schemas']['ListOfferedProtocol'];
@@ -3839,10 +4182,10 @@ export type ListPlantableBug = components['schemas']['ListPlantableBug'];
 export type ListPlayer = components['schemas']['ListPlayer'];
 export type ListPolicyVersion = components['schemas']['ListPolicyVersion'];
 export type ListRecipe = components['schemas']['ListRecipe'];
-export type ListReport = components['schemas']['ListReport'];
 export type ListSource = components['schemas']['ListSource'];
 export type ListStatus = components['schemas']['ListStatus'];
 export type ListSuggestion = components['schemas']['ListSuggestion'];
+export type ListedReport = components['schemas']['ListedReport'];
 export type LiveCapture = components['schemas']['LiveCapture'];
 export type LiveFrame = components['schemas']['LiveFrame'];
 export type LiveMatch = components['schemas']['LiveMatch'];
@@ -3854,6 +4197,7 @@ export type Mark = components['schemas']['Mark'];
 export type MarkdownTicket = components['schemas']['MarkdownTicket'];
 export type MassDrop = components['schemas']['MassDrop'];
 export type MeasuredSource = components['schemas']['MeasuredSource'];
+export type NameToFree = components['schemas']['NameToFree'];
 export type NewKey = components['schemas']['NewKey'];
 export type NewSource = components['schemas']['NewSource'];
 export type NotedIssue = components['schemas']['NotedIssue'];
@@ -3915,6 +4259,7 @@ export type TuningPreview = components['schemas']['TuningPreview'];
 export type TuningReach = components['schemas']['TuningReach'];
 export type TuningView = components['schemas']['TuningView'];
 export type WatchCounts = components['schemas']['WatchCounts'];
+export type WireMessage = components['schemas']['WireMessage'];
 export type $defs = Record<string, never>;
 export interface operations {
     "list-alerts": {
@@ -4087,6 +4432,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["InboxErasure"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "show-what-erasing-a-player-would-take": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Erasure"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListFootprint"];
                 };
             };
             /** @description Error */
@@ -4573,10 +4951,44 @@ export interface operations {
             };
         };
     };
-    "edit-a-saved-case": {
+    "get-a-saved-or-built-in-case": {
         parameters: {
             query?: never;
             header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabCase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "edit-a-saved-case": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The etag that the edit started from. The answer is 412 if someone has saved the case since. */
+                "If-Match"?: string[];
+            };
             path: {
                 id: string;
             };
@@ -4625,6 +5037,40 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "run-a-case-as-it-is-saved-and-record-it": {
+        parameters: {
+            query?: {
+                /** @description Runs it on the correct server, whatever bugs it plants. */
+                without_bugs?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabRun"];
+                };
             };
             /** @description Error */
             default: {
@@ -4909,7 +5355,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ListReport"];
+                    "application/json": components["schemas"]["ListListedReport"];
                 };
             };
             /** @description Error */
@@ -5258,6 +5704,37 @@ export interface operations {
             };
         };
     };
+    "free-a-name-to-play-under": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NameToFree"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "plant-bugs-in-a-match": {
         parameters: {
             query?: never;
@@ -5302,12 +5779,14 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description OK */
-            200: {
+            /** @description A WebSocket, with one of these in each text frame */
+            101: {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/json": components["schemas"]["WireMessage"];
+                };
             };
         };
     };
@@ -5443,6 +5922,11 @@ export interface operations {
     "list-who-did-what-to-the-game": {
         parameters: {
             query?: {
+                /** @description Only what was done to this player, with their own results. */
+                player?: string;
+                /** @description Only what was done to this match as a whole. */
+                match?: string;
+                cursor?: number;
                 limit?: number;
             };
             header?: never;
@@ -5459,7 +5943,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ListAction"];
+                    "application/json": components["schemas"]["ListActionWithResult"];
                 };
             };
             /** @description Error */
@@ -5749,6 +6233,68 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Injection"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-an-injected-fault-and-its-result": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActionWithResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "cancel-a-running-fault": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
