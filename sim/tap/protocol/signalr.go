@@ -43,7 +43,7 @@ const (
 	hubClose    = 7
 	hubSequence = 9 // each end's first message after a stateful reconnect
 
-	// A close is the last message of its batch, which is seldom longer than this.
+	// A client's close comes by itself. The server's may follow any amount in one batch.
 	signalRPeek = 2048
 )
 
@@ -77,8 +77,8 @@ type signalRReader struct {
 	in, over    bool
 }
 
-func (s *signalRReader) Peek(fault.End) int {
-	if s.in {
+func (s *signalRReader) Peek(from fault.End) int {
+	if s.in && from == fault.Client {
 		return signalRPeek
 	}
 	return Whole
