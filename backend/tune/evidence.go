@@ -128,7 +128,7 @@ func (e *evidence) caveats(basis Basis, proposed Limits) []Caveat {
 	if e.guessed {
 		say("grace_unknown",
 			"These drops do not give their grace period, so the present one is taken to be %s, "+
-				"which best fits who was let in. If yours differs, set it in the source's policy first.",
+				"which is a guess. If yours differs, set it in the source's policy first.",
 			e.current.Grace)
 	}
 	if !e.seesLate {
