@@ -1,18 +1,19 @@
 # shellcheck shell=bash
 # What the checks of a whole program share. REJOIN_DATA names the folder of a running console.
 
-# eventually WHAT COMMAND... repeats a command until it succeeds.
-eventually() {
-  local what=$1 deadline=$((SECONDS + 120))
-  shift
-  until "$@"; do
-    if [ $SECONDS -gt $deadline ]; then
-      echo "Gave up waiting until $what." >&2
-      exit 1
-    fi
+# within SECONDS COMMAND... repeats a command until it succeeds, and fails if it never does.
+within() {
+  local deadline=$((SECONDS + $1))
+  until "${@:2}"; do
+    [ $SECONDS -le $deadline ] || return 1
     sleep 0.3
   done
-  echo "ok: $what"
+}
+
+# eventually WHAT COMMAND... ends the check unless a command comes to succeed.
+eventually() {
+  within 120 "${@:2}" || { echo "Gave up waiting until $1." >&2 && exit 1; }
+  echo "ok: $1"
 }
 
 # api PATH [CURL_ARGUMENT...]
