@@ -135,14 +135,12 @@ func (r *reportImport) readAll(ctx context.Context, file *logs.File) error {
 }
 
 // makeSource makes the source that a row goes to by its own word. A name that is refused costs only that row.
-func (r *reportImport) makeSource(ctx context.Context, row *ingest.Row) error {
-	if r.Data == nil || r.Source != "" || row.Err != nil || row.Report.Source == "" {
-		return nil
+func (r *reportImport) makeSource(ctx context.Context, row *ingest.Row) (err error) {
+	if r.Data != nil && r.Source == "" && row.Err == nil && row.Report.Source != "" {
+		_, err = r.Data.Settings.OfSource(ctx, row.Report.Source)
 	}
-	_, err := r.Data.Settings.OfSource(ctx, row.Report.Source)
 	if errors.Is(err, reconnect.ErrInvalid) {
-		row.Err = err
-		return nil
+		row.Err, err = err, nil
 	}
 	return err
 }
