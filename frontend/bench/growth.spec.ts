@@ -15,7 +15,8 @@ async function timeScreens(page: Page, open: (view: string) => Promise<void>, vi
   for (const [name, view] of Object.entries(views)) {
     await open(view);
     await page.waitForLoadState('networkidle');
-    await expect(page.getByRole('alert')).toHaveCount(0);
+    // A reproduction fails while its bug is planted. Any other alert is an error.
+    await expect(page.getByRole('alert').filter({ hasNotText: /^\s*Failed\./ })).toHaveCount(0);
     const { metrics } = await devtools.send('Performance.getMetrics');
     const busy = metrics.find((metric) => metric.name === 'TaskDuration')?.value ?? NaN;
     figures.push(`${name} ${(1000 * busy).toFixed(0)}`);
