@@ -100,7 +100,9 @@ func (h *Hub) Run(ctx context.Context) {
 			_ = h.wake(ctx, names) // Resume has logged what cannot be started
 		}
 		for _, source := range h.Sources() {
-			_, _ = source.noteFinished(ctx) // the next tick tries again
+			if source.Target() != nil { // no other source has faults
+				_, _ = source.noteFinished(ctx) // the next tick tries again
+			}
 		}
 	}
 }
